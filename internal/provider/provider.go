@@ -1,0 +1,38 @@
+// Package provider connects the runtime to a model. Every built-in provider
+// is a child process that is given tools over MCP, so that test binaries link
+// no model SDK.
+package provider
+
+import (
+	"context"
+
+	"github.com/openqa-go/openqa/internal/results"
+)
+
+// A Provider lets a model work on a prompt with the tools at an MCP address.
+// Nothing that it returns decides a verdict. One that is also an io.Closer is
+// closed by whoever made it.
+type Provider interface {
+	// Run returns when the model stops calling tools, a tool's result is
+	// final, MaxTurns is reached or ctx ends. The Response counts what was
+	// used even when there is an error.
+	Run(ctx context.Context, req Request) (Response, error)
+}
+
+// A Request is one prompt.
+type Request struct {
+	System       string // the same throughout a conversation
+	Prompt       string
+	MCPURL       string // a streamable HTTP endpoint on loopback
+	MCPToken     string // its bearer token
+	Conversation string // the conversation to resume; empty starts one
+	MaxTurns     int    // the most requests to make of the model
+}
+
+// A Response is what came of a Request.
+type Response struct {
+	Text         string // the model's last words
+	ToolCalls    int
+	Usage        results.Usage
+	Conversation string
+}
