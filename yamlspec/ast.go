@@ -1,0 +1,121 @@
+// Package yamlspec reads spec files, in YAML or Gherkin, into one syntax tree
+// with positions, and reports every problem that it finds in them.
+//
+// It touches no file: callers hand it bytes, and a name from the project's
+// root with forward slashes.
+package yamlspec
+
+import (
+	"github.com/openqa-go/openqa/internal/config"
+	"github.com/openqa-go/openqa/internal/source"
+)
+
+// Pos is a place in a file: File, and Line and Column counted from 1.
+type Pos = source.Pos
+
+// A Diagnostic is one error or warning. Its Error method gives
+// "file:line:col: message"; String adds the source line, a caret and the fix.
+type Diagnostic = source.Diagnostic
+
+// Diagnostics are the problems of a file, in order of place.
+type Diagnostics = source.Diagnostics
+
+// Config holds the options under a `config` key. A zero field inherits.
+type Config = config.Config
+
+// A Spec is one spec or feature file, with its groups of steps expanded.
+type Spec struct {
+	Name string
+	File string
+
+	// Sources maps File, and each shared file that it draws on, to its Hash.
+	Sources map[string]string
+
+	URL    string
+	Config Config
+
+	// FixtureFiles are the Go files named by `fixtureFile`: the spec's own,
+	// then those of the shared files that it draws on.
+	FixtureFiles []FixtureFile
+
+	BeforeAll, BeforeEach, AfterEach, AfterAll []Step
+
+	Fixtures []Fixture // those that its tests use, its own and shared ones
+	Tests    []Test
+}
+
+// A FixtureFile is a file of a Go package that the generated code imports.
+type FixtureFile struct {
+	Pos  Pos
+	Path string // from the project's root, cleaned, with forward slashes; not known to exist
+}
+
+// A Fixture prepares the tests that use it. It is shared if Pos.File is not
+// the Spec's File.
+type Fixture struct {
+	Pos             Pos
+	Name            string
+	Reuse           bool // run Setup once, and start later tests from the browser state that it left
+	Setup, Teardown []Step
+}
+
+// A Test is a list of steps, run once for each row of Data.
+type Test struct {
+	Pos     Pos
+	EndLine int      // the line of its last step or row
+	Name    string   // may hold placeholders
+	Tags    []string // without @; includes the spec's
+	Use     []string // names of Fixtures, in order
+	Slow    bool
+	Skip    string // the reason not to run it
+	Only    bool
+	Config  Config
+	Data    []Row
+	Steps   []Step
+}
+
+// A Row gives a Test's placeholders their values.
+type Row struct {
+	Pos    Pos
+	Values map[string]string
+	Skip   string // the reason not to run this row
+	Only   bool
+}
+
+// A Kind says how a Step is written.
+type Kind uint8
+
+// The kinds of step.
+const (
+	Plain  Kind = iota // English
+	Verify             // English, said to be a check
+	Action             // English, said to be an action
+	Judge              // a claim for a model to judge
+	Tool               // the name of a registered tool
+	Go                 // inline Go
+)
+
+// String returns the key that marks a step of kind k, or "" for Plain.
+func (k Kind) String() string {
+	return [...]string{"", "verify", "action", "judge", "tool", "go"}[k]
+}
+
+// A Step is one line of a test, hook or fixture. It is written in a shared
+// file if Pos.File is not the Spec's File.
+type Step struct {
+	Pos  Pos
+	Kind Kind
+	Text string // the sentence, the tool's name or the Go source
+
+	// TextPos is where Text starts. The lines of inline Go in a `|` block
+	// follow it one for one, each at the same column.
+	TextPos Pos
+
+	// With holds a tool's arguments as a JSON object, or is empty. Unquoted
+	// numbers and booleans are typed, unless that would lose their spelling.
+	With string
+
+	// Params holds the arguments of the group that the step came from. They
+	// are placeholders for this step, and may themselves hold placeholders.
+	Params map[string]string
+}
