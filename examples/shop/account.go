@@ -1,0 +1,34 @@
+package shop
+
+import "net/http"
+
+type loginForm struct{ Username, Error string }
+
+func (s *shop) loginForm(v *visit) { v.render(http.StatusOK, "login", "Log in", loginForm{}) }
+
+func (s *shop) login(v *visit) {
+	user := v.r.FormValue("username")
+	right := v.r.FormValue("password") == Password || s.Has(BugAnyPassword)
+	if user != Username || !right || s.Has(BugLoginRefused) {
+		v.render(http.StatusOK, "login", "Log in", loginForm{user, "Wrong username or password"})
+		return
+	}
+	v.User = user
+	v.redirect("/account", "")
+}
+
+// logout answers a plain link, as many sites' do, which a crawler must avoid.
+func (s *shop) logout(v *visit) {
+	if !s.Has(BugLogoutIgnored) {
+		v.session = session{}
+	}
+	v.redirect("/", "You have logged out")
+}
+
+func (s *shop) account(v *visit) {
+	if v.User == "" && !s.Has(BugOpenAccount) {
+		v.redirect("/login", "")
+		return
+	}
+	v.render(http.StatusOK, "account", "Your account", v.Orders)
+}
