@@ -1,0 +1,227 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+const (
+	openTimeout  = 2 * time.Minute  // to launch a browser or open a page, on a busy machine
+	closeTimeout = 15 * time.Second // to close one
+)
+
+// A Pool hands out contexts in one browser, which it starts when first needed
+// and again after a crash. It is safe for concurrent use.
+type Pool struct {
+	options Options
+
+	mu      sync.Mutex
+	current *instance
+}
+
+// An instance is one launch of the driver and the browser.
+type instance struct {
+	ready   chan struct{} // closed when the fields below are set
+	err     error
+	driver  *driver
+	browser playwright.Browser
+	stop    func()
+}
+
+// NewPool returns a Pool that the caller closes.
+func NewPool(o Options) *Pool { return &Pool{options: o} }
+
+var pools sync.Map // Options to *Pool
+
+// ProcessPool returns this process's Pool for o. It needs no closing: the
+// browser ends when the process does.
+func ProcessPool(o Options) *Pool {
+	o.Name = o.name()
+	pool, _ := pools.LoadOrStore(o, NewPool(o))
+	return pool.(*Pool)
+}
+
+// Warm starts the browser in the background, if it is not running.
+func (p *Pool) Warm() { p.instance() }
+
+func (p *Pool) instance() *instance {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.current == nil {
+		in := &instance{ready: make(chan struct{}), stop: func() {}}
+		p.current = in
+		go func() {
+			in.err = in.start(p.options)
+			close(in.ready)
+			if in.err == nil {
+				<-in.driver.gone
+				p.discard(in)
+			}
+		}()
+	}
+	return p.current
+}
+
+// discard stops in, so that the next context gets a new browser.
+func (p *Pool) discard(in *instance) {
+	p.mu.Lock()
+	if p.current == in {
+		p.current = nil
+	}
+	p.mu.Unlock()
+	<-in.ready
+	in.stop()
+}
+
+// Close stops the browser. The Pool starts another if it is used again.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	in := p.current
+	p.mu.Unlock()
+	if in != nil {
+		p.discard(in)
+	}
+}
+
+// NewContext returns a fresh context with one blank page. The error is a
+// *NotReadyError when no browser can be had.
+func (p *Pool) NewContext(ctx context.Context, o ContextOptions) (*Context, error) {
+	for retried := false; ; retried = true {
+		in := p.instance()
+		select {
+		case <-in.ready:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+		if in.err != nil {
+			p.discard(in)
+			return nil, in.err
+		}
+		c, err := bounded(ctx, openTimeout, func() (*Context, error) { return in.newContext(o) })
+		if err == nil || ctx.Err() != nil {
+			return c, err
+		}
+		if !errors.Is(err, errNoAnswer) && in.answers(ctx) {
+			return nil, err
+		}
+		p.discard(in)
+		if retried {
+			return nil, fmt.Errorf("the browser keeps crashing: %w", err)
+		}
+	}
+}
+
+// answers reports whether the browser can still open a page. Its connection
+// is not asked, because news of a crash may be yet to arrive.
+func (in *instance) answers(ctx context.Context) bool {
+	_, err := bounded(ctx, openTimeout, func() (bool, error) {
+		page, err := in.browser.NewPage()
+		if err != nil {
+			return false, err
+		}
+		return true, page.Close()
+	})
+	return err == nil
+}
+
+func (in *instance) start(o Options) (err error) {
+	if in.driver, err = startDriver(context.Background()); err != nil {
+		return err
+	}
+	in.stop = sync.OnceFunc(in.driver.stop)
+	kind, ok := map[string]playwright.BrowserType{Chromium: in.driver.Chromium, Firefox: in.driver.Firefox, WebKit: in.driver.WebKit}[o.name()]
+	switch {
+	case !ok:
+		err = notReady("use chromium, firefox or webkit", "there is no browser called %q", o.Name)
+	case o.URL != "":
+		in.browser, err = connect(kind, o.URL)
+	default:
+		in.browser, err = launch(kind, o)
+	}
+	return err
+}
+
+func launch(kind playwright.BrowserType, o Options) (playwright.Browser, error) {
+	path, err := findBrowser(o)
+	if err != nil {
+		return nil, err
+	}
+	options := playwright.BrowserTypeLaunchOptions{
+		Headless: new(!o.Headed), Timeout: milliseconds(openTimeout),
+		HandleSIGINT: new(false), // Ctrl-C is for the tests, which then report and close their pages
+	}
+	if path != "" {
+		options.ExecutablePath = &path
+	}
+	b, err := kind.Launch(options)
+	switch {
+	case err == nil:
+		return b, nil
+	case strings.Contains(err.Error(), "Executable doesn't exist"):
+		fix := installFix
+		if o.name() != Chromium {
+			fix = "run `openqa install --browser " + o.name() + "`"
+		} else if o.Headed {
+			fix = "install Chrome or Chromium, or run `HEADLESS=false openqa install`: the headless shell has no window"
+		}
+		return nil, notReady(fix, "%s is not installed", o.name())
+	case o.Headed && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
+		return nil, notReady("run headless, or under xvfb-run", "a headed browser needs a display, and DISPLAY is not set")
+	}
+	return nil, notReady("run `openqa install --with-deps`, or set OPENQA_BROWSER_PATH to a browser that works", "%s did not start: %.2000s", o.name(), err)
+}
+
+// connect joins a Playwright server or a CDP endpoint. A WebSocket address
+// may be either, so both are tried, the likelier first.
+func connect(kind playwright.BrowserType, address string) (playwright.Browser, error) {
+	const fix = "check OPENQA_BROWSER_URL: it takes the ws:// address of a Playwright " + driverVersion + " server, or a CDP endpoint"
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return nil, notReady(fix, "the browser's address is not a URL")
+	}
+	timeout := milliseconds(30 * time.Second)
+	server := func() (playwright.Browser, error) {
+		return kind.Connect(address, playwright.BrowserTypeConnectOptions{Timeout: timeout, ExposeNetwork: new("<loopback>")})
+	}
+	cdp := func() (playwright.Browser, error) {
+		return kind.ConnectOverCDP(address, playwright.BrowserTypeConnectOverCDPOptions{Timeout: timeout})
+	}
+	first, second := server, cdp
+	if strings.HasPrefix(u.Scheme, "http") || strings.Contains(u.Path, "/devtools/") {
+		first, second = cdp, server
+	}
+	b, err := first()
+	if err == nil {
+		return b, nil
+	}
+	if b, err := second(); err == nil {
+		return b, nil
+	}
+	reason, _, _ := strings.Cut(err.Error(), "\nCall log")
+	for _, private := range []string{u.RawQuery, u.User.String()} {
+		if private != "" {
+			reason = strings.ReplaceAll(reason, private, "...")
+		}
+	}
+	return nil, notReady(fix, "could not connect to the browser at %s: %s", withoutSecrets(address), reason)
+}
+
+// withoutSecrets drops the parts of a browser's address that may hold a token.
+func withoutSecrets(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return "OPENQA_BROWSER_URL"
+	}
+	return u.Scheme + "://" + u.Host
+}
+
+func milliseconds(d time.Duration) *float64 { return new(float64(d.Milliseconds())) }
