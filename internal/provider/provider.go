@@ -6,6 +6,7 @@ package provider
 import (
 	"context"
 
+	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/results"
 )
 
@@ -23,6 +24,7 @@ type Provider interface {
 type Request struct {
 	System       string // the same throughout a conversation
 	Prompt       string
+	Image        []byte // a PNG or JPEG that goes with Prompt; may be nil
 	MCPURL       string // a streamable HTTP endpoint on loopback
 	MCPToken     string // its bearer token
 	Conversation string // the conversation to resume; empty starts one
@@ -34,5 +36,12 @@ type Response struct {
 	Text         string // the model's last words
 	ToolCalls    int
 	Usage        results.Usage
-	Conversation string
+	Conversation string // may differ from the Request's, if that one was lost
+	OutOfTurns   bool   // MaxTurns ended the prompt
+}
+
+// NoModel returns the error for a job that needs a model when none is named.
+func NoModel() *fault.Error {
+	return fault.New(fault.Model, "no model is named").
+		WithHint("set OPENQA_MODEL, or `model` in openqa.yaml, to PROVIDER/NAME, such as anthropic/claude-haiku-4-5")
 }
