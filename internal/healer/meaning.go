@@ -1,0 +1,178 @@
+package healer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A relation is how a new name stands to an old one, from worst to best.
+type relation int
+
+const (
+	opposed   relation = iota // another meaning
+	unrelated                 // the words do not say
+	unnamed                   // one or both have no name
+	extended                  // harmless-looking words came or went
+	reworded                  // synonyms and fillers
+	same                      // but for case, punctuation and counters
+)
+
+var (
+	counter     = regexp.MustCompile(`\s*[(\[]\s*\d+\+?\s*[)\]]`)
+	wordForm    = regexp.MustCompile(`\{\{[^{}]*\}\}|(?:\B[-+−])?\d+(?:[.,]\d+)*\pL*|[\pL\pM][\pL\pM\d]*(?:\+\+|#)?`)
+	contraction = strings.NewReplacer("n't", "nt", "n’t", "nt")
+	camelHump   = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+)
+
+// A phrase is a name made ready to compare.
+type phrase struct {
+	words []string // in lower case; a name of symbols alone is one word
+	terms []string // the words that carry meaning, with synonyms folded
+}
+
+func splitWords(text string) []string {
+	text = strings.ToLower(norm.NFKC.String(text))
+	return wordForm.FindAllString(contraction.Replace(text), -1)
+}
+
+func newPhrase(text string) phrase {
+	p := phrase{words: splitWords(counter.ReplaceAllString(text, ""))}
+	if len(p.words) == 0 {
+		p.words = strings.Fields(text)
+	}
+	const longest = 3 // words in a phrase of the lexicon, and then one
+	for rest := p.words; len(rest) > 0; {
+		term, n := rest[0], 1
+		if singular := strings.TrimSuffix(term, "s"); len(singular) > 3 && synonyms[singular] != "" && !isVerb(synonyms[singular]) {
+			term = singular
+		}
+		for size := min(longest+1, len(rest)); size > 0; size-- {
+			if first, ok := synonyms[strings.Join(append([]string{term}, rest[1:size]...), " ")]; ok {
+				term, n = first, size
+				break
+			}
+		}
+		for word := range strings.FieldsSeq(term) {
+			if !fillers[word] && !slices.Contains(p.terms, word) {
+				p.terms = append(p.terms, word)
+			}
+		}
+		rest = rest[n:]
+	}
+	return p
+}
+
+// codePhrase reads the words in an id or a class, such as "saveDraft-btn".
+func codePhrase(code string) phrase { return newPhrase(camelHump.ReplaceAllString(code, "$1 $2")) }
+
+func (p phrase) empty() bool { return len(p.words) == 0 }
+
+func (p phrase) equal(q phrase) bool {
+	return strings.Join(p.words, "") == strings.Join(q.words, "") && slices.Equal(p.numbers(), q.numbers())
+}
+
+func (p phrase) numbers() []string {
+	return slices.DeleteFunc(slices.Clone(p.words), func(w string) bool { return !isValue(w) })
+}
+
+// relate compares two names. Context holds the words of the row or form around
+// them: "Remove" may become "Remove Fern" in the row of the fern.
+func relate(was, now phrase, context []string) relation {
+	switch {
+	case was.empty() || now.empty():
+		return unnamed
+	case was.equal(now):
+		return same
+	case len(was.terms) == 0 || len(now.terms) == 0:
+		return unrelated
+	}
+	gone, come := without(was.terms, now.terms), without(now.terms, was.terms)
+	changed := slices.Concat(gone, come)
+	shares := len(gone) < len(was.terms)
+	switch {
+	case len(changed) == 0 && !slices.Equal(was.terms, now.terms) && slices.Contains(was.words, "to"):
+		return opposed // "Euros to dollars"
+	case len(changed) == 0:
+		return reworded
+	case clash(gone, come), isSymbol(was) && isSymbol(now):
+		return opposed
+	case !shares:
+		if hasAny(gone, isQualifier) && hasAny(come, isQualifier) || hasAny(changed, isSweeping) || hasAny(gone, isValue) && hasAny(come, isValue) {
+			return opposed
+		}
+		return unrelated
+	case hasAny(changed, isQualifier):
+		return opposed
+	case len(without(changed, context)) == 0 && !hasAny(changed, isVerb) && (len(gone) == 0 || len(come) == 0):
+		return extended
+	case hasAny(changed, isValue):
+		return opposed
+	case len(gone) > 0 && len(come) > 0:
+		if hasAny(gone, isVerb) && hasAny(come, isVerb) && len(changed) == 2 {
+			return unrelated // two verbs of a family, done to the same thing
+		}
+		return opposed // "Delete comment", "Delete post"
+	case hasAny(changed, isVerb), hasAny(was.terms, isDestructive):
+		return opposed // "Save and close"; "Delete account"
+	}
+	return extended
+}
+
+// clash reports whether the words that came contradict those that went.
+func clash(gone, come []string) bool {
+	var kinds [2][]string
+	for side, words := range [][]string{gone, come} {
+		for _, word := range words {
+			if isVerb(word) {
+				kinds[side] = append(kinds[side], families[word])
+			}
+		}
+	}
+	if len(kinds[0]) > 0 && len(kinds[1]) > 0 && len(without(kinds[0], kinds[1]))+len(without(kinds[1], kinds[0])) > 0 {
+		return true
+	}
+	for _, a := range gone {
+		for _, b := range come {
+			if negates(a, b) || negates(b, a) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func negates(a, b string) bool {
+	prefix, ok := strings.CutSuffix(a, b)
+	return ok && len(b) > 2 && slices.Contains([]string{"un", "de", "dis", "non", "in", "re"}, prefix) ||
+		slices.Contains(opposites, [2]string{a, b})
+}
+
+func isVerb(word string) bool { return families[word] != "" }
+func isDestructive(word string) bool {
+	return families[word] == "delete" || families[word] == "reset" || word == "cancel"
+}
+func isQualifier(word string) bool { return qualifiers[word] }
+func isSweeping(word string) bool {
+	return word == "all" || word == "not" || word == "dont" || isDestructive(word)
+}
+func isValue(word string) bool { return strings.ContainsAny(word, "0123456789{") }
+func isSymbol(p phrase) bool   { return !wordForm.MatchString(strings.Join(p.words, "")) }
+
+func hasAny(words []string, is func(string) bool) bool { return slices.ContainsFunc(words, is) }
+
+func without(words, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(w string) bool { return slices.Contains(others, w) })
+}
+
+// overlap is the Dice coefficient of two sets of words.
+func overlap(a, b []string) float64 {
+	if len(a) == 0 || len(b) == 0 {
+		return 0
+	}
+	return 2 * float64(len(a)-len(without(a, b))) / float64(len(a)+len(b))
+}
+
+func distinct(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
