@@ -21,8 +21,7 @@ type ContextOptions struct {
 	BaseURL   string
 	Origins   []string // with BaseURL's, the only ones that get Config's headers and credentials
 	StatePath string   // a file that SaveState wrote, to start from
-	Trace     bool
-	Video     bool
+	Trace     bool     // for SaveTrace
 }
 
 // A Context is an isolated browser session.

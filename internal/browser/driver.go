@@ -22,7 +22,12 @@ import (
 // test keeps the two equal.
 const driverVersion = "1.64.1"
 
-const nodeVariable = "PLAYWRIGHT_NODEJS_PATH"
+// The variables with which playwright-go and launcher.js are told what to use.
+const (
+	nodeVariable   = "PLAYWRIGHT_NODEJS_PATH"
+	relayVariable  = "OPENQA_RELAY_TO"
+	ffmpegVariable = "OPENQA_FFMPEG"
+)
 
 //go:embed launcher.js
 var launcher []byte
@@ -102,7 +107,7 @@ type driver struct {
 	gone chan struct{} // closed when it has ended
 }
 
-func startDriver(ctx context.Context) (*driver, error) {
+func startDriver(ctx context.Context, o Options) (*driver, error) {
 	dir, err := readyDriver(ctx)
 	if err != nil {
 		return nil, err
@@ -120,7 +125,7 @@ func startDriver(ctx context.Context) (*driver, error) {
 		_ = stderr.Close()
 		close(d.gone)
 	}()
-	d.Playwright, err = runDriver(dir, stderrEnd)
+	d.Playwright, err = runDriver(dir, o, stderrEnd)
 	_ = stderrEnd.Close()
 	if err != nil {
 		if _, ok := nodeVersion(findNode(dir)); !ok {
@@ -134,10 +139,12 @@ func startDriver(ctx context.Context) (*driver, error) {
 	return d, nil
 }
 
-func runDriver(dir string, stderr *os.File) (*playwright.Playwright, error) {
+func runDriver(dir string, o Options, stderr *os.File) (*playwright.Playwright, error) {
 	library.Lock()
 	defer library.Unlock()
 	defer useNode(findNode(dir))()
+	defer setenv(relayVariable, sharedAddress(o))()
+	defer setenv(ffmpegVariable, findFFmpeg())()
 	// Without a Logger, playwright-go would point the standard log at stderr.
 	options := &playwright.RunOptions{DriverDirectory: launcherDir(dir), Stderr: stderr, Logger: slog.New(slog.DiscardHandler)}
 	if d, err := playwright.NewDriver(options); err == nil {

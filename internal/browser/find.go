@@ -123,6 +123,15 @@ func findNode(dir string) string {
 	return ""
 }
 
+// findFFmpeg returns the machine's own video encoder, or "".
+func findFFmpeg() string {
+	path, err := exec.LookPath("ffmpeg")
+	if err != nil {
+		return ""
+	}
+	return path
+}
+
 // ownNode is where a downloaded Node.js lies.
 func ownNode(dir string) string {
 	if runtime.GOOS == "windows" {

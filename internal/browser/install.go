@@ -52,7 +52,7 @@ func Install(ctx context.Context, o InstallOptions) error {
 			return err
 		}
 	}
-	if _, err := exec.LookPath("ffmpeg"); err != nil && o.Video {
+	if o.Video && findFFmpeg() == "" {
 		if err := download(ctx, dir, o, "ffmpeg"); err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func installPackages(ctx context.Context, dir string, o InstallOptions) error {
 		}
 		wanted = append(wanted, names, []string{"fonts-liberation"})
 	}
-	if _, err := exec.LookPath("ffmpeg"); err != nil && o.Video {
+	if o.Video && findFFmpeg() == "" {
 		wanted = append(wanted, []string{"ffmpeg"})
 	}
 	if len(wanted) == 0 {

@@ -1,9 +1,11 @@
 // Stands in for the Playwright driver's cli.js, two folders below it. It starts
-// the driver sooner, and leaves nothing behind when its parent goes away.
+// the driver sooner, leaves nothing behind when its parent goes away, and lets
+// the test binaries of a run share one driver and browser.
 "use strict";
 
 const fs = require("node:fs");
 const Module = require("node:module");
+const net = require("node:net");
 const os = require("node:os");
 const path = require("node:path");
 const vm = require("node:vm");
@@ -41,8 +43,8 @@ function loadCached(name) {
   return loaded.exports;
 }
 
-/** Loads the driver, with a temporary folder that goes when this process does. */
-function loadDriver() {
+/** Gives this process a temporary folder, and ends both when the parent goes. */
+function tieToParent() {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), `openqa-pw${process.pid}-`));
   process.env.TMPDIR = process.env.TEMP = process.env.TMP = scratch;
   const clean = () => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
@@ -56,15 +58,118 @@ function loadDriver() {
   process.stdin.on("end", quit).on("close", quit);
   process.stdout.on("error", quit);
   process.on("SIGTERM", quit).on("SIGHUP", quit);
-
-  require(path.join(driver, "lib", "bootstrap.js"));
-  loadCached("utilsBundle.js");
-  return loadCached("coreBundle.js");
+  return scratch;
 }
 
-if (process.argv[2] === "--version") {
-  console.log(`Version ${require(path.join(driver, "package.json")).version}`);
-} else {
+/** Loads the driver, and returns its exports. */
+function loadDriver() {
+  require(path.join(driver, "lib", "bootstrap.js"));
+  loadCached("utilsBundle.js");
+  const core = loadCached("coreBundle.js");
+
+  // Playwright would record videos only with its own download of ffmpeg.
+  const system = process.env.OPENQA_FFMPEG;
+  const ffmpeg = core.registry.registry.findExecutable("ffmpeg");
+  if (system && !fs.existsSync(ffmpeg.executablePath() ?? "")) ffmpeg.executablePathOrDie = () => system;
+  return core;
+}
+
+function runDriver() {
+  tieToParent();
   loadDriver();
   require(path.join(driver, "cli.js"));
+}
+
+/**
+ * Passes the parent's messages to a shared driver, or runs one of its own if
+ * that does not greet it.
+ * @param {string} address
+ */
+function relay(address) {
+  const socket = net.connect(address);
+  socket.on("error", () => {}).on("close", runDriver);
+  socket.once("data", () => {
+    socket.off("close", runDriver).on("close", () => process.exit(0));
+    process.stdin.on("end", () => process.exit(0)).pipe(socket);
+    socket.pipe(process.stdout.on("error", () => process.exit(0)));
+  });
+}
+
+/**
+ * Serves one browser to many relays, at the address that it prints. Each sees
+ * only its own contexts, and they close when it goes.
+ * @param {string} name
+ * @param {{headless: boolean, executablePath?: string}} options
+ */
+async function share(name, options) {
+  const scratch = tieToParent();
+  process.stdin.resume();
+  const address = process.platform === "win32" ? `\\\\.\\pipe\\${path.basename(scratch)}` : path.join(scratch, "s");
+  const listener = net.createServer();
+  await new Promise((resolve) => listener.listen(address, () => process.stdout.write(`${address}\n`, resolve)));
+
+  const { server } = loadDriver();
+  const playwright = server.createPlaywright({ sdkLanguage: "javascript", isClientCollocatedWithServer: true });
+  const launch = () => playwright[name].launch(server.nullProgress, { ...options, handleSIGINT: false }).catch(() => null);
+  let launched = launch();
+
+  listener.on("connection", async (socket) => {
+    socket.on("error", () => {});
+    launched = launched.then((/** @type {{isConnected(): boolean} | null} */ old) => (old?.isConnected() ? old : launch()));
+    const browser = await launched;
+    if (!browser) return void socket.destroy(); // The relay's own launch will say why.
+
+    const connection = new server.DispatcherConnection();
+    const root = new server.RootDispatcher(connection, async (/** @type {object} */ scope) => {
+      const dispatcher = new server.PlaywrightDispatcher(scope, playwright, { preLaunchedBrowser: browser });
+      const own = dispatcher._browserDispatcher;
+      const crashed = () => own._didClose();
+      own.parentScope().launch = async () => ({ browser: own });
+      browser.setMaxListeners(0).once("disconnected", crashed);
+      socket.on("close", async () => {
+        browser.off("disconnected", crashed);
+        await root.stopPendingOperations(new Error("Disconnected")).catch(() => {});
+        root._dispose();
+        await dispatcher.cleanup().catch(() => {});
+      });
+      return dispatcher;
+    });
+    onMessages(socket, (message) => connection.dispatch(message));
+    connection.onmessage = (/** @type {object} */ message) => {
+      const body = Buffer.from(JSON.stringify(message));
+      const length = Buffer.alloc(4);
+      length.writeUInt32LE(body.length);
+      socket.write(Buffer.concat([length, body]));
+    };
+    socket.write("!");
+  });
+}
+
+/**
+ * Reads the driver's protocol: JSON values, each after its length.
+ * @param {net.Socket} socket
+ * @param {(message: object) => void} handle
+ */
+function onMessages(socket, handle) {
+  let pending = Buffer.alloc(0);
+  socket.on("data", (chunk) => {
+    pending = Buffer.concat([pending, /** @type {Buffer} */ (chunk)]);
+    while (pending.length >= 4 && pending.length >= 4 + pending.readUInt32LE()) {
+      const end = 4 + pending.readUInt32LE();
+      const message = JSON.parse(pending.toString("utf8", 4, end));
+      pending = pending.subarray(end);
+      setImmediate(handle, message);
+    }
+  });
+}
+
+const [command, name, options] = process.argv.slice(2);
+if (command === "--version") {
+  console.log(`Version ${require(path.join(driver, "package.json")).version}`);
+} else if (command === "share") {
+  void share(name, JSON.parse(options));
+} else if (process.env.OPENQA_RELAY_TO) {
+  relay(process.env.OPENQA_RELAY_TO);
+} else {
+  runDriver();
 }

@@ -134,7 +134,7 @@ func (in *instance) answers(ctx context.Context) bool {
 }
 
 func (in *instance) start(o Options) (err error) {
-	if in.driver, err = startDriver(context.Background()); err != nil {
+	if in.driver, err = startDriver(context.Background(), o); err != nil {
 		return err
 	}
 	in.stop = sync.OnceFunc(in.driver.stop)
