@@ -2,16 +2,27 @@
 // environment, .env files and openqa.yaml.
 package settings
 
-import "github.com/openqa-go/openqa/internal/config"
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/config"
+	"github.com/openqa-go/openqa/internal/source"
+)
 
 // Settings are the options in force for a project. Each has a variable, so
 // that plain `go test` can be told whatever `openqa run` can.
 type Settings struct {
 	Root      string // absolute; the folder of openqa.yaml, else of go.mod, else the starting one
-	TestsDir  string // absolute; `tests`
+	TestsDir  string // absolute; OPENQA_TESTS_DIR
 	OutputDir string // absolute; OPENQA_OUTPUT_DIR
 	ReportDir string // absolute; OPENQA_REPORT_DIR
-	StateDir  string // absolute; ignored by git; for drafts, saved logins, locks and caches
+	StateDir  string // absolute; OPENQA_STATE_DIR; ignored by git; for drafts, saved logins, locks and caches
+
+	Exclude []string // OPENQA_EXCLUDE: patterns for files and folders that hold no specs; see Excluded
 
 	URL         string // `url` in openqa.yaml, which a spec's url beats
 	URLOverride string // BASE_URL, which beats a spec's url
@@ -57,6 +68,8 @@ type Settings struct {
 	// Vars is every variable in force: flags over the shell's environment,
 	// over the .env files, over the user's saved settings.
 	Vars map[string]string
+
+	Warnings source.Diagnostics // about openqa.yaml and the .env files
 }
 
 // Server is the app that a run starts if nothing answers at URL.
@@ -72,4 +85,66 @@ type Variable struct {
 func (s *Settings) Lookup(name string) (string, bool) {
 	value, ok := s.Vars[name]
 	return value, ok
+}
+
+// Environ returns Vars as NAME=value in order, for a child process. Load gives
+// a child that has it the same settings.
+func (s *Settings) Environ() []string {
+	environ := make([]string, 0, len(s.Vars))
+	for _, name := range slices.Sorted(maps.Keys(s.Vars)) {
+		environ = append(environ, name+"="+s.Vars[name])
+	}
+	return environ
+}
+
+// IsSecret reports whether the variable name is declared secret, or is named
+// like a secret.
+func (s *Settings) IsSecret(name string) bool {
+	upper := strings.ToUpper(name)
+	return slices.ContainsFunc([]string{"PASSWORD", "SECRET", "TOKEN", "KEY"}, func(end string) bool { return strings.HasSuffix(upper, end) }) ||
+		slices.ContainsFunc(s.Env, func(v Variable) bool { return v.Name == name && v.Secret })
+}
+
+// Secrets returns the secret variables that are not empty, by name.
+func (s *Settings) Secrets() map[string]string {
+	secrets := map[string]string{}
+	for name, value := range s.Vars {
+		if value != "" && s.IsSecret(name) {
+			secrets[name] = value
+		}
+	}
+	return secrets
+}
+
+// Missing returns an error that lists the required variables that are unset or
+// empty, or nil.
+func (s *Settings) Missing() error {
+	var list string
+	for _, v := range s.Env {
+		if v.Required && s.Vars[v.Name] == "" {
+			list += "\n  " + strings.TrimSuffix(v.Name+": "+v.Description, ": ")
+		}
+	}
+	if list == "" {
+		return nil
+	}
+	return fmt.Errorf("%s requires variables that have no value; set them in .env or in the environment:%s", FileName, list)
+}
+
+// Excluded reports whether the file or folder at name, from the root with
+// forward slashes, is left out of the search for specs. As in .gitignore, a
+// pattern with no slash in it matches at any depth.
+func (s *Settings) Excluded(name string) bool {
+	for _, pattern := range s.Exclude {
+		pattern, anyDepth := strings.CutPrefix(strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/"), "**/")
+		anyDepth = anyDepth || !strings.Contains(pattern, "/")
+		pattern = strings.TrimPrefix(path.Clean(pattern), "/")
+		parts, n := strings.Split(name, "/"), strings.Count(pattern, "/")+1
+		for i := 0; i+n <= len(parts) && (i == 0 || anyDepth); i++ {
+			if ok, _ := path.Match(pattern, strings.Join(parts[i:i+n], "/")); ok { // Load refuses a bad pattern
+				return true
+			}
+		}
+	}
+	return false
 }
