@@ -29,6 +29,12 @@ const (
 	ffmpegVariable = "OPENQA_FFMPEG"
 )
 
+// SetsVariable reports whether this package sets the variable name, for the
+// moment that a driver takes to start.
+func SetsVariable(name string) bool {
+	return name == nodeVariable || name == relayVariable || name == ffmpegVariable
+}
+
 //go:embed launcher.js
 var launcher []byte
 
@@ -177,12 +183,15 @@ func (d *driver) stop() {
 	removeScratch(pid)
 }
 
+// scratchPrefix starts the name of a launcher's temporary folder.
+func scratchPrefix(pid int) string { return fmt.Sprintf("openqa-pw%d-", pid) }
+
 // removeScratch removes the temporary folder of a launcher that was killed
 // before it could do so itself.
 func removeScratch(pid int) {
 	entries, _ := os.ReadDir(os.TempDir())
 	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), fmt.Sprintf("openqa-pw%d-", pid)) {
+		if strings.HasPrefix(e.Name(), scratchPrefix(pid)) {
 			_ = os.RemoveAll(filepath.Join(os.TempDir(), e.Name()))
 		}
 	}

@@ -29,6 +29,8 @@ const (
 	Started     Kind = "started"     // Test; sent again for each retry
 	StepDone    Kind = "step"        // Step
 	TestDone    Kind = "done"        // Test, complete
+	Paused      Kind = "paused"      // a failed test waits for a person to resume it
+	NotReady    Kind = "not-ready"   // no browser could be started
 	Interrupted Kind = "interrupted" // the process was told to stop
 )
 
