@@ -5,8 +5,10 @@ package toolserver
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -34,6 +36,11 @@ type Result struct {
 // Errorf returns a Result that tells the model of a mistake.
 func Errorf(format string, args ...any) Result {
 	return Result{Text: fmt.Sprintf(format, args...), IsError: true}
+}
+
+// DataURL returns a PNG or JPEG as a data: URL.
+func DataURL(image []byte) string {
+	return "data:" + http.DetectContentType(image) + ";base64," + base64.StdEncoding.EncodeToString(image)
 }
 
 func (t Tool) schema() *jsonschema.Schema {
