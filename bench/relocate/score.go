@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/openqa-go/openqa/internal/healer"
+	"github.com/openqa-go/openqa/internal/plan"
 )
 
 type figures struct {
@@ -20,18 +21,14 @@ func (f figures) String() string {
 }
 
 func score(trials []trial, threshold float64) figures {
-	return scoreEach(trials, func(trial) float64 { return threshold })
-}
-
-func scoreEach(trials []trial, threshold func(trial) float64) figures {
 	share := func(is func(trial) bool) float64 {
 		return float64(len(only(trials, is))) / float64(max(1, len(trials)))
 	}
 	return figures{
-		Top1:      share(func(t trial) bool { return t.correct }),
-		Right:     share(func(t trial) bool { return t.correct && t.present.passes(threshold(t)) }),
-		Wrong:     share(func(t trial) bool { return !t.correct && t.present.passes(threshold(t)) }),
-		FalseHeal: share(func(t trial) bool { return t.absent.passes(threshold(t)) }),
+		Top1:      share(func(t trial) bool { return t.present.correct() }),
+		Right:     share(func(t trial) bool { return t.present.correct() && t.present.passes(threshold) }),
+		Wrong:     share(func(t trial) bool { return !t.present.correct() && t.present.passes(threshold) }),
+		FalseHeal: share(func(t trial) bool { return t.absent.passes(threshold) }),
 	}
 }
 
@@ -50,10 +47,10 @@ func printDetails(w io.Writer, trials []trial) {
 	for _, band := range [][2]float64{{0, 0.1}, {0.1, 0.5}, {0.5, 0.7}, {0.7, 0.9}, {0.9, 1}} {
 		var n, correct, sum float64
 		for _, t := range trials {
-			for i, a := range []attempt{t.present, t.absent} {
+			for _, a := range []attempt{t.present, t.absent} {
 				if a.Confidence >= band[0] && a.Confidence < band[1] {
 					n, sum = n+1, sum+a.Confidence
-					if i == 0 && t.correct {
+					if a.correct() {
 						correct++
 					}
 				}
@@ -63,37 +60,35 @@ func printDetails(w io.Writer, trials []trial) {
 	}
 
 	fmt.Fprint(w, "\n| Site (cases) |"+columns)
-	chosen := map[string]float64{}
-	for _, first := range trials {
-		if _, done := chosen[first.site]; !done {
-			own := only(trials, func(t trial) bool { return t.site == first.site })
-			chosen[first.site] = lowestSafe(only(trials, func(t trial) bool { return t.site != first.site }))
-			fmt.Fprintf(w, "| %s (%d) %s\n", first.site, len(own), score(own, healer.DefaultThreshold))
-		}
+	for _, name := range siteNames(trials) {
+		own := only(trials, func(t trial) bool { return t.site == name })
+		fmt.Fprintf(w, "| %s (%d) %s\n", name, len(own), score(own, healer.DefaultThreshold))
 	}
-	fmt.Fprintf(w, "| Each with a threshold chosen on the others %s\n", scoreEach(trials, func(t trial) float64 { return chosen[t.site] }))
 }
 
-// lowestSafe returns the lowest threshold at which at most 1% of the trials
-// heal wrongly, and at most 3% heal to a missing element.
-func lowestSafe(trials []trial) float64 {
-	for percent := range 100 {
-		if f := score(trials, float64(percent)/100); f.Wrong <= 0.01 && f.FalseHeal <= 0.03 {
-			return float64(percent) / 100
+func siteNames(trials []trial) []string {
+	var names []string
+	for _, t := range trials {
+		if !slices.Contains(names, t.site) {
+			names = append(names, t.site)
 		}
 	}
-	return 1
+	return names
 }
 
 func printMisses(w io.Writer, trials []trial) {
 	for _, t := range trials {
 		say := func(what string, a attempt) {
-			fmt.Fprintf(w, "%s: %s: %s -> %s (%.2f: %s)\n", t.site, what, t.target, a.chosen, a.Confidence, a.Reason)
+			var chosen plan.Fingerprint
+			if a.Index >= 0 {
+				chosen = a.page[a.Index].Fingerprint
+			}
+			fmt.Fprintf(w, "%s: %s: %s -> %s (%.2f: %s)\n", t.site, what, t.target, chosen, a.Confidence, a.Reason)
 		}
 		switch accepted := t.present.passes(healer.DefaultThreshold); {
-		case !t.correct && accepted:
+		case !t.present.correct() && accepted:
 			say("wrong", t.present)
-		case !t.correct:
+		case !t.present.correct():
 			say("not first", t.present)
 		case !accepted:
 			say("refused", t.present)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,7 @@ type element struct {
 	nearby     []string // in page order
 	around     []string // the distinct words of nearby that are not its own
 	path       []string
+	landmarks  []string // the tags in path that say which part of the page it is in
 }
 
 func newElement(f plan.Fingerprint) *element {
@@ -40,7 +42,20 @@ func newElement(f plan.Fingerprint) *element {
 	e.nearby = splitWords(f.Nearby)
 	e.around = without(distinct(e.nearby), e.name.words)
 	e.path = strings.FieldsFunc(f.Path, func(r rune) bool { return r == '/' || r == '>' || r == ' ' })
+	for _, step := range e.path {
+		if tag, _, _ := strings.Cut(step, "["); landmarkTags[tag] {
+			e.landmarks = append(e.landmarks, tag)
+		}
+	}
+	e.landmarks = distinct(e.landmarks)
 	return e
+}
+
+var landmarkTags = setOf("header footer nav aside")
+
+// markup returns the words by which an element without a name can be known.
+func (e *element) markup() []string {
+	return slices.Concat(e.name.terms, e.code.terms, codePhrase(e.Class).terms)
 }
 
 // A kind is a group of roles that can stand in for each other.
@@ -88,9 +103,13 @@ func (k kind) admits(other kind) bool {
 
 // A link is where an href leads. The zero value leads nowhere.
 type link struct {
-	page  string // host and path, and a fragment that is a route
+	page  string   // host and path, and a fragment that is a route
+	words []string // of page
 	query []string
 }
+
+// pageSuffix is what a server adds to a path without naming another page.
+var pageSuffix = regexp.MustCompile(`(/index)?(\.(s?html?|php|aspx?|jsp))?/?$`)
 
 func newLink(href string) link {
 	u, err := url.Parse(href)
@@ -100,7 +119,8 @@ func newLink(href string) link {
 	if href == "" || u.Scheme == "javascript" || strings.HasSuffix(href, "#") {
 		return link{}
 	}
-	l := link{page: strings.TrimPrefix(u.Host, "www.") + u.Opaque + strings.TrimSuffix(u.Path, "/") + "/" + u.Fragment}
+	l := link{page: strings.TrimPrefix(u.Host, "www.") + u.Opaque + pageSuffix.ReplaceAllString(u.Path, "") + "/" + u.Fragment}
+	l.words = distinct(splitWords(l.page))
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
 		if pair != "" && !strings.HasPrefix(pair, "utm_") {
 			l.query = append(l.query, pair)
@@ -136,26 +156,19 @@ func interchangeable(a, b *element) bool {
 	return (a.holds(b) || b.holds(a)) && (a.name.equal(b.name) || a.name.empty() || b.name.empty())
 }
 
-// closeness is 1 for boxes in one place, and falls off with distance. A page
-// grows and shrinks far more in height than in width.
-func closeness(a, b []int) float64 {
+// compareBoxes returns 1 for the same position, column and size, and less the
+// more they differ. A page grows and shrinks far more in height than in width.
+func compareBoxes(a, b []int) (position, column, size float64) {
 	if len(a) != 4 || len(b) != 4 {
-		return 0
+		return 0, 0, 0
 	}
-	return math.Exp(-math.Hypot(float64(a[0]-b[0])/150, float64(a[1]-b[1])/(150+float64(a[1])/2)))
+	dx, dy := math.Abs(float64(a[0]-b[0]))/150, float64(a[1]-b[1])/(150+math.Abs(float64(a[1]))/2)
+	ratio := func(x, y int) float64 { return float64(min(x, y)+1) / float64(max(x, y, 0)+1) }
+	return math.Exp(-math.Hypot(dx, dy)), math.Exp(-3 * dx), ratio(a[2], b[2]) * ratio(a[3], b[3])
 }
 
-// likeSize is 1 for boxes of one size.
-func likeSize(a, b []int) float64 {
-	if len(a) != 4 || len(b) != 4 {
-		return 0
-	}
-	ratio := func(x, y int) float64 { return float64(min(x, y)+1) / float64(max(x, y)+1) }
-	return ratio(a[2], b[2]) * ratio(a[3], b[3])
-}
-
-// likePath is the share of two paths that is their longest common subsequence.
-func likePath(a, b []string) float64 {
+// pathOverlap is the share of two paths that is their longest common subsequence.
+func pathOverlap(a, b []string) float64 {
 	if len(a) == 0 || len(b) == 0 {
 		return 0
 	}

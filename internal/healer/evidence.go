@@ -6,213 +6,203 @@ import (
 	"strings"
 )
 
-// Evidence is counted in log-odds that a candidate is the lost element,
-// against its being gone. bench/relocate measures how well these add up.
-const (
-	prior = -5.5
-
-	forSameName, forRewording, forExtension = 5.0, 4.2, 2.6
-	againstOtherName                        = -1.0
-
-	forID, forTestID, forField             = 4.0, 4.5, 3.0
-	againstID, againstTestID, againstField = -0.3, -0.8, -1.0
-	againstCode                            = -2.5 // ids that name other things
-	forLink, forLinkPage, againstLink      = 3.5, 2.5, -2.0
-	forClass, forOnlyClass                 = 1.0, 2.5
-	forRole, againstRole                   = 0.7, -0.7
-	forRow, forRegion, againstRegion       = 1.5, 0.7, -0.7
-	forNearby, againstNearby               = 2.0, -0.6
-	forPath, forPosition, forSize          = 0.8, 1.0, 0.7
-	elsewhere                              = -12.0 // in another row or dialog, or of another kind
-)
-
-// A weighing is what speaks for and against one candidate.
-type weighing struct {
+// evidence is what speaks for and against one candidate.
+type evidence struct {
 	*element
 	index    int
+	clues    Vector
 	relation relation
-	odds     float64
-	anchored bool     // a stable attribute is the same
-	place    float64  // the part of odds that comes from where it is and how it looks
+	labelled bool     // its id, test id or name attribute is the same
+	anchored bool     // or its address, or a class that nothing else has
 	reasons  []string // for it
 	veto     string   // why it cannot be the element, whoever says so
 }
 
-func (w *weighing) add(odds float64, reason string) {
-	w.odds += odds
-	if reason != "" {
-		w.reasons = append(w.reasons, reason)
+func (e *evidence) found(c clue, reason string) {
+	e.clues[c] = 1
+	e.reasons = append(e.reasons, reason)
+}
+
+func (e *evidence) forbid(format string, args ...any) {
+	if e.veto == "" {
+		e.veto = fmt.Sprintf(format, args...)
 	}
 }
 
-func (w *weighing) forbid(format string, args ...any) {
-	if w.veto == "" {
-		w.veto = fmt.Sprintf(format, args...)
-	}
+// gather compares the lost element with one of the page's.
+func gather(was *element, page []*element, index int) *evidence {
+	e := &evidence{element: page[index], index: index}
+	e.clues[always] = 1
+	e.compareNames(was)
+	e.compareAttributes(was, page)
+	e.compareLinks(was)
+	e.compareSettings(was)
+	e.comparePlaces(was)
+	return e
 }
 
-// weigh compares the lost element with one of the page's.
-func weigh(was *element, page []*element, index int) *weighing {
-	w := &weighing{element: page[index], index: index, odds: prior}
-	w.weighName(was)
-	w.weighAttributes(was, page)
-	w.weighSetting(was)
-	w.weighPlace(was)
-	return w
-}
-
-func (w *weighing) weighName(was *element) {
-	w.relation = relate(was.name, w.name, slices.Concat(was.row.terms, was.regionName.terms))
-	switch w.relation {
+func (e *evidence) compareNames(was *element) {
+	e.relation = relate(was.name, e.name, slices.Concat(was.row.terms, was.regionName.terms))
+	switch e.relation {
 	case same:
-		w.add(forSameName, "the same name")
+		e.found(sameName, "the same name")
 	case reworded:
-		w.add(forRewording, fmt.Sprintf("%q rewords %q", w.label, was.label))
+		e.found(rewordedName, fmt.Sprintf("%q rewords %q", e.label, was.label))
 	case extended:
-		w.add(forExtension, fmt.Sprintf("%q is close to %q", w.label, was.label))
+		e.found(extendedName, fmt.Sprintf("%q is close to %q", e.label, was.label))
 	case opposed:
-		w.forbid("%q does not mean %q", w.label, was.label)
+		e.forbid("%q does not mean %q", e.label, was.label)
 		fallthrough
 	case unrelated:
-		w.add(againstOtherName+forExtension*overlap(was.name.terms, w.name.terms), "")
+		e.clues[otherName], e.clues[sharedWords] = 1, overlap(was.name.terms, e.name.terms)
 	case unnamed:
-		// With no names to compare, what the markup calls them must not disagree.
-		a, b := was.markup(), w.markup()
-		if clash(without(a, b), without(b, a)) {
-			w.forbid("its markup names another action")
-		}
+		e.clues[lostName] = truth(!was.name.empty() && e.kind != typable && e.kind != secret)
 	}
-	if relate(was.text, w.text, was.row.terms) == opposed && clash(without(was.text.terms, w.text.terms), without(w.text.terms, was.text.terms)) {
-		w.forbid("its text %q does not mean %q", w.Text, was.Text)
+	// An icon's meaning is in its markup, and an aria-label can outlive a change of text.
+	if (e.relation == unnamed || isSymbol(e.name)) && contradict(was.markup(), e.markup()) {
+		e.forbid("its markup names another action")
+	}
+	if contradict(was.text.terms, e.text.terms) {
+		e.forbid("its text %q does not mean %q", e.Text, was.Text)
 	}
 }
 
-func (e *element) markup() []string {
-	return slices.Concat(e.name.terms, e.code.terms, codePhrase(e.Class).terms)
-}
-
-func (w *weighing) weighAttributes(was *element, page []*element) {
+func (e *evidence) compareAttributes(was *element, page []*element) {
 	for _, a := range []struct {
-		what          string
-		of            func(*element) string
-		with, against float64
+		what        string
+		of          func(*element) string
+		same, other clue
 	}{
-		{"id", func(e *element) string { return e.ID }, forID, againstID},
-		{"test id", func(e *element) string { return e.TestID }, forTestID, againstTestID},
-		{"name attribute", func(e *element) string { return e.Field }, forField, againstField},
+		{"id", func(e *element) string { return e.ID }, sameID, otherID},
+		{"test id", func(e *element) string { return e.TestID }, sameTestID, otherTestID},
+		{"name attribute", func(e *element) string { return e.Field }, sameField, otherField},
 	} {
 		switch value := a.of(was); {
-		case value == "" || a.of(w.element) == "":
-		case value != a.of(w.element):
-			w.add(a.against, "")
-		case w.alone(page, func(e *element) bool { return a.of(e) == value }):
-			w.add(a.with, "the same "+a.what)
-			w.anchored = true
+		case value == "" || a.of(e.element) == "":
+		case value != a.of(e.element):
+			e.clues[a.other] = 1
+		case e.alone(page, func(other *element) bool { return a.of(other) == value }):
+			e.found(a.same, "the same "+a.what)
+			e.anchored, e.labelled = true, true
 		default:
-			w.add(a.with/3, "")
+			e.clues[a.same] = 1.0 / 3
 		}
 	}
-	if gone, come := without(was.code.terms, w.code.terms), without(w.code.terms, was.code.terms); !w.anchored &&
-		(clash(gone, come) || hasAny(gone, isQualifier) && hasAny(come, isQualifier)) {
-		w.add(againstCode, "")
+	if !e.labelled {
+		gone, come := without(was.code.terms, e.code.terms), without(e.code.terms, was.code.terms)
+		e.clues[otherCode] = truth(clash(gone, come) || hasAny(gone, isQualifier) && hasAny(come, isQualifier))
+		e.clues[likeCode] = overlap(was.code.terms, e.code.terms)
 	}
-
-	switch a, b := was.link, w.link; {
-	case a.page == "" || b.page == "":
-	case a.equal(b):
-		w.add(forLink, "the same address")
-		w.anchored = true
-	case a.page == b.page:
-		w.add(forLinkPage*max(overlap(a.query, b.query), truth(len(a.query) == 0 || len(b.query) == 0)), "")
-	default:
-		w.add(againstLink*(1-overlap(distinct(splitWords(a.page)), distinct(splitWords(b.page)))/2), "")
+	e.clues[likeClass] = overlap(was.classes, e.classes)
+	if e.clues[likeClass] == 1 && e.relation == unnamed && e.clues[otherID]+e.clues[otherTestID]+e.clues[otherField] == 0 &&
+		e.alone(page, func(other *element) bool { return slices.Equal(other.classes, was.classes) }) {
+		e.found(onlyClass, "a class that nothing else has")
+		e.anchored = true
 	}
-
-	likeness := overlap(was.classes, w.classes)
-	if likeness == 1 && w.relation == unnamed && w.alone(page, func(e *element) bool { return slices.Equal(e.classes, was.classes) }) {
-		w.add(forOnlyClass, "a class that nothing else has")
-		w.anchored = true
-	}
-	w.place += forClass * likeness
 }
 
-// alone reports whether, of the elements in its row, only w is like that.
-func (w *weighing) alone(page []*element, like func(*element) bool) bool {
-	return !slices.ContainsFunc(page, func(e *element) bool {
-		return e != w.element && like(e) && e.row.equal(w.row) && !interchangeable(e, w.element)
+// alone reports whether, of the elements in its row, only e is like that.
+func (e *evidence) alone(page []*element, like func(*element) bool) bool {
+	return !slices.ContainsFunc(page, func(other *element) bool {
+		return other != e.element && like(other) && other.row.equal(e.row) && !interchangeable(other, e.element)
 	})
 }
 
-// weighSetting compares what the elements are, and what they belong to.
-func (w *weighing) weighSetting(was *element) {
+func (e *evidence) compareLinks(was *element) {
+	switch a, b := was.link, e.link; {
+	case a.page == "" || b.page == "":
+		e.clues[otherLink] = truth(a.page != b.page && was.Href != "" && e.Href != "")
+	case a.equal(b):
+		e.found(sameLink, "the same address")
+		e.anchored = true
+	case a.page == b.page:
+		e.clues[sameLinkPage] = max(overlap(a.query, b.query), truth(len(a.query) == 0 || len(b.query) == 0))
+	default:
+		e.clues[otherLink], e.clues[likeLink] = 1, overlap(a.words, b.words)
+	}
+}
+
+// compareSettings compares what the elements are, and what they belong to.
+func (e *evidence) compareSettings(was *element) {
 	apart := func(format string, args ...any) {
-		w.forbid(format, args...)
-		w.add(elsewhere, "")
+		e.forbid(format, args...)
+		e.clues[elsewhere] = 1
 	}
 	switch {
-	case !was.kind.admits(w.kind):
+	case !was.kind.admits(e.kind):
 		apart("it is another kind of element")
-	case was.Role == w.Role && (was.Role != "" || was.Tag == w.Tag):
-		w.add(forRole, "")
+	case was.Role == e.Role && (was.Role != "" || was.Tag == e.Tag):
+		e.clues[sameRole] = 1
 	default:
-		w.add(againstRole, "")
+		e.clues[otherRole] = 1
 	}
 
 	switch {
-	case was.row.empty() && w.row.empty():
-	case was.row.equal(w.row):
-		w.add(forRow, "the same row")
-	case was.row.empty() && w.anchored, w.row.empty() && was.link.equal(w.link):
+	case was.row.empty() && e.row.empty():
+	case was.row.equal(e.row):
+		e.found(sameRow, "the same row")
+	case was.row.empty() && e.anchored, e.row.empty() && was.link.equal(e.link):
 	case was.row.empty():
-		apart("it is in the row %q, and the recorded element was in none", w.Row)
+		apart("it is in the row %q, and the recorded element was in none", e.Row)
 	default:
 		apart("it is not in the row %q", was.Row)
 	}
 
-	named := relate(was.regionName, w.regionName, nil)
-	dialogs := truth(was.regionRole == "dialog") + truth(w.regionRole == "dialog")
+	named := relate(was.regionName, e.regionName, nil)
+	dialogs := truth(was.regionRole == "dialog") + truth(e.regionRole == "dialog")
+	foreign := named == opposed || named == unrelated && (dialogs > 0 || !e.anchored) || dialogs == 1 && !e.anchored
 	switch {
-	case was.Region == "" && w.Region == "":
-	case was.link.equal(w.link): // a link does the same wherever it is
-		w.add(forRegion*truth(was.Region == w.Region), "")
-	case named == opposed, named == unrelated && (dialogs > 0 || !w.anchored), dialogs == 1 && !w.anchored:
-		apart("it is not in the %s", strings.TrimSpace(was.Region+strings.Repeat("page itself", int(truth(was.Region == "")))))
-	case was.regionRole == w.regionRole && named > unnamed:
-		w.add(2*forRegion, "the same "+was.regionRole)
-	case was.regionRole == w.regionRole:
-		w.add(forRegion, "")
+	case was.Region == "" && e.Region == "":
+	case foreign && was.link.equal(e.link): // a link does the same wherever it is
+	case foreign && was.Region == "":
+		apart("it is in the %s, and the recorded element was not", e.Region)
+	case foreign:
+		apart("it is not in the %s", was.Region)
+	case was.regionRole != e.regionRole:
+		e.clues[otherRegion] = 1
+	case named > unnamed:
+		e.found(sameRegion, "the same "+was.regionRole)
 	default:
-		w.add(againstRegion, "")
+		e.clues[sameRegion] = 0.5
 	}
 }
 
-func (w *weighing) weighPlace(was *element) {
-	if len(was.around) > 0 && len(w.around) > 0 {
-		likeness := overlap(was.around, w.around)
-		w.place += againstNearby + (forNearby-againstNearby)*likeness
-		if likeness >= 0.6 {
-			w.add(0, "the same text around it")
-		}
+func (e *evidence) comparePlaces(was *element) {
+	c := &e.clues
+	if len(was.around) > 0 && len(e.around) > 0 {
+		c[likeNearby] = overlap(was.around, e.around)
+		c[otherNearby] = 1 - c[likeNearby]
 	}
-	w.place += forPath*likePath(was.path, w.path) + forPosition*closeness(was.Box, w.Box) + forSize*likeSize(was.Box, w.Box)
-	w.add(w.place, "")
+	if c[likeNearby] >= 0.6 {
+		e.reasons = append(e.reasons, "the same text around it")
+	}
+	if len(was.landmarks) > 0 {
+		c[sameLandmarks] = overlap(was.landmarks, e.landmarks)
+		c[otherLandmarks] = truth(c[sameLandmarks] == 0) * (1 + truth(len(e.landmarks) > 0)) / 2
+	}
+	c[likePath] = pathOverlap(was.path, e.path)
+	c[likePosition], c[likeColumn], c[likeSize] = compareBoxes(was.Box, e.Box)
+	if !was.name.equal(e.name) && !e.labelled {
+		c[renamedAndMoved] = 1 - max(c[likeNearby], c[likePosition])
+	}
 
 	// What already stood beside the element is its neighbour, not its successor.
-	if w.relation < same && !w.name.empty() && !w.anchored && len(without(w.name.words, was.name.words)) > 0 && contains(was.nearby, w.name.words) {
-		w.forbid("%q was already there beside it", w.label)
+	if !e.name.empty() && !e.anchored && len(without(e.name.words, was.name.words)) > 0 && contains(was.nearby, e.name.words) &&
+		!(was.name.empty() && e.kind == toggle) {
+		e.forbid("%q was already there beside it", e.label)
 	}
 }
 
 // identified reports whether anything says that this is the same element,
 // rather than a similar one.
-func (w *weighing) identified(was *element) bool {
-	switch w.relation {
+func (e *evidence) identified(was *element) bool {
+	switch e.relation {
 	case same, reworded, extended:
 		return true
 	case unnamed:
-		return w.anchored || w.kind == toggle && !w.row.empty() && was.name.empty() && w.name.empty()
+		return e.anchored || e.kind == toggle && e.clues[sameRow] == 1 && was.name.empty() && e.name.empty()
 	case unrelated:
-		return was.link.equal(w.link)
+		return e.clues[sameLink] == 1 || e.labelled && e.clues[sameLinkPage] == 1
 	case opposed:
 	}
 	return false

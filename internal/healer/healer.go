@@ -39,6 +39,7 @@ type Verdict struct {
 const (
 	vetoed       = 0.05
 	unidentified = 0.4
+	tied         = 0.5
 )
 
 // minMargin is the lead, in log-odds, that the best needs over the runner-up.
@@ -46,56 +47,87 @@ const minMargin = 1.0
 
 // Match looks for the element that was fingerprinted among the candidates.
 func Match(was plan.Fingerprint, candidates []plan.Fingerprint, threshold float64) Verdict {
-	old := newElement(was)
-	ranked := rank(old, candidates)
-	if len(ranked) == 0 {
+	_, fitted := Weights()
+	return Compare(was, NewPage(candidates)).Decide(fitted, threshold)
+}
+
+// A Page is some candidates, made ready to compare.
+type Page []*element
+
+// NewPage prepares candidates.
+func NewPage(candidates []plan.Fingerprint) Page {
+	page := make(Page, len(candidates))
+	for i, c := range candidates {
+		page[i] = newElement(c)
+	}
+	return page
+}
+
+// A Comparison holds the evidence about each element of a Page. It is the
+// half of Match that does not depend on the weights.
+type Comparison struct {
+	was      *element
+	evidence []*evidence
+}
+
+// Compare gathers the evidence about each element of a page.
+func Compare(was plan.Fingerprint, page Page) Comparison {
+	c := Comparison{was: newElement(was), evidence: make([]*evidence, len(page))}
+	for i := range page {
+		c.evidence[i] = gather(c.was, page, i)
+	}
+	return c
+}
+
+// A Contender is one of the likeliest candidates.
+type Contender struct {
+	Index int
+	Clues *Vector
+	Odds  float64
+}
+
+// Contenders returns the n likeliest candidates that are different controls,
+// best first.
+func (c Comparison) Contenders(weights *Vector, n int) []Contender {
+	ranked := make([]Contender, len(c.evidence))
+	for i, e := range c.evidence {
+		ranked[i] = Contender{i, &e.clues, e.clues.Dot(weights)}
+	}
+	slices.SortStableFunc(ranked, func(a, b Contender) int { return cmp.Compare(b.Odds, a.Odds) })
+	var found []Contender
+	for _, r := range ranked {
+		twin := func(f Contender) bool {
+			return interchangeable(c.evidence[f.Index].element, c.evidence[r.Index].element)
+		}
+		if len(found) < n && !slices.ContainsFunc(found, twin) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// Decide puts the likeliest candidate through the gate.
+func (c Comparison) Decide(weights *Vector, threshold float64) Verdict {
+	top := c.Contenders(weights, 5)
+	if len(top) == 0 {
 		return Verdict{Index: -1, Reason: "the page has nothing to compare it with", By: ByMatcher}
 	}
-	best := ranked[0]
-	rivals := rivalsOf(best, ranked)
-	// The chances of the candidates and of "it is gone" add up to 1.
-	total := 1 + math.Exp(-best.odds)
-	for _, r := range rivals {
-		total += math.Exp(r.odds - best.odds)
+	// The chances of the contenders and of "it is gone" add up to 1.
+	total := math.Exp(-top[0].Odds)
+	for _, t := range top {
+		total += math.Exp(t.Odds - top[0].Odds)
 	}
+	best := c.evidence[top[0].Index]
 	v := Verdict{Index: best.index, Confidence: 1 / total, By: ByMatcher}
 	switch {
 	case best.veto != "":
 		return v.refuse(vetoed, best.veto)
-	case !best.identified(old):
+	case !best.identified(c.was):
 		return v.refuse(unidentified, "it is similar, but neither its name nor a stable attribute says that it is the same element")
-	case len(rivals) > 0 && best.odds-rivals[0].odds < minMargin:
-		return v.refuse(0.5, fmt.Sprintf("%s fits about as well", rivals[0].Fingerprint))
+	case len(top) > 1 && top[0].Odds-top[1].Odds < minMargin:
+		return v.refuse(tied, fmt.Sprintf("%s fits about as well", c.evidence[top[1].Index].Fingerprint))
 	}
 	return v.gate(threshold, cmp.Or(strings.Join(best.reasons, ", "), "it is in the same place"))
-}
-
-// rank weighs every candidate, and returns them best first.
-func rank(was *element, candidates []plan.Fingerprint) []*weighing {
-	page := make([]*element, len(candidates))
-	for i, c := range candidates {
-		page[i] = newElement(c)
-	}
-	ranked := make([]*weighing, len(page))
-	for i := range page {
-		ranked[i] = weigh(was, page, i)
-	}
-	slices.SortStableFunc(ranked, func(a, b *weighing) int { return cmp.Compare(b.odds, a.odds) })
-	return ranked
-}
-
-// rivalsOf returns the strongest few of ranked that are other controls than w.
-func rivalsOf(w *weighing, ranked []*weighing) []*weighing {
-	const enough = 4
-	found := []*weighing{w}
-	for _, r := range ranked {
-		if !slices.ContainsFunc(found, func(f *weighing) bool { return f == r || interchangeable(f.element, r.element) }) {
-			if found = append(found, r); len(found) > enough {
-				break
-			}
-		}
-	}
-	return found[1:]
 }
 
 // refuse returns v refused whatever the threshold, with at most that confidence.

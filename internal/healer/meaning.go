@@ -91,15 +91,17 @@ func relate(was, now phrase, context []string) relation {
 	}
 	gone, come := without(was.terms, now.terms), without(now.terms, was.terms)
 	changed := slices.Concat(gone, come)
-	shares := len(gone) < len(was.terms)
+	kept := without(was.terms, gone)
 	switch {
 	case len(changed) == 0 && !slices.Equal(was.terms, now.terms) && slices.Contains(was.words, "to"):
 		return opposed // "Euros to dollars"
 	case len(changed) == 0:
 		return reworded
+	case len(changed) == 2 && len(gone) == 1 && (gone[0]+"s" == come[0] || come[0]+"s" == gone[0]) && !hasAny(was.terms, isVerb):
+		return reworded // a plural; with a verb it may act on more
 	case clash(gone, come), isSymbol(was) && isSymbol(now):
 		return opposed
-	case !shares:
+	case len(kept) == 0:
 		if hasAny(gone, isQualifier) && hasAny(come, isQualifier) || hasAny(changed, isSweeping) || hasAny(gone, isValue) && hasAny(come, isValue) {
 			return opposed
 		}
@@ -115,11 +117,17 @@ func relate(was, now phrase, context []string) relation {
 			return unrelated // two verbs of a family, done to the same thing
 		}
 		return opposed // "Delete comment", "Delete post"
+	case len(changed) == 1 && families[changed[0]] == "show" && !hasAny(kept, isVerb):
+		return reworded // "View basket"
 	case hasAny(changed, isVerb), hasAny(was.terms, isDestructive):
 		return opposed // "Save and close"; "Delete account"
+	case hasAny(kept, isVerb), len(kept) >= 3*len(changed):
+		return extended // "Save profile"
 	}
-	return extended
+	return unrelated // "Name" and "Company name" may or may not be one field
 }
+
+func contradict(was, now []string) bool { return clash(without(was, now), without(now, was)) }
 
 // clash reports whether the words that came contradict those that went.
 func clash(gone, come []string) bool {

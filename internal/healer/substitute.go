@@ -30,7 +30,7 @@ func Substitute(quotedName string, chosen plan.Fingerprint, page []plan.Fingerpr
 		// Like controls with the chosen one's name are told apart by the rest of the step.
 		other := newElement(f)
 		if other.kind == e.kind && !other.name.equal(e.name) && !interchangeable(e, other) && other.row.equal(e.row) && other.answersTo(quoted) >= fit {
-			return v.refuse(0.5, fmt.Sprintf("%s fits %q as well", f, quotedName))
+			return v.refuse(tied, fmt.Sprintf("%s fits %q as well", f, quotedName))
 		}
 	}
 	return v.gate(threshold, fmt.Sprintf("the page has no %q, and %s says the same", quotedName, chosen))
