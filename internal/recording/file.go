@@ -70,6 +70,8 @@ func Stored(p plan.Plan) plan.Plan {
 
 func (r record) entry() Entry { return Entry{r.Plan.Clone(), r.By, r.Interpreted, r.Healed} }
 
+func (r record) empty() bool { return len(r.Plan) == 0 }
+
 func (k Key) names(r record) bool { return r.Step == k.Step && r.Occurrence == k.Occurrence }
 
 func index(records []record, k Key) int { return slices.IndexFunc(records, k.names) }
@@ -197,7 +199,7 @@ func decode(file string, data []byte) (*document, error) {
 	doc := newDocument()
 	for source, section := range read.Sources {
 		for scope, records := range section {
-			records = slices.DeleteFunc(records, func(r record) bool { return len(r.Plan) == 0 })
+			records = slices.DeleteFunc(records, record.empty)
 			for i, r := range records {
 				k := Key{Step: r.Step, Occurrence: r.Occurrence}
 				if bad := validate(r.Plan); bad != nil {
@@ -216,9 +218,6 @@ func decode(file string, data []byte) (*document, error) {
 }
 
 func validate(p plan.Plan) error {
-	if len(p) == 0 {
-		return errors.New("the plan is empty")
-	}
 	for _, op := range p {
 		if !op.Kind.IsCheck() && !slices.Contains(plan.Actions, op.Kind) {
 			return fmt.Errorf("unknown op %q", op.Kind)

@@ -149,8 +149,9 @@ func (st *Store) DropDraft(k Key) error {
 // ErrNotRecorded says that a lock file has no entry for a step.
 var ErrNotRecorded = errors.New("the step has no recording")
 
-// Edit lets change alter a step's entry in the lock file. It is for a person's
-// explicit request, and so writes even when runs are frozen.
+// Edit lets change alter a step's entry in the lock file; an empty Plan removes
+// it. Edit is for a person's explicit request, and so writes even when runs are
+// frozen.
 func (st *Store) Edit(k Key, change func(*Entry) error) error {
 	return exclusively(st.settings, func() error {
 		lock, err := load(st.lockFile(k.File))
@@ -217,7 +218,7 @@ func (st *Store) merge(file string, entries map[Key]Entry) error {
 		} else {
 			records = append(records, newRecord(k, entries[k]))
 		}
-		touched[k.Scope] = records
+		touched[k.Scope] = slices.DeleteFunc(records, record.empty)
 	}
 	source := keys[0].File
 	for scope, records := range touched {
