@@ -16,8 +16,8 @@ email, e mail, email address, e mail address
 username, user name, user id
 phone, telephone, phone number, telephone number
 postcode, post code, postal code, zip, zip code
-firstname, first name, given name, forename
-lastname, last name, family name, surname
+first name, firstname, given name, forename
+last name, lastname, family name, surname
 name, full name
 quantity, qty
 cart, basket, bag, trolley, shopping cart, shopping basket, shopping bag
