@@ -1,0 +1,237 @@
+// What Go calls. Each call takes and returns JSON.
+
+/** @type {WeakRef<Element>[]} The elements that Go has been told of. */
+const known = [];
+/** @type {WeakMap<Element, number>} */
+const ids = new WeakMap();
+
+/** Numbers differ from document to document, so that an old one finds nothing. */
+const FIRST_ID = Math.floor(Math.random() * 2 ** 20) * 2 ** 24 + 1;
+
+/** @param {Element} el */
+function idOf(el) {
+  if (!ids.has(el)) ids.set(el, FIRST_ID + known.push(new WeakRef(el)) - 1);
+  return /** @type {number} */ (ids.get(el));
+}
+
+/** @param {number} id */
+function elementOf(id) {
+  const el = known[id - FIRST_ID]?.deref();
+  return el?.isConnected ? el : null;
+}
+
+/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string}} Reading What to read off each match. */
+
+/** The ways to read a match's text: as written, as styled, and without its own caption. @param {Match} m @param {string} name */
+function textsOf(m, name) {
+  const value = hasFieldRole(m.el) ? valueOf(m.el) : null;
+  if (value !== null) return [value];
+  const typing = (/** @type {Element} */ el) => el === focused() && isTypeable(el);
+  /** @param {Parameters<typeof visibleText>[1]} options */
+  const read = (options) => (m.parts ?? [m.el]).map((el) => visibleText(el, { skip: typing, ...options })).join("\n").replace(/ *\n\s*/g, "\n").trim();
+  const texts = [read({})];
+  if ([m.el, ...descendants(m.el)].some((el) => styleOf(el).textTransform !== "none")) texts.push(read({ styled: true }));
+  if (isDialog(m.el) || isNotice(m.el)) texts.push(read({ skip: (el) => roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
+  if (name && texts[0].toLowerCase().startsWith(name.toLowerCase())) texts.push(texts[0].slice(name.length).replace(/^[\s:]+/, ""));
+  return [...new Set(texts)];
+}
+
+/** A CSS value in the form in which it can be compared. @param {string} property @param {string} value */
+function normalStyle(property, value) {
+  if (property === "font-weight") return { bold: "700", normal: "400" }[value] ?? value;
+  const pen = CSS.supports("color", value) ? new OffscreenCanvas(1, 1).getContext("2d") : null;
+  if (!pen) return value;
+  pen.fillStyle = value;
+  return String(pen.fillStyle);
+}
+
+/** What Go needs to know of a match. @param {Match} m @param {Target} t @param {Reading} reading @param {string} step */
+function factsOf(m, t, reading, step) {
+  const { el } = m;
+  const row = rowOf(el);
+  const list = el.closest("select");
+  const { state, attribute, style } = reading;
+  return {
+    id: idOf(el),
+    rank: m.rank,
+    was: fingerprint(el, step),
+    rowTexts: row ? rowTexts(row).map((p) => p.text) : [],
+    namedByText: speaksItsText(el),
+    fresh: freshElements().some((f) => holds(f, el) || (holds(el, f) && textOf(el).length <= 300)),
+    notice: closest(el, (a) => activity.notices.has(a)) !== null,
+    typeable: isTypeable(el),
+    options: list ? [...list.options].map((o) => ({ label: fold(o.label), value: o.value, disabled: o.disabled })) : undefined,
+    list: list ? idOf(list) : 0,
+    value: reading.text ? valueOf(el) : null,
+    texts: reading.text ? textsOf(m, fold(t.name ?? "")) : undefined,
+    state: state ? stateOf(el, state) : null,
+    property: attribute ? el.getAttribute(attribute) : style ? normalStyle(style, styleOf(el).getPropertyValue(style)) : null,
+    expected: style ? normalStyle(style, reading.expected ?? "") : undefined,
+  };
+}
+
+/** The one element inside a wrapper that the operation can work on. @param {Match} m @param {Purpose} purpose */
+function narrowed(m, purpose) {
+  const needs = purpose === "file" ? isFileInput : purpose === "fill" ? isTypeable : NEEDS[purpose];
+  if (!needs || needs(m.el)) return m;
+  const owned = m.el instanceof HTMLLabelElement && m.el.control ? [m.el.control] : descendants(m.el);
+  const inner = owned.filter((el) => needs(el) && (purpose === "file" || isReachable(el)));
+  return inner.length === 1 ? { ...m, el: inner[0] } : m;
+}
+
+/** @type {Animation[]} */
+let paints = [];
+
+const calls = {
+  /**
+   * Looks for a target; with none, reads the whole page.
+   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], explain?: boolean}} q
+   */
+  probe(q) {
+    const t = q.target ?? {};
+    const skip = new Set((q.skip ?? []).map(elementOf).filter((el) => el !== null));
+    const root = document.body ?? document.documentElement;
+    const found = q.target ? find(t, q.purpose, { skip }) : { matches: [{ el: root, rank: 0 }], at: [] };
+    const lost = found.at.reduce((part, key) => part[/** @type {"in"} */ (key)] ?? part, t);
+    const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : textsOf(found.matches[0], "") };
+    return {
+      at: found.at,
+      count: found.matches.length,
+      ids: found.matches.slice(0, 200).map((m) => idOf(m.el)),
+      matches: q.target ? found.matches.slice(0, 8).map((m) => factsOf(narrowed(m, q.purpose), t, q.reading, q.step)) : [brief],
+      nearest: q.explain && !found.matches.length ? nearest(lost).map((el) => fingerprint(el, q.step)) : [],
+      unrest: unrest(),
+      blank: q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || el.matches("img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false,
+      freshText: q.target ? [] : freshElements().map(textOf),
+      notices: [...activity.notices].map(([el, text]) => ({ text, alert: roleOf(el) === "alert" || isCalled(el, /\b(error|danger|toast|snackbar)\b/), gone: !el.isConnected || !isVisible(el) || !textOf(el) })),
+    };
+  },
+
+  /** Reads one known element. @param {{id: number, reading: Reading, step: string}} q */
+  read(q) {
+    const el = elementOf(q.id);
+    return el && factsOf({ el, rank: 0 }, {}, q.reading, q.step);
+  },
+
+  /** @param {{id: number, purpose: Purpose, hints: Hints}} q */
+  targets(q) {
+    const el = elementOf(q.id);
+    return el ? targetsFor(el, q.purpose, q.hints) : [];
+  },
+
+  /** @param {{step: string}} q */
+  candidates: (q) => landmarks().map((el) => ({ id: idOf(el), was: fingerprint(el, q.step) })),
+
+  /**
+   * How a visible frame stands to a target's scopes: how many of them, from
+   * the innermost, are still to be found inside it. Null if it is hidden.
+   * @param {{id: number, target?: Target}} q
+   */
+  frame(q) {
+    const el = elementOf(q.id);
+    if (!el || !isVisible(el)) return null;
+    let depth = 0;
+    for (let scope = q.target?.in; scope; scope = scope.in, depth++) {
+      const found = find(scope, "scope");
+      if (!found.at.length && found.matches.some((m) => (m.parts ?? [m.el]).some((part) => holds(part, el)))) return { depth, inside: true };
+    }
+    return { depth, inside: false };
+  },
+
+  focused() {
+    const el = focused();
+    return el && el !== document.body && roleOf(el) !== "iframe" ? idOf(el) : 0;
+  },
+
+  /** The button that submits the form at or around id, or else the form. @param {{id: number}} q */
+  submitter(q) {
+    const el = elementOf(q.id);
+    const form = el && (closest(el, (a) => a.localName === "form") ?? el.querySelector("form"));
+    if (!(form instanceof HTMLFormElement)) return null;
+    const button = [...form.elements].find((b) => b.matches("button, input") && /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (b).type) && hasBox(b));
+    return { id: idOf(button ?? form), button: button !== undefined };
+  },
+
+  /** Every field's value, so that Go can hide the secret ones. */
+  fields: () =>
+    descendants(document.documentElement)
+      .filter((el) => isTypeable(el) && valueOf(el))
+      .map((el) => ({ id: idOf(el), value: valueOf(el), password: el.matches("[type=password], [autocomplete$=-password]") })),
+
+  /** Outlines and blots out elements for a screenshot, undoing the last such call. @param {{outline?: number[], blot?: number[]}} q */
+  paint(q) {
+    for (const paint of paints) paint.cancel();
+    /** @param {number[] | undefined} list @param {Keyframe} look */
+    const each = (list, look) => (list ?? []).flatMap((id) => elementOf(id)?.animate([look, look], 1e6) ?? []);
+    paints = [...each(q.outline, { outline: "3px solid #e5254b", outlineOffset: "2px" }), ...each(q.blot, { filter: "contrast(0)", backgroundColor: "#888" })];
+    return null;
+  },
+
+  /** Scrolls an element, or else the page. @param {{id: number, way: string, pixels: number}} q */
+  scroll(q) {
+    markAction();
+    const sideways = q.way === "left" || q.way === "right";
+    const overflows = (/** @type {Element} */ el) => (sideways ? el.scrollWidth > el.clientWidth : el.scrollHeight > el.clientHeight);
+    const scrolls = (/** @type {Element} */ el) => overflows(el) && /auto|scroll/.test(styleOf(el).overflow);
+    const page = document.scrollingElement ?? document.documentElement;
+    const from = elementOf(q.id) ?? page;
+    const largest = () => descendants(from).filter(scrolls).sort((a, b) => b.clientHeight * b.clientWidth - a.clientHeight * a.clientWidth)[0];
+    const el = scrolls(from) || (from === page && overflows(page)) ? from : (largest() ?? closest(from, scrolls) ?? page);
+    const size = ["top", "bottom"].includes(q.way) ? el.scrollHeight : q.pixels || 0.8 * (sideways ? el.clientWidth : el.clientHeight);
+    el.scrollBy({ [sideways ? "left" : "top"]: ["top", "up", "left"].includes(q.way) ? -size : size, behavior: "instant" });
+    return null;
+  },
+
+  /** Submits a form that has no button. @param {{id: number}} q */
+  submit(q) {
+    markAction();
+    /** @type {HTMLFormElement} */ (elementOf(q.id)).requestSubmit();
+    return null;
+  },
+
+  clearStorage() {
+    localStorage.clear();
+    sessionStorage.clear();
+    return null;
+  },
+
+  mark: () => (markAction(), null),
+  unrest,
+};
+
+/** Where to click for el: on its label, if it is hidden behind that. @param {Element} el */
+function surfaceOf(el) {
+  const label = standIn(el);
+  if (!label) return el;
+  el.scrollIntoView({ block: "nearest", behavior: "instant" });
+  const box = el.getBoundingClientRect();
+  const root = /** @type {Document} */ (el.getRootNode());
+  return hasBox(el) && root.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === el ? el : label;
+}
+
+const { parse, stringify } = JSON;
+
+Object.defineProperty(window, "__openqa", {
+  value: {
+    /** @param {keyof typeof calls} name @param {string} json */
+    call(name, json) {
+      memos.clear();
+      try {
+        return stringify({ value: calls[name](parse(json)) });
+      } catch (error) {
+        return stringify({ error: String(error), syntax: error instanceof DOMException && error.name === "SyntaxError" });
+      }
+    },
+    /** Hands over an element to act on, and marks the action. @param {number} id @param {boolean} pointer */
+    take(id, pointer) {
+      memos.clear();
+      markAction();
+      const el = elementOf(id);
+      return el && pointer ? surfaceOf(el) : el;
+    },
+    idOf,
+  },
+});
+
+watchTimers();
+watchMutations();

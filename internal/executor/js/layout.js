@@ -1,0 +1,142 @@
+// What belongs together on a page: rows, cards, sections, columns and labels.
+
+/** A table row that holds data, not headers. @param {Element} el */
+function isBodyRow(el) {
+  if (roleOf(el) !== "row" || el.closest("thead, tfoot")) return false;
+  return !descendants(el).some((d) => roleOf(d) === "columnheader");
+}
+
+/** @param {Element} el */
+const shapeOf = (el) => [el.localName, el.classList[0], ...[...el.children].slice(0, 2).map((c) => c.localName)].join(" ");
+
+/** One of several like blocks, each with parts of its own. */
+const isRepeated = memo("repeated", (el) => {
+  if (!el.children.length || roleOf(el) || styleOf(el).display === "inline") return false;
+  const alike = [el.previousElementSibling, el.nextElementSibling].some((s) => s && shapeOf(s) === shapeOf(el));
+  return alike && el.childNodes.length > 1 && (el.classList.length > 0 || descendants(el).some(isControl));
+});
+
+/** @param {Element} el */
+const isCard = (el) =>
+  ["article", "listitem"].includes(roleOf(el)) ||
+  [...el.classList].some((c) => /(^|[-_])(card|tile|item|row)$/i.test(c) && el.children.length > 0 && !isControl(el)) ||
+  isRepeated(el);
+
+/** Whether el lies in a menu, header, footer or sidebar, not in the page's content. @param {Element} el */
+const isChrome = (el) => closest(el, (a) => a.matches("nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]")) !== null;
+
+/** The separate texts of a row, headings first, that could name it. */
+const rowTexts = memo("rowTexts", (row) => {
+  const parts = [row, ...descendants(row)].filter(
+    (d) => hasOwnText(d) && !d.matches("option, textarea") && isVisible(d) && !closest(d, (a) => roleOf(a) === "button" && holds(row, a)),
+  );
+  const inHeading = (/** @type {Element} */ d) => Number(closest(d, (a) => roleOf(a) === "heading") !== null);
+  parts.sort((a, b) => inHeading(b) - inHeading(a));
+  const own = (/** @type {Element} */ d) => fold(visibleText(d, { skip: (c) => isControl(c) || gapAround(c) === "\n" }));
+  return parts.map((el) => ({ el, text: own(el) })).filter((p) => /[\p{L}\p{N}]/u.test(p.text) && p.text.length <= 120);
+});
+
+/** The row, list item or card that el is a part of. @param {Element} el */
+function rowOf(el) {
+  const hasOtherText = (/** @type {Element} */ a) => rowTexts(a).some((p) => !holds(el, p.el));
+  const marked = closest(parentOf(el), (a) => isDialog(a) || isBodyRow(a) || ["listitem", "article"].includes(roleOf(a)));
+  if (marked && !isDialog(marked)) return hasOtherText(marked) ? marked : null;
+  if (hasFieldRole(el) && nameOf(el)) return null;
+  const block = closest(parentOf(el), (a) => a === marked || (isRepeated(a) && hasOtherText(a)));
+  return block && block !== marked && textOf(block).length <= 400 ? block : null;
+}
+
+/** @param {Element} el */
+const levelOf = (el) => Number(attr(el, "aria-level") || /^h(\d)$/.exec(el.localName)?.[1] || 2);
+
+/** The heading that a container starts with, or that stands right before it. @param {Element} el */
+function headingOf(el) {
+  const first = descendants(el).find((d) => (roleOf(d) === "heading" || d.localName === "summary") && isVisible(d));
+  if (first) return first;
+  for (let at = /** @type {Element | null} */ (el), up = 0; at && up < 3; at = at.parentElement, up++) {
+    if (at.previousElementSibling) return roleOf(at.previousElementSibling) === "heading" ? at.previousElementSibling : null;
+  }
+  return null;
+}
+
+/**
+ * What a heading heads: the block around it, or else its siblings up to the
+ * next heading of its level.
+ * @param {Element} heading
+ * @returns {Element[]}
+ */
+function headedBy(heading) {
+  const isPeer = (/** @type {Element} */ d) => d !== heading && roleOf(d) === "heading" && levelOf(d) <= levelOf(heading);
+  const hasPeer = (/** @type {Element} */ el) => isPeer(el) || descendants(el).some(isPeer);
+  let head = heading;
+  for (let p = parentOf(head); p && p !== document.body && !hasPeer(p); p = parentOf(p)) {
+    if (!p.matches("header, hgroup") && !isCalled(p, /\b(header|heading|title)\b/) && p.children.length > 1) return [p];
+    head = p;
+  }
+  const parts = [head];
+  for (let n = head.nextElementSibling; n && !hasPeer(n); n = n.nextElementSibling) parts.push(n);
+  return parts;
+}
+
+/** The element that shows the value for which el is the caption. @param {Element} el */
+function captioned(el) {
+  const caption = closest(el, (a) => textOf(a) !== textOf(el) || a.matches("dt, th, td, label"));
+  const whole = caption && textOf(caption) === textOf(el) ? caption : el;
+  if (whole instanceof HTMLLabelElement && whole.control) return whole.control;
+  if (whole.matches("dt, th, td")) return roleOf(whole) === "columnheader" ? null : whole.nextElementSibling;
+  const around = closest(el, (a) => textOf(a) !== textOf(el));
+  if (around && around.children.length <= 3 && textOf(around).length <= 200 && textOf(around).startsWith(textOf(el))) return around;
+  return el.nextElementSibling && textOf(el).endsWith(":") ? el.nextElementSibling : null;
+}
+
+/** @param {Element} row */
+const cellsOf = (row) => descendants(row).filter((d) => isCell(d) && closest(d, (a) => roleOf(a) === "row") === row);
+
+/** The first and the next column of a cell, counting spans. @param {Element} cell */
+function spanOf(cell) {
+  const row = closest(cell, (a) => roleOf(a) === "row");
+  let start = 0;
+  for (const other of row ? cellsOf(row) : []) {
+    const end = start + (Number(attr(other, "colspan")) || 1);
+    if (other === cell) return [start, end];
+    start = end;
+  }
+  return [0, 0];
+}
+
+/** The headers above the cell that el lies in. @param {Element} el */
+function headersOf(el) {
+  const cell = closest(el, isCell);
+  const table = cell && closest(cell, isTable);
+  if (!cell || !table || roleOf(cell) === "columnheader" || cell.closest("thead")) return [];
+  const [column] = spanOf(cell);
+  return columnHeaders(table).filter((h) => spanOf(h)[0] <= column && column < spanOf(h)[1]);
+}
+
+const columnHeaders = memo("headers", (table) =>
+  descendants(table).filter((d) => (roleOf(d) === "columnheader" || d.matches("thead td")) && closest(d, isTable) === table),
+);
+
+/**
+ * Those of the candidates that belong with anchor: in its row, or else the
+ * nearest in the tree and on its line.
+ * @param {Element[]} candidates @param {Element} anchor
+ */
+function belongingWith(candidates, anchor) {
+  const home = closest(anchor, (a) => isBodyRow(a) || ["listitem", "article"].includes(roleOf(a)));
+  const free = candidates.filter((c) => {
+    const row = rowOf(c);
+    return home ? holds(home, c) : !row || holds(row, anchor);
+  });
+  const around = closest(anchor, (a) => free.some((c) => holds(a, c)));
+  if (!around) return [];
+  const near = free.filter((c) => holds(around, c));
+  const line = anchor.getBoundingClientRect();
+  const level = near.filter((c) => c.getBoundingClientRect().top < line.bottom && c.getBoundingClientRect().bottom > line.top);
+  if (level.length) return level;
+  return home || isCard(around) || (around !== document.body && rowTexts(around).length <= 3) ? near : [];
+}
+
+/** The open modal dialog on top, which makes the rest of the page inert. */
+const topModal = () =>
+  descendants(document.documentElement).findLast((el) => el.matches("dialog:modal, [aria-modal=true]") && isVisible(el)) ?? null;
