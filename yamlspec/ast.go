@@ -112,7 +112,8 @@ type Step struct {
 	TextPos Pos
 
 	// With holds a tool's arguments as a JSON object, or is empty. Unquoted
-	// numbers and booleans are typed, unless that would lose their spelling.
+	// numbers, true, false and null are typed. A number keeps its spelling
+	// (10.50), and is a string if JSON cannot spell it so (01234).
 	With string
 
 	// Params holds the arguments of the group that the step came from. They

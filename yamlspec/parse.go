@@ -1,6 +1,7 @@
 package yamlspec
 
 import (
+	"path"
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/source"
@@ -27,19 +28,71 @@ func hasSuffix(name string, suffixes ...string) bool {
 // and encoding.
 func Hash(src []byte) string { return source.Hash(src) }
 
-// Shared holds the fixtures and groups that every spec of a project may use.
-// It is safe for concurrent use.
-type Shared struct{}
-
-// ParseShared reads a project's shared files, given by name. The result is
-// usable even with errors: a spec that draws on a broken file gets an error.
-func ParseShared(files map[string][]byte) (*Shared, Diagnostics) { return &Shared{}, nil }
-
 // Parse reads the spec or feature file named file. shared may be nil.
 //
 // The Spec is never nil and has File and Sources, but must not be run if the
 // diagnostics hold an error.
 func Parse(file string, src []byte, shared *Shared) (*Spec, Diagnostics) {
-	spec := &Spec{File: file, Sources: map[string]string{file: Hash(src)}}
-	return spec, Diagnostics{{Pos: Pos{File: file}, Message: "specs cannot be read yet"}}
+	read := readYAML
+	if hasSuffix(file, ".feature") {
+		read = readFeature
+	}
+	if shared == nil {
+		shared = &Shared{}
+	}
+	d := read(file, src, shared)
+	d.spec.File, d.spec.Sources = file, map[string]string{file: Hash(src)}
+	if d.spec.Name == "" {
+		d.spec.Name, _, _ = strings.Cut(path.Base(file), ".")
+	}
+	link(d, shared)
+	return &d.spec, d.file.Diagnostics.Sorted()
+}
+
+// A draft is a file as it is written, before its names are looked up.
+type draft struct {
+	file *source.File
+	spec Spec // less its steps, fixtures and tests
+	definitions
+	beforeAll, beforeEach, afterEach, afterAll []item
+	tests                                      []test
+}
+
+// definitions are what steps and tests refer to by name.
+type definitions struct {
+	fixtures map[string]*fixture
+	groups   map[string]*group
+}
+
+type test struct {
+	Test  // less Use and Steps
+	name  located
+	use   []located
+	steps []item
+}
+
+type fixture struct {
+	Fixture         // less its steps
+	setup, teardown []item
+}
+
+type group struct {
+	pos      Pos
+	params   []string
+	defaults map[string]string
+	steps    []item
+}
+
+// An item is a step or, if call is set, a call of the group named by Text.
+type item struct {
+	Step
+	call bool
+	args []argument
+}
+
+type argument struct{ name, value located }
+
+type located struct {
+	text string
+	pos  Pos
 }

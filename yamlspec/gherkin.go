@@ -1,0 +1,269 @@
+package yamlspec
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	gherkin "github.com/cucumber/gherkin/go/v42"
+	messages "github.com/cucumber/messages/go/v34"
+
+	"github.com/openqa-go/openqa/internal/literal"
+	"github.com/openqa-go/openqa/internal/source"
+)
+
+// maxFeatureLine is the longest line that the Gherkin library reads.
+const maxFeatureLine = 64<<10 - 1
+
+// A featureReader turns a Gherkin document into a draft.
+type featureReader struct {
+	*source.File
+	draft   *draft
+	shared  *Shared
+	dialect *gherkin.Dialect
+}
+
+func readFeature(file string, src []byte, shared *Shared) *draft {
+	r := featureReader{File: source.NewFile(file, src), shared: shared}
+	r.draft = &draft{file: r.File}
+	feature := r.parse()
+	if feature == nil {
+		return r.draft
+	}
+	r.dialect = gherkin.DialectsBuiltin().GetDialect(feature.Language)
+	r.draft.spec.Name = feature.Name
+	r.checkDescription(feature.Location, feature.Description, false)
+	var base test
+	for _, tag := range feature.Tags {
+		if !r.specTag(tag) {
+			r.tag(&base, tag)
+		}
+	}
+	r.draft.spec.Config, base.Config = base.Config, Config{}
+	for _, child := range feature.Children {
+		switch {
+		case child.Background != nil:
+			r.draft.beforeEach = r.background(child.Background)
+		case child.Scenario != nil:
+			r.scenario(child.Scenario, base)
+		case child.Rule != nil:
+			r.rule(child.Rule, base)
+		}
+	}
+	if len(r.draft.tests) == 0 && !r.Diagnostics.HasErrors() {
+		r.Errorf(r.pos(feature.Location), "the feature has no scenarios")
+	}
+	return r.draft
+}
+
+var gherkinError = regexp.MustCompile(`(?m)^\((\d+):(\d+)\): (.*)$`)
+
+// parse returns the file's feature, or nil once it has reported why not.
+func (r featureReader) parse() *messages.Feature {
+	for i, line := range r.Lines() {
+		if len(line) > maxFeatureLine {
+			r.Errorf(r.At(i+1, 1), "this line is longer than the limit of 64 KiB")
+		}
+	}
+	if r.Diagnostics.HasErrors() {
+		return nil
+	}
+	doc, err := gherkin.ParseGherkinDocument(strings.NewReader(r.Text), func() string { return "" })
+	if err == nil {
+		if doc.Feature == nil {
+			r.Errorf(r.At(1, 1), "the file is empty: a feature needs `Feature:` and scenarios")
+		}
+		return doc.Feature
+	}
+	for _, m := range gherkinError.FindAllStringSubmatch(err.Error(), -1) {
+		line, _ := strconv.Atoi(m[1]) // digits, by the pattern
+		column, _ := strconv.Atoi(m[2])
+		r.Add(Diagnostic{Pos: r.At(min(line, len(r.Lines())), max(column, 1)), Message: explainGherkin(m[3]), Syntax: true})
+	}
+	if len(r.Diagnostics) == 0 {
+		r.Add(Diagnostic{Pos: r.At(1, 1), Message: "invalid Gherkin: " + err.Error(), Syntax: true})
+	}
+	return nil
+}
+
+func explainGherkin(problem string) string {
+	expected, _, unexpected := strings.Cut(problem, ", got '")
+	switch {
+	case strings.Contains(problem, "end of file") && strings.Contains(problem, "#DocStringSeparator, #Other"):
+		return "a doc string is never closed"
+	case strings.Contains(problem, "end of file"):
+		return "the file ends too early: a tag needs a scenario below it"
+	case unexpected && strings.Contains(expected, "#FeatureLine"):
+		return "a feature file starts with `Feature:` and a name; for another language, put `# language: CODE` on the first line"
+	case unexpected:
+		return "this line is not Gherkin here: a step starts with a keyword such as Given, When, Then, And or *, and a scenario with `Scenario:`"
+	case strings.Contains(problem, "inconsistent cell count"):
+		return `this row has another number of cells than the first: close it with |, and write \| for a bar in a cell`
+	}
+	return "invalid Gherkin: " + problem
+}
+
+func (r featureReader) pos(at *messages.Location) Pos { return r.At(int(at.Line), int(at.Column)) }
+
+// checkDescription reports lines that were meant as steps or scenarios. Gherkin
+// takes any line with a misspelled keyword below a heading for free text.
+func (r featureReader) checkDescription(heading *messages.Location, description string, hasSteps bool) {
+	var keywords []string
+	if hasSteps {
+		keywords = r.dialect.StepKeywords()
+	}
+	keywords = slices.Concat(keywords, r.dialect.ScenarioKeywords(), r.dialect.ScenarioOutlineKeywords(), r.dialect.BackgroundKeywords(), r.dialect.ExamplesKeywords())
+	for i := range keywords {
+		keywords[i] = strings.TrimSpace(keywords[i])
+	}
+	at := r.At(int(heading.Line)+1, 1)
+	lines := strings.Split(description, "\n")
+	for i, line := range lines {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		at = r.Find(at, line)
+		word, _, _ := strings.Cut(line, " ")
+		if title, _, ok := strings.Cut(line, ":"); ok && source.Nearest(title, keywords) != "" {
+			word = title
+		}
+		near := source.Nearest(word, keywords)
+		stepsFollow := i+1 < len(lines) && r.isStep(lines[i+1])
+		switch {
+		case near == "" || !hasSteps && !stepsFollow:
+		case stepsFollow || strings.EqualFold(near, strings.TrimSpace(word)):
+			r.Errorf(at, "Gherkin reads this line as a description, so it would not run: write the keyword as %q, with a space after a step's and a colon after a heading's", near)
+		default:
+			r.Warnf(at, "Gherkin reads this line as a description, so it does not run; did you mean %q?", near)
+		}
+		at.Line, at.Column = at.Line+1, 1
+	}
+}
+
+func (r featureReader) isStep(line string) bool {
+	line = strings.TrimSpace(line)
+	return slices.ContainsFunc(r.dialect.StepKeywords(), func(keyword string) bool { return strings.HasPrefix(line, keyword) })
+}
+
+// specTag applies tag if it is one that only a feature can have.
+func (r featureReader) specTag(tag *messages.Tag) bool {
+	switch name, value, _ := strings.Cut(tag.Name, ":"); {
+	case value == "":
+		return false
+	case name == "@url":
+		r.draft.spec.URL = value
+		if _, _, err := literal.URL(value); err != nil && !strings.Contains(value, "{{") {
+			r.Errorf(r.pos(tag.Location), "@url must be %v", err)
+		}
+	case name == "@fixtureFile":
+		r.draft.spec.FixtureFiles = append(r.draft.spec.FixtureFiles, fixtureFile(r.File, located{value, r.pos(tag.Location)})...)
+	default:
+		return false
+	}
+	return true
+}
+
+// tagged returns a copy of t with tags applied.
+func (r featureReader) tagged(t test, tags []*messages.Tag) test {
+	t.Tags, t.use, t.steps = slices.Clone(t.Tags), slices.Clone(t.use), slices.Clone(t.steps)
+	for _, tag := range tags {
+		r.tag(&t, tag)
+	}
+	return t
+}
+
+func (r featureReader) tag(t *test, tag *messages.Tag) {
+	text := strings.TrimPrefix(tag.Name, "@")
+	name, value, hasValue := strings.Cut(text, ":")
+	var err error
+	switch name = strings.ToLower(name); {
+	case name == "skip":
+		t.Skip = cmp.Or(value, skipped)
+	case name == "only" && !hasValue:
+		t.Only = true
+	case name == "slow" && !hasValue:
+		t.Slow = true
+		t.Tags = append(t.Tags, text) // teams also select by it
+	case name == "serial" && !hasValue:
+		t.Config.Serial = new(true)
+	case name == "use" && hasValue:
+		for fixture := range strings.SplitSeq(value, ",") {
+			t.use = append(t.use, located{fixture, r.pos(tag.Location)})
+		}
+	case name == "timeout" && hasValue:
+		t.Config.Timeout, err = literal.Timeout(value)
+	case name == "wait" && hasValue:
+		t.Config.Wait, err = literal.Wait(value)
+	case name == "retries" && hasValue:
+		t.Config.Retries, err = literal.Pointer(literal.AtLeast(0))(value)
+	case name == "viewport" && hasValue:
+		t.Config.Viewport, err = literal.Viewport(value)
+	case (name == "url" || name == "fixturefile") && hasValue:
+		r.Errorf(r.pos(tag.Location), "@url and @fixtureFile belong above `Feature:`")
+	case !slices.Contains(t.Tags, text):
+		t.Tags = append(t.Tags, text)
+	}
+	if err != nil {
+		r.Errorf(r.pos(tag.Location), "@%s must be %v, not %q", name, err, value)
+	}
+}
+
+func (r featureReader) background(b *messages.Background) []item {
+	r.checkDescription(b.Location, b.Description, true)
+	return r.steps(b.Steps, strings.NewReplacer())
+}
+
+func (r featureReader) rule(rule *messages.Rule, base test) {
+	r.checkDescription(rule.Location, rule.Description, false)
+	base = r.tagged(base, rule.Tags)
+	if rule.Name != "" {
+		base.Name = rule.Name + ": "
+	}
+	for _, child := range rule.Children {
+		if child.Background != nil {
+			base.steps = r.background(child.Background)
+		} else {
+			r.scenario(child.Scenario, base)
+		}
+	}
+}
+
+// scenario adds the tests of s. base holds what its feature and rule give it.
+func (r featureReader) scenario(s *messages.Scenario, base test) {
+	r.checkDescription(s.Location, s.Description, true)
+	t := r.tagged(base, s.Tags)
+	t.Pos = r.pos(s.Location)
+	t.Name += cmp.Or(s.Name, fmt.Sprintf("%s %d", s.Keyword, len(r.draft.tests)+1))
+	switch {
+	case len(s.Steps) == 0:
+		r.Errorf(t.Pos, "this scenario has no steps, so it could never fail")
+	case len(s.Examples) > 0:
+		r.outline(s, t)
+	case slices.Contains(r.dialect.ScenarioOutlineKeywords(), s.Keyword):
+		r.Errorf(t.Pos, "this outline has no Examples: add a table of them")
+	default:
+		r.add(t, s, strings.NewReplacer())
+	}
+}
+
+// add adds t with the steps of s, in which fill replaces each <column>.
+func (r featureReader) add(t test, s *messages.Scenario, fill *strings.Replacer) {
+	t.Name = fill.Replace(t.Name)
+	t.name = located{t.Name, t.Pos}
+	t.steps = slices.Concat(t.steps, r.steps(s.Steps, fill))
+	t.EndLine = max(t.EndLine, lastLine(s.Steps[len(s.Steps)-1]))
+	r.draft.tests = append(r.draft.tests, t)
+}
+
+func lastLine(s *messages.Step) int {
+	switch {
+	case s.DataTable != nil:
+		return int(s.DataTable.Rows[len(s.DataTable.Rows)-1].Location.Line)
+	case s.DocString != nil:
+		return int(s.DocString.Location.Line) + strings.Count(s.DocString.Content, "\n") + 2
+	}
+	return int(s.Location.Line)
+}

@@ -1,0 +1,178 @@
+package yamlspec
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	messages "github.com/cucumber/messages/go/v34"
+)
+
+var (
+	fillsForm = regexp.MustCompile(`(?i)^(?:I |the user )?(?:fills?(?: in| out)?|enters?|completes?)(?: the)?(?: following)?(?: form| fields| details| values| data)?(?: with| as follows)?(?: the following| these)?(?: details| values| data)?$`)
+	seesTexts = regexp.MustCompile(`(?i)^((?:I |the user )?(?:should )?(?:not )?sees?)(?: the following| these)?(?: texts?| messages?)?$`)
+	leadIn    = regexp.MustCompile(`(?i) (?:the following|this)(?: text)?$`)
+
+	// fieldsHeader matches the first row of a table whose other rows are each a
+	// field and its value; fieldName a cell that is more likely a field than a value.
+	fieldsHeader = regexp.MustCompile(`(?i)^(?:field|label|name|key|input|parameter)\|value$`)
+	fieldName    = regexp.MustCompile(`(?i)^(?:password|e-?mail|(?:first |last |user ?)?name|phone|address|city|title|description|quantity|message)$`)
+)
+
+// A tableRow is a row of a step's data table.
+type tableRow struct {
+	pos   Pos
+	cells []string
+}
+
+// steps returns the items for steps, in which fill replaces each <column>.
+// The keyword is dropped: only a step's words say whether it is a check.
+func (r featureReader) steps(steps []*messages.Step, fill *strings.Replacer) []item {
+	var items []item
+	for _, s := range steps {
+		pos := r.pos(s.Location)
+		it := item{Step: Step{Pos: pos, Text: fill.Replace(s.Text), TextPos: r.At(pos.Line, pos.Column+utf8.RuneCountInString(s.Keyword))}}
+		r.WarnOfShellVariables(pos, it.Text)
+		if strings.TrimSpace(it.Text) == "" {
+			r.Errorf(pos, "this step is empty")
+		}
+		lead := strings.TrimSpace(strings.TrimSuffix(it.Text, ":"))
+		if s.DocString != nil {
+			lead = leadIn.ReplaceAllString(lead, "") + " " + quoted(fill.Replace(s.DocString.Content))
+			it.Text = lead
+		}
+		var table []tableRow
+		if s.DataTable != nil {
+			for _, line := range s.DataTable.Rows {
+				row := tableRow{pos: r.pos(line.Location)}
+				for _, cell := range line.Cells {
+					row.cells = append(row.cells, fill.Replace(cell.Value))
+				}
+				table = append(table, row)
+			}
+		}
+		switch name, g := r.group(lead); {
+		case g != nil:
+			items = append(items, r.calls(it, name, g, table)...)
+		case table != nil:
+			items = append(items, tableSteps(it, lead, table)...)
+		default:
+			items = append(items, it)
+		}
+	}
+	return items
+}
+
+// group returns the shared group that a step names, with or without "I".
+func (r featureReader) group(text string) (string, *group) {
+	for _, name := range slices.Sorted(maps.Keys(r.shared.groups)) {
+		if strings.EqualFold(name, text) || strings.EqualFold("I "+name, text) {
+			return name, r.shared.groups[name]
+		}
+	}
+	return "", nil
+}
+
+// calls returns the calls of g. A table headed by parameters gives one call
+// for each row; any other has a parameter and its value in each.
+func (r featureReader) calls(it item, name string, g *group, table []tableRow) []item {
+	it.call, it.Text = true, name
+	if len(table) > 1 && !slices.ContainsFunc(table[0].cells, func(cell string) bool { return !slices.Contains(g.params, cell) }) {
+		var calls []item
+		for _, row := range table[1:] {
+			call := it
+			for i, cell := range row.cells {
+				call.args = append(call.args, argument{located{table[0].cells[i], table[0].pos}, located{cell, row.pos}})
+			}
+			calls = append(calls, call)
+		}
+		return calls
+	}
+	for _, row := range table {
+		if len(row.cells) != 2 {
+			r.Errorf(table[0].pos, "the table of group %q needs a header of its parameters (%s), or a parameter and a value in each row", name, strings.Join(g.params, ", "))
+			break
+		}
+		it.args = append(it.args, argument{located{row.cells[0], row.pos}, located{row.cells[1], row.pos}})
+	}
+	return []item{it}
+}
+
+// tableSteps returns the steps that say what it and its table say. lead is its
+// text, less a final colon.
+func tableSteps(it item, lead string, table []tableRow) []item {
+	var items []item
+	add := func(row tableRow, text string) {
+		items = append(items, item{Step: Step{Pos: row.pos, TextPos: row.pos, Text: text}})
+	}
+	header := table[0].cells
+	namesColumn := func(column string) bool { return strings.Contains(lead, "<"+column+">") }
+	switch sees := seesTexts.FindStringSubmatch(lead); {
+	case len(table) > 1 && len(header) > 0 && !slices.ContainsFunc(header, func(column string) bool { return !namesColumn(column) }):
+		for _, row := range table[1:] {
+			add(row, replacer(header, func(column string) string { return row.cells[slices.Index(header, column)] }).Replace(lead))
+		}
+	case sees != nil && len(header) == 1:
+		for _, row := range table {
+			add(row, sees[1]+" "+quoted(row.cells[0]))
+		}
+	case fillsForm.MatchString(lead):
+		for _, field := range fields(table) {
+			add(field, "Fill "+quoted(field.cells[0])+" with "+quoted(field.cells[1]))
+		}
+	}
+	if items == nil {
+		it.Text = lead + ": " + inline(table)
+		return []item{it}
+	}
+	return items
+}
+
+// fields returns a row of field and value for each field of a form's table, or
+// nil if it does not hold one value for each.
+func fields(table []tableRow) []tableRow {
+	header := table[0].cells
+	switch {
+	case fieldsHeader.MatchString(strings.Join(header, "|")):
+		return table[1:]
+	case len(table) == 2 && (len(header) != 2 || fieldName.MatchString(header[1]) && !fieldName.MatchString(table[1].cells[0])):
+		var rows []tableRow
+		for i, name := range header {
+			rows = append(rows, tableRow{table[1].pos, []string{name, table[1].cells[i]}})
+		}
+		return rows
+	case len(header) == 2:
+		return table
+	}
+	return nil
+}
+
+// inline returns a table as part of a sentence. Every cell is quoted, so a
+// check must account for each.
+func inline(table []tableRow) string {
+	var rows []string
+	for _, row := range table {
+		cells := make([]string, len(row.cells))
+		for i, cell := range row.cells {
+			cells[i] = quoted(cell)
+		}
+		if text := strings.Join(cells, ", "); len(cells) == 1 {
+			rows = append(rows, text)
+		} else {
+			rows = append(rows, "("+text+")")
+		}
+	}
+	return strings.Join(rows, ", ")
+}
+
+// quoted returns text in quotes of a kind that it does not hold.
+func quoted(text string) string {
+	for _, q := range [][2]string{{`"`, `"`}, {"“", "”"}, {"`", "`"}, {"«", "»"}} {
+		if !strings.ContainsAny(text, q[0]+q[1]) {
+			return q[0] + text + q[1]
+		}
+	}
+	return `"` + strings.ReplaceAll(text, `"`, `\"`) + `"`
+}

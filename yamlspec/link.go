@@ -1,0 +1,215 @@
+package yamlspec
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/placeholder"
+	"github.com/openqa-go/openqa/internal/source"
+)
+
+// The limits of one file, once its groups are expanded.
+const (
+	maxSteps      = 500_000
+	maxGroupDepth = 50
+	maxArgument   = 1 << 20 // bytes
+)
+
+// A linker looks up the names in a draft, and fills in its Spec.
+type linker struct {
+	*draft
+	shared *Shared
+
+	used     map[Pos]bool // by the place of each fixture and group
+	reported map[Diagnostic]bool
+	steps    int
+	runaway  bool // groups call each other without end, or past a limit
+}
+
+func newLinker(d *draft, shared *Shared) *linker {
+	return &linker{draft: d, shared: shared, used: map[Pos]bool{}, reported: map[Diagnostic]bool{}}
+}
+
+func link(d *draft, shared *Shared) {
+	l, spec := newLinker(d, shared), &d.spec
+	spec.BeforeAll, spec.BeforeEach = l.expand(nil, d.beforeAll, nil, nil), l.expand(nil, d.beforeEach, nil, nil)
+	spec.AfterEach, spec.AfterAll = l.expand(nil, d.afterEach, nil, nil), l.expand(nil, d.afterAll, nil, nil)
+	lines := make(map[string]int, len(d.tests))
+	spec.Tests = make([]Test, 0, len(d.tests))
+	for i := range d.tests {
+		t := &d.tests[i]
+		if line, taken := lines[t.Name]; taken && t.Name != "" {
+			l.errorf(t.name.pos, "duplicate test name %q: the test on line %d has it too", t.Name, line)
+		} else {
+			lines[t.Name] = t.Pos.Line
+		}
+		fixtures := l.use(t)
+		if t.Steps = l.expand(make([]Step, 0, len(t.steps)), t.steps, nil, nil); !l.runaway {
+			l.checkPlaceholders(t, fixtures)
+		}
+		spec.Tests = append(spec.Tests, t.Test)
+	}
+	for name, f := range d.fixtures {
+		if !l.used[f.Pos] {
+			l.report(true, f.Pos, "no test uses fixture %q, so it never runs: add `use: [%s]` to the tests that need it", name, name)
+		}
+	}
+	for name, g := range d.groups {
+		if !l.used[g.pos] {
+			l.report(true, g.pos, "no step calls group %q, so it never runs: call it with `do: %s`", name, name)
+		}
+	}
+}
+
+// fileOf returns the spec or shared file that pos is in.
+func (l *linker) fileOf(pos Pos) *source.File {
+	if f := l.shared.files[pos.File]; f != nil && pos.File != l.file.Name {
+		return f.File
+	}
+	return l.file
+}
+
+func (l *linker) errorf(pos Pos, format string, args ...any) { l.report(false, pos, format, args...) }
+
+func (l *linker) report(warning bool, pos Pos, format string, args ...any) {
+	d := Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...), Warning: warning, Source: l.fileOf(pos).Line(pos.Line)}
+	if !l.reported[d] {
+		l.reported[d] = true
+		l.file.Diagnostics = append(l.file.Diagnostics, d)
+	}
+}
+
+// find returns the definition that ref names: the file's own, else a shared
+// one. A shared file sees only shared ones.
+func find[T any](l *linker, ref located, own, shared map[string]T) (T, bool) {
+	if def, ok := own[ref.text]; ok && ref.pos.File == l.file.Name {
+		return def, true
+	}
+	def, ok := shared[ref.text]
+	return def, ok
+}
+
+func unknown[T any](l *linker, what string, ref located, own, shared map[string]T) {
+	names := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(own)), maps.Keys(shared)))))
+	hint := source.Suggest(ref.text, names, what+"s")
+	if hint == "" {
+		hint = fmt.Sprintf(": define it under `%ss` in a spec, or in a *.shared.yaml file", what)
+	}
+	l.errorf(ref.pos, "unknown %s %q%s", what, ref.text, hint)
+}
+
+// drawOn notes that ref leads to the definition at def.
+func (l *linker) drawOn(def Pos, ref located) {
+	l.used[def] = true
+	f := l.shared.files[def.File]
+	if f == nil || l.spec.Sources == nil || l.spec.Sources[def.File] != "" {
+		return
+	}
+	l.spec.Sources[def.File] = f.hash
+	for _, file := range f.fixtureFiles {
+		if !slices.ContainsFunc(l.spec.FixtureFiles, func(have FixtureFile) bool { return have.Path == file.Path }) {
+			l.spec.FixtureFiles = append(l.spec.FixtureFiles, file)
+		}
+	}
+	if i := slices.IndexFunc(f.Diagnostics, func(d Diagnostic) bool { return !d.Warning }); i >= 0 {
+		l.errorf(ref.pos, "%q comes from %s, which has errors: mend them first", ref.text, def.File)
+	}
+}
+
+// use sets t.Use, adds those fixtures to the Spec, and returns them.
+func (l *linker) use(t *test) []*fixture {
+	var fixtures []*fixture
+	for _, ref := range t.use {
+		f, ok := find(l, ref, l.fixtures, l.shared.fixtures)
+		if !ok {
+			unknown(l, "fixture", ref, l.fixtures, l.shared.fixtures)
+			continue
+		}
+		if !l.used[f.Pos] {
+			l.drawOn(f.Pos, ref)
+			linked := f.Fixture
+			linked.Setup, linked.Teardown = l.expand(nil, f.setup, nil, nil), l.expand(nil, f.teardown, nil, nil)
+			l.spec.Fixtures = append(l.spec.Fixtures, linked)
+		}
+		if !slices.Contains(fixtures, f) {
+			fixtures, t.Use = append(fixtures, f), append(t.Use, f.Name)
+		}
+	}
+	return fixtures
+}
+
+// expand appends the steps of items, which are those of the last of callers,
+// called with params.
+func (l *linker) expand(steps []Step, items []item, params map[string]string, callers []*group) []Step {
+	for i := range items {
+		it := &items[i]
+		if l.steps++; l.steps > maxSteps {
+			l.stop(it.Pos, "with its groups expanded, the file passes the limit of %d steps", maxSteps)
+		}
+		if l.runaway && len(callers) > 0 {
+			break
+		}
+		if !it.call {
+			steps = append(steps, it.Step)
+			steps[len(steps)-1].Params = params
+			continue
+		}
+		ref := located{it.Text, it.TextPos}
+		g, ok := find(l, ref, l.groups, l.shared.groups)
+		switch {
+		case it.Text == "": // already reported
+		case !ok:
+			unknown(l, "group", ref, l.groups, l.shared.groups)
+		case slices.Contains(callers, g):
+			l.stop(ref.pos, "group %q calls itself, so it would never end", it.Text)
+		case len(callers) >= maxGroupDepth:
+			l.stop(ref.pos, "groups are nested deeper than the limit of %d levels", maxGroupDepth)
+		default:
+			l.drawOn(g.pos, ref)
+			steps = l.expand(steps, g.steps, l.bind(it, g, params), append(callers, g))
+		}
+	}
+	return steps
+}
+
+// stop reports the first reason to give up expanding groups.
+func (l *linker) stop(pos Pos, format string, args ...any) {
+	if !l.runaway {
+		l.runaway = true
+		l.errorf(pos, format, args...)
+	}
+}
+
+// bind returns the arguments of call, free of the caller's own parameters.
+func (l *linker) bind(call *item, g *group, outer map[string]string) map[string]string {
+	params := maps.Clone(g.defaults)
+	for _, arg := range call.args {
+		name := arg.name.text
+		if !slices.Contains(g.params, name) {
+			l.errorf(arg.name.pos, "group %q has no parameter %q%s", call.Text, name, source.Suggest(name, g.params, "parameters"))
+			name = source.Nearest(name, g.params)
+		}
+		var value strings.Builder
+		last := 0
+		for _, mark := range placeholder.Find(arg.value.text) {
+			if text, ok := outer[mark.Name]; ok && value.Len() <= maxArgument {
+				value.WriteString(arg.value.text[last:mark.Start] + text)
+				last = mark.End
+			}
+		}
+		if params[name] = value.String() + arg.value.text[last:]; len(params[name]) > maxArgument {
+			l.stop(arg.value.pos, "this argument passes the limit of %d MiB", maxArgument>>20)
+		}
+	}
+	for _, name := range g.params {
+		if _, ok := params[name]; !ok {
+			l.errorf(call.TextPos, "group %q needs a value for its parameter %q", call.Text, name)
+		}
+	}
+	if len(params) == 0 {
+		return nil
+	}
+	return params
+}

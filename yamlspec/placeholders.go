@@ -1,0 +1,130 @@
+package yamlspec
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/placeholder"
+	"github.com/openqa-go/openqa/internal/source"
+)
+
+var variableName = regexp.MustCompile(`^[A-Za-z_][\w.-]*$`)
+
+// A scope follows one test through its steps, to tell which placeholders have
+// a value at each.
+type scope struct {
+	*linker
+	test *test
+
+	once       string   // names the steps in hand if they run once for all rows
+	unread     []string // earlier steps, not yet searched for what they remember
+	remembered []string
+	afterTool  bool // a tool may have handed on a value of any name
+}
+
+// checkPlaceholders reports those that would have no value when t runs.
+func (l *linker) checkPlaceholders(t *test, fixtures []*fixture) {
+	s := scope{linker: l, test: t}
+	for _, mark := range placeholder.Find(t.Name) {
+		if !s.isColumn(mark.Name) {
+			l.errorf(l.file.Find(t.name.pos, t.Name[mark.Start:mark.End]), "unknown placeholder {{%s}}: a test's name can hold only the columns of its data%s",
+				mark.Name, source.Suggest(mark.Name, s.columns(), "columns"))
+		}
+	}
+	s.walk("beforeAll", l.beforeAll, nil)
+	for _, f := range fixtures {
+		once := ""
+		if f.Reuse {
+			once = "a fixture with reuse"
+		}
+		s.walk(once, f.setup, nil)
+	}
+	s.walk("", l.beforeEach, nil)
+	s.walk("", t.steps, nil)
+	s.walk("", l.afterEach, nil)
+	for _, f := range slices.Backward(fixtures) {
+		s.walk("", f.teardown, nil)
+	}
+	s.walk("afterAll", l.afterAll, nil)
+}
+
+func (s *scope) walk(once string, items []item, params []string) {
+	s.once = once
+	for i := range items {
+		switch it := &items[i]; {
+		case it.call:
+			for _, arg := range it.args {
+				s.check(arg.value, params)
+			}
+			if g, ok := find(s.linker, located{it.Text, it.TextPos}, s.groups, s.shared.groups); ok {
+				s.walk(once, g.steps, g.params)
+			}
+		case it.Kind == Tool:
+			s.check(located{it.With, it.Pos}, params)
+			s.afterTool = true
+		case it.Kind != Go:
+			// One step may remember a value and then use it.
+			s.unread = append(s.unread, it.Text)
+			s.check(located{it.Text, it.TextPos}, params)
+		}
+	}
+}
+
+func (s *scope) check(in located, params []string) {
+	for _, mark := range placeholder.Find(in.text) {
+		name := mark.Name
+		variable, isEnv := strings.CutPrefix(name, placeholder.EnvPrefix)
+		if isEnv && variableName.MatchString(variable) || name == placeholder.Unique || slices.Contains(params, name) ||
+			s.once == "" && s.isColumn(name) || s.isRemembered(name) {
+			continue
+		}
+		pos := s.fileOf(in.pos).Find(in.pos, in.text[mark.Start:mark.End])
+		known := slices.Concat(params, s.columns(), s.remembered, []string{placeholder.Unique})
+		switch near := source.Nearest(name, known); {
+		case near == name:
+			s.errorf(pos, "{{%s}} is a column of data, which %s cannot use: it runs once for all rows", name, s.once)
+		case s.afterTool && !isEnv && near != "":
+			s.report(true, pos, "{{%s}} has a value only if an earlier tool hands it on; did you mean {{%s}}?", name, near)
+		case s.afterTool && !isEnv:
+		case near != "":
+			s.errorf(pos, "unknown placeholder {{%s}}; did you mean {{%s}}?", name, near)
+		case isEnv:
+			s.errorf(pos, "{{%s}} does not name a variable: use letters, digits and _", name)
+		case name == strings.ToUpper(name) && variableName.MatchString(name):
+			s.errorf(pos, "unknown placeholder {{%s}}; did you mean {{env.%s}}?", name, name)
+		default:
+			s.errorf(pos, `unknown placeholder {{%s}}: add it to the data of test %q, remember it in an earlier step, or write \{{ for plain braces`, name, s.test.Name)
+		}
+	}
+}
+
+// isColumn reports whether some row has the column name. It is an error for
+// each row that runs without it.
+func (s *scope) isColumn(name string) bool {
+	has := func(row Row) bool { _, ok := row.Values[name]; return ok }
+	if !slices.ContainsFunc(s.test.Data, has) {
+		return false
+	}
+	for _, row := range s.test.Data {
+		if !has(row) && row.Skip == "" {
+			s.errorf(row.Pos, "this row has no %q, which the test uses: add it, with \"\" for an empty value", name)
+		}
+	}
+	return true
+}
+
+func (s *scope) columns() []string {
+	columns := map[string]string{}
+	for _, row := range s.test.Data {
+		maps.Copy(columns, row.Values)
+	}
+	return slices.Sorted(maps.Keys(columns))
+}
+
+// isRemembered asks the grammar only when it must, as most steps never need it.
+func (s *scope) isRemembered(name string) bool {
+	s.unread = s.unread[:0]
+	return slices.Contains(s.remembered, name)
+}
