@@ -1,0 +1,122 @@
+// Package diagnose gives each failure a cause and a fix, by rule, and can add
+// a model's opinion. Nothing here changes a verdict.
+package diagnose
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/fault"
+	"github.com/openqa-go/openqa/internal/prose"
+	"github.com/openqa-go/openqa/internal/results"
+)
+
+// Where a cause lies: the values of results.Cause.Blame.
+const (
+	App         = "app"
+	Test        = "test"
+	Environment = "environment"
+	Unclear     = "unclear"
+)
+
+// Explain gives a Cause to each failed or flaky test of run that has none.
+func Explain(run *results.Run) {
+	var background map[results.Problem]bool
+	for i := range run.Tests {
+		t := &run.Tests[i]
+		if t.Cause != nil || t.Status == results.Passed || t.Status == results.Skipped {
+			continue
+		}
+		if background == nil {
+			background = problemsOfPassedTests(run)
+		}
+		f := failureOf(run, t)
+		f.background = background
+		t.Cause = f.cause()
+	}
+}
+
+// A Group is the tests that failed for one cause.
+type Group struct {
+	Cause results.Cause `json:"cause"` // the first test's
+	Tests []int         `json:"tests"` // indexes into Run.Tests; the failed before the flaky
+}
+
+// Groups returns the causes in run, the one that failed the most tests first.
+func Groups(run *results.Run) []Group {
+	var groups []Group
+	index, failed := map[string]int{}, map[string]int{}
+	for _, flaky := range []bool{false, true} {
+		for i := range run.Tests {
+			t := &run.Tests[i]
+			if t.Cause == nil || flaky != (t.Status == results.Flaky) {
+				continue
+			}
+			at, seen := index[t.Cause.Key]
+			if !seen {
+				at, index[t.Cause.Key] = len(groups), len(groups)
+				groups = append(groups, Group{Cause: *t.Cause})
+			}
+			groups[at].Tests = append(groups[at].Tests, i)
+			if !flaky {
+				failed[t.Cause.Key]++
+			}
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b Group) int { return cmp.Compare(failed[b.Cause.Key], failed[a.Cause.Key]) })
+	return groups
+}
+
+// A failure is the evidence about one test.
+type failure struct {
+	run        *results.Run
+	test       *results.Test
+	steps      []results.Step // up to and including the one that failed; none if no step did
+	step       results.Step   // the last of steps
+	err        fault.Error
+	background map[results.Problem]bool
+}
+
+func failureOf(run *results.Run, t *results.Test) *failure {
+	attempt := t.FailedAttempt()
+	f := &failure{run: run, test: t, err: fault.Error{Message: cmp.Or(attempt.Error, "the test failed and gave no reason")}}
+	if i := attempt.FailedStep(); i >= 0 {
+		f.steps, f.step = attempt.Steps[:i+1], attempt.Steps[i]
+		if f.step.Failure != nil {
+			f.err = *f.step.Failure
+		} else if f.step.Unverified != "" {
+			f.err = *fault.New(fault.Unresolved, "%s", f.step.Unverified)
+		}
+	}
+	return f
+}
+
+// cause tries the rules from the deepest cause to the plainest symptom.
+func (f *failure) cause() *results.Cause {
+	for _, rule := range []func() *results.Cause{f.unreachable, f.pageProblem, f.wording} {
+		if c := rule(); c != nil {
+			return c
+		}
+	}
+	return f.symptom()
+}
+
+// newCause returns a cause that is one with all others of the same identity.
+func newCause(blame, summary, fix string, identity ...string) *results.Cause {
+	sum := sha256.Sum256([]byte(strings.Join(identity, "\x00")))
+	return &results.Cause{Key: fmt.Sprintf("%s-%x", identity[0], sum[:6]), Blame: blame, Summary: prose.Line(summary, 300), Fix: fix}
+}
+
+// place is where the failing step, or else the test, is written.
+func (f *failure) place() string {
+	return fmt.Sprintf("%s:%d", cmp.Or(f.step.File, f.test.File), cmp.Or(f.step.Line, f.test.Line))
+}
+
+// headline is the first line of the error.
+func (f *failure) headline() string {
+	line, _, _ := strings.Cut(strings.TrimSpace(f.err.Message), "\n")
+	return line
+}

@@ -1,0 +1,145 @@
+package diagnose
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/fault"
+	"github.com/openqa-go/openqa/internal/plan"
+	"github.com/openqa-go/openqa/internal/prose"
+	"github.com/openqa-go/openqa/internal/results"
+)
+
+const (
+	// alike is the least share of characters that two wordings of one text have in common.
+	alike = 0.6
+	// longestWording bounds the quadratic cost of comparing.
+	longestWording = 300
+)
+
+var (
+	quoted = regexp.MustCompile(`"([^"]+)"|“([^”]+)”`)
+	number = regexp.MustCompile(`\d+([.,]\d+)*`)
+)
+
+// wording explains a text or name that is nearly what the page has.
+func (f *failure) wording() *results.Cause {
+	if f.err.Reason != fault.TargetLost && f.err.Reason != fault.CheckFailed || slices.ContainsFunc(f.step.Plan, plan.Op.IsAbsence) {
+		return nil
+	}
+	want, got, edits := nearestPair(f.wanted(), f.found())
+	if edits == 0 {
+		return nil
+	}
+	if !slices.Equal(number.FindAllString(want, -1), number.FindAllString(got, -1)) {
+		// Another number is another fact: offering it as the fix would hide a bug.
+		if f.err.Reason == fault.TargetLost && !f.step.Plan.HasCheck() {
+			return nil
+		}
+		return newCause(App, fmt.Sprintf("A value is wrong: expected “%s”, but the page has “%s”", want, got),
+			f.watch("Check the app's data and arithmetic. To stop here with the browser open:"), "value", want, got)
+	}
+	blame := Unclear
+	if !f.step.Plan.HasCheck() {
+		blame = Test
+	}
+	fix := f.watch(fmt.Sprintf("If the page is right, change the data behind %s to “%s”. To look at the page:", f.place(), got))
+	if !f.usesPlaceholders() && strings.Contains(f.step.Text, want) && !strings.Contains(got, `"`) {
+		fix = f.rewrite("If the page's wording is right", replaceQuoted(f.step.Text, want, got))
+	}
+	return newCause(blame, fmt.Sprintf("The wording differs by %s: expected “%s”, but the page has “%s”", prose.Count(edits, "character"), want, got),
+		fix, "wording", want, got)
+}
+
+// wanted returns the texts that the failure may be about.
+func (f *failure) wanted() []string {
+	if f.err.Expected != "" {
+		return phrases(f.err.Expected)
+	}
+	return quotes(f.headline())
+}
+
+// found returns the texts that the page had instead.
+func (f *failure) found() []string {
+	texts := phrases(f.err.Actual)
+	for _, candidate := range f.err.Candidates {
+		texts = append(texts, phrases(candidate)[0]) // any later ones say where it lies
+	}
+	return texts
+}
+
+func (f *failure) usesPlaceholders() bool { return strings.Contains(f.step.Plan.String(), "{{") }
+
+// phrases returns what text quotes, or else text itself.
+func phrases(text string) []string {
+	if found := quotes(text); len(found) > 0 {
+		return found
+	}
+	return []string{text}
+}
+
+func quotes(text string) (found []string) {
+	for _, m := range quoted.FindAllStringSubmatch(text, -1) {
+		found = append(found, m[1]+m[2])
+	}
+	return found
+}
+
+// replaceQuoted replaces want where step quotes it, or else where it first occurs.
+func replaceQuoted(step, want, got string) string {
+	if strings.Contains(step, `"`+want+`"`) {
+		want, got = `"`+want+`"`, `"`+got+`"`
+	}
+	return strings.Replace(step, want, got, 1)
+}
+
+// nearestPair returns the most alike of the wanted and found texts, and the
+// edits between them; 0 when none are alike. A text that was found as it is
+// cannot be what failed.
+func nearestPair(wanted, found []string) (want, got string, edits int) {
+	best := alike
+	for _, w := range wanted {
+		if slices.Contains(found, w) {
+			continue
+		}
+		for _, g := range found {
+			a, b := []rune(w), []rune(g)
+			longer := max(len(a), len(b))
+			if len(a) == 0 || len(b) == 0 || longer > longestWording {
+				continue
+			}
+			d := distance(a, b)
+			score := 1 - float64(d)/float64(longer)
+			if strings.EqualFold(w, g) || number.ReplaceAllString(w, "0") == number.ReplaceAllString(g, "0") {
+				score = max(score, alike)
+			}
+			if score > best || score == best && edits == 0 {
+				best, want, got, edits = score, w, g, d
+			}
+		}
+	}
+	return want, got, edits
+}
+
+// distance is how many insertions, deletions and replacements turn a into b.
+func distance(a, b []rune) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range b {
+			replace := diagonal
+			if a[i] != b[j] {
+				replace++
+			}
+			diagonal = row[j+1]
+			row[j+1] = min(replace, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
