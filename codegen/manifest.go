@@ -28,6 +28,7 @@ type ManifestSpec struct {
 	Package string         `json:"package"` // the folder of Output, as `go test` takes it in the root: ./generated/a
 	Func    string         `json:"func"`    // its TestXxx, which is unique in Package
 	Name    string         `json:"name"`
+	URL     string         `json:"url,omitempty"`   // as the spec writes it
 	Error   string         `json:"error,omitempty"` // why the spec is invalid; Func then fails with it
 	Tests   []ManifestTest `json:"tests"`
 }
@@ -40,6 +41,7 @@ type ManifestTest struct {
 	Tags    []string      `json:"tags,omitempty"`
 	Skip    string        `json:"skip,omitempty"` // the reason not to run it, which may be another test's `only`
 	Only    bool          `json:"only,omitempty"`
+	Serial  *bool         `json:"serial,omitempty"` // its config.serial, else its spec's; nil if neither says
 	Broken  string        `json:"broken,omitempty"` // why its inline Go does not compile
 	Rows    []ManifestRow `json:"rows,omitempty"`
 }
