@@ -33,7 +33,7 @@ type Context struct {
 }
 
 func (in *instance) newContext(o ContextOptions) (*Context, error) {
-	origins := originsOf(append([]string{o.BaseURL}, o.Origins...))
+	origins := Origins(append([]string{o.BaseURL}, o.Origins...)...)
 	options, err := contextOptions(o, origins, in.driver.Devices)
 	if err != nil {
 		return nil, err
@@ -119,8 +119,8 @@ func optional(s string) *string {
 	return &s
 }
 
-// originsOf returns the origins of the web addresses among urls, as a browser spells them.
-func originsOf(urls []string) []string {
+// Origins returns the origins of the web addresses among urls, as a browser spells them.
+func Origins(urls ...string) []string {
 	var origins []string
 	for _, address := range urls {
 		u, err := url.Parse(address)

@@ -84,11 +84,8 @@ var ProcessID = sync.OnceValue(func() string {
 // A Writer appends one process's events. It is safe for concurrent use, and a
 // nil Writer discards them.
 type Writer struct {
-	name string
-
 	mu   sync.Mutex
 	file *os.File
-	keys int
 	torn bool // the last write left part of a line
 }
 
@@ -98,26 +95,15 @@ func Create(s *settings.Settings, id string) (*Writer, error) {
 		return nil, fmt.Errorf("OPENQA_RUN_ID is %q, which cannot be a folder's name", id)
 	}
 	dir := Dir(s, id)
-	w := &Writer{name: strings.ToLower(rand.Text()[:8])}
+	w := &Writer{}
 	err := os.MkdirAll(dir, 0o755)
 	if err == nil {
-		w.file, err = os.OpenFile(filepath.Join(dir, w.name+logSuffix), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+		w.file, err = os.OpenFile(filepath.Join(dir, strings.ToLower(rand.Text()[:8])+logSuffix), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("could not save results: %w", err)
 	}
 	return w, nil
-}
-
-// NewKey returns an Event.Key that no other test of the run has.
-func (w *Writer) NewKey() string {
-	if w == nil {
-		return ""
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.keys++
-	return fmt.Sprintf("%s-%d", w.name, w.keys)
 }
 
 // Write appends e, with the present time.
