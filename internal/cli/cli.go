@@ -15,6 +15,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/openqa-go/openqa/internal/source"
 	"github.com/openqa-go/openqa/internal/version"
 )
 
@@ -45,7 +46,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "openqa: interrupted")
 		return exitInterrupted
 	}
-	if err.Error() != "" {
+	if diagnostics, ok := errors.AsType[source.Diagnostics](err); ok {
+		fmt.Fprintln(stderr, diagnostics) // each line starts with its place, for editors
+	} else if err.Error() != "" {
 		fmt.Fprintln(stderr, "openqa:", err)
 	}
 	return codeOf(err)

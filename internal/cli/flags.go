@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,6 +39,11 @@ var allSettingFlags = []settingFlag{
 	{"durations", "", selection.DurationsVariable, pathFlag, "balance the shards by the JSON report in `FILE`"},
 	{"workers", "j", "OPENQA_WORKERS", textFlag, "run `N` tests at once"},
 	{"retries", "", "OPENQA_RETRIES", textFlag, "try a failed test `N` more times"},
+	{"timeout", "", "OPENQA_TIMEOUT", textFlag, "give each test `DURATION`"},
+	{"wait", "", "OPENQA_WAIT", textFlag, "wait `DURATION` for an element or a check"},
+	{"serial", "", "OPENQA_SERIAL", switchFlag, "run each spec's tests one at a time"},
+	{"fail-on", "", "OPENQA_FAIL_ON", textFlag, "fail on these `KINDS` of page problem: pageErrors, consoleErrors, failedRequests"},
+	{"ignore-errors", "", "OPENQA_IGNORE_ERRORS", textFlag, "leave out the page problems that match `REGEXP`"},
 	{"fail-on-flaky", "", "OPENQA_FAIL_ON_FLAKY", switchFlag, "fail a test that passed only on a retry"},
 	{"strict", "", "OPENQA_STRICT", switchFlag, "treat warnings as failures"},
 	{"headed", "", "HEADLESS", inverseFlag, "show the browser"},
@@ -45,9 +51,19 @@ var allSettingFlags = []settingFlag{
 	{"browser", "", "OPENQA_BROWSER", textFlag, "use the browser `NAME`: chromium, firefox or webkit"},
 	{"browser-path", "", "OPENQA_BROWSER_PATH", textFlag, "start the browser `PROGRAM`"},
 	{"browser-url", "", "OPENQA_BROWSER_URL", textFlag, "use the Playwright server or CDP endpoint at `URL`"},
+	{"viewport", "", "OPENQA_VIEWPORT", textFlag, "size the page to `WIDTHxHEIGHT`"},
+	{"device", "", "OPENQA_DEVICE", textFlag, "emulate the device `NAME`"},
+	{"locale", "", "OPENQA_LOCALE", textFlag, "give the browser the locale `NAME`"},
+	{"timezone", "", "OPENQA_TIMEZONE", textFlag, "give the browser the time zone `NAME`"},
+	{"headers", "", "OPENQA_HEADERS", textFlag, "send the app these `HEADERS`, a JSON object"},
+	{"ignore-https-errors", "", "OPENQA_IGNORE_HTTPS_ERRORS", switchFlag, "accept any certificate"},
+	{"origins", "", "OPENQA_ORIGINS", textFlag, "count these `ORIGINS` as the app's too"},
+	{"server-command", "", "OPENQA_SERVER_COMMAND", textFlag, "start the app with `COMMAND`"},
+	{"server-url", "", "OPENQA_SERVER_URL", textFlag, "wait until the app answers at `URL`"},
 	{"model", "", "OPENQA_MODEL", textFlag, "use the model `PROVIDER/NAME`"},
 	{"max-turns", "", "OPENQA_MAX_TURNS", textFlag, "give the agent `N` turns for a step"},
 	{"max-tokens", "", "OPENQA_MAX_TOKENS", textFlag, "spend at most `N` tokens in the run"},
+	{"tools", "", "OPENQA_TOOLS", textFlag, "offer the agent only the tools with these `NAMES`"},
 	{"frozen", "", "OPENQA_FROZEN", switchFlag, "call no model, heal nothing, record nothing (the default when CI is set; --frozen=false undoes it)"},
 	{"allow-judge", "", "OPENQA_ALLOW_JUDGE", switchFlag, "let judge: steps call the model in a frozen run"},
 	{"rerecord", "", "OPENQA_RERECORD", switchFlag, "ignore the recordings and make new ones"},
@@ -58,6 +74,9 @@ var allSettingFlags = []settingFlag{
 	{"video", "", "OPENQA_VIDEO", switchFlag, "record videos"},
 	{"update-snapshots", "", "OPENQA_UPDATE_SNAPSHOTS", switchFlag, "replace the saved snapshots"},
 	{"keep-runs", "", "OPENQA_KEEP_RUNS", textFlag, "keep the artifacts of the last `N` runs"},
+	{"exclude", "", "OPENQA_EXCLUDE", textFlag, "look for no specs in these `PATTERNS`"},
+	{"tests-dir", "", "OPENQA_TESTS_DIR", pathFlag, "take `DIR` as the folder of specs"},
+	{"state-dir", "", "OPENQA_STATE_DIR", pathFlag, "keep drafts, locks and caches in `DIR`"},
 	{"output-dir", "", "OPENQA_OUTPUT_DIR", pathFlag, "keep the generated tests in `DIR`"},
 	{"report-dir", "", "OPENQA_REPORT_DIR", pathFlag, "keep the reports in `DIR`"},
 	{"verbose", "v", "OPENQA_VERBOSE", switchFlag, "print every step"},
@@ -122,5 +141,11 @@ func loadSettings(c *cli.Context) (*settings.Settings, error) {
 		return nil, err
 	}
 	s, err := settings.Load(dir, flagVariables(c))
-	return s, withCode(exitUsage, err)
+	if err != nil {
+		return nil, withCode(exitUsage, err)
+	}
+	for _, warning := range s.Warnings {
+		fmt.Fprintln(c.App.ErrWriter, warning.String())
+	}
+	return s, nil
 }

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -83,9 +84,34 @@ func Dir(root string) string {
 	}
 }
 
-// Get adds a package, given as PATH@VERSION, to the module around root.
-func Get(ctx context.Context, root, pkg string) error {
-	return goCommand(ctx, Dir(root), "off", "get", pkg)
+// ImportPath returns the import path of the folder root.
+func ImportPath(root string) (string, error) {
+	dir := Dir(root)
+	mod, err := readModule(dir)
+	if err != nil {
+		return "", err
+	}
+	return path.Join(mod.Module.Mod.Path, relative(dir, root)), nil
+}
+
+// GoVersion returns the oldest Go that builds the runtime, such as "go1.26.0".
+func GoVersion() string {
+	_, rest, _ := strings.Cut(runtimeMod, "\ngo ")
+	return "go" + strings.Fields(rest)[0]
+}
+
+// Add makes the module around root require a module, given as PATH@VERSION,
+// unless it requires some version of it already.
+func Add(ctx context.Context, root, pathAtVersion string) error {
+	dir := Dir(root)
+	mod, err := readModule(dir)
+	if path, _, _ := strings.Cut(pathAtVersion, "@"); err != nil || required(mod, path) != "" {
+		return err
+	}
+	if err := goCommand(ctx, dir, "off", "get", pathAtVersion); err != nil || !exists(filepath.Join(dir, "vendor", "modules.txt")) {
+		return err
+	}
+	return vendor(ctx, dir, "off", "mod")
 }
 
 // readModule parses the go.mod in dir, or makes up a new one.

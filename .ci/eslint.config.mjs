@@ -1,0 +1,17 @@
+import js from "@eslint/js";
+
+export default [
+  { ignores: ["**/node_modules/", "**/reports/", "**/.openqa/", "bin/", "dist/"] },
+  js.configs.recommended,
+  {
+    files: ["**/*.js"],
+    rules: { "no-undef": "off" }, // tsc does this, and knows each folder's platform
+  },
+  {
+    // These are joined into one function, so each uses the others' top-level names.
+    files: ["internal/executor/js/*.js"],
+    languageOptions: { sourceType: "script" },
+    rules: { "no-unused-vars": ["error", { vars: "local" }], "no-redeclare": ["error", { builtinGlobals: false }] },
+  },
+  { rules: { eqeqeq: ["error", "smart"], "no-eval": "error", "no-var": "error", "prefer-const": "error" } },
+];

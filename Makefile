@@ -1,0 +1,52 @@
+# Needs Go and make. Each target installs what else it lacks: linters under
+# bin/ and .ci/, and Node.js and Chromium from the system's packages.
+
+GOLANGCI_VERSION   := 2.12.2
+ACTIONLINT_VERSION := 1.7.12
+GOLANGCI   := bin/tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+ACTIONLINT := bin/tools/actionlint-$(ACTIONLINT_VERSION)/actionlint
+JS_LINTERS := .ci/node_modules/.package-lock.json
+APT        := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
+
+.PHONY: build install browser demo test lint cross generate clean
+
+build: ## Build both programs into bin/
+	go build -o bin/ ./cmd/...
+
+install: ## Install both programs with go install
+	go install ./cmd/...
+
+browser: ## Get the Playwright driver and a browser
+	go build -o bin/ ./cmd/openqa
+	bin/openqa install --with-deps
+
+demo: browser ## Run the examples against the demo shop, with no model
+	cd examples/shop && ../../bin/openqa run --frozen
+
+test: browser lint cross $(ACTIONLINT) ## All that CI checks
+	@command -v gcc >/dev/null || { $(APT) update && $(APT) install -y gcc libc6-dev; } # for -race
+	PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -race -vet=off -timeout 20m ./...
+
+lint: $(GOLANGCI) $(JS_LINTERS) ## go vet, golangci-lint, eslint and tsc
+	go vet ./...
+	$(GOLANGCI) run --allow-serial-runners
+	.ci/check-js
+
+cross: ## Check that the code builds for macOS and Windows
+	.ci/check-cross
+
+generate: ## Refresh the list of what projects get of the runtime
+	go generate ./internal/gomodule
+
+clean:
+	rm -rf bin dist .ci/node_modules
+
+$(GOLANGCI):
+	.ci/tool golangci-lint $(GOLANGCI_VERSION) github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+$(ACTIONLINT):
+	.ci/tool actionlint $(ACTIONLINT_VERSION) github.com/rhysd/actionlint/cmd/actionlint
+
+$(JS_LINTERS): .ci/package-lock.json
+	@command -v npm >/dev/null || { $(APT) update && $(APT) install -y npm; }
+	cd .ci && npm ci --no-audit --no-fund
