@@ -115,8 +115,15 @@ func (f *failure) place() string {
 	return fmt.Sprintf("%s:%d", cmp.Or(f.step.File, f.test.File), cmp.Or(f.step.Line, f.test.Line))
 }
 
-// headline is the first line of the error.
+// headline says in one line what failed.
 func (f *failure) headline() string {
-	line, _, _ := strings.Cut(strings.TrimSpace(f.err.Message), "\n")
+	if f.err.Reason == fault.CheckFailed && f.err.Expected != "" {
+		return fmt.Sprintf("expected that %s; found: %s", f.err.Expected, prose.Line(cmp.Or(f.err.Actual, "nothing"), 80))
+	}
+	return firstLine(f.err.Message)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	return line
 }

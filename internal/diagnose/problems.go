@@ -118,8 +118,7 @@ func likeness(p results.Problem) results.Problem {
 	if p.Kind == config.FailedRequests {
 		return results.Problem{Kind: p.Kind, Method: p.Method, Status: p.Status, URL: originOf(p.URL) + idSegment.ReplaceAllString(pathOf(p.URL), "/N")}
 	}
-	first, _, _ := strings.Cut(p.Message, "\n")
-	return results.Problem{Kind: p.Kind, Message: first}
+	return results.Problem{Kind: p.Kind, Message: firstLine(p.Message)}
 }
 
 func (f *failure) serverError(p results.Problem) *results.Cause {

@@ -8,7 +8,11 @@ import (
 	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/prose"
 	"github.com/openqa-go/openqa/internal/results"
+	"github.com/openqa-go/openqa/internal/runlog"
 )
+
+// NotBuilt starts the second line of the error of a test whose package did not compile.
+const NotBuilt = "the tests did not build:"
 
 // symptom says what the failure's reason alone shows. It always has an answer.
 func (f *failure) symptom() *results.Cause {
@@ -25,6 +29,9 @@ func (f *failure) symptom() *results.Cause {
 	case fault.Ambiguous:
 		return onPage(Test, "The target is ambiguous: "+headline, f.narrow())
 	case fault.Covered:
+		if f.err.Actual == "" { // by no element, but by the browser's own dialog
+			return onPage(Unclear, "The page is blocked: "+headline, f.watch(f.hint("")+" To look:"))
+		}
 		return onPage(App, "The target is covered: "+headline, f.watch("Mend the layout or, if a banner belongs there, close it in an earlier step. To look:"))
 	case fault.NotReady:
 		return onPage(Unclear, "The target cannot be used: "+headline, f.watch(f.hint("An earlier step may be missing.")+" To look:"))
@@ -63,19 +70,47 @@ func (f *failure) symptom() *results.Cause {
 }
 
 func (f *failure) lostTarget(cause func(blame, summary, fix string) *results.Cause) *results.Cause {
-	for _, h := range f.step.Heals {
-		if h.Outcome == results.Proposed {
-			return cause(Test, fmt.Sprintf("The page changed: %s now seems to be %s", h.Original, h.Replacement),
-				f.rerun("If that is the same element, let the recording heal, and commit it:", "--frozen=false"))
-		}
+	if h := f.proposedHeal(); h != nil {
+		return cause(Test, fmt.Sprintf("The page changed: %s now seems to be %s", h.Original, h.Replacement),
+			f.rerun("If that is the same element, let the recording heal, and commit it:", "--frozen=false"))
 	}
 	return cause(Unclear, "An element is missing: "+f.headline(), f.watch("Either the app lost it or the step misnames it. To look:"))
+}
+
+func (f *failure) proposedHeal() *results.Heal {
+	for i, h := range f.step.Heals {
+		if h.Outcome == results.Proposed {
+			return &f.step.Heals[i]
+		}
+	}
+	return nil
+}
+
+// unfinished explains a test with no result. Any further lines of its error
+// are what go said of its package.
+func (f *failure) unfinished() *results.Cause {
+	_, said, _ := strings.Cut(f.err.Message, "\n")
+	switch {
+	case strings.HasPrefix(said, NotBuilt):
+		return newCause(Test, "The tests of "+f.test.Package+" did not build",
+			snippet("Mend what the compiler names. To generate the tests again and see its errors:",
+				"openqa generate && go vet "+shellWord("./"+f.test.Package)), "build", f.test.Package)
+	case said != "":
+		return newCause(Unclear, "The test binary died: "+firstLine(said), f.rerun("To run it alone, with every step printed:", "--verbose"), "died", firstLine(said))
+	case len(f.run.Errors) > 0:
+		return newCause(Environment, "The run could not go on: "+firstLine(f.run.Errors[0]), snippet("To see what the machine lacks:", "openqa doctor"), "not-ready")
+	}
+	return newCause(Unclear, "The run ended before the test did",
+		snippet("A panic, a kill or go test's own -timeout ends a run so. To run what is left:", "openqa run --failed"), "unfinished")
 }
 
 // withoutStep explains a failure that no step accounts for.
 func (f *failure) withoutStep() *results.Cause {
 	if f.run.Interrupted {
 		return interrupted()
+	}
+	if first := f.headline(); first == runlog.NotStarted || first == runlog.NotFinished {
+		return f.unfinished()
 	}
 	if c := networkCause(f.err.Message, cmp.Or(address.FindString(f.err.Message), f.run.BaseURL)); c != nil {
 		return c

@@ -45,8 +45,15 @@ func (f *failure) wording() *results.Cause {
 	if !f.step.Plan.HasCheck() {
 		blame = Test
 	}
-	fix := f.watch(fmt.Sprintf("If the page is right, change the data behind %s to “%s”. To look at the page:", f.place(), got))
-	if !f.usesPlaceholders() && strings.Contains(f.step.Text, want) && !strings.Contains(got, `"`) {
+	var fix string
+	switch {
+	case !strings.Contains(f.step.Text, want) && f.proposedHeal() != nil:
+		return nil
+	case !strings.Contains(f.step.Text, want) && !f.usesPlaceholders():
+		fix = f.rerun("The recording holds that wording. If the page is right, record the test again:", "--rerecord --frozen=false")
+	case f.usesPlaceholders() || strings.Contains(got, `"`):
+		fix = f.watch(fmt.Sprintf("If the page is right, make the step at %s, or its data, say “%s”. To look:", f.place(), got))
+	default:
 		fix = f.rewrite("If the page's wording is right", replaceQuoted(f.step.Text, want, got))
 	}
 	return newCause(blame, fmt.Sprintf("The wording differs by %s: expected “%s”, but the page has “%s”", prose.Count(edits, "character"), want, got),
@@ -63,7 +70,10 @@ func (f *failure) wanted() []string {
 
 // found returns the texts that the page had instead.
 func (f *failure) found() []string {
-	texts := phrases(f.err.Actual)
+	texts := phrases(f.err.Actual)[:1]
+	if strings.HasPrefix(f.err.Actual, "nothing like it") {
+		texts = nil // it quotes the whole page
+	}
 	for _, candidate := range f.err.Candidates {
 		texts = append(texts, phrases(candidate)[0]) // any later ones say where it lies
 	}
@@ -112,7 +122,7 @@ func nearestPair(wanted, found []string) (want, got string, edits int) {
 			}
 			d := distance(a, b)
 			score := 1 - float64(d)/float64(longer)
-			if strings.EqualFold(w, g) || number.ReplaceAllString(w, "0") == number.ReplaceAllString(g, "0") {
+			if strings.EqualFold(w, g) || !strings.Contains(g, w) && strings.Contains(number.ReplaceAllString(g, "0"), number.ReplaceAllString(w, "0")) {
 				score = max(score, alike)
 			}
 			if score > best || score == best && edits == 0 {

@@ -60,6 +60,15 @@ func Open(ctx context.Context, reportDir string) (*DB, error) {
 	return db, nil
 }
 
+// OpenExisting is Open for a reader: where there is no history it creates
+// none, and returns ErrNoRuns.
+func OpenExisting(ctx context.Context, reportDir string) (*DB, error) {
+	if _, err := os.Stat(filepath.Join(reportDir, FileName)); errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrNoRuns
+	}
+	return Open(ctx, reportDir)
+}
+
 // Close closes db.
 func (db *DB) Close() error { return db.sql.Close() }
 

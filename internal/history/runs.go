@@ -2,11 +2,7 @@ package history
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/openqa-go/openqa/internal/results"
@@ -61,12 +57,9 @@ func (db *DB) Failures(ctx context.Context, runID string) ([]TestID, error) {
 }
 
 // LastFailures returns the tests that failed in the last run that had any
-// tests, or ErrNoRuns. It creates no history where there is none.
+// tests, or ErrNoRuns.
 func LastFailures(ctx context.Context, reportDir string) ([]TestID, error) {
-	if _, err := os.Stat(filepath.Join(reportDir, FileName)); errors.Is(err, fs.ErrNotExist) {
-		return nil, ErrNoRuns
-	}
-	db, err := Open(ctx, reportDir)
+	db, err := OpenExisting(ctx, reportDir)
 	if err != nil {
 		return nil, err
 	}

@@ -49,14 +49,31 @@ func prune(s *settings.Settings, current string) error {
 
 // endOf returns when the run in dir ended, if it is a run and has ended.
 func endOf(dir string) (at time.Time, ok bool) {
-	if info, err := os.Stat(filepath.Join(dir, RunJSON)); err == nil {
-		return info.ModTime(), true
+	if at, ok = modTime(filepath.Join(dir, RunJSON)); ok {
+		return at, true
 	}
+	at = lastLogged(dir)
+	return at, !at.IsZero() && time.Since(at) > abandonedAfter
+}
+
+// lastLogged returns when a test binary last wrote to the run in dir, or zero.
+func lastLogged(dir string) (last time.Time) {
 	files, _ := os.ReadDir(dir)
 	for _, file := range files {
-		if info, err := file.Info(); err == nil && filepath.Ext(file.Name()) == ".jsonl" && info.ModTime().After(at) {
-			at = info.ModTime()
+		if filepath.Ext(file.Name()) != ".jsonl" {
+			continue
+		}
+		if at, _ := modTime(filepath.Join(dir, file.Name())); at.After(last) {
+			last = at
 		}
 	}
-	return at, !at.IsZero() && time.Since(at) > abandonedAfter
+	return last
+}
+
+func modTime(path string) (time.Time, bool) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}, false
+	}
+	return info.ModTime(), true
 }
