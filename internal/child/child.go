@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/openqa-go/openqa/internal/procgroup"
 )
 
 // grace is how long a program has to leave once its input is closed.
@@ -24,7 +26,7 @@ type Process struct {
 
 	stdin   io.WriteCloser
 	stderr  tail
-	kill    func()
+	kill    func() // ends its process group
 	stopped chan struct{}
 	exited  chan struct{}
 	err     error // set before exited is closed
@@ -38,17 +40,18 @@ func Start(cmd *exec.Cmd, scratch string) (*Process, error) {
 	p := &Process{Lines: lines, stopped: make(chan struct{}), exited: make(chan struct{})}
 	reader, writer := io.Pipe()
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = writer, &p.stderr, 5*grace
-	var kill func()
+	var group *procgroup.Group
 	var err error
 	if p.stdin, err = cmd.StdinPipe(); err == nil {
-		kill, err = startTethered(cmd, scratch)
+		group, err = procgroup.Start(cmd, scratch)
 	}
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(scratch))
 	}
-	p.kill = sync.OnceFunc(kill)
+	p.kill = sync.OnceFunc(group.Stop)
 	go func() {
-		p.err = cmd.Wait()
+		<-group.Done()
+		p.err = group.Err()
 		p.kill() // whatever it left behind
 		_ = os.RemoveAll(scratch)
 		close(p.exited)
@@ -92,22 +95,22 @@ func (p *Process) Exited() bool {
 
 // Stop closes the program's input, kills it if it has not left after a moment,
 // and waits for it.
-func (p *Process) Stop() {
+func (p *Process) Stop() { p.end(grace) }
+
+// Kill is Stop for a program that does not watch its input.
+func (p *Process) Kill() { p.end(0) }
+
+func (p *Process) end(patience time.Duration) {
 	p.once.Do(func() {
 		close(p.stopped)
 		_ = p.stdin.Close()
 	})
 	select {
 	case <-p.exited:
-	case <-time.After(grace):
-		p.Kill()
+	case <-time.After(patience):
+		p.kill()
+		<-p.exited
 	}
-}
-
-// Kill is Stop for a program that does not watch its input.
-func (p *Process) Kill() {
-	p.kill()
-	p.Stop()
 }
 
 // Epitaph waits for the program to exit, and returns how it did and the end of

@@ -1,0 +1,11 @@
+// Command openqa-agent holds the model vendors' SDKs, so that test binaries
+// need not link them. openqa starts it when a step needs a model.
+package main
+
+import (
+	"os"
+
+	"github.com/openqa-go/openqa/internal/llm"
+)
+
+func main() { os.Exit(llm.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
