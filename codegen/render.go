@@ -95,13 +95,30 @@ func Render(in Input) ([]byte, ManifestSpec, error) {
 
 	var out bytes.Buffer
 	err := f.Render(&out)
+	src := groupImports(out.Bytes())
 	if err == nil {
-		_, err = parser.ParseFile(token.NewFileSet(), output, out.Bytes(), parser.SkipObjectResolution)
+		_, err = parser.ParseFile(token.NewFileSet(), output, src, parser.SkipObjectResolution)
 	}
 	if err != nil {
 		return nil, ManifestSpec{}, fmt.Errorf("the Go for %s does not parse: %w", in.Spec.File, err)
 	}
-	return out.Bytes(), r.manifest(output, tests), nil
+	return src, r.manifest(output, tests), nil
+}
+
+// groupImports moves the standard library's imports into a group of their own,
+// as people write them and jennifer does not.
+func groupImports(src []byte) []byte {
+	before, rest, _ := bytes.Cut(src, []byte("\nimport (\n"))
+	imports, after, _ := bytes.Cut(rest, []byte("\n)\n"))
+	var standard, others []byte
+	for line := range bytes.SplitSeq(imports, []byte("\n")) {
+		if host, _, _ := bytes.Cut(line, []byte("/")); bytes.ContainsRune(host, '.') {
+			others = append(append(others, '\n'), line...)
+		} else {
+			standard = append(append(standard, line...), '\n')
+		}
+	}
+	return slices.Concat(before, []byte("\nimport (\n"), standard, others, []byte("\n)\n"), after)
 }
 
 type renderer struct {
@@ -141,7 +158,7 @@ func (r *renderer) function(f *jen.File, step yamlspec.Step) error {
 		body = append(body, jen.Id(code.Body))
 	}
 	for _, importPath := range slices.Sorted(maps.Keys(code.Imports)) {
-		if name := code.Imports[importPath]; name == path.Base(importPath) && !strings.Contains(importPath, ".") {
+		if name := code.Imports[importPath]; name == path.Base(importPath) {
 			f.ImportName(importPath, name)
 		} else if importPath != runtimePath && importPath != playwrightPath {
 			f.ImportAlias(importPath, name)

@@ -66,7 +66,12 @@ func parse(code string) (*snippet, *Error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", head+code+tail, parser.ParseComments)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		return nil, errorAt(code, list[0].Pos.Offset-len(head), "syntax error: "+list[0].Msg)
+		offset, message := list[0].Pos.Offset-len(head), list[0].Msg
+		if offset >= len(code) { // what was found is not the author's
+			message, _, _ = strings.Cut(message, ", found ")
+			message += " at the end of the step"
+		}
+		return nil, errorAt(code, offset, "syntax error: "+message)
 	}
 	s := &snippet{code: code, fset: fset, file: file, body: file.Decls[0].(*ast.FuncDecl).Body}
 	if len(s.body.List) == 0 {
