@@ -11,102 +11,150 @@ import (
 	"github.com/dave/jennifer/jen"
 )
 
-// fields collects the elements of a composite literal in the order given,
-// leaving out those that hold their zero value.
-type fields []jen.Code
-
-func (f *fields) add(name string, value jen.Code) { *f = append(*f, jen.Id(name+":").Add(value)) }
-
-// line returns the literal's braces and elements on one line.
-func (f *fields) line() jen.Code { return jen.Values(*f...) }
-
-// block returns the literal's braces and elements, one to a line.
-func (f *fields) block() jen.Code {
-	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, *f...)
+// A literal is a composite literal. Its methods add elements in the order
+// given, and leave out those that hold their zero value.
+//
+// It lays itself out as gofmt would, because gofmt's time on a nested literal
+// doubles with each level, and would be most of generate's.
+type literal struct {
+	typ      jen.Code // nil where Go lets it be left out
+	block    bool     // one element to a line
+	elements []element
 }
 
-// fitted returns a short literal as a line, and a long one as a block.
-func (f *fields) fitted() jen.Code {
-	if len(*f) > 4 {
-		return f.block()
+// An element has a value or an inner literal, and may have a key.
+type element struct {
+	key   string
+	value jen.Code
+	inner *literal
+}
+
+func (e element) spansLines() bool { return e.inner != nil && e.inner.block }
+
+// code returns the literal for a line that starts with indent.
+func (l *literal) code(indent string) jen.Code {
+	layout := jen.Options{Open: "{", Separator: ", ", Close: "}"}
+	if l.block {
+		layout.Close = ",\n" + indent + "}"
+		indent += "\t"
+		layout.Open, layout.Separator = "{\n"+indent, ",\n"+indent
 	}
-	return f.line()
+	items := make([]jen.Code, len(l.elements))
+	for i, e := range l.elements {
+		if items[i] = e.value; e.inner != nil {
+			items[i] = e.inner.code(indent)
+		}
+		if e.key != "" {
+			items[i] = jen.Id(e.key + ":" + l.padding(i)).Add(items[i])
+		}
+	}
+	if l.typ == nil {
+		return jen.Custom(layout, items...)
+	}
+	return joined(l.typ, jen.Custom(layout, items...))
 }
 
-func (f *fields) text(name, value string) {
+// padding aligns the value of element i with those of its neighbours. In a
+// block, one-line elements that follow each other share a column.
+func (l *literal) padding(i int) string {
+	if !l.block || l.elements[i].spansLines() {
+		return ""
+	}
+	width := 0
+	for _, step := range [...]int{-1, 1} {
+		for n := i; n >= 0 && n < len(l.elements) && !l.elements[n].spansLines(); n += step {
+			width = max(width, len(l.elements[n].key))
+		}
+	}
+	return strings.Repeat(" ", width-len(l.elements[i].key))
+}
+
+// joined returns parts with no spaces between them.
+func joined(parts ...jen.Code) *jen.Statement { return jen.Custom(jen.Options{}, parts...) }
+
+// qualified returns a name from the package at importPath, after prefix.
+func qualified(prefix, importPath, name string) jen.Code {
+	return joined(jen.Id(prefix), jen.Qual(importPath, name))
+}
+
+func (l *literal) add(key string, value jen.Code) {
+	l.elements = append(l.elements, element{key: key, value: value})
+}
+
+func (l *literal) nest(key string, inner *literal) {
+	if len(inner.elements) > 0 {
+		l.elements = append(l.elements, element{key: key, inner: inner})
+	}
+}
+
+func (l *literal) text(key, value string) {
 	if value != "" {
-		f.add(name, text(value))
+		l.add(key, text(value))
 	}
 }
 
-func (f *fields) number(name string, value int) {
+func (l *literal) number(key string, value int) {
 	if value != 0 {
-		f.add(name, jen.Id(strconv.Itoa(value)))
+		l.add(key, jen.Id(strconv.Itoa(value)))
 	}
 }
 
-func (f *fields) flag(name string, value bool) {
+func (l *literal) flag(key string, value bool) {
 	if value {
-		f.add(name, jen.True())
+		l.add(key, jen.True())
 	}
 }
 
-func (f *fields) texts(name string, values []string) {
-	var items fields
-	for _, value := range values {
-		items = append(items, text(value))
-	}
-	if len(items) > 0 {
-		f.add(name, jen.Index().String().Add(items.line()))
-	}
-}
-
-func (f *fields) textMap(name string, values map[string]string) {
+func (l *literal) texts(key string, values []string) {
 	if len(values) == 0 {
 		return
 	}
-	var items fields
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		items.add(quote(key), text(values[key]))
+	inner := &literal{typ: jen.Id("[]string")}
+	for _, value := range values {
+		inner.add("", text(value))
 	}
-	f.add(name, jen.Map(jen.String()).String().Add(items.line()))
+	l.nest(key, inner)
 }
 
-func (f *fields) duration(name string, d time.Duration) {
-	for _, unit := range []struct {
+func (l *literal) textMap(key string, values map[string]string) {
+	if len(values) == 0 {
+		return
+	}
+	inner := &literal{typ: jen.Id("map[string]string")}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		inner.add(quote(name), text(values[name]))
+	}
+	l.nest(key, inner)
+}
+
+func (l *literal) duration(key string, d time.Duration) {
+	for _, unit := range [...]struct {
 		name string
 		size time.Duration
 	}{{"Minute", time.Minute}, {"Second", time.Second}, {"Millisecond", time.Millisecond}, {"Nanosecond", time.Nanosecond}} {
 		if d != 0 && d%unit.size == 0 {
-			f.add(name, jen.Id(strconv.FormatInt(int64(d/unit.size), 10)).Op("*").Qual("time", unit.name))
+			l.add(key, qualified(strconv.FormatInt(int64(d/unit.size), 10)+" * ", "time", unit.name))
 			return
 		}
 	}
 }
 
-// nested adds a literal of the runtime's type typ.
-func (f *fields) nested(name, typ string, inner fields) {
-	if len(inner) > 0 {
-		f.add(name, jen.Qual(runtimePath, typ).Add(inner.fitted()))
-	}
-}
-
-func pointer[T int | bool](f *fields, name string, value *T) {
+func pointer[T int | bool](l *literal, key string, value *T) {
 	if value != nil {
-		f.add(name, jen.New(jen.Lit(*value)))
+		l.add(key, joined(jen.Id("new"), jen.Parens(jen.Lit(*value))))
 	}
 }
 
 // list adds a slice of the runtime's type typ, with an element to a line.
-func list[T any](f *fields, name, typ string, values []T, element func(T) jen.Code) {
+func list[T any](l *literal, key, typ string, values []T, each func(T) *literal) {
 	if len(values) == 0 {
 		return
 	}
-	items := make(fields, len(values))
+	inner := &literal{typ: qualified("[]", runtimePath, typ), block: true, elements: make([]element, len(values))}
 	for i, value := range values {
-		items[i] = element(value)
+		inner.elements[i].inner = each(value)
 	}
-	f.add(name, jen.Index().Qual(runtimePath, typ).Add(items.block()))
+	l.nest(key, inner)
 }
 
 // text returns a string literal.

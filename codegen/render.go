@@ -3,6 +3,7 @@ package codegen
 import (
 	"bytes"
 	"fmt"
+	"go/format"
 	"go/parser"
 	"go/token"
 	"io"
@@ -78,14 +79,14 @@ func Render(in Input) ([]byte, ManifestSpec, error) {
 	f := jen.NewFile(packageName(path.Dir(output)))
 	f.HeaderComment(header + commentText(in.Spec.File) + ". DO NOT EDIT.")
 	f.ImportNames(map[string]string{runtimePath: "runtime", playwrightPath: "playwright"})
-	f.Func().Id(in.Place.Func).Params(jen.Id("t").Op("*").Qual("testing", "T")).Custom(
-		jen.Options{Open: "{", Close: "}"},
-		jen.Qual(runtimePath, "Run").Call(jen.Id("t"), jen.Op("&").Id("spec"+r.name)),
-	).Line()
+	f.Add(joined(
+		jen.Func().Id(in.Place.Func), qualified("(t *", "testing", "T"),
+		qualified(") { ", runtimePath, "Run"), jen.Id("(t, &spec"+r.name+") }"), jen.Line(),
+	))
 	if in.Repaired {
 		f.Comment(repairedMark)
 	}
-	f.Var().Id("spec"+r.name).Op("=").Qual(runtimePath, "Spec").Add(r.spec(tests))
+	f.Var().Id("spec" + r.name).Op("=").Add(r.spec(tests).code(""))
 	f.Anon(in.Imports...)
 	for _, step := range r.inline {
 		if err := r.function(f, step); err != nil {
@@ -93,16 +94,33 @@ func Render(in Input) ([]byte, ManifestSpec, error) {
 		}
 	}
 
-	var out bytes.Buffer
-	err := f.Render(&out)
-	src := groupImports(out.Bytes())
-	if err == nil {
-		_, err = parser.ParseFile(token.NewFileSet(), output, src, parser.SkipObjectResolution)
-	}
+	src, err := finish(f, len(r.inline) > 0)
 	if err != nil {
 		return nil, ManifestSpec{}, fmt.Errorf("the Go for %s does not parse: %w", in.Spec.File, err)
 	}
 	return src, r.manifest(output, tests), nil
+}
+
+// gofmtLineLimit is the length from which gofmt no longer aligns a line.
+const gofmtLineLimit = 1e6
+
+// finish renders f and checks that it parses. A file of data alone is formatted
+// as it is built; one with people's code in it goes through gofmt.
+func finish(f *jen.File, hasCode bool) ([]byte, error) {
+	var out bytes.Buffer
+	f.NoFormat = true
+	if err := f.Render(&out); err != nil {
+		return nil, err
+	}
+	src := groupImports(append(out.Bytes(), '\n'))
+	if hasCode || len(src) >= gofmtLineLimit {
+		var err error
+		if src, err = format.Source(src); err != nil {
+			return nil, err
+		}
+	}
+	_, err := parser.ParseFile(token.NewFileSet(), "", src, parser.SkipObjectResolution)
+	return src, err
 }
 
 // groupImports moves the standard library's imports into a group of their own,
@@ -113,12 +131,12 @@ func groupImports(src []byte) []byte {
 	var standard, others []byte
 	for line := range bytes.SplitSeq(imports, []byte("\n")) {
 		if host, _, _ := bytes.Cut(line, []byte("/")); bytes.ContainsRune(host, '.') {
-			others = append(append(others, '\n'), line...)
+			others = fmt.Appendf(others, "\n\t%s", line)
 		} else {
-			standard = append(append(standard, line...), '\n')
+			standard = fmt.Appendf(standard, "\t%s\n", line)
 		}
 	}
-	return slices.Concat(before, []byte("\nimport (\n"), standard, others, []byte("\n)\n"), after)
+	return slices.Concat(before, []byte("\nimport (\n"), standard, others, []byte("\n)\n\n"), bytes.TrimLeft(after, "\n"))
 }
 
 type renderer struct {

@@ -6,61 +6,61 @@ import (
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
-// spec returns the body of the runtime.Spec literal.
-func (r *renderer) spec(tests []test) jen.Code {
+// spec returns the runtime.Spec literal.
+func (r *renderer) spec(tests []test) *literal {
 	spec := r.Spec
-	var f fields
-	f.text("Name", spec.Name)
-	f.text("File", spec.File)
-	f.textMap("Sources", spec.Sources)
+	l := &literal{typ: jen.Qual(runtimePath, "Spec"), block: true}
+	l.text("Name", spec.Name)
+	l.text("File", spec.File)
+	l.textMap("Sources", spec.Sources)
 	if r.Error != "" {
-		f.text("Error", r.Error)
-		return f.block()
+		l.text("Error", r.Error)
+		return l
 	}
-	f.text("URL", spec.URL)
-	f.config(spec.Config)
-	r.steps(&f, "BeforeAll", spec.BeforeAll)
-	r.steps(&f, "BeforeEach", spec.BeforeEach)
-	r.steps(&f, "AfterEach", spec.AfterEach)
-	r.steps(&f, "AfterAll", spec.AfterAll)
-	list(&f, "Fixtures", "Fixture", spec.Fixtures, r.fixture)
-	list(&f, "Tests", "Test", tests, r.test)
-	return f.block()
+	l.text("URL", spec.URL)
+	l.config(spec.Config)
+	r.steps(l, "BeforeAll", spec.BeforeAll)
+	r.steps(l, "BeforeEach", spec.BeforeEach)
+	r.steps(l, "AfterEach", spec.AfterEach)
+	r.steps(l, "AfterAll", spec.AfterAll)
+	list(l, "Fixtures", "Fixture", spec.Fixtures, r.fixture)
+	list(l, "Tests", "Test", tests, r.test)
+	return l
 }
 
-func (r *renderer) fixture(fixture yamlspec.Fixture) jen.Code {
-	var f fields
-	f.text("Name", fixture.Name)
-	f.text("File", r.sharedFile(fixture.Pos))
-	f.flag("Reuse", fixture.Reuse)
-	r.steps(&f, "Setup", fixture.Setup)
-	r.steps(&f, "Teardown", fixture.Teardown)
-	return f.block()
+func (r *renderer) fixture(fixture yamlspec.Fixture) *literal {
+	l := &literal{block: true}
+	l.text("Name", fixture.Name)
+	l.text("File", r.sharedFile(fixture.Pos))
+	l.flag("Reuse", fixture.Reuse)
+	r.steps(l, "Setup", fixture.Setup)
+	r.steps(l, "Teardown", fixture.Teardown)
+	return l
 }
 
-func (r *renderer) test(t test) jen.Code {
-	var f fields
-	f.text("Name", t.Name)
-	f.number("Line", t.Pos.Line)
-	f.texts("Tags", t.Tags)
-	f.texts("Use", t.Use)
-	f.flag("Slow", t.Slow)
-	f.text("Skip", t.Skip)
-	f.flag("Only", t.Only)
-	f.text("Broken", t.broken)
-	f.config(t.Config)
-	list(&f, "Data", "Row", t.Data, func(row yamlspec.Row) jen.Code {
-		var f fields
-		f.textMap("Values", row.Values)
-		f.text("Skip", row.Skip)
-		return f.line()
+func (r *renderer) test(t test) *literal {
+	l := &literal{block: true}
+	l.text("Name", t.Name)
+	l.number("Line", t.Pos.Line)
+	l.texts("Tags", t.Tags)
+	l.texts("Use", t.Use)
+	l.flag("Slow", t.Slow)
+	l.text("Skip", t.Skip)
+	l.flag("Only", t.Only)
+	l.text("Broken", t.broken)
+	l.config(t.Config)
+	list(l, "Data", "Row", t.Data, func(row yamlspec.Row) *literal {
+		l := &literal{}
+		l.textMap("Values", row.Values)
+		l.text("Skip", row.Skip)
+		return l
 	})
-	r.steps(&f, "Steps", t.Steps)
-	return f.block()
+	r.steps(l, "Steps", t.Steps)
+	return l
 }
 
-func (r *renderer) steps(f *fields, name string, steps []yamlspec.Step) {
-	list(f, name, "Step", steps, r.step)
+func (r *renderer) steps(l *literal, name string, steps []yamlspec.Step) {
+	list(l, name, "Step", steps, r.step)
 }
 
 // stepField names the field of runtime.Step that holds each kind's text.
@@ -69,17 +69,17 @@ var stepField = [...]string{
 	yamlspec.Judge: "Judge", yamlspec.Tool: "Tool", yamlspec.Go: "Text",
 }
 
-func (r *renderer) step(step yamlspec.Step) jen.Code {
-	f := make(fields, 0, 2)
-	f.number("Line", step.Pos.Line)
-	f.text("File", r.sharedFile(step.Pos))
+func (r *renderer) step(step yamlspec.Step) *literal {
+	l := &literal{elements: make([]element, 0, 2)}
+	l.number("Line", step.Pos.Line)
+	l.text("File", r.sharedFile(step.Pos))
 	if step.Kind == yamlspec.Go {
-		f.add("Go", jen.Id(r.goFunc(step)))
+		l.add("Go", jen.Id(r.goFunc(step)))
 	}
-	f.text(stepField[step.Kind], step.Text)
-	f.text("With", step.With)
-	f.textMap("Params", step.Params)
-	return f.line()
+	l.text(stepField[step.Kind], step.Text)
+	l.text("With", step.With)
+	l.textMap("Params", step.Params)
+	return l
 }
 
 // sharedFile returns the file of pos, unless that is the spec itself.
@@ -90,27 +90,29 @@ func (r *renderer) sharedFile(pos yamlspec.Pos) string {
 	return pos.File
 }
 
-func (f *fields) config(c yamlspec.Config) {
-	var inner, viewport, credentials fields
+func (l *literal) config(c yamlspec.Config) {
+	typed := func(name string) *literal { return &literal{typ: jen.Qual(runtimePath, name)} }
+	inner, viewport, credentials := typed("Config"), typed("Viewport"), typed("Credentials")
 	inner.duration("Timeout", c.Timeout)
 	inner.duration("Wait", c.Wait)
-	pointer(&inner, "Retries", c.Retries)
-	pointer(&inner, "Serial", c.Serial)
+	pointer(inner, "Retries", c.Retries)
+	pointer(inner, "Serial", c.Serial)
 	viewport.number("Width", c.Viewport.Width)
 	viewport.number("Height", c.Viewport.Height)
-	inner.nested("Viewport", "Viewport", viewport)
+	inner.nest("Viewport", viewport)
 	inner.text("Device", c.Device)
 	inner.text("Locale", c.Locale)
 	inner.text("Timezone", c.Timezone)
 	inner.textMap("Headers", c.Headers)
 	credentials.text("Username", c.HTTPCredentials.Username)
 	credentials.text("Password", c.HTTPCredentials.Password)
-	inner.nested("HTTPCredentials", "Credentials", credentials)
-	pointer(&inner, "IgnoreHTTPSErrors", c.IgnoreHTTPSErrors)
+	inner.nest("HTTPCredentials", credentials)
+	pointer(inner, "IgnoreHTTPSErrors", c.IgnoreHTTPSErrors)
 	if c.FailOn != nil && len(c.FailOn) == 0 { // an empty list overrides, where none inherits
-		inner.add("FailOn", jen.Index().String().Values())
+		inner.add("FailOn", jen.Id("[]string{}"))
 	}
 	inner.texts("FailOn", c.FailOn)
 	inner.texts("IgnoreErrors", c.IgnoreErrors)
-	f.nested("Config", "Config", inner)
+	inner.block = len(inner.elements) > 3
+	l.nest("Config", inner)
 }
