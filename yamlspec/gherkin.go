@@ -81,7 +81,7 @@ func (r featureReader) parse() *messages.Feature {
 	for _, m := range gherkinError.FindAllStringSubmatch(err.Error(), -1) {
 		line, _ := strconv.Atoi(m[1]) // digits, by the pattern
 		column, _ := strconv.Atoi(m[2])
-		r.Add(Diagnostic{Pos: r.At(min(line, len(r.Lines())), max(column, 1)), Message: explainGherkin(m[3]), Syntax: true})
+		r.Add(Diagnostic{Pos: r.At(min(line, strings.Count(strings.TrimRight(r.Text, "\n"), "\n")+1), max(column, 1)), Message: explainGherkin(m[3]), Syntax: true})
 	}
 	if len(r.Diagnostics) == 0 {
 		r.Add(Diagnostic{Pos: r.At(1, 1), Message: "invalid Gherkin: " + err.Error(), Syntax: true})

@@ -180,18 +180,25 @@ func (l *loader) applyVariables() {
 				message += fmt.Sprintf(", not %q", value)
 			}
 			l.report(source.Diagnostic{Pos: l.places[o.variable], Message: message})
+			delete(l.Vars, o.variable) // if that was only a warning, a child must not trip over it
 		}
 	}
+	l.warnOfSlips(known)
+}
+
+// warnOfSlips reports each OPENQA_ variable in a file that is nearly a setting.
+func (l *loader) warnOfSlips(known []string) {
+	const prefix = "OPENQA_"
+	short := make([]string, len(known))
+	for i, name := range known {
+		short[i] = strings.TrimPrefix(name, prefix)
+	}
 	for _, name := range slices.Sorted(maps.Keys(l.Vars)) {
-		rest, ours := strings.CutPrefix(name, "OPENQA_")
-		if !ours || slices.Contains(known, name) {
+		rest, ours := strings.CutPrefix(name, prefix)
+		if !ours || l.places[name].Line == 0 || slices.Contains(known, name) {
 			continue
 		}
-		short := make([]string, len(known))
-		for i, k := range known {
-			short[i] = strings.TrimPrefix(k, "OPENQA_")
-		}
-		if i := slices.Index(short, source.Nearest(rest, short)); i >= 0 && l.places[name].Line > 0 {
+		if i := slices.Index(short, source.Nearest(rest, short)); i >= 0 {
 			l.report(source.Diagnostic{Pos: l.places[name], Warning: true, Message: fmt.Sprintf("%s is not a setting; did you mean %s?", name, known[i])})
 		}
 	}

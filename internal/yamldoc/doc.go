@@ -29,7 +29,8 @@ type Doc struct {
 	*source.File
 	Root *yaml.Node // nil if the file is empty or cannot be read
 
-	hasComments bool
+	hasComments   bool
+	guessedIndent bool // mend put spaces for a tab, whose width it cannot know
 }
 
 // Parse reads src. The items of a list under one of stepLists are sentences,

@@ -102,6 +102,7 @@ func (d *Doc) mendBlanks(number int, line string) string {
 		return line
 	}
 	mended := strings.NewReplacer("-\t", "- ", "\t", "  ", "\u00a0", " ", "\u3000", "  ").Replace(lead) + line[len(lead):]
+	d.guessedIndent = true
 	what := "a tab"
 	if lead[at] != '\t' {
 		what = "a no-break or wide space"
@@ -145,6 +146,9 @@ func (d *Doc) mendValue(pos source.Pos, before, value string, prose, keyed bool)
 		return report(fmt.Sprintf(opensWithIndicator, c), quoteLine(value))
 	case c == '&' || c == '!' || c == '*':
 	case strings.Contains(text, ": ") || strings.HasSuffix(text, ":"):
+		if _, err := decode(strings.TrimSpace(before + value)); err == nil {
+			break // a mapping, which Sentence reads
+		}
 		if prose {
 			return quote(text) // Prose reports a # that cut it
 		}

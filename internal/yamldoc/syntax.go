@@ -34,11 +34,11 @@ var explanations = []struct{ error, message string }{
 
 // syntaxError reports err, which decoding lines gave.
 func (d *Doc) syntaxError(lines []string, err error) {
+	if d.guessedIndent {
+		return
+	}
 	named, problem := splitError(err)
 	line := culprit(lines, named, problem)
-	if d.Diagnostics.HasErrors() && strings.Contains(d.Text, "\t") {
-		return // the width of a tab was a guess
-	}
 	message := "invalid YAML: " + problem
 	for _, e := range explanations {
 		if strings.Contains(problem, e.error) {
@@ -81,8 +81,8 @@ func culprit(lines []string, named int, problem string) int {
 	})
 }
 
-// unclosedQuote returns the line of the last value that opens a quote and is
-// not followed by a further-indented line to close it, or 0.
+// unclosedQuote returns the line of the first value that opens a quote which the
+// lines indented below it do not properly close, or 0.
 func unclosedQuote(lines []string) int {
 	owner := -1
 	for i, line := range lines {
@@ -97,7 +97,7 @@ func unclosedQuote(lines []string) int {
 		case blockHeader.MatchString(value):
 			owner = indentOf(line)
 		case opensLongQuote(value):
-			_, err := decode(strings.Join(lines[i:min(i+1+continuation(lines[i+1:], indentOf(line)), len(lines))], "\n"))
+			_, err := decode(strings.Join(lines[i:i+1+continuation(lines[i+1:], indentOf(line))], "\n"))
 			if err != nil {
 				return i + 1
 			}
