@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/openqa-go/openqa/internal/ask"
@@ -63,12 +64,16 @@ func Consult(ctx context.Context, p provider.Provider, run *results.Run) error {
 	for _, g := range Unasked(run) {
 		question := ask.Question{System: system, Prompt: failureOf(run, &run.Tests[g.Tests[0]]).evidence(g), Tries: 1}
 		bounded, cancel := context.WithTimeout(ctx, opinionTimeout)
-		answer, usage, err := ask.For(bounded, p, question, opinion.validate)
+		var answered atomic.Bool
+		answer, usage, err := ask.For(bounded, p, question, func(o opinion) error {
+			answered.Store(true)
+			return o.validate()
+		})
 		cancel()
 		run.Usage.Add(usage)
 		run.ModelCalls += usage.Requests
 		if err != nil {
-			if usage.OutputTokens == 0 {
+			if !answered.Load() {
 				return err
 			}
 			continue // the model works, but this answer was of no use

@@ -21,7 +21,9 @@ func (f *failure) symptom() *results.Cause {
 	onPage := func(blame, summary, fix string) *results.Cause {
 		return newCause(blame, summary, fix, reason, headline, f.err.Expected, f.err.Actual, idSegment.ReplaceAllString(pathOf(f.step.URL), "/N"))
 	}
-	anywhere := func(blame, summary, fix string) *results.Cause { return newCause(blame, summary, fix, reason, headline) }
+	anywhere := func(blame, summary, fix string) *results.Cause {
+		return newCause(blame, summary, fix, reason, headline)
+	}
 
 	switch f.err.Reason {
 	case fault.TargetLost:
