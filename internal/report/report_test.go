@@ -58,7 +58,11 @@ func TestARunThatIsNotGreenNeverReadsAsGreen(t *testing.T) {
 		s := project(t)
 		finish(t, s, run)
 		contains(t, read(t, s.ReportDir, LatestMarkdown), headline)
-		if green := strings.Contains(read(t, s.ReportDir, JUnit), `failures="0" errors="0"`); green != run.OK() {
+		var doc junitSuites
+		if err := xml.Unmarshal([]byte(read(t, s.ReportDir, JUnit)), &doc); err != nil {
+			t.Fatal(err)
+		}
+		if green := doc.Failures+doc.Errors == 0; green != run.OK() {
 			t.Errorf("%s: the JUnit report is green: %v", headline, green)
 		}
 	}

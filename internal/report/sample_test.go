@@ -19,7 +19,7 @@ import (
 	"github.com/openqa-go/openqa/internal/settings"
 )
 
-const shot = "runs/r1/a b#1.png"
+const shot, figure = "runs/r1/failure.png", "runs/r1/a b#1.png"
 
 func project(t testing.TB) *settings.Settings {
 	root := t.TempDir()
@@ -27,6 +27,7 @@ func project(t testing.TB) *settings.Settings {
 	var picture bytes.Buffer
 	_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 640, 360)))
 	write(t, filepath.Join(s.ReportDir, shot), picture.String())
+	write(t, filepath.Join(s.ReportDir, figure), picture.String())
 	return s
 }
 
@@ -89,7 +90,7 @@ func sample() *results.Run {
 		Exchange: []results.Turn{{Role: "prompt", Text: "Step: The basket is empty"}, {Role: "call", Tool: "browser_verify_text", Text: `{"text":"Your basket is empty"}`, Result: "It holds."}},
 		Usage:    results.Usage{Requests: 2, InputTokens: 1800, OutputTokens: 40},
 	}
-	judged := results.Step{Line: 9, Text: "The page has no spelling mistakes", Status: results.Passed, Via: results.ViaJudge, Notes: []results.Note{{Title: "Reason", Text: "All is well.", Image: shot}}}
+	judged := results.Step{Line: 9, Text: "The page has no spelling mistakes", Status: results.Passed, Via: results.ViaJudge, Notes: []results.Note{{Title: "Reason", Text: "All is well.", Image: figure}}}
 
 	run := &results.Run{ID: "r1", Started: time.Date(2026, 3, 4, 5, 6, 7, 0, time.UTC), DurationMS: 8400, BaseURL: "http://localhost:3000", ModelCalls: 2, Usage: interpreted.Usage, Tests: []results.Test{
 		testOf("Logs in", results.Passed, healed),
