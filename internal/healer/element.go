@@ -134,9 +134,15 @@ func (l link) equal(m link) bool {
 	return l.page != "" && l.page == m.page && slices.Equal(l.query, m.query)
 }
 
-// holds reports whether inner lies in e, or is e.
+// holds reports whether inner lies in e.
 func (e *element) holds(inner *element) bool {
-	if len(e.path) == 0 || len(inner.path) <= len(e.path) || !slices.Equal(e.path, inner.path[:len(e.path)]) {
+	// A deep path may have lost its start, so only the ends are compared.
+	above := false
+	for end := len(inner.path) - 1; end > 0 && !above; end-- {
+		n := min(end, len(e.path))
+		above = n > 0 && (n == len(e.path) && n == end || n >= 4) && slices.Equal(e.path[len(e.path)-n:], inner.path[end-n:end])
+	}
+	if !above {
 		return false
 	}
 	// A path may not tell siblings apart, so the boxes must agree.
