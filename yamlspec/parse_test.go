@@ -341,3 +341,9 @@ func BenchmarkParse(b *testing.B) {
 		}
 	})
 }
+
+func TestNoBreakSpaceAfterAKey(t *testing.T) {
+	if spec := clean(t, "a.spec.yaml", "name:\u00a0Shop\n"+head+"Reload"); spec.Name != "Shop" {
+		t.Errorf("the name is %q", spec.Name)
+	}
+}

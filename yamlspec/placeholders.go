@@ -26,7 +26,7 @@ type scope struct {
 
 // checkPlaceholders reports those that would have no value when t runs.
 func (l *linker) checkPlaceholders(t *test, fixtures []*fixture) {
-	s := scope{linker: l, test: t}
+	s := scope{linker: l, test: t, unread: make([]string, 0, len(t.steps))}
 	for _, mark := range placeholder.Find(t.Name) {
 		if !s.isColumn(mark.Name) {
 			l.errorf(l.file.Find(t.name.pos, t.Name[mark.Start:mark.End]), "unknown placeholder {{%s}}: a test's name can hold only the columns of its data%s",

@@ -66,6 +66,7 @@ func readYAML(file string, src []byte, _ *Shared) *draft {
 	if len(tests) == 0 && yamldoc.Is(r.Root, yaml.MappingNode) {
 		r.Errorf(r.keyPos(fields, "tests", r.Root), "the spec has no tests: list them under `tests`, each with a name and steps")
 	}
+	d.tests = make([]test, 0, len(tests))
 	for _, n := range tests {
 		if yamldoc.Is(n, yaml.MappingNode) {
 			d.tests = append(d.tests, r.test(n, tags))

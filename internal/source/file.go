@@ -7,6 +7,9 @@ import (
 	"unicode/utf8"
 )
 
+// FenceMessage explains a line of backticks around a file's text.
+const FenceMessage = "this is the fence of a Markdown code block: remove it, and the one that closes it"
+
 // A File is a normalized text, and the problems found in it so far.
 type File struct {
 	Name        string

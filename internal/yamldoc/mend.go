@@ -13,6 +13,7 @@ import (
 var (
 	// linePrefix matches a line's indentation, dashes and key.
 	linePrefix  = regexp.MustCompile(`^( *)((?:-(?: +|$))*)(?:([\pL\pN_<][^\s:#"']*|[\pL\pN_][\pL\pN_ -]*):(?:[ \t]+|$))?`)
+	pastedSpace = regexp.MustCompile(`^([ -]*[\w-]+:)\x{a0}`) // no-break, after a key
 	keyLike     = regexp.MustCompile(`^[a-z<][A-Za-z0-9_<-]*$`)
 	blockHeader = regexp.MustCompile(`^(?:[&!]\S+ +)*[|>][-+0-9]*[ \t]*(?:#.*)?$`)
 	quotedText  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'`)
@@ -50,7 +51,7 @@ func (d *Doc) mend(stepLists []string) []string {
 			lines[i] = body
 			continue
 		}
-		line := d.mendBlanks(i+1, lines[i])
+		line := pastedSpace.ReplaceAllString(d.mendBlanks(i+1, lines[i]), "$1 ")
 		m := linePrefix.FindStringSubmatch(line)
 		indent, column, key, start := len(m[1]), len(m[1])+len(m[2]), m[3], len(m[0])
 		item := m[2] != ""

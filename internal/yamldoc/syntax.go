@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -48,6 +49,9 @@ func (d *Doc) syntaxError(lines []string, err error) {
 	}
 	if open := unclosedQuote(lines[:line]); open > 0 {
 		line, message = open, "invalid YAML: "+openQuote
+	}
+	if fence := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "```") }); fence >= 0 {
+		line, message = fence+1, source.FenceMessage
 	}
 	text := d.Line(line)
 	if strings.HasPrefix(text, "<<<<<<<") || strings.HasPrefix(text, "=======") || strings.HasPrefix(text, ">>>>>>>") {
