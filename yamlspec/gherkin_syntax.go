@@ -109,4 +109,4 @@ func (r featureReader) isStep(line string) bool {
 }
 
 // plainWords start descriptions, and only look like slips for a keyword.
-var plainWords = []string{"the", "they", "them", "than", "an", "any", "add", "end", "put", "buy", "what", "where", "give", "gives", "even"}
+var plainWords = []string{"the", "they", "them", "than", "an", "any", "add", "end", "put", "buy", "bug", "what", "where", "give", "gives", "even"}

@@ -126,8 +126,8 @@ var jsonNumber = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d{1
 // json returns n as JSON, with its keys in order.
 func (r reader) json(n *yaml.Node) string {
 	var parts []string
-	switch n = yamldoc.Resolve(n); {
-	case n.Kind == yaml.MappingNode:
+	switch n = yamldoc.Resolve(n); n.Kind {
+	case yaml.MappingNode:
 		for _, p := range r.Pairs(n, "a mapping") {
 			if yamldoc.Absent(p.Value) {
 				r.Cell(p)
@@ -135,7 +135,7 @@ func (r reader) json(n *yaml.Node) string {
 			parts = append(parts, jsonString(p.Name)+":"+r.json(p.Value))
 		}
 		return "{" + strings.Join(parts, ",") + "}"
-	case n.Kind == yaml.SequenceNode:
+	case yaml.SequenceNode:
 		for _, item := range n.Content {
 			parts = append(parts, r.json(item))
 		}

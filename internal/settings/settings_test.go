@@ -146,11 +146,11 @@ func TestFrozenInCI(t *testing.T) {
 
 func TestEveryProblemInOneRun(t *testing.T) {
 	root := project(t, map[string]string{".env": "\nHEADLESS=maybe",
-		FileName: "modle: a/b\nworkers: 0\nurl: /app\nserver: {url: localhost:1}\nenv: {APP_PASSWORD: hunter2}\norigins: [nowhere]\nconfig: {wiat: 1s}"})
+		FileName: "modl: a/b\nworkers: 0\nurl: /app\nserver: {url: localhost:1}\nenv: {APP_PASSWORD: hunter2}\norigins: [nowhere]\nconfig: {wiat: 1s}"})
 	_, err := Load(root, map[string]string{"OPENQA_BROWSER": "edge"})
 	problems, _ := errors.AsType[source.Diagnostics](err)
 	want := []string{
-		`openqa.yaml:1:1: unknown key "modle" in openqa.yaml; did you mean "model"?`,
+		`openqa.yaml:1:1: unknown key "modl" in openqa.yaml; did you mean "model"?`,
 		`openqa.yaml:2:10: workers must be a whole number, 1 or more, not "0"`,
 		`openqa.yaml:3:6: url must be a URL that starts with http://`,
 		`openqa.yaml:4:9: server needs a command`,

@@ -228,9 +228,12 @@ func quoteLine(line string) string {
 // Cell is Prose for the value of p, which a person means as data. It also
 // reports a value that a comma cut short, as in {price: 1,299}.
 func (d *Doc) Cell(p Pair) string {
-	if before, from := d.Split(d.Pos(p.Key)); p.Value.Value == "" && p.Value.Style == 0 && Is(p.Value, yaml.ScalarNode) &&
-		p.Key.Style == 0 && strings.HasSuffix(strings.TrimSpace(before), ",") && !strings.HasPrefix(strings.TrimSpace(strings.TrimPrefix(from, p.Name)), ":") {
-		d.Errorf(d.Pos(p.Key), "inside { } a comma ends a value, so %q became a key: put the whole value in quotes", p.Name)
+	if Absent(p.Value) && p.Value.Value == "" && p.Key.Style == 0 {
+		before, from := d.Split(d.Pos(p.Key))
+		after := strings.TrimSpace(strings.TrimPrefix(from, p.Name))
+		if strings.HasSuffix(strings.TrimSpace(before), ",") && !strings.HasPrefix(after, ":") {
+			d.Errorf(d.Pos(p.Key), "inside { } a comma ends a value, so %q became a key: put the whole value in quotes", p.Name)
+		}
 	}
 	return d.Prose(p.Value, p.Name)
 }
