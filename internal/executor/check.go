@@ -91,8 +91,8 @@ func (e *Executor) falseCheck(o *operation, v verdict) error {
 	return f
 }
 
-// Holds reports whether a check is true at this moment, with no waiting.
-func (e *Executor) Holds(ctx context.Context, op plan.Op) bool {
+// holds reports whether a check is true at this moment, with no waiting.
+func (e *Executor) holds(ctx context.Context, op plan.Op) bool {
 	o, err := e.prepare(op)
 	if open, _ := e.events.dialog(); err != nil || open != nil {
 		return false

@@ -196,6 +196,7 @@ const calls = {
   },
 
   mark: () => (markAction(), null),
+  still: stillHTML,
   unrest,
 };
 
