@@ -61,7 +61,9 @@ var actionTools = []browserTool{
 	},
 	{
 		"browser_check", "Tick a checkbox or radio, or with checked false untick it.", []param{ref, flag("checked?", "")},
-		func(a args) []request { return one(plan.Op{Kind: plan.Tick, Not: a.Checked != nil && !*a.Checked}, a.Ref) },
+		func(a args) []request {
+			return one(plan.Op{Kind: plan.Tick, Not: a.Checked != nil && !*a.Checked}, a.Ref)
+		},
 	},
 	{
 		"browser_press_key", "Press a key, such as Enter, Escape or Control+a.", []param{text("key", ""), text("ref?", "")},
@@ -74,7 +76,9 @@ var actionTools = []browserTool{
 	},
 	{
 		"browser_drag", "Drag one element onto another.", []param{text("startRef", ""), text("endRef", "")},
-		func(a args) []request { return []request{{Op: plan.Op{Kind: plan.Drag}, ref: a.StartRef, to: a.EndRef}} },
+		func(a args) []request {
+			return []request{{Op: plan.Op{Kind: plan.Drag}, ref: a.StartRef, to: a.EndRef}}
+		},
 	},
 	{
 		"browser_file_upload", "Upload files that the step names.", []param{list("paths", ""), text("ref?", "the file input or button")},
@@ -196,7 +200,9 @@ var checkTools = []browserTool{
 	{
 		"browser_verify_property", "Check an attribute or a CSS style of an element.",
 		[]param{ref, choice("what", "attribute", "style"), text("name", ""), text("value", ""), not, matching},
-		func(a args) []request { return one(comparison(plan.Kind("check_"+a.What), a, a.Value, plan.Equals), a.Ref) },
+		func(a args) []request {
+			return one(comparison(plan.Kind("check_"+a.What), a, a.Value, plan.Equals), a.Ref)
+		},
 	},
 	{
 		"browser_verify_page", "Check the URL, the title, the browser's own dialog, the last download's name or the number of tabs.",

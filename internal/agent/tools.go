@@ -71,10 +71,10 @@ func schemaOf(params []param) *jsonschema.Schema {
 	return s
 }
 
-func text(name, description string) param { return param{name, "string", description, nil} }
-func flag(name, description string) param { return param{name, "boolean", description, nil} }
-func list(name, description string) param { return param{name, "array", description, nil} }
-func whole(name, description string) param { return param{name, "integer", description, nil} }
+func text(name, description string) param         { return param{name, "string", description, nil} }
+func flag(name, description string) param         { return param{name, "boolean", description, nil} }
+func list(name, description string) param         { return param{name, "array", description, nil} }
+func whole(name, description string) param        { return param{name, "integer", description, nil} }
 func choice(name string, choices ...string) param { return param{name, "string", "", choices} }
 
 func isActionTool(name string) bool {

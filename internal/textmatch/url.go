@@ -48,7 +48,7 @@ func sameURL(u *url.URL, route, expected string) bool {
 	switch {
 	case err != nil || expected == "":
 		return false
-	case want.Opaque != "":
+	case want.Opaque != "" || u.Opaque != "":
 		return want.String() == u.String()
 	case want.Host != "" && (!strings.EqualFold(want.Host, u.Host) || want.Scheme != u.Scheme):
 		return false

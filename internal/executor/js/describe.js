@@ -89,15 +89,16 @@ function ownTargets(el, hints) {
   const { name, text, title, id, testid, field } = fingerprint(el, hints.step);
   const tag = CSS.escape(el.localName);
   const classes = steadyClasses(el).map((c) => "." + CSS.escape(c));
-  /** @type {(Target | "" | false)[]} */
+  /** @type {(Target | "" | false | undefined)[]} */
   const ways = [];
   const label = NAMED_BY_HEADING.has(role) ? regionName(el) : name;
   if (!hints.positional && !(hints.read && speaksItsText(el) && !NAMED_BY_HEADING.has(role))) {
     const key = NAMED_BY_CONTENT.has(role) ? rowTexts(el).filter((p) => !hints.read || mentions(hints.step, p.text))[0]?.text : "";
     const words = !hints.read && !role && (text || title);
-    for (const n of [label, key, words, !hints.read && title]) ways.push(n ? { role, name: n, exact: true } : "");
+    for (const n of [label, key, words]) ways.push(n ? { role, name: n, exact: true } : "");
   }
   ways.push(
+    title && !hints.positional && (!hints.read || role === "iframe") && { role, name: title, exact: true },
     testid && { testid },
     id && { css: "#" + CSS.escape(id) },
     field && { css: `${tag}[name="${CSS.escape(field)}"]` },
@@ -106,7 +107,7 @@ function ownTargets(el, hints) {
     classes.length > 1 && { css: tag + classes.join("") },
     { css: tag },
   );
-  return ways.filter((t) => t !== "" && t !== false);
+  return ways.filter((t) => typeof t === "object");
 }
 
 /** Ways to say what lies around el, nearest first. @param {Element} el @param {Hints} hints @returns {Target[]} */
