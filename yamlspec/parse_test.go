@@ -149,7 +149,7 @@ func TestSentencesKeepTheirWords(t *testing.T) {
 		`Verify total: 5`, `Verify total:  05.50`, `Verify total: 5 and tax: 2`, `Verify "Total: 5" is shown`, `Verify total:`,
 		`Verify the label: "Total"`, `Verify the label: "Total" is shown`, `Verify the list: [a, b]`, `Verify: the basket is empty`,
 		`Type the code: {{unique}}`, `Type the code: {{unique}} twice`, `Verify the mark: * is shown`, `Verify the user: @ann`,
-		`Total: 5`, `Prüfe die Summe: 5 €`, `合計: 5`, `click the link: Next`, `Verify it's 10:30`, `Verify a: null`, `Verify a: !b`, `no`, `01234`,
+		`Total: 5`, `Prüfe die Summe: 5 €`, `合計: 5`, `click the link: Next`, `Verify it's 10:30`, `Verify a: null`, `Verify a: !b`, `Verify a: "b #1"`, `no`, `01234`,
 	} {
 		for _, end := range []string{"", "  \t", " # a comment"} {
 			steps := clean(t, "a.spec.yaml", head+text+end+"\n      - Reload\n").Tests[0].Steps

@@ -23,6 +23,7 @@ func (r reader) steps(n *yaml.Node) []item {
 			r.Errorf(r.Pos(n), "steps must be a list: start each with a dash and a space")
 		}
 	}
+	r.CheckCommas(n)
 	nodes := yamldoc.Items(n)
 	items := make([]item, 0, len(nodes))
 	for _, n := range nodes {

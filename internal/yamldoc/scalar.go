@@ -93,11 +93,39 @@ func (d *Doc) Sentence(n *yaml.Node) (string, bool) {
 		if joined := strings.TrimSpace(key.Value + ": " + value.Value); n.Style == yaml.FlowStyle || !strings.HasSuffix(text, value.Value) {
 			text = joined
 		}
-	case n.Style == yaml.FlowStyle || LastLine(value) != key.Line || strings.Count(text, `"`)%2 != 0 && value.Style == yaml.DoubleQuotedStyle:
+	case n.Style == yaml.FlowStyle || LastLine(value) != key.Line:
 		return "", false
+	case value.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
+		_, rest := d.Split(d.Pos(value))
+		if rest == "" || opensLongQuote(rest) {
+			return "", false
+		}
+		text = strings.TrimSuffix(from, rest) + quotedText.FindString(rest)
 	}
 	d.checkPlain(d.Pos(key), text)
 	return text, true
+}
+
+// CheckCommas reports an unquoted sentence of the [list] n that a comma cut in
+// two: within a quotation, or within a number.
+func (d *Doc) CheckCommas(n *yaml.Node) {
+	if n = Resolve(n); !Is(n, yaml.SequenceNode) || n.Style != yaml.FlowStyle {
+		return
+	}
+	for i := 1; i < len(n.Content); i++ {
+		first, next := n.Content[i-1], n.Content[i]
+		if first.Style != 0 || next.Style != 0 || next.Value == "" {
+			continue
+		}
+		if closesQuote(first.Value, next.Value) || next.Kind == yaml.ScalarNode && unicode.IsDigit(rune(next.Value[0])) && touches(first, next) {
+			d.Errorf(d.Pos(first), "inside [ ] a comma ends a step: put this one in quotes, or list the steps with dashes")
+		}
+	}
+}
+
+// touches reports whether only a comma stands between two unquoted scalars.
+func touches(first, next *yaml.Node) bool {
+	return first.Line == next.Line && first.Column+utf8.RuneCountInString(first.Value)+1 == next.Column
 }
 
 // LastLine returns the line on which the last value within n starts.
