@@ -1,89 +1,52 @@
+// Package runtime runs browser tests that are written in English.
+//
+// Generated code declares a [Spec] and calls [Run]. A hand-written test calls
+// [New], and mixes English with Go as it likes:
+//
+//	func TestBasket(t *testing.T) {
+//		qa := runtime.New(t, runtime.Options{URL: "http://localhost:3000"})
+//		qa.Step(`Click the "Add" button in the "Fern" row`)
+//		qa.Verify(`The page shows "1 item"`)
+//	}
 package runtime
 
 import (
 	"testing"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"github.com/openqa-go/openqa/internal/config"
+	"github.com/openqa-go/openqa/internal/gotest"
+	"github.com/openqa-go/openqa/internal/suite"
 )
 
-// A Spec is one spec file as data. Generated code declares one and hands it
-// to Run.
-type Spec struct {
-	Name string
-	File string // from the project's root, with forward slashes
-
-	// Sources maps File, and every other file that the Spec was made from, to
-	// its hash when it was generated. The tests fail if one has changed since.
-	Sources map[string]string
-
-	// Error is why the file could not be read. The Spec then fails with it.
-	Error string
-
-	URL    string
-	Config Config
-
-	BeforeAll, BeforeEach, AfterEach, AfterAll []Step
-
-	Fixtures []Fixture
-	Tests    []Test
+// Run runs each test and data row of spec as a subtest of t, and returns when
+// all have ended. It marks t as parallel where it can be.
+func Run(t *testing.T, spec *Spec) {
+	t.Helper()
+	gotest.Run(t, spec)
 }
 
-// A Fixture prepares the tests that use it.
-type Fixture struct {
-	Name            string
-	File            string // set when it is shared, and so not the Spec's own
-	Reuse           bool   // run Setup once, and start later tests from the browser state that it left
-	Setup, Teardown []Step
-}
+type (
+	// A Spec is one spec file as data: its URL, Config, hooks, Fixtures and Tests.
+	Spec = suite.Spec
 
-// A Test is a list of steps, run once for each row of Data.
-type Test struct {
-	Name   string
-	Line   int
-	Tags   []string
-	Use    []string // names of Fixtures
-	Slow   bool     // three times the timeouts
-	Skip   string   // the reason not to run it
-	Only   bool     // marked `only`, which a frozen run refuses
-	Broken string   // why its inline Go does not compile: it is skipped, or fails in a frozen run
-	Config Config
-	Data   []Row
-	Steps  []Step
-}
+	// A Fixture has Setup and Teardown steps for the tests that use it.
+	Fixture = suite.Fixture
 
-// A Row gives a Test's placeholders their values.
-type Row struct {
-	Values map[string]string
-	Skip   string // the reason not to run this row
-}
+	// A Test is a list of Steps, run once for each Row of its Data.
+	Test = suite.Test
 
-// A Step sets one of Text, Verify, Action, Tool, Go and Judge.
-type Step struct {
-	Line int
-	File string // set when the step is written in a shared file
+	// A Row gives a Test's placeholders their Values.
+	Row = suite.Row
 
-	Text   string // plain English
-	Verify string // plain English, said to be a check
-	Action string // plain English, said to be an action
-	Judge  string // a claim for a model to judge
-	Tool   string // the name of a registered tool
-	With   string // its arguments, as a JSON object
+	// A Step sets one of Text, Verify, Action, Tool, Go and Judge.
+	Step = suite.Step
 
-	// Go is inline Go. Text then holds its source, for reports.
-	Go func(t testing.TB, page playwright.Page)
+	// Config holds the options under a spec's `config` key. A zero field inherits.
+	Config = config.Config
 
-	// Params holds the arguments of the group that the step came from. They
-	// are placeholders for this step, and may themselves hold placeholders.
-	Params map[string]string
-}
+	// Viewport is a page's size in CSS pixels.
+	Viewport = config.Viewport
 
-// Config holds the options under a spec's `config` key. A zero field inherits.
-type Config = config.Config
-
-// Viewport is a page's size in CSS pixels.
-type Viewport = config.Viewport
-
-// Credentials answer HTTP authentication.
-type Credentials = config.Credentials
+	// Credentials answer HTTP authentication.
+	Credentials = config.Credentials
+)

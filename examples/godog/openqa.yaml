@@ -1,0 +1,2 @@
+# godog runs these features, so `openqa generate` leaves them alone.
+exclude: [features]
