@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/prose"
@@ -24,17 +25,14 @@ const (
 
 // Explain gives a Cause to each failed or flaky test of run that has none.
 func Explain(run *results.Run) {
-	var background map[results.Problem]bool
+	others := sync.OnceValue(func() peers { return peersOf(run) })
 	for i := range run.Tests {
 		t := &run.Tests[i]
 		if t.Cause != nil || t.Status == results.Passed || t.Status == results.Skipped {
 			continue
 		}
-		if background == nil {
-			background = problemsOfPassedTests(run)
-		}
 		f := failureOf(run, t)
-		f.background = background
+		f.peers = others()
 		t.Cause = f.cause()
 	}
 }
@@ -72,12 +70,40 @@ func Groups(run *results.Run) []Group {
 
 // A failure is the evidence about one test.
 type failure struct {
-	run        *results.Run
-	test       *results.Test
-	steps      []results.Step // up to and including the one that failed; none if no step did
-	step       results.Step   // the last of steps
-	err        fault.Error
-	background map[results.Problem]bool
+	run   *results.Run
+	test  *results.Test
+	steps []results.Step // up to and including the one that failed; none if no step did
+	step  results.Step   // the last of steps
+	err   fault.Error
+	peers peers
+}
+
+// peers is what the run's tests show together.
+type peers struct {
+	harmless map[results.Problem]bool // the likenesses of problems that passing tests met
+	onLine   map[specLine]int         // how many tests start there
+}
+
+type specLine struct {
+	file string
+	line int
+}
+
+func peersOf(run *results.Run) peers {
+	p := peers{map[results.Problem]bool{}, map[specLine]int{}}
+	for i := range run.Tests {
+		t := &run.Tests[i]
+		p.onLine[specLine{t.File, t.Line}]++
+		if t.Status != results.Passed {
+			continue
+		}
+		for step := range t.AllSteps() {
+			for _, problem := range step.Problems {
+				p.harmless[likeness(problem)] = true
+			}
+		}
+	}
+	return p
 }
 
 func failureOf(run *results.Run, t *results.Test) *failure {

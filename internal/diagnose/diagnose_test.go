@@ -83,7 +83,7 @@ func TestRules(t *testing.T) {
 		"wording":       {failed(falseCheck("Order placed", "Orders placed!")), Unclear, "differs by 2 characters", "a.spec.yaml:7 to:\n- Verify the page shows \"Orders placed!\""},
 		"renamed":       {failed(lost), Test, "“Log in”, but the page has “Login”", "\n- Click \"Login\""},
 		"from data":     {failed(fromData), Unclear, "differs by 1 character:", "or its data"},
-		"number":        {failed(falseCheck("$24.00", "Total: $12.00")), App, "A value is wrong", "\nopenqa run tests/a.spec.yaml --grep '^Buys$'"},
+		"number":        {failed(falseCheck("$24.00", "Total: $12.00")), App, "A value is wrong", "\nopenqa run tests/a.spec.yaml:3 --headed"},
 		"absence":       {failed(absence), App, "A check failed", ""},
 		"proposed heal": {failed(proposed), Test, "A now seems to be B", "--frozen=false"},
 		"ambiguous":     {with(fault.Ambiguous, "matches 5"), Test, "ambiguous", "\n- Click the first \"Add\" button"},
@@ -141,7 +141,7 @@ func TestFixesKeepPageTextAsText(t *testing.T) {
 	}
 	test := failed(failing("x", click, fault.Error{Reason: fault.Invalid, Hint: "one\necho two"}))
 	test.File, test.Name = "my tests/a.spec.yaml", "it's $(echo 1) `echo 2` (a+b)\nnext"
-	fix = explained(test).Tests[0].Cause.Fix
+	fix = explained(test, test).Tests[0].Cause.Fix
 	out, err := exec.CommandContext(t.Context(), "sh", "-c", "openqa() { printf '%s\\n' \"$@\"; }\n"+fix).CombinedOutput()
 	args := strings.Split(strings.TrimSpace(string(out)), "\n")
 	if err != nil || len(args) != 4 || args[1] != test.File || !regexp.MustCompile(args[3]).MatchString(test.Name) {

@@ -2,13 +2,13 @@ package diagnose
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/openqa-go/openqa/internal/prose"
-	"github.com/openqa-go/openqa/internal/results"
 )
 
 // snippet returns a fix that can be pasted whole: its advice is a comment in
@@ -19,7 +19,7 @@ func snippet(advice string, lines ...string) string {
 
 // rerun returns a fix that runs the test again with flags.
 func (f *failure) rerun(advice string, flags ...string) string {
-	return snippet(advice, strings.Join(append([]string{Command(f.test)}, flags...), " "))
+	return snippet(advice, strings.Join(append([]string{f.command()}, flags...), " "))
 }
 
 func (f *failure) watch(advice string) string { return f.rerun(advice, "--headed --pause-on-failure") }
@@ -33,17 +33,18 @@ func (f *failure) rewrite(condition, text string) string {
 	return snippet(condition+", change "+f.place()+" to:", "- "+yamlScalar(text))
 }
 
-// Command returns the command line that runs t alone.
-func Command(t *results.Test) string {
-	words := []string{"openqa run"}
-	if file := t.File; strings.HasPrefix(file, "-") {
-		words = append(words, shellWord("./"+file))
-	} else if file != "" {
-		words = append(words, shellWord(file))
+// command returns the command line that runs the test alone.
+func (f *failure) command() string {
+	t, file := f.test, f.test.File
+	if strings.HasPrefix(file, "-") {
+		file = "./" + file
 	}
-	// "." matches what cannot be typed.
+	if t.Line > 0 && f.peers.onLine[specLine{t.File, t.Line}] == 1 {
+		return "openqa run " + shellWord(fmt.Sprintf("%s:%d", file, t.Line))
+	}
+	// The rows of a test's data share its line. "." matches what cannot be typed.
 	pattern := strings.NewReplacer("\n", `\n`, "\uFFFD", ".").Replace(prose.Printable(regexp.QuoteMeta(t.Name)))
-	return strings.Join(append(words, "--grep", shellWord("^"+pattern+"$")), " ")
+	return "openqa run " + shellWord(cmp.Or(file, ".")) + " --grep " + shellWord("^"+pattern+"$")
 }
 
 var plainWord = regexp.MustCompile(`^[\w./:@%+=-]+$`)

@@ -86,7 +86,7 @@ func (f *failure) recentProblems() []results.Problem {
 		for _, p := range step.Problems {
 			// A script that broke earlier on this page may be why it does nothing now.
 			near := i >= start || step.URL == f.step.URL && (p.Kind == config.PageErrors || p.URL == step.URL)
-			if near && (!f.background[likeness(p)] || p.URL != "" && p.URL == f.step.URL || f.err.Reason == fault.PageProblem) {
+			if near && (!f.peers.harmless[likeness(p)] || p.URL != "" && p.URL == f.step.URL || f.err.Reason == fault.PageProblem) {
 				problems = append(problems, p)
 			}
 		}
@@ -96,21 +96,6 @@ func (f *failure) recentProblems() []results.Problem {
 
 func acts(step results.Step) bool {
 	return len(step.Plan) == 0 || slices.ContainsFunc(step.Plan, func(op plan.Op) bool { return op.Kind.ChangesPage() })
-}
-
-func problemsOfPassedTests(run *results.Run) map[results.Problem]bool {
-	seen := map[results.Problem]bool{}
-	for i := range run.Tests {
-		if run.Tests[i].Status != results.Passed {
-			continue
-		}
-		for step := range run.Tests[i].AllSteps() {
-			for _, p := range step.Problems {
-				seen[likeness(p)] = true
-			}
-		}
-	}
-	return seen
 }
 
 // likeness strips p of what varies between two sightings of one problem.

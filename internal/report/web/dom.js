@@ -120,7 +120,9 @@ export function picture(path, alt) {
  * @param {string} text
  */
 export function copyable(text) {
-  const lines = text.split(/^/m).map((line) => (line.startsWith("# ") ? el("span", "muted", line) : line));
+  // A flag must not wrap at its hyphens.
+  const words = (/** @type {string} */ line) => line.split(/(--[a-z-]+)/).map((word, i) => (i % 2 ? el("span", "flag", word) : word));
+  const lines = text.split(/^/m).flatMap((line) => (line.startsWith("# ") ? el("span", "muted", line) : words(line)));
   const code = el("pre", "", lines);
   const copy = button("copy", "Copy", async (self) => {
     try {

@@ -37,14 +37,18 @@ export function place(test, step) {
  * @param {string} other
  */
 function difference(text, other) {
-  const [a, b] = [text, other].map((s) => s.match(/[\p{L}\p{N}]+(?:[.,]\d+)*|[^]/gu) ?? []);
+  // An expectation is a sentence around its value: the page shows "Total: $5".
+  const lead = (/** @type {string} */ s, /** @type {string} */ t) => (t.startsWith('"') && s.match(/^.*?(?="[^"]*"$)/s)?.[0]) || "";
+  const intro = lead(text, other);
+  const values = [text.slice(intro.length), other.slice(lead(other, text).length)];
+  const [a, b] = values.map((s) => s.match(/[\p{L}\p{N}]+(?:[.,]\d+)*|[^]/gu) ?? []);
   const shorter = Math.min(a.length, b.length);
   let head = 0;
   let tail = 0;
   while (head < shorter && a[head] === b[head]) head++;
   while (tail < shorter - head && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
   const [before, middle, after] = [a.slice(0, head), a.slice(head, a.length - tail), a.slice(a.length - tail)].map((part) => part.join(""));
-  return /[\p{L}\p{N}]/u.test(before + after) ? [before, middle && el("mark", "", middle), after] : [text];
+  return /[\p{L}\p{N}]/u.test(before + after) ? [intro + before, middle && el("mark", "", middle), after] : [text];
 }
 
 /**
