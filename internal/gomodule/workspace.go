@@ -58,7 +58,7 @@ func joinWorkspace(dir string, src *source) (string, error) {
 		errs = append(errs, work.AddUse(relative(filepath.Dir(path), dir), ""))
 	}
 	// Two modules that each bring a runtime conflict, unless the workspace picks one.
-	if contested && !pinsCheckout(work) {
+	if contested && !replacesRuntime(work.Replace) {
 		errs = append(errs, work.AddReplace(modulePath, "", relative(filepath.Dir(path), filepath.Join(dir, sourceDir)), ""))
 	}
 	work.Cleanup()
@@ -66,16 +66,6 @@ func joinWorkspace(dir string, src *source) (string, error) {
 		errs = append(errs, atomicfile.Write(path, after, 0o644))
 	}
 	return path, errors.Join(errs...)
-}
-
-// pinsCheckout reports whether the user has pointed the workspace at an openqa of their own.
-func pinsCheckout(work *modfile.WorkFile) bool {
-	for _, r := range work.Replace {
-		if r.Old.Path == modulePath && !strings.HasSuffix(r.New.Path, strings.TrimPrefix(sourceDir, ".")) {
-			return true
-		}
-	}
-	return false
 }
 
 // findWorkspace looks for go.work as the go command does.
