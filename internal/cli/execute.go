@@ -40,6 +40,7 @@ func init() {
 func executeFlags() []cli.Flag {
 	return append([]cli.Flag{
 		&cli.BoolFlag{Name: "failed", Usage: "run only the tests that failed last time", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "open", Usage: "open the HTML report afterwards", DisableDefaultText: true},
 	}, settingFlags()...)
 }
 
@@ -60,6 +61,11 @@ func executeTests(c *cli.Context, s *settings.Settings, o execute.Options) error
 
 	printer.Summary(run)
 	fmt.Fprintln(c.App.Writer, "Report:", fromWorkingDir(filepath.Join(s.ReportDir, report.LatestHTML)))
+	if c.Bool("open") && !run.Interrupted {
+		if err := report.Open(s); err != nil {
+			fmt.Fprintln(c.App.ErrWriter, "warning:", err)
+		}
+	}
 	switch {
 	case err != nil: // the summary has shown it
 		return exit(exitEnvironment)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/diagnose"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/runlog"
 )
@@ -55,7 +56,7 @@ func (r *reconciler) stopped() string {
 	case r.run.Interrupted:
 		return ""
 	case r.said.build != "":
-		return "the tests did not build:\n" + r.said.build
+		return diagnose.NotBuilt + "\n" + r.said.build
 	}
 	return r.said.crash.String()
 }

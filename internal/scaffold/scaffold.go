@@ -31,8 +31,8 @@ const (
 // Formats lists the formats, the default first.
 var Formats = []string{YAML, Gherkin, Godog}
 
-// godogPackage is what a godog project gets. A test keeps it at the version in our go.mod.
-const godogPackage = "github.com/cucumber/godog@v0.16.0"
+// godogModule is what a godog project gets. A test keeps it at the version in our go.mod.
+const godogModule = "github.com/cucumber/godog@v0.16.0"
 
 // Options describe a project. Each may be empty.
 type Options struct {
@@ -116,7 +116,7 @@ func Init(ctx context.Context, dir string, o Options) ([]Change, error) {
 		if err := gomodule.Ensure(ctx, root); err != nil || !p.Godog {
 			return err
 		}
-		return gomodule.Add(ctx, root, godogPackage)
+		return gomodule.Add(ctx, root, godogModule)
 	})
 	return p.changes, err
 }
