@@ -9,6 +9,39 @@ import "embed"
 // Source is the runtime and the packages of this module that it imports.
 //
 //go:embed LICENSE
+//go:embed internal/agent
+//go:embed internal/ask
+//go:embed internal/atomicfile
+//go:embed internal/browser
+//go:embed internal/child
 //go:embed internal/config
+//go:embed internal/dotenv
+//go:embed internal/executor
+//go:embed internal/fault
+//go:embed internal/gate
+//go:embed internal/gotest
+//go:embed internal/grammar
+//go:embed internal/grounding
+//go:embed internal/healer
+//go:embed internal/inline
+//go:embed internal/literal
+//go:embed internal/placeholder
+//go:embed internal/plan
+//go:embed internal/procgroup
+//go:embed internal/provider
+//go:embed internal/recording
+//go:embed internal/results
+//go:embed internal/rowname
+//go:embed internal/runlog
+//go:embed internal/secret
+//go:embed internal/selection
+//go:embed internal/session
+//go:embed internal/settings
+//go:embed internal/source
+//go:embed internal/suite
+//go:embed internal/textmatch
+//go:embed internal/toolserver
+//go:embed internal/wording
+//go:embed internal/yamldoc
 //go:embed runtime
 var Source embed.FS
