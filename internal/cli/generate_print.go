@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/openqa-go/openqa/internal/generate"
+	"github.com/openqa-go/openqa/internal/prose"
 	"github.com/openqa-go/openqa/internal/settings"
 	"github.com/openqa-go/openqa/internal/source"
 )
@@ -30,7 +31,7 @@ func printGenerated(c *cli.Context, s *settings.Settings, r generate.Result) {
 		problem(d)
 	}
 	if n := len(r.Unplanned); n > 0 {
-		fmt.Fprintf(c.App.ErrWriter, "%s will fail for want of a model: reword, or set OPENQA_MODEL.\n", countOf(n, "step"))
+		fmt.Fprintf(c.App.ErrWriter, "%s will fail for want of a model: reword, or set OPENQA_MODEL.\n", prose.Count(n, "step"))
 	}
 	for _, repair := range r.Repairs {
 		outcome := "repaired by the model; `openqa generate --fix` writes this to the source"
@@ -51,7 +52,7 @@ func printGenerated(c *cli.Context, s *settings.Settings, r generate.Result) {
 		files []string
 	}{{"wrote", r.Written}, {"removed", r.Removed}} {
 		if len(change.files) > maxListed && !s.Verbose {
-			change.files = []string{countOf(len(change.files), "file")}
+			change.files = []string{prose.Count(len(change.files), "file")}
 		}
 		for _, file := range change.files {
 			fmt.Fprintln(out, change.verb, file)
@@ -61,10 +62,10 @@ func printGenerated(c *cli.Context, s *settings.Settings, r generate.Result) {
 }
 
 func generateSummary(r generate.Result) string {
-	summary := countOf(len(r.Specs), "spec") + ", " + countOf(r.Tests, "test")
+	summary := prose.Count(len(r.Specs), "spec") + ", " + prose.Count(r.Tests, "test")
 	switch errs := len(slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d source.Diagnostic) bool { return d.Warning })); {
 	case errs > 0:
-		return summary + ", " + countOf(errs, "error")
+		return summary + ", " + prose.Count(errs, "error")
 	case len(r.Stale) > 0 && len(r.Repairs) > 0:
 		return summary + ": out of date; run `openqa generate --fix`"
 	case len(r.Stale) > 0:
@@ -73,13 +74,6 @@ func generateSummary(r generate.Result) string {
 		return summary + ": up to date"
 	}
 	return summary
-}
-
-func countOf(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 var (

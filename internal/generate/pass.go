@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/codegen"
-	"github.com/openqa-go/openqa/internal/gomodule"
+	"github.com/openqa-go/openqa/internal/scaffold"
 	"github.com/openqa-go/openqa/internal/source"
 	"github.com/openqa-go/openqa/internal/specfiles"
 	"github.com/openqa-go/openqa/yamlspec"
@@ -53,7 +53,7 @@ func (p *pass) run(ctx context.Context) error {
 	}
 	specRemoved := p.remember()
 	if len(p.jobs) > 0 && !p.opts.Check {
-		if err := gomodule.Ensure(ctx, p.settings.Root); err != nil {
+		if err := scaffold.Refresh(ctx, p.settings.Root); err != nil {
 			return err
 		}
 	}
