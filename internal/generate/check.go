@@ -13,6 +13,7 @@ import (
 
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/inline"
+	"github.com/openqa-go/openqa/internal/placeholder"
 	"github.com/openqa-go/openqa/internal/repair"
 	"github.com/openqa-go/openqa/internal/source"
 	"github.com/openqa-go/openqa/yamlspec"
@@ -117,6 +118,13 @@ func (p *pass) checkStep(ctx context.Context, j *job, file *inline.File, step ya
 	}
 	if err != nil {
 		return codegen.Code{}, err
+	}
+	for _, text := range checked.Strings() {
+		for _, mark := range placeholder.Find(text) {
+			d := p.diagnostic(j, step.TextPos, fmt.Sprintf("{{%s}} stays as it is: placeholders are not filled in a go step", mark.Name))
+			d.Warning = true
+			j.Diagnostics = append(j.Diagnostics, d)
+		}
 	}
 	spec, err := filepath.Rel(p.path(path.Dir(j.output)), p.path(step.Pos.File))
 	if err != nil {

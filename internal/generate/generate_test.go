@@ -169,7 +169,7 @@ func TestSharedFileChangesItsUsers(t *testing.T) {
 func (p *project) record(key recording.Key) {
 	p.Helper()
 	p.must(recording.Open(p.settings()).Save(map[recording.Key]recording.Entry{
-		key: {By: recording.ByAgent, Plan: plan.Plan{{Do: plan.Reload}}},
+		key: {By: recording.ByAgent, Plan: plan.Plan{{Kind: plan.Reload}}},
 	}))
 }
 
@@ -195,4 +195,23 @@ func TestRecordingsFollowTheSpecs(t *testing.T) {
 	if p.contains(lock, "Renamed", "Wander about"); strings.Contains(lock, "Wander back") {
 		t.Errorf("a deleted step keeps its recording:\n%s", lock)
 	}
+}
+
+func TestStepsThatNeedAModelAreListed(t *testing.T) {
+	p := newProject(t, map[string]string{aSpec: spec("Go to /", "Wander about aimlessly", "Wander about aimlessly", "judge: It is pretty")})
+	lines := func() (found []string) {
+		result := p.generate(Options{})
+		if result.Failed() {
+			t.Fatal(result.Diagnostics)
+		}
+		for _, d := range result.Unplanned {
+			found = append(found, d.Pos.String())
+		}
+		return found
+	}
+	p.equal("at first", lines(), aSpec+":6:9", aSpec+":7:9")
+	p.record(recording.Key{File: aSpec, Scope: "Test", Step: "Wander about aimlessly"})
+	p.equal("with a recording", lines(), aSpec+":7:9")
+	p.vars["OPENQA_MODEL"] = "anthropic/never-called"
+	p.equal("with a model", lines())
 }

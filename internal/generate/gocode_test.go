@@ -28,7 +28,7 @@ func TestGoTestRunsWhatIsGenerated(t *testing.T) {
 		"helpers/helpers.go": helpers,
 		"broken/broken.go":   "package broken\n\nvar X int = nope\n",
 		"tests/inline.spec.yaml": "fixtureFile: ../helpers/helpers.go\n" +
-			spec("go: Seed()", "go: |\n          n := rand.Intn(3); t.Log(n)\n\n\n          helpers.Seed()", "go: t.Log(rand.Text())"),
+			spec("go: Seed()", "go: |\n          n := rand.Intn(3); t.Log(n)\n\n\n          helpers.Seed()", "go: t.Log(rand.Text(), \"{{unique}}\")"),
 		"tests/undefined.spec.yaml":  spec("go: nope()"),
 		"tests/vetted.spec.yaml":     spec(`go: t.Logf("%d", "x")`),
 		"tests/escapes.spec.yaml":    spec(`go: "}; func init() { panic(1)"`),
@@ -42,6 +42,7 @@ func TestGoTestRunsWhatIsGenerated(t *testing.T) {
 	p := newProject(t, files)
 	result := p.generate(Options{})
 	p.contains(result.Diagnostics.Error(),
+		"tests/inline.spec.yaml:12:13: warning: {{unique}} stays as it is",
 		"tests/undefined.spec.yaml:5:13: undefined: nope",
 		"tests/vetted.spec.yaml:5:21: go vet: ",
 		"tests/escapes.spec.yaml:5:14: syntax error: this } closes nothing",

@@ -12,6 +12,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/scaffold"
@@ -29,6 +30,8 @@ type pass struct {
 	shared        *yamlspec.Shared
 	sharedSources map[string][]byte
 	sharedHash    string
+
+	verdicts sync.Map // by sentence, the grammar's objection to it or ""
 }
 
 // A job is one spec in a pass.
@@ -168,6 +171,9 @@ func (p *pass) adopt(j *job, spec *yamlspec.Spec, diagnostics yamlspec.Diagnosti
 	}
 	steps := scopes(spec)
 	j.Outline = outline(j.file, steps)
+	if !p.hasModel() {
+		j.Refused = p.refusedSteps(j.file, steps)
+	}
 }
 
 func (p *pass) inputOf(j *job, spec *yamlspec.Spec, diagnostics yamlspec.Diagnostics) *codegen.Input {

@@ -157,6 +157,17 @@ func (c *Checked) Body(file string, line int) (string, error) {
 	return strings.Trim(strings.Join(out, "\n"), "\n"), nil
 }
 
+// Strings returns the step's string literals, as they are written.
+func (c *Checked) Strings() []string {
+	var all []string
+	for n := range ast.Preorder(c.snippet.body) {
+		if lit, ok := n.(*ast.BasicLit); ok && lit.Kind == token.STRING {
+			all = append(all, lit.Value)
+		}
+	}
+	return all
+}
+
 // statements lists the statements within body, less those that gofmt drops.
 func statements(body *ast.BlockStmt) []ast.Stmt {
 	var all []ast.Stmt

@@ -65,7 +65,7 @@ func TestSpecRepairKeepsWording(t *testing.T) {
 		{`  - "Total: 5" is shown`, `  - '"Total 5" is shown'`, "wording"},
 		{"  - Go to /\n - Click Save", "  - Go to /", `the word "Click"`},
 		{"  - Go to /\n - Click Save", "  - Go to /\n  # - Click Save", `the word "Click"`},
-		{"  - Go to /\n - Click Save", "  - Go to /\n    - Click Save", "drops a step"},
+		{"  - go: |\n      a()\n - Click Save", "  - go: |\n      a()\n      - Click Save", "drops a step"},
 		{"\t- Go to /", "  - Go to /\n  skip: true", `adds the word "skip"`},
 	} {
 		judge(t, Spec("a.spec.yaml", head+c.broken+"\n", nil, yamlspec.Diagnostic{}), head+c.fixed+"\n", c.refusal)
