@@ -168,7 +168,7 @@ func (r *renderer) function(f *jen.File, step yamlspec.Step) error {
 			// The bar keeps a line from being read as a directive.
 			body = append(body, jen.Comment(strings.TrimSpace("// | "+commentText(strings.TrimSuffix(line, "\n")))))
 		}
-		body = append(body, jen.Id("t").Dot("Fatal").Call(text(code.Error)))
+		body = append(body, jen.Id("t").Dot("Fatalf").Call(text("%s"), text(code.Error))) // vet would read a % in Fatal
 	} else {
 		if code.Repaired {
 			body = append(body, jen.Comment(repairedMark))
