@@ -67,12 +67,12 @@ func TestGoTestRunsWhatIsGenerated(t *testing.T) {
 func TestFixtureFilesThatCannotBeImported(t *testing.T) {
 	p := newProject(t, map[string]string{
 		"cmd/main.go":         "package main\n\nfunc main() {}\n",
-		"only/x_test.go":      "package only\n",
+		"only/x_plan9.go":     "package only\n",
 		"lib/internal/x/x.go": "package x\n",
 		"torn/x.go":           "package x\n\nfunc {\n",
 	})
 	want := map[string]string{
-		"cmd/main.go": "package main", "only/x_test.go": "no Go file to import", "lib/internal/x/x.go": "folder named internal",
+		"cmd/main.go": "package main", "only/x_plan9.go": "build constraint", "lib/internal/x/x.go": "folder named internal",
 		"torn/x.go": "torn/x.go:3:6: syntax error", "nope.go": "does not exist",
 	}
 	for file := range want {

@@ -147,7 +147,7 @@ func (tc *Toolchain) Fixture(ctx context.Context, dir, importer string) (Fixture
 	case module.CheckImportPath(p.ImportPath) != nil:
 		f.Problem = "its folder's name cannot be part of an import path: move it to a folder with a plain name"
 	case p.Export == "":
-		f.Problem = "its folder holds no Go file to import: a name that ends in _test.go, or a build constraint, leaves a file out"
+		f.Problem = "its folder holds no Go file to import: a build constraint may leave it out"
 	case !visible(dir, importer):
 		f.Problem = "it is below a folder named internal, which the generated tests cannot import: move it out"
 	}
