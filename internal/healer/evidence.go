@@ -34,10 +34,11 @@ func gather(was *element, page []*element, index int) *evidence {
 	e := &evidence{element: page[index], index: index}
 	e.clues[always] = 1
 	e.compareNames(was)
+	e.comparePlaces(was)
 	e.compareAttributes(was, page)
 	e.compareLinks(was)
 	e.compareSettings(was)
-	e.comparePlaces(was)
+	e.suspectOthers(was)
 	return e
 }
 
@@ -94,7 +95,8 @@ func (e *evidence) compareAttributes(was *element, page []*element) {
 		e.clues[likeCode] = overlap(was.code.terms, e.code.terms)
 	}
 	e.clues[likeClass] = overlap(was.classes, e.classes)
-	if e.clues[likeClass] == 1 && e.relation == unnamed && e.clues[otherID]+e.clues[otherTestID]+e.clues[otherField] == 0 &&
+	if e.clues[likeClass] == 1 && e.relation == unnamed && e.clues[otherNearby] <= 0.5 &&
+		e.clues[otherID]+e.clues[otherTestID]+e.clues[otherField] == 0 &&
 		e.alone(page, func(other *element) bool { return slices.Equal(other.classes, was.classes) }) {
 		e.found(onlyClass, "a class that nothing else has")
 		e.anchored = true
@@ -150,7 +152,10 @@ func (e *evidence) compareSettings(was *element) {
 
 	named := relate(was.regionName, e.regionName, nil)
 	dialogs := truth(was.regionRole == "dialog") + truth(e.regionRole == "dialog")
-	foreign := named == opposed || named == unrelated && (dialogs > 0 || !e.anchored) || dialogs == 1 && !e.anchored
+	foreign := named < unnamed || dialogs == 1
+	if e.anchored { // then a heading may well have changed, but one dialog can serve many ends
+		foreign = named < unnamed && dialogs > 0 || named == opposed && e.regionRole != "section"
+	}
 	switch {
 	case was.Region == "" && e.Region == "":
 	case foreign && was.link.equal(e.link): // a link does the same wherever it is
@@ -182,8 +187,13 @@ func (e *evidence) comparePlaces(was *element) {
 	}
 	c[likePath] = pathOverlap(was.path, e.path)
 	c[likePosition], c[likeColumn], c[likeSize] = compareBoxes(was.Box, e.Box)
-	if !was.name.equal(e.name) && !e.labelled {
-		c[renamedAndMoved] = 1 - max(c[likeNearby], c[likePosition])
+}
+
+// suspectOthers looks for signs that e is another element, which has taken the
+// lost one's place.
+func (e *evidence) suspectOthers(was *element) {
+	if c := &e.clues; !was.name.equal(e.name) && !e.labelled {
+		c[renamedAndMoved] = 1 - max(c[likeNearby], c[likePosition]*(1-c[otherNearby]/2))
 	}
 
 	// What already stood beside the element is its neighbour, not its successor.

@@ -33,6 +33,13 @@ type Verdict struct {
 	Confidence float64 // that it is the lost element, from 0 to 1
 	Reason     string  // why it was accepted or refused
 	By         string
+
+	// Singled says that a stable attribute, its row or a named region tells
+	// the candidate from like elements.
+	Singled bool
+
+	// Changed says that the element is still there, and now means something else.
+	Changed bool
 }
 
 // The most confidence that a candidate can have.
@@ -118,7 +125,7 @@ func (c Comparison) Decide(weights *Vector, threshold float64) Verdict {
 		total += math.Exp(t.Odds - top[0].Odds)
 	}
 	best := c.evidence[top[0].Index]
-	v := Verdict{Index: best.index, Confidence: 1 / total, By: ByMatcher}
+	v := best.verdict(1/total, ByMatcher)
 	switch {
 	case best.veto != "":
 		return v.refuse(vetoed, best.veto)
@@ -130,9 +137,20 @@ func (c Comparison) Decide(weights *Vector, threshold float64) Verdict {
 	return v.gate(threshold, cmp.Or(strings.Join(best.reasons, ", "), "it is in the same place"))
 }
 
+func (e *evidence) verdict(confidence float64, by string) Verdict {
+	return Verdict{
+		Index: e.index, Confidence: confidence, By: by,
+		Singled: e.anchored || e.clues[sameRow] == 1 || e.clues[sameRegion] == 1,
+		Changed: e.labelled && e.relation == opposed && e.clues[elsewhere] == 0,
+	}
+}
+
+// Veto returns v refused, for a reason that only the caller can see.
+func (v Verdict) Veto(reason string) Verdict { return v.refuse(vetoed, reason) }
+
 // refuse returns v refused whatever the threshold, with at most that confidence.
 func (v Verdict) refuse(atMost float64, reason string) Verdict {
-	v.Confidence, v.Reason = round(min(v.Confidence, atMost)), reason
+	v.Accepted, v.Confidence, v.Reason = false, round(min(v.Confidence, atMost)), reason
 	return v
 }
 

@@ -65,6 +65,10 @@ var qualifiers = setOf(`all not no never non dont without none only except selec
 	before after from min max minimum maximum start end billing shipping public private guest admin
 	asc desc ascending descending monthly yearly annual test live`)
 
+// openers name controls that only show more controls.
+var openers = setOf(`more menu actions settings account profile user tools advanced details navigation toggle
+	overflow dropdown kebab hamburger btn ... … ⋯ ⋮ ☰ ≡ ••• ··· ▾ ▼`)
+
 // families maps a verb to a kind of deed. Verbs of two kinds never mean the
 // same; two of one kind may, but only a model can say so.
 var families = firstOfLine(`

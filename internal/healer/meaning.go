@@ -82,6 +82,8 @@ func (p phrase) numbers() []string {
 // them: "Remove" may become "Remove Fern" in the row of the fern.
 func relate(was, now phrase, context []string) relation {
 	switch {
+	case hasAny(without(was.words, now.words), isPlaceholder):
+		return opposed // the step's data picks the element
 	case was.empty() || now.empty():
 		return unnamed
 	case was.equal(now):
@@ -166,8 +168,9 @@ func isQualifier(word string) bool { return qualifiers[word] }
 func isSweeping(word string) bool {
 	return word == "all" || word == "not" || word == "dont" || isDestructive(word)
 }
-func isValue(word string) bool { return strings.ContainsAny(word, "0123456789{") }
-func isSymbol(p phrase) bool   { return !wordForm.MatchString(strings.Join(p.words, "")) }
+func isPlaceholder(word string) bool { return strings.HasPrefix(word, "{{") }
+func isValue(word string) bool       { return strings.ContainsAny(word, "0123456789{") }
+func isSymbol(p phrase) bool         { return !wordForm.MatchString(strings.Join(p.words, "")) }
 
 func hasAny(words []string, is func(string) bool) bool { return slices.ContainsFunc(words, is) }
 

@@ -60,7 +60,7 @@ func Ask(ctx context.Context, p provider.Provider, step string, was plan.Fingerp
 		return Verdict{Index: shortlist[0].Index, By: ByModel}.refuse(0, "the model found no such element: "+answer.Reason), usage, nil
 	}
 	chosen := shortlist[answer.Candidate-1]
-	v := Verdict{Index: chosen.Index, Confidence: answer.Confidence, By: ByModel}
+	v := c.evidence[chosen.Index].verdict(answer.Confidence, ByModel)
 	for _, other := range shortlist {
 		a, b := c.evidence[chosen.Index], c.evidence[other.Index]
 		if a != b && a.name.equal(b.name) && chosen.Odds-other.Odds < minMargin {
@@ -75,8 +75,8 @@ func Ask(ctx context.Context, p provider.Provider, step string, was plan.Fingerp
 // candidate needs a stable attribute or the old place, whatever its name.
 func (c Comparison) shortlist(weights *Vector) []Contender {
 	top := c.Contenders(weights, 3*shortlistSize)
-	if len(top) > 0 && c.evidence[top[0].Index].labelled && c.evidence[top[0].Index].relation == opposed && top[0].Clues[elsewhere] == 0 {
-		return nil // the element is there, and now means something else
+	if len(top) > 0 && c.evidence[top[0].Index].verdict(0, ByMatcher).Changed {
+		return nil
 	}
 	top = slices.DeleteFunc(top, func(t Contender) bool {
 		e := c.evidence[t.Index]

@@ -41,10 +41,25 @@ function regionName(region) {
   return steadyName(region) || (heading ? steadyName(heading) : "");
 }
 
+/** The role and name of what el is in: a dialog, form or landmark, or what a subheading heads. @param {Element} el */
+function regionOf(el) {
+  const region = closest(parentOf(el), isRegion);
+  const name = region ? regionName(region) : "";
+  const above = (/** @type {Element} */ a) => headingsIn(a).filter((h) => h.compareDocumentPosition(el) === Node.DOCUMENT_POSITION_FOLLOWING).at(-1);
+  const section = name || (region && roleOf(region) !== "form") ? null : closest(parentOf(el), (a) => above(a) !== undefined);
+  const heading = section && above(section);
+  if (heading && levelOf(heading) > 1) return fold("section " + cut(steadyName(heading), 60));
+  return region ? fold(roleOf(region) + " " + cut(name, 60)) : "";
+}
+
+/** @type {(el: Element) => Element[]} */
+const headingsIn = memo("headingsIn", (el) => [...el.children].filter((c) => roleOf(c) === "heading" && isVisible(c)));
+
+const DISCLOSURE = "summary, [popovertarget], :is([aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]):not(input, select)";
+
 /** @param {Element} el @param {string} step the words that led here */
 function fingerprint(el, step) {
   const box = el.getBoundingClientRect();
-  const region = closest(parentOf(el), isRegion);
   const name = cut(calledBy(el), 120);
   const text = isField(el) || textOf(el) === nameOf(el) ? "" : uncounted(textOf(el));
   const around = closest(parentOf(el), (a) => textOf(a).length > textOf(el).length);
@@ -59,13 +74,13 @@ function fingerprint(el, step) {
     id: steadyID(el),
     testid: testIDOf(el),
     field: isGenerated(attr(el, "name")) ? "" : attr(el, "name"),
-    type: el.matches("input, button") ? attr(el, "type") : "",
+    type: el.matches(DISCLOSURE) ? "disclosure" : el.matches("input, button") ? attr(el, "type") : "",
     placeholder: placeholderOf(el),
     title: cut(fold(attr(el, "title") || attr(el, "alt")), 80),
     href: (href.startsWith(location.origin + "/") ? href.slice(location.origin.length) : href).slice(0, 200),
     class: steadyClasses(el).slice(0, 4).join(" "),
     row: rowName(el, step),
-    region: region ? fold(roleOf(region) + " " + cut(regionName(region), 60)) : "",
+    region: regionOf(el),
     nearby: around && textOf(around).length <= 2000 ? cut(fold(visibleText(around, { skip: (c) => c === el || hasFieldRole(c) })), 80) : "",
     path: path.slice(-8).join(">"),
     box: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round),
