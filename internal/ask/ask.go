@@ -65,7 +65,7 @@ func For[T any](ctx context.Context, p provider.Provider, q Question, validate f
 	for {
 		resp, err := p.Run(ctx, req)
 		usage.Add(resp.Usage)
-		req.MaxTurns -= max(resp.Usage.Requests, 1)
+		req.MaxTurns -= max(resp.ToolCalls, 1)
 
 		f.mu.Lock()
 		answer, problem, left := f.answer, f.problem, f.left

@@ -29,7 +29,6 @@ var chatExtras = []struct {
 	{"temperature", 0},
 	{"max_tokens", maxOutput / 2},
 	{"tool_choice", "required"},
-	{"parallel_tool_calls", true},
 	{"chat_template_kwargs", map[string]bool{"enable_thinking": false}},
 	{"reasoning_effort", "none"},
 }

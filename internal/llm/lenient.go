@@ -49,7 +49,7 @@ func leakedCalls(text string, tools []toolserver.Tool) (calls []call) {
 		}
 		var object json.RawMessage
 		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&object) != nil {
-			if len(calls) > 0 || strings.Contains(text[start:], `"name"`) {
+			if strings.HasPrefix(strings.TrimSpace(text[start+1:]), `"`) {
 				return calls // what follows a broken call counted on it
 			}
 			text = text[start+1:]

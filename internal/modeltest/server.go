@@ -206,7 +206,7 @@ func (s *Server) reply(r *http.Request) (req Request, reply Reply) {
 	if req.Body, err = io.ReadAll(r.Body); err != nil || !strings.HasSuffix(r.URL.Path, d.path) {
 		return req, Reply{Status: http.StatusNotFound}
 	}
-	if strings.TrimPrefix(r.Header.Get(d.keyHeader), "Bearer ") != Key {
+	if r.Header.Get(d.keyHeader) != Key && r.Header.Get("Authorization") != "Bearer "+Key {
 		return req, Reply{Status: http.StatusUnauthorized, Text: "invalid API key"}
 	}
 	if err := d.read(&req); err != nil {

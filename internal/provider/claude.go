@@ -55,9 +55,9 @@ func (d *claudeDriver) run(ctx context.Context, job Job) (Response, error) {
 			s.stop()
 			return Response{}, err
 		}
-		// These hooks are how a Final result ends a prompt with no further request.
+		// This hook is how a Final result ends a prompt with no further request.
 		hook := []object{{"hookCallbackIds": []string{"after-tool"}}}
-		s.control(object{"subtype": "initialize", "hooks": object{"PostToolUse": hook, "PostToolUseFailure": hook}})
+		s.control(object{"subtype": "initialize", "hooks": object{"PostToolBatch": hook}})
 	case changed:
 		s.control(object{"subtype": "mcp_reconnect", "serverName": "qa"})
 	default:
@@ -265,7 +265,7 @@ func (t *claudeTurn) count(e claudeEvent) error {
 		usage.Requests++
 		usage.InputTokens += u.Input + u.Read + u.Written
 		usage.CachedTokens += u.Read
-		// A call that reaches no tool runs no hook either.
+		// In case a release does not heed the hook.
 		if usage.Requests > t.job.MaxTurns+Retries {
 			return t.model.Refused(0, "Claude Code went on past OPENQA_MAX_TURNS, so openqa stopped it")
 		}

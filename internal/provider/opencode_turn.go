@@ -154,7 +154,9 @@ func (t *opencodeTurn) handle(ctx context.Context, e opencodeEvent) error {
 			failure.Data.StatusCode = http.StatusUnauthorized
 		}
 		message, _, _ := strings.Cut(cmp.Or(failure.Data.Message, failure.Name), "\n") // a stack trace may follow
-		return t.model.Refused(failure.Data.StatusCode, message)
+		if t.err = t.model.Refused(failure.Data.StatusCode, message); failure.Name != "APIError" {
+			return t.err // no idle event need follow
+		}
 	case part.Type == "text" && part.Time.End > 0:
 		t.resp.Text = part.Text
 	case part.Type == "step-finish":

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -19,6 +20,8 @@ const (
 	protocol = "2025-11-25"
 	// finalKey marks a Final result in its _meta.
 	finalKey = "openqa/final"
+	// requestHeader carries a key of Endpoint.requests through the MCP SDK.
+	requestHeader = "Openqa-Request"
 )
 
 var identity = &mcp.Implementation{Name: "openqa", Version: "1"}
@@ -39,6 +42,9 @@ type Endpoint struct {
 	mcp  *mcp.Server
 	stop context.CancelFunc
 	busy chan struct{} // holds a value while a call runs
+	// requests holds the context of each HTTP request in progress, so that a
+	// call ends when its client leaves or dies. The SDK would let it run on.
+	requests sync.Map
 }
 
 // Serve serves box until Close. Calls run one at a time.
@@ -62,14 +68,18 @@ func Serve(box Toolbox) (*Endpoint, error) {
 			case *mcp.CallToolRequest:
 				ctx, cancel := context.WithCancel(ctx)
 				defer cancel()
-				defer context.AfterFunc(life, cancel)()
+				request, ok := e.requests.Load(req.Extra.Header.Get(requestHeader))
+				if !ok {
+					return nil, context.Canceled
+				}
+				defer context.AfterFunc(request.(context.Context), cancel)()
 				return e.call(ctx, box, req.Params)
 			}
 			return next(ctx, method, req)
 		}
 	})
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return e.mcp }, &mcp.StreamableHTTPOptions{JSONResponse: true})
-	e.http = &http.Server{Handler: e.authorized(handler), ReadHeaderTimeout: time.Minute}
+	e.http = &http.Server{Handler: e.authorized(handler), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life }}
 	go func() { _ = e.http.Serve(listener) }() // returns at Close
 	return e, nil
 }
@@ -92,6 +102,10 @@ func (e *Endpoint) authorized(next http.Handler) http.Handler {
 			http.Error(w, "wrong or missing bearer token", http.StatusUnauthorized)
 			return
 		}
+		id := rand.Text()
+		r.Header.Set(requestHeader, id)
+		e.requests.Store(id, r.Context())
+		defer e.requests.Delete(id)
 		next.ServeHTTP(w, r)
 	})
 }
