@@ -33,6 +33,7 @@ func TestChecksThatHold(t *testing.T) {
 		"op: check_state, target: {name: Empty}, name: empty", "op: check_state, target: {name: Wishes}, name: empty", "op: check_state, target: {name: Empty}, name: required",
 		"op: check_count, target: {role: row}, value: '3'", "op: check_count, target: {role: listitem}, value: '2'", "op: check_count, target: {role: row, text: Fern}, value: '2'",
 		"op: check_count, target: {role: button, name: Add}, match: at_least, value: '3'", "op: check_count, target: {role: checkbox, state: not checked}, value: '0'",
+		"op: check_visible, target: {name: '#red'}",
 		"op: check_order, values: [Fern food, Fern, Moss]", "op: check_style, target: {name: Late}, name: color, value: '#f00'",
 		"op: check_attribute, target: {name: Pay}, name: disabled, match: present", "op: check_title, match: regexp, value: ^Pl", "op: check_url, value: /",
 	} {

@@ -179,6 +179,7 @@ func (r *run) locateSubject(ctx context.Context, i int, lost *fault.Error) error
 	switch {
 	case lost.Lost == nil || op.IsAbsence() && lost.Lost.Quoted: // an absence is never healed
 		return lost
+	case isDescribed(*op):
 	case op.Kind == plan.CheckVisible || op.Kind == plan.CheckCount || lost.Lost != op.Target:
 		if lost.Lost != op.Target.In {
 			return lost

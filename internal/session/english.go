@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/grammar"
@@ -106,7 +107,7 @@ func withRecordedTargets(parsed, saved plan.Plan, substituted bool) (plan.Plan, 
 	merged := parsed.Clone()
 	for i := range merged {
 		op := &merged[i]
-		if op.Kind == plan.CheckVisible || op.Kind == plan.CheckCount {
+		if op.Kind == plan.CheckVisible && !isDescribed(*op) || op.Kind == plan.CheckCount {
 			// Here the target is what is expected, so only its scope can have been located.
 			if substituted && op.Target.In != nil && saved[i].Target.In != nil {
 				op.Target.In = saved[i].Target.In.Clone()
@@ -132,6 +133,15 @@ func recordedTarget(words, saved *plan.Target, substituted bool) *plan.Target {
 	}
 	t.Words = words
 	return t
+}
+
+// isDescribed reports whether op looks for an element that the step describes
+// ("the login button") and does not spell out. That is then a subject to
+// locate, not an expectation.
+func isDescribed(op plan.Op) bool {
+	t := op.Target
+	return op.Kind == plan.CheckVisible && !op.Not && !op.Optional && t.Role != "" && t.In == nil && t.Near == nil && t.Text == "" && t.Nth == 0 &&
+		!t.Quoted && t.Name != "" && t.Name == strings.ToLower(t.Name) && !strings.ContainsAny(t.Name, "{0123456789")
 }
 
 // play runs the Plan in hand.
@@ -169,6 +179,9 @@ func (r *run) mend(ctx context.Context, i int, f *fault.Error) (ran int, err err
 	op := r.entry.Plan[i]
 	wasFound := op.Target != nil && op.Target.Fingerprint != nil || r.recorded != nil && !op.Optional
 	switch {
+	case f.Reason == fault.CheckFailed && isDescribed(op) && r.recorded == nil && r.agent != nil:
+		f.Lost = op.Target
+		return 1, r.locateSubject(ctx, i, f)
 	case f.Reason == fault.TargetLost && wasFound:
 		return r.heal(ctx, i, f)
 	case (f.Reason == fault.TargetLost || f.Reason == fault.Ambiguous) && !wasFound && r.agent != nil:

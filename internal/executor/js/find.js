@@ -238,6 +238,9 @@ function best(matches, t, purpose) {
 function ranked(t, purpose, roots) {
   const name = fold(t.name ?? "");
   let pool = selected(t, roots, t.in !== undefined);
+  if (t.column && !t.role && !name && purpose === "scope" && !pool.some((el) => roleOf(el) === "columnheader")) {
+    return ranked({ role: "section", name: t.column }, purpose, roots); // a board's columns are no table's
+  }
   if (!name && !t.in && ["list", "listitem", "row", "card"].includes(t.role ?? "")) pool = pool.filter((el) => !isChrome(el));
   // A table with no rows has none, whatever lists stand beside it.
   const holder = t.role === "row" ? isTable : t.role === "listitem" ? anyRole("list") : null;
@@ -261,6 +264,8 @@ function ranked(t, purpose, roots) {
   const matches = rankAll(t);
   const reads = purpose === "subject" || purpose === "scope";
   if (!name || t.css || t.xpath || t.testid) return matches;
+  // "#ferns" is a hashtag if the page says so, and otherwise a selector.
+  if (!matches.length && /^[#.][a-z_][\w-]*$/i.test(name)) return ranked({ ...t, name: "", css: name }, purpose, roots);
   if (!t.role) return reads && !t.column ? sayers(matches).flatMap((m) => widen(m, t, name)) : sayers(matches);
   if (["section", "region", "group", "card"].includes(t.role)) {
     return [...matches, ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];
