@@ -50,6 +50,9 @@ type trial struct {
 
 func (t *trial) median() time.Duration { return slices.Sorted(slices.Values(t.times))[len(t.times)/2] }
 
+// again returns a trial that repeats t's work on what t has just left.
+func (t *trial) again() *trial { return &trial{prepare: func() error { return nil }, run: t.run} }
+
 // interleave runs the trials in turn, n times after one run that warms caches.
 func interleave(n int, trials ...*trial) error {
 	for round := range n + 1 {
@@ -115,10 +118,12 @@ func bench(ctx context.Context) error {
 	}
 
 	ours, theirs := p.compileAndList(ctx), playwrightList(ctx, filepath.Join(dir, "playwright"), *files)
-	if err := interleave(*compile, ours, theirs); err != nil {
+	oursAgain, theirsAgain := ours.again(), theirs.again()
+	if err := interleave(*compile, ours, oursAgain, theirs, theirsAgain); err != nil {
 		return err
 	}
 	row("go test -list, all files changed", ours.median(), "playwright test --list", theirs.median(), 0.5)
+	row("go test -list, nothing changed", oursAgain.median(), "playwright test --list", theirsAgain.median(), 0.5)
 	return nil
 }
 

@@ -103,7 +103,7 @@ func (p *project) unchanged(ctx context.Context) *trial {
 // runtime is compiled already, as Playwright's own code is.
 func (p *project) compileAndList(ctx context.Context) *trial {
 	return &trial{prepare: func() error { return p.rewrite(ctx) }, run: func() error {
-		return expect(ctx, fmt.Sprintf("TestPlants%d\n", p.files-1), p.dir, "go", "test", "-list", ".", "./generated/...")
+		return expect(ctx, fmt.Sprintf("TestPlants%d\n", p.files-1), p.dir, "go", "test", "-count=1", "-list", ".", "./generated/...")
 	}}
 }
 
