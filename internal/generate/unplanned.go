@@ -35,18 +35,15 @@ func (p *pass) refusedSteps(file string, scopes map[string][]yamlspec.Step) []re
 	return refused
 }
 
+var saidBy = map[yamlspec.Kind]wording.Said{yamlspec.Verify: wording.SaidCheck, yamlspec.Action: wording.SaidAction}
+
 // objection returns why the grammar cannot take step, or "" if it can.
 func (p *pass) objection(step yamlspec.Step) string {
 	type sentence struct {
 		text string
 		said wording.Said
 	}
-	s := sentence{text: step.Text}
-	if step.Kind == yamlspec.Verify {
-		s.said = wording.SaidCheck
-	} else if step.Kind == yamlspec.Action {
-		s.said = wording.SaidAction
-	}
+	s := sentence{step.Text, saidBy[step.Kind]}
 	if known, ok := p.verdicts.Load(s); ok {
 		return known.(string)
 	}

@@ -156,7 +156,7 @@ func (s *snippet) free() []use {
 		}
 		return true
 	})
-	for _, id := range s.file.Unresolved { //nolint:staticcheck // go/types cannot run until the imports are known
+	for _, id := range s.file.Unresolved { // go/types cannot run until the imports are known
 		if id.Pos() > s.body.Lbrace && types.Universe.Lookup(id.Name) == nil {
 			uses = append(uses, use{id, members[id]})
 		}
