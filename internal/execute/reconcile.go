@@ -83,6 +83,8 @@ func (r *reconciler) checkLogged() {
 			test.Status, test.Error = results.Skipped, ""
 		case test.Error == runlog.NotStarted, test.Error == runlog.NotFinished:
 			r.fail(test, test.Error, r.stopped())
+		case test.Status == results.Failed && path.Ext(test.File) == ".go" && test.FailedAttempt().FailedStep() < 0:
+			r.fail(test, test.Error, said.output.String(), r.stopped()) // only go has what the test's own code said
 		case test.Status == results.Failed:
 			r.blamed = true
 		case test.Status == results.Flaky && said.action == "fail":

@@ -79,6 +79,11 @@ func TestReconcile(t *testing.T) {
 			logged: []results.Test{a, b}, said: bothPass + "output TestOwn/x no \n fail TestOwn/x \n fail TestOwn \n fail -",
 			want: "TestOwn/x failed no; a passed; b passed",
 		},
+		"a hand-written test that its own code failed": {
+			logged: []results.Test{a, b, {File: "p/own_test.go", Name: "TestOwn", Package: "p", GoTest: "TestOwn", Status: results.Failed, Error: "own code"}},
+			said:   bothPass + "output TestOwn \x1b[31mgot 1\x1b[0m \n fail TestOwn \n fail -",
+			want:   "TestOwn failed own code|got 1; a passed; b passed",
+		},
 		"two tests in one Go test": {
 			logged: []results.Test{a, bInA}, said: "fail TestS/a \n fail TestS \n fail -",
 			want: "a passed; b failed wrong",

@@ -3,6 +3,7 @@ package execute
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -30,12 +31,14 @@ type verdict struct {
 	output output // dropped unless it fails
 }
 
-// An output keeps whole lines, up to outputLimit.
+var colorCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// An output keeps whole lines without their colors, up to outputLimit.
 type output struct{ text []byte }
 
 func (o *output) add(line string) {
 	if len(o.text) < outputLimit {
-		o.text = append(o.text, line...)
+		o.text = append(o.text, colorCode.ReplaceAllString(line, "")...)
 	}
 }
 

@@ -60,7 +60,7 @@ func TestEmbeddedRuntimeIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	heavy := regexp.MustCompile(`anthropics|openai|genai|sqlite|jennifer|urfave|charm`)
+	heavy := regexp.MustCompile(`anthropics|openai|genai|sqlite|jennifer|urfave|charm|x/tools`)
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		t.Setenv("GOOS", system)
 		for line := range strings.Lines(goIn(t, ".", "list", "-deps", "-f", `{{with .Module}}{{.Path}} {{.Version}}{{end}}`, RuntimePackage)) {

@@ -77,7 +77,7 @@ func (p *Printer) failures(run *results.Run) {
 			p.printf("      and %s\n", prose.Count(more, "more test"))
 		}
 		p.indented(text)
-		if cause := sharing[0].Cause; cause != nil && !strings.Contains(text, cause.Summary) {
+		if cause := sharing[0].Cause; cause != nil && !repeats(cause.Summary, text) {
 			p.indented("cause: " + cause.Summary)
 		}
 	}
@@ -85,6 +85,12 @@ func (p *Printer) failures(run *results.Run) {
 		p.printf("\n%s\n", p.paint(red, "ERROR"))
 		p.indented(text)
 	}
+}
+
+// repeats reports whether a cause's summary only quotes the error, perhaps after a heading.
+func repeats(summary, text string) bool {
+	_, quoted, hasHeading := strings.Cut(summary, ": ")
+	return strings.Contains(text, summary) || hasHeading && strings.Contains(text, quoted)
 }
 
 func (p *Printer) warnings(run *results.Run) {
