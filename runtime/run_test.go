@@ -39,15 +39,17 @@ func TestFlakyIsNeverQuiet(t *testing.T) {
 }
 
 func TestStopsBeforeGoTestsDeadline(t *testing.T) {
+	t.Parallel() // it mostly waits
 	p := newProject(t)
 	// On a slow machine the deadline may come before the browser, which is as good.
-	p.run(p.command("waits", nil, "-test.timeout=6s"), false, "go test -timeout")
+	p.run(p.command("waits", nil, "-test.timeout=15s"), false, "go test -timeout")
 	if !p.results("Waits: failed", "Adds a plant: failed").Interrupted {
 		t.Error("the run is not marked as interrupted")
 	}
 }
 
 func TestByHand(t *testing.T) {
+	t.Parallel()
 	p := newProject(t)
 	p.run(p.command("by hand", nil), false, "--- FAIL: TestShop/fails", "user_test.go:", `I should see "Cactus"`)
 	run := p.results("TestShop/fresh: passed", "TestShop/held: passed", "TestShop/provider: passed", "TestShop/fails: failed")
@@ -60,6 +62,7 @@ func TestByHand(t *testing.T) {
 }
 
 func TestPlainGoTestIsOneRunAndNeverCached(t *testing.T) {
+	t.Parallel()
 	p := newProject(t)
 	module, err := filepath.Abs("..")
 	check(t, err)

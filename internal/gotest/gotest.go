@@ -141,7 +141,7 @@ func (p *project) context(t testing.TB) context.Context {
 	t.Cleanup(cancel)
 	if timed, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
 		if deadline, ok := timed.Deadline(); ok {
-			margin := min(deadline.Sub(started)/4, 15*time.Second)
+			margin := min(deadline.Sub(started)/3, 15*time.Second)
 			ctx, cancel = context.WithDeadlineCause(ctx, deadline.Add(-margin),
 				fault.New(fault.Interrupted, "go test's own time limit is about to end the run").
 					WithHint("raise it with -timeout, such as `go test -timeout 1h`; `openqa run` sets none"))

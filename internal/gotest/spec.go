@@ -20,6 +20,9 @@ func Run(t *testing.T, spec *suite.Spec) {
 		t.Skip("none of its tests is selected")
 	}
 	parallel(t)
+	if baseURL := schedule.BaseURL(); baseURL != "" {
+		say(t, "base URL: "+baseURL)
+	}
 	schedule.Run(p.context(t))
 }
 

@@ -159,6 +159,9 @@ func TestWhatCannotRun(t *testing.T) {
 	if got := w.run(Spec{Tests: test(Test{Tags: []string{"smoke"}})}); len(got) > 0 {
 		t.Errorf("a test that is not selected gave %v", got)
 	}
+	w.settings.Frozen = true
+	w.want(w.run(Spec{Tests: test(Test{Only: true})})["x"], results.Failed, "`only`")
+	w.want(w.run(Spec{Name: "stale", Sources: map[string]string{"a.spec.yaml": ""}, Tests: test(Test{})})["stale"], results.Failed, "has changed")
 	w.wantDiary()
 }
 

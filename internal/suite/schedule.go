@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,7 +30,8 @@ type Schedule struct {
 	spec    *Spec
 	host    Host
 	cases   []*testCase
-	refusal error // why none of the tests can run
+	refusal error       // why none of the tests can run
+	taken   atomic.Bool // the Host has taken a test
 
 	beforeAll struct {
 		sync.Once
@@ -52,10 +54,18 @@ type testCase struct {
 // Schedule selects the tests of spec, and logs them as planned.
 func (r *Runner) Schedule(spec *Spec, host Host) *Schedule {
 	s := &Schedule{Runner: r, spec: spec, host: host}
-	if s.selectCases(); len(s.cases) == 0 {
+	s.refusal = cmp.Or(s.stale(), s.invalid())
+	if s.invalid() == nil {
+		s.selectCases()
+	}
+	if s.Empty() && s.refusal != nil {
+		// Nobody can tell what would be selected from the file as it is now.
+		s.cases = []*testCase{{Test: &Test{}, name: cmp.Or(spec.Name, spec.File)}}
+	}
+	if s.Empty() {
 		return s
 	}
-	s.refusal = cmp.Or(s.stale(), s.invalid(), r.settings.Missing())
+	s.refusal = cmp.Or(s.refusal, r.settings.Missing())
 	if slices.ContainsFunc(s.cases, s.willRun) {
 		r.options.Pool.Warm() // while other specs are planned, and other packages have their turn
 		s.refusal = s.joinTeardowns()
@@ -71,15 +81,20 @@ func (r *Runner) Schedule(spec *Spec, host Host) *Schedule {
 	return s
 }
 
+// BaseURL says which base URL is in force and where it came from, or returns "".
+func (s *Schedule) BaseURL() string {
+	address, from, err := s.settings.BaseURL(s.spec.URL)
+	if err != nil || address == "" {
+		return ""
+	}
+	return s.secrets.Text(fmt.Sprintf("%s (from %s)", address, from))
+}
+
 // Empty reports whether no test was selected.
 func (s *Schedule) Empty() bool { return len(s.cases) == 0 }
 
 func (s *Schedule) selectCases() {
 	spec := s.spec
-	if s.invalid() != nil {
-		s.cases = []*testCase{{Test: &Test{}, name: cmp.Or(spec.Name, spec.File)}}
-		return
-	}
 	for i := range spec.Tests {
 		test := &spec.Tests[i]
 		cells := make([]map[string]string, len(test.Data))
@@ -91,7 +106,8 @@ func (s *Schedule) selectCases() {
 			if len(test.Data) > 0 {
 				c.row = test.Data[j]
 			}
-			if s.selection.Has(selection.Test{File: spec.File, Spec: spec.Name, Name: name, Line: test.Line, Tags: test.Tags, Serial: c.serial}) {
+			// No filter hides the `only` that has the other tests skipped from a frozen run.
+			if test.Only && s.settings.Frozen || s.selection.Has(selection.Test{File: spec.File, Spec: spec.Name, Name: name, Line: test.Line, Tags: test.Tags, Serial: c.serial}) {
 				s.cases = append(s.cases, c)
 			}
 		}
@@ -158,6 +174,9 @@ func (s *Schedule) Run(ctx context.Context) {
 		}
 		rest = rest[n:]
 	}
+	if s.invalid() != nil && !s.taken.Load() {
+		s.host.Report(&results.Test{File: s.spec.File, Status: results.Failed, Error: s.refusal.Error()})
+	}
 	s.finish(ctx)
 }
 
@@ -199,6 +218,7 @@ func (s *Schedule) offer(ctx context.Context, c *testCase, blocked error) {
 	ran := false
 	s.host.Run(c.name, func(out Reporter) {
 		ran = true
+		s.taken.Store(true)
 		rec := s.newRecord(s.heading(c, out.Name()), c.key, out)
 		s.runCase(ctx, c, rec, blocked)
 		out.Done(rec.done())
