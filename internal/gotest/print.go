@@ -60,8 +60,9 @@ func (p printer) Step(step *results.Step) {
 		p.tell(fmt.Sprintf("%s: %s: %s", at, step.Status, step.Text))
 	}
 	for _, heal := range step.Heals {
-		if heal.Outcome != results.Refused {
-			p.tell(fmt.Sprintf("%s: heal (%s, confidence %.2f): %s is now %s", at, heal.Outcome, heal.Confidence, heal.Original, heal.Replacement))
+		if heal.Outcome == results.Healed { // the others are part of a failure
+			p.tell(fmt.Sprintf("%s: healed: %s is now %s (confidence %.2f; kept if the test passes; `openqa heal undo %s`)",
+				at, heal.Original, heal.Replacement, heal.Confidence, heal.ID))
 		}
 	}
 	if step.Interpreted && step.Via == results.ViaAgent {

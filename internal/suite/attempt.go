@@ -16,12 +16,12 @@ import (
 	"github.com/openqa-go/openqa/internal/browser"
 	"github.com/openqa-go/openqa/internal/config"
 	"github.com/openqa-go/openqa/internal/fault"
-	"github.com/openqa-go/openqa/internal/inline"
 	"github.com/openqa-go/openqa/internal/placeholder"
 	"github.com/openqa-go/openqa/internal/provider"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/runlog"
 	"github.com/openqa-go/openqa/internal/session"
+	"github.com/openqa-go/openqa/internal/steptb"
 )
 
 // Grace is how long teardown may go on once a run has been stopped.
@@ -79,7 +79,7 @@ type attempt struct {
 	values  *placeholder.Values
 	context *browser.Context // nil if the page is somebody else's
 	session *session.Session
-	code    *inline.T
+	code    *steptb.T
 	stopped bool // by a failure or a skip
 
 	saveVideo func() error
@@ -108,7 +108,7 @@ func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*att
 		}
 		return nil, v
 	}
-	a.code = inline.New(context.WithoutCancel(ctx), cmp.Or(rec.GoTest, rec.Name), r.fromReports(a.folder))
+	a.code = steptb.New(context.WithoutCancel(ctx), cmp.Or(rec.GoTest, rec.Name), r.fromReports(a.folder))
 	if o.provider == nil {
 		o.provider = r.options.Provider
 	}
@@ -218,7 +218,7 @@ func withGrace(ctx context.Context) (context.Context, func()) {
 
 // do has the session run one step.
 func (a *attempt) do(ctx context.Context, c call, step session.Step) results.Step {
-	outcomes := make(chan inline.Outcome, 1) // the session abandons code that overruns
+	outcomes := make(chan steptb.Outcome, 1) // the session abandons code that overruns
 	if c.Go != nil {
 		step.Go = func() error {
 			o := a.code.Run(func() { c.Go(a.code, a.session.Page()) })
@@ -307,7 +307,7 @@ func (a *attempt) end() verdict {
 
 // closeCode runs inline Go's cleanups, and returns their failure.
 func (a *attempt) closeCode() string {
-	done := make(chan inline.Outcome, 1)
+	done := make(chan steptb.Outcome, 1)
 	go func() { done <- a.code.Close() }()
 	select {
 	case o := <-done:

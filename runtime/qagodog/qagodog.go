@@ -116,11 +116,12 @@ func (s *scenario) end(err error) error {
 	}
 	test := s.test.Close(own, why)
 	s.test = nil
-	switch {
-	case test.Status == own:
+	switch test.Status {
+	case own:
 		return nil
-	case test.Status == results.Skipped:
+	case results.Skipped:
 		return godog.ErrSkip
+	default:
+		return errors.New(test.Error)
 	}
-	return errors.New(test.Error)
 }

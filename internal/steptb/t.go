@@ -1,6 +1,6 @@
-// Package inline runs a spec's inline Go with a testing.TB of its own, so that
+// Package steptb runs a spec's inline Go with a testing.TB of its own, so that
 // a failure belongs to one attempt and can be retried.
-package inline
+package steptb
 
 import (
 	"context"
