@@ -20,6 +20,10 @@ linters:
       - path: ^internal/executor/
         linters: [staticcheck]
         text: "SA1019: .*([Ll]ocator|ElementHandle)"
+      # c.Err() would hide that a cli.Context wraps a context.Context.
+      - path: ^internal/cli/
+        linters: [staticcheck]
+        text: QF1008
 formatters:
   enable:
     - gofmt

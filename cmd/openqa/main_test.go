@@ -151,7 +151,7 @@ func gone(ts *testscript.TestScript, _ bool, _ []string) {
 
 // eventually waits until problem has nothing to say. The limit only ends a test that would hang.
 func eventually(ts *testscript.TestScript, problem func() string) {
-	for limit := time.Now().Add(3 * time.Minute); problem() != ""; time.Sleep(50 * time.Millisecond) {
+	for limit := time.Now().Add(2 * time.Minute); problem() != ""; time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(limit) {
 			ts.Fatalf("%s", problem())
 		}

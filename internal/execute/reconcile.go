@@ -164,7 +164,7 @@ func (r *reconciler) addUnlogged() {
 
 // checkPackage records a failure of the package that nothing else accounts for.
 func (r *reconciler) checkPackage() {
-	if r.said.action == "fail" && !r.run.Interrupted && (!r.blamed || r.said.build != "") {
+	if r.said.action == "fail" && !r.run.Interrupted && !r.blamed {
 		r.problem(r.pkg.dir+" failed", r.said.output.String(), r.stopped())
 	}
 }

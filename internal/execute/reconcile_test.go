@@ -43,8 +43,7 @@ func TestReconcile(t *testing.T) {
 		},
 		"a build failure": {
 			said: "build-output - # m/p \n build-output - x.go:1: undefined: hunter2 \n fail -",
-			want: "a failed NOTSTARTED|the tests did not build:|x.go:1: undefined: ***; b failed NOTSTARTED|the tests did not build:|x.go:1: undefined: ***; " +
-				"error ./p failed|the tests did not build:|x.go:1: undefined: ***",
+			want: "a failed NOTSTARTED|the tests did not build:|x.go:1: undefined: ***; b failed NOTSTARTED|the tests did not build:|x.go:1: undefined: ***",
 		},
 		"a panic": {
 			logged: []results.Test{a, logged("b", results.Failed, runlog.NotFinished)},

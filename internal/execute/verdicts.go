@@ -82,8 +82,9 @@ func (v *verdicts) add(e goEvent) {
 		if v.builds[e.ImportPath] == nil {
 			v.builds[e.ImportPath] = &output{}
 		}
-		if !strings.HasPrefix(e.Output, "# ") {
-			v.builds[e.ImportPath].add(e.Output)
+		// go repeats itself for each package that the failure stops.
+		if said := v.builds[e.ImportPath]; !strings.HasPrefix(e.Output, "# ") && !bytes.Contains(said.text, []byte(e.Output)) {
+			said.add(e.Output)
 		}
 		return
 	}

@@ -190,16 +190,18 @@ func require(ctx context.Context, dir string, mod *modfile.File, src *source) er
 	if err := errors.Join(append(errs, mergeSums(filepath.Join(dir, "go.sum")))...); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(filepath.Join(dir, "go.mod"), modfile.Format(mod.Syntax), 0o644); err != nil {
+	modPath := filepath.Join(dir, "go.mod")
+	original, _ := os.ReadFile(modPath) // a mixed module has one
+	if err := atomicfile.Write(modPath, modfile.Format(mod.Syntax), 0o644); err != nil || !mixed {
 		return err
-	}
-	if !mixed {
-		return nil
 	}
 	// The module has requirements of its own, so go must settle the two sets.
 	// The whole graph may not load outside a workspace, which is no fault of ours.
 	_ = goCommand(ctx, dir, "off", "list", "-mod=mod", "-m", "all")
-	return goCommand(ctx, dir, "off", "list", "-mod=mod", "-deps", RuntimePackage)
+	if err := goCommand(ctx, dir, "off", "list", "-mod=mod", "-deps", RuntimePackage); err != nil {
+		return errors.Join(err, atomicfile.Write(modPath, original, 0o644))
+	}
+	return nil
 }
 
 func isOlder(have, want *modfile.Go) bool {
