@@ -23,7 +23,7 @@ import "embed"
 //go:embed internal/grammar
 //go:embed internal/grounding
 //go:embed internal/healer
-//go:embed internal/inline
+//go:embed internal/heallog
 //go:embed internal/literal
 //go:embed internal/placeholder
 //go:embed internal/plan
@@ -38,6 +38,7 @@ import "embed"
 //go:embed internal/session
 //go:embed internal/settings
 //go:embed internal/source
+//go:embed internal/steptb
 //go:embed internal/suite
 //go:embed internal/textmatch
 //go:embed internal/toolserver
