@@ -31,7 +31,7 @@ type pass struct {
 	sharedSources map[string][]byte
 	sharedHash    string
 
-	verdicts sync.Map // by sentence, the grammar's objection to it or ""
+	verdicts, nearest sync.Map // the grammar's answers so far
 }
 
 // A job is one spec in a pass.

@@ -1,6 +1,9 @@
 package generate
 
 import (
+	"strings"
+	"sync"
+
 	"github.com/openqa-go/openqa/internal/grammar"
 	"github.com/openqa-go/openqa/internal/recording"
 	"github.com/openqa-go/openqa/internal/wording"
@@ -37,25 +40,66 @@ func (p *pass) refusedSteps(file string, scopes map[string][]yamlspec.Step) []re
 
 var saidBy = map[yamlspec.Kind]wording.Said{yamlspec.Verify: wording.SaidCheck, yamlspec.Action: wording.SaidAction}
 
+// A sentence is what the grammar is asked about.
+type sentence struct {
+	text string
+	said wording.Said
+}
+
 // objection returns why the grammar cannot take step, or "" if it can.
+//
+// The grammar costs more than all else that is done with a step, but a project
+// words its steps in few ways. So it is first asked about the step's shape, and
+// about the step itself only if it refuses that.
 func (p *pass) objection(step yamlspec.Step) string {
-	type sentence struct {
-		text string
-		said wording.Said
+	said := saidBy[step.Kind]
+	if p.takes(sentence{shape(step.Text), said}) || p.takes(sentence{step.Text, said}) {
+		return ""
 	}
-	s := sentence{step.Text, saidBy[step.Kind]}
-	if known, ok := p.verdicts.Load(s); ok {
-		return known.(string)
+	objection := "this step needs a model: " + step.Text
+	if nearest := remembered(&p.nearest, step.Text, grammar.Nearest); nearest != "" {
+		objection += "; without one, reword it like: " + nearest
 	}
-	objection := ""
-	if _, ok := grammar.Parse(s.text, s.said); !ok {
-		objection = "this step needs a model: " + s.text
-		if nearest := grammar.Nearest(s.text); nearest != "" {
-			objection += "; the nearest wording that needs none is: " + nearest
-		}
-	}
-	p.verdicts.Store(s, objection)
 	return objection
+}
+
+func (p *pass) takes(s sentence) bool {
+	return remembered(&p.verdicts, s, func(s sentence) bool {
+		_, ok := grammar.Parse(s.text, s.said)
+		return ok
+	})
+}
+
+// remembered returns f(key), which it keeps in memory.
+func remembered[K comparable, V any](memory *sync.Map, key K, f func(K) V) V {
+	if known, ok := memory.Load(key); ok {
+		return known.(V)
+	}
+	value := f(key)
+	memory.Store(key, value)
+	return value
+}
+
+// shape returns text with nonsense in place of its data: quotations and the
+// paths of URLs. Where the grammar takes nonsense, it takes the data too.
+func shape(text string) string {
+	var out strings.Builder
+	last := 0
+	for _, token := range wording.Tokenize(text) {
+		filler := ""
+		switch {
+		case token.Quote == '"' && strings.TrimSpace(token.Text) != "":
+			filler = `"Zq xj"`
+		case !token.IsQuoted() && len(token.Text) > 1 && token.Text[0] == '/' && token.Text[1] != '/':
+			filler = "/zq"
+		default:
+			continue
+		}
+		out.WriteString(text[last:token.Start])
+		out.WriteString(filler)
+		last = token.End
+	}
+	return out.String() + text[last:]
 }
 
 // unplanned returns the warnings of the selected specs' refused steps that
