@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -80,26 +81,32 @@ func remembered[K comparable, V any](memory *sync.Map, key K, f func(K) V) V {
 	return value
 }
 
-// shape returns text with nonsense in place of its data: quotations and the
-// paths of URLs. Where the grammar takes nonsense, it takes the data too.
+// shape returns text with nonsense in place of its data: plain quotations and
+// the paths of URLs. Where the grammar takes nonsense, it takes the data too.
+// A text whose quotes are not plain is its own shape.
 func shape(text string) string {
-	var out strings.Builder
-	last := 0
-	for _, token := range wording.Tokenize(text) {
-		filler := ""
+	out := make([]byte, 0, len(text)+16)
+	for rest := text; rest != ""; {
+		word, _, _ := strings.Cut(rest, " ")
+		end, filler := len(word), ""
 		switch {
-		case token.Quote == '"' && strings.TrimSpace(token.Text) != "":
-			filler = `"Zq xj"`
-		case !token.IsQuoted() && len(token.Text) > 1 && token.Text[0] == '/' && token.Text[1] != '/':
+		case strings.HasPrefix(word, `"`):
+			inner, after, closed := strings.Cut(rest[1:], `"`)
+			if !closed || strings.TrimSpace(inner) == "" || strings.HasSuffix(inner, `\`) || after != "" && after[0] != ' ' {
+				return text
+			}
+			end, filler = len(inner)+2, `"Zq xj"`
+		case strings.ContainsAny(word, "\"'`["):
+			return text
+		case len(word) > 1 && word[0] == '/' && word[1] != '/':
 			filler = "/zq"
-		default:
-			continue
 		}
-		out.WriteString(text[last:token.Start])
-		out.WriteString(filler)
-		last = token.End
+		out = append(out, cmp.Or(filler, rest[:end])...)
+		if rest = rest[end:]; rest != "" {
+			out, rest = append(out, ' '), rest[1:]
+		}
 	}
-	return out.String() + text[last:]
+	return string(out)
 }
 
 // unplanned returns the warnings of the selected specs' refused steps that

@@ -21,3 +21,15 @@ func TestShapesGetTheGrammarsOwnVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestShape(t *testing.T) {
+	for text, want := range map[string]string{
+		`Fill "First name" with "A, b"`: `Fill "Zq xj" with "Zq xj"`,
+		`Go to /a/b  and reload`:        `Go to /zq  and reload`,
+		`Click 'a "b" c'`:               `Click 'a "b" c'`,
+	} {
+		if got := shape(text); got != want {
+			t.Errorf("shape(%s) = %s", text, got)
+		}
+	}
+}
