@@ -31,7 +31,7 @@ func Register(t testing.TB, sc *godog.ScenarioContext, options ...runtime.Option
 	}
 	sc.Before(func(ctx context.Context, pickle *godog.Scenario) (context.Context, error) {
 		s := &scenario{}
-		return context.WithValue(ctx, scenarioKey{}, s), s.begin(t, pickle, o)
+		return context.WithValue(ctx, scenarioKey{}, s), s.begin(t, goTest(ctx, t), pickle, o)
 	})
 	sc.StepContext().Before(func(ctx context.Context, step *godog.Step) (context.Context, error) {
 		of(ctx).hasArgument = step.Argument != nil
@@ -72,11 +72,19 @@ func of(ctx context.Context) *scenario {
 	return &scenario{}
 }
 
+// goTest names the subtest in which godog runs a scenario, or else t.
+func goTest(ctx context.Context, t testing.TB) string {
+	if name := godog.T(ctx).Name(); strings.HasPrefix(name, t.Name()+"/") {
+		return name
+	}
+	return t.Name()
+}
+
 // lineSuffix ends the URI of a scenario that was picked by its line.
 var lineSuffix = regexp.MustCompile(`:\d+$`)
 
-func (s *scenario) begin(t testing.TB, pickle *godog.Scenario, o runtime.Options) (err error) {
-	heading := results.Test{File: gotest.FromRoot(t, lineSuffix.ReplaceAllString(pickle.Uri, "")), Name: pickle.Name}
+func (s *scenario) begin(t testing.TB, goTest string, pickle *godog.Scenario, o runtime.Options) (err error) {
+	heading := results.Test{File: gotest.FromRoot(t, lineSuffix.ReplaceAllString(pickle.Uri, "")), Name: pickle.Name, GoTest: goTest}
 	if pickle.Location != nil {
 		s.line = int(pickle.Location.Line)
 	}
