@@ -36,7 +36,7 @@ func root(s *settings.Settings) string { return filepath.Join(s.StateDir, "runs"
 func Open(s *settings.Settings, id string) (*Gate, error) {
 	g := &Gate{Dir: filepath.Join(root(s), id), workers: max(s.Workers, 1)}
 	g.local = semaphore.NewWeighted(int64(g.workers))
-	if err := atomicfile.Write(filepath.Join(root(s), ".gitignore"), []byte("*\n"), 0o644); err != nil {
+	if err := atomicfile.Write(filepath.Join(s.StateDir, ".gitignore"), []byte("*\n"), 0o644); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(g.Dir, 0o700); err != nil {

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/openqa-go/openqa/internal/atomicfile"
 	"github.com/openqa-go/openqa/internal/browser"
 	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/runlog"
@@ -103,7 +104,7 @@ func defeatCache(s *settings.Settings, dir string) error {
 	if rel, err := filepath.Rel(module, folder); err != nil || !filepath.IsLocal(rel) {
 		folder = filepath.Join(module, ".openqa", "state")
 	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	if err := atomicfile.Write(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o644); err != nil {
 		return err
 	}
 	path := filepath.Join(folder, "uncached")
