@@ -105,13 +105,13 @@ func seen(m parts) plan.Plan {
 
 // inColumn looks for each text in any cell of a column.
 func inColumn(m parts) plan.Plan {
-	if m.Not || m.either {
+	if len(m.Values) > 1 && m.Not != m.either || m.bare {
 		return nil
 	}
 	var p plan.Plan
 	for _, text := range m.Values {
-		cell := &plan.Target{Name: text, Quoted: true, Column: m.scope.Name, In: m.scope.In}
-		p = append(p, plan.Op{Kind: plan.CheckVisible, Target: cell, Waits: m.Waits})
+		cell := &plan.Target{Name: text, Quoted: true, In: m.scope}
+		p = append(p, plan.Op{Kind: plan.CheckVisible, Target: cell, Not: m.Not, Waits: m.Waits})
 	}
 	return p
 }
@@ -121,7 +121,7 @@ func reads(m parts) plan.Plan {
 	switch {
 	case !canBeRead(m.Target), m.bare && isDescription(m.Target) && !figure.MatchString(m.Value):
 		return nil
-	case m.Target.Role == roleColumn && m.Match != plan.Equals:
+	case m.Target.Role == roleColumn && (m.Target.In == nil || m.Target.In.Role != "row"):
 		m.scope = m.Target
 		return inColumn(m)
 	}
@@ -165,7 +165,7 @@ func positive(finish func(parts) plan.Plan) func(parts) plan.Plan {
 // name, and the absence of words that were never on the page holds for ever.
 func visible(m parts) plan.Plan {
 	t := inScope(m.Target, m.scope)
-	if t == nil || isDescription(t) || m.Not && (t.Name != "" && !t.Quoted || t.Words != nil || t.Column != "") {
+	if t == nil || isDescription(t) || m.Not && t.Name != "" && !t.Quoted {
 		return nil
 	}
 	m.Target = t

@@ -114,10 +114,11 @@ func (s span) scoped() (p plan.Plan) {
 // sequence reads clauses joined by "and", "then" or a comma. Longer first
 // clauses are tried first, so that a name or a list keeps its "and".
 func (s span) sequence(before clause) (p plan.Plan) {
-	if s.from >= s.to {
+	attempt := deadEnd{s.from, before.rule, before.ends}
+	if s.from >= s.to || s.deadEnds[attempt] {
 		return nil
 	}
-	for end := s.to; end > s.from && s.spend(); end-- {
+	for end := min(s.to, s.from+longestClause); end > s.from && s.spend(); end-- {
 		if end < s.to && !joiners[s.tokens[end].Word] {
 			continue
 		}
@@ -135,7 +136,15 @@ func (s span) sequence(before clause) (p plan.Plan) {
 			return append(c.plan, p...)
 		}
 	}
+	s.deadEnds[attempt] = true
 	return nil
+}
+
+// A deadEnd is a place from which the rest of the step could not be read.
+type deadEnd struct {
+	from int
+	rule *compiledRule
+	ends bool
 }
 
 var (

@@ -16,8 +16,9 @@ import (
 
 // Bounds on one step, far above real use. Past them it is not taken.
 const (
-	mostTokens = 200
-	mostTries  = 2_000_000
+	mostTokens    = 200
+	longestClause = 48
+	mostTries     = 500_000
 )
 
 // Parse returns the Plan that text spells out, or false if the grammar does
@@ -72,11 +73,12 @@ func Remembers(text string) []string {
 
 // A parser holds one step while it is read.
 type parser struct {
-	text    string
-	tokens  []wording.Token
-	said    wording.Said
-	targets map[[2]int]*plan.Target // by span; nil where it names none
-	tries   int
+	text     string
+	tokens   []wording.Token
+	said     wording.Said
+	targets  map[[2]int]*plan.Target // by span; nil where it names none
+	deadEnds map[deadEnd]bool
+	tries    int
 }
 
 func (p *parser) spend() bool {
@@ -90,7 +92,7 @@ func newSpan(text string, said wording.Said) (span, bool) {
 	for len(tokens) > 0 && sentenceEnds[tokens[len(tokens)-1].Word] {
 		tokens = tokens[:len(tokens)-1]
 	}
-	p := &parser{text: text, tokens: tokens, said: said, targets: map[[2]int]*plan.Target{}}
+	p := &parser{text: text, tokens: tokens, said: said, targets: map[[2]int]*plan.Target{}, deadEnds: map[deadEnd]bool{}}
 	return span{p, 0, len(tokens)}, len(tokens) > 0 && len(tokens) <= mostTokens && !strings.Contains(text, pronoun)
 }
 

@@ -111,10 +111,12 @@ func settle(t *plan.Target, isScope bool) bool {
 			return false
 		case t.In != nil && t.In.Role == "row":
 			*t = plan.Target{Role: "cell", Column: t.Name, In: t.In}
+		case isScope:
+			*t = plan.Target{Column: t.Name, In: t.In}
 		default:
-			t.Role = plan.RoleSection // of a board
+			t.Role = "columnheader"
 		}
 	}
-	found := t.Role + t.Name + t.Text + t.CSS + t.XPath + t.TestID + t.State
+	found := t.Role + t.Name + t.Text + t.CSS + t.XPath + t.TestID + t.State + t.Column
 	return found != "" && settle(t.In, true) && settle(t.Near, false)
 }

@@ -118,9 +118,10 @@ func (s span) shownText() (string, bool) {
 	text, ok := s.literal()
 	var t plan.Target
 	if selector(&t, text, false) {
-		// After "see", "#ferns" is a hashtag; before "is visible" it may be a selector.
+		// "#ferns" is a hashtag where it is seen; a denial has to cover the selector too.
 		before := s.tokens[max(s.from-1, 0)].Word
-		ok = ok && t.Words != nil && s.first().Quote != '`' && (textVerbs[before] || t.CSS[0] == '#' && seeVerbs[before])
+		isSeen := seeVerbs[before] && text[0] == '#' && !wording.IsNegative(s.tokens[max(s.from-2, 0)].Word)
+		ok = ok && s.first().Quote != '`' && (textVerbs[before] && t.XPath == "" && !certainCSS.MatchString(text) || isSeen && t.Name != "")
 	}
 	return text, ok && strings.TrimSpace(text) != ""
 }

@@ -105,8 +105,10 @@ func (s span) splitAt(at int) *plan.Target {
 // element returns a new target for the one element that s names by words.
 func (s span) element(words pattern) (t *plan.Target) {
 	s.matches(words, parts{}, func(m parts) bool {
-		t = &m.element
-		return true
+		if m.element != (plan.Target{Role: roleAny}) {
+			t = &m.element
+		}
+		return t != nil
 	})
 	return t
 }
@@ -156,9 +158,6 @@ func inScope(t, scope *plan.Target) *plan.Target {
 		outer = outer.In
 	}
 	outer.In = scope
-	if scope.Role == roleColumn && scope.Name != "" {
-		outer.Column, outer.In = scope.Name, scope.In
-	}
 	return t
 }
 
@@ -173,6 +172,8 @@ var abstract = wording.Words(`color colour background font size width height len
 	page screen tab window browser user i we they there corner top bottom left right middle center centre side
 	number format language theme mode focus placeholder value system app application site`)
 
+var unseen = wording.Words("response request api http database console")
+
 // canBeRead reports whether t may be taken for an element whose text a check reads.
 func canBeRead(t *plan.Target) bool {
 	if !isDescription(t) {
@@ -183,7 +184,10 @@ func canBeRead(t *plan.Target) bool {
 	if before, _, ok := strings.Cut(strings.Join(words, " "), " of "); ok {
 		head = before[strings.LastIndex(before, " ")+1:]
 	}
-	return !abstract[head] || len(words) == 2 && (head == "number" || head == "title") && !abstract[words[0]]
+	if len(words) == 2 && (head == "number" || head == "title") {
+		head = strings.TrimPrefix(words[0], "order") // "the order number" is shown; "the page title" may not be
+	}
+	return !abstract[head] && !unseen[words[0]]
 }
 
 const tags = `a|button|input|select|textarea|form|label|div|span|p|ul|ol|li|table|thead|tbody|tr|td|th|h[1-6]|img|nav|header|footer|main|section|article|aside|dialog|iframe|option|body`
@@ -194,11 +198,12 @@ var (
 		`|(?:` + tags + `)(?:#[A-Za-z_]|\[[\w-]+\])|(?:` + tags + `|[#.][A-Za-z_][\w.-]*) ?> ?[a-z.#\[]` +
 		`|[#.][A-Za-z_][\w.-]* (?:[.#][A-Za-z_]|\[|(?:` + tags + `)(?:$|[.#:\[]| [.#>])))`)
 	likelyCSS = regexp.MustCompile(`^(?:(?:` + tags + `)?(?:#[A-Za-z_][\w-]*|\.[a-z_][\w-]*)+|h[1-6])$`)
+	hashtag   = regexp.MustCompile(`^(?:#[A-Za-z_]|\.[a-z_])[\w-]*$`)
 	xpath     = regexp.MustCompile(`^(?:\(*\.?//[\w*]|/html\b)`)
 )
 
 // selector reads text as CSS or XPath. Unless the step says that it is one,
-// it must look like one, and an element with just that name still wins.
+// it must look like one.
 func selector(t *plan.Target, text string, said bool) bool {
 	css, isCSS := strings.CutPrefix(text, "css=")
 	path, isXPath := strings.CutPrefix(text, "xpath=")
@@ -207,13 +212,14 @@ func selector(t *plan.Target, text string, said bool) bool {
 		t.XPath = path
 	case isCSS || certainCSS.MatchString(text), said && likelyCSS.MatchString(text):
 		t.CSS = css
+	case hashtag.MatchString(text):
+		t.Name, t.Quoted = text, true // the executor tries it as a name, then as a selector
 	case likelyCSS.MatchString(text) && !fileName.MatchString(text):
 		t.CSS = text
-		t.Words = &plan.Target{Name: text, Exact: true, Quoted: true}
 	default:
 		return false
 	}
-	return t.CSS+t.XPath != ""
+	return t.Name+t.CSS+t.XPath != ""
 }
 
 var fileName = regexp.MustCompile(`^\w+\.(?:txt|csv|png|jpe?g|gif|svg|pdf|html?|js|ts|css|json|xml|md|go|py|zip|docx?|xlsx?|com|org|net|io)$`)
