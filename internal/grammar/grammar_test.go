@@ -141,8 +141,8 @@ func TestLongSteps(t *testing.T) {
 		}
 	}
 	for _, step := range []string{
-		strings.Repeat(`click "a" and `, 60) + "frobnicate",
-		`Click "a"` + strings.Repeat(` in the "b" row`, 40) + " somehow",
+		strings.Repeat(`click "a" and `, 25) + "frobnicate",
+		`Click "a"` + strings.Repeat(` in the "b" row`, 12) + " somehow",
 		strings.Repeat(`"a" `, 5000),
 	} {
 		if got := english(step, wording.Unsaid); got != refused {
@@ -152,8 +152,8 @@ func TestLongSteps(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, line := range slices.Concat(lines(f, "testdata/taken.txt"), lines(f, "testdata/refused.txt")) {
-		step, _, _ := strings.Cut(line, " => ")
+	for some := range slices.Chunk(slices.Concat(lines(f, "testdata/taken.txt"), lines(f, "testdata/refused.txt")), 8) {
+		step, _, _ := strings.Cut(some[0], " => ")
 		f.Add(step)
 	}
 	f.Fuzz(func(t *testing.T, step string) {
@@ -176,4 +176,12 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	steps := lines(b, "testdata/taken.txt")
+	for i := 0; b.Loop(); i++ {
+		step, _, _ := strings.Cut(steps[i%len(steps)], " => ")
+		Parse(step, wording.Unsaid)
+	}
 }

@@ -13,7 +13,7 @@ import (
 // lists tell which.
 var (
 	// sentenceWords belong to the sentence around a name.
-	sentenceWords = wording.Words(`that which who whose where when whenever while if unless until till or nor but then so because
+	sentenceWords = wording.Words(`that what how why which who whose where when whenever while if unless until till or nor but then so because
 		is are was were be been has have had does should must shall will can could not never longer it its itself them they
 		these those same other another any each every either both some several random randomly times twice again still
 		without except before after above below beneath between using via only there than very really properly correctly

@@ -38,6 +38,9 @@ func clauses(tokens []Token) []clause {
 	start := 0 // of the tokens that no clause holds yet
 	for _, part := range split(tokens) {
 		r := roleOf(tokens[part[0]:part[1]], len(found) == 0)
+		if r == acting && len(found) > 0 && found[len(found)-1].role == checking && !isOrder(tokens, part[0]) {
+			r = unknown
+		}
 		switch {
 		case r != unknown:
 			found = append(found, clause{tokens[start:part[1]], r})
@@ -53,6 +56,20 @@ func clauses(tokens []Token) []clause {
 		return []clause{{tokens, roleOfFragment(tokens)}}
 	}
 	return found
+}
+
+// isOrder reports whether the part at start, which follows a check, is a new
+// order and not the end of a list: "The menu offers copy, paste and delete".
+func isOrder(tokens []Token, start int) bool {
+	before, verb := wordAt(tokens, start-1), wordAt(tokens, start)
+	if before != "and" && before != "," || fillers[verb] || persons[verb] {
+		return true
+	}
+	if start+1 == len(tokens) || tokens[start+1].IsPunct() || joiners[wordAt(tokens, start+1)] {
+		return false
+	}
+	object := tokens[start+1]
+	return gestures[verb] || determiners[object.Word] || object.IsQuoted() || object.Word == "it" || object.Word == "them"
 }
 
 // split returns the bounds of the parts between joining words. A check may
@@ -144,14 +161,22 @@ func roleOfOrder(tokens []Token, first bool) role {
 	case waitVerbs[verb] && (!goals[verb] || !determiners[wordAt(rest, 0)]):
 		return waiting
 	case verb == "check" || verb == "checks" || verb == "checked":
-		return roleOfCheck(rest)
+		if r := roleOfCheck(rest); r != unknown || first {
+			return r
+		}
+		if wordAt(rest, 0) == "it" {
+			return acting
+		}
+		return checking // what an action led to: "Add a fern and check the basket"
 	case verb == "confirm" || verb == "confirms":
 		if inquiries[wordAt(rest, 0)] || hasPredicate(rest) {
 			return checking
 		}
 		return acting
-	case askVerbs[verb] && first && (strings.HasPrefix(verb, "wh") || verb == "how" || !hasPredicate(rest)):
+	case first && questionWords[verb], first && askVerbs[verb] && determiners[wordAt(rest, 0)] && !hasPredicate(rest):
 		return asking
+	case (verb == "show" || verb == "hide" || verb == "get") && !hasPredicate(rest):
+		return acting
 	case verb == "do" && wordAt(rest, 0) == "not":
 		return roleOfOrder(append(rest[1:len(rest):len(rest)], Token{}), first)
 	case auxiliaries[verb] && (verb != "do" || !determiners[wordAt(rest, 0)]):
@@ -159,6 +184,10 @@ func roleOfOrder(tokens []Token, first bool) role {
 	case IsActionVerb(verb):
 		return roleOfAction(verb, rest, first)
 	case hasPredicate(tokens), verb == "not", verb == "no":
+		return checking
+	case first && determiners[verb] && gestures[wordAt(rest, 1)] && strings.HasSuffix(rest[1].Word, "s"):
+		return acting // "The manager clicks Save"
+	case first && determiners[verb] && verb != "a" && verb != "an":
 		return checking
 	case first && determiners[wordAt(rest, 0)] && !adverbials[verb] && !determiners[verb] && wordAt(rest, 0) != "a":
 		return acting // an order with a rare verb: "Water the fern"
@@ -173,6 +202,9 @@ func roleOfAction(verb string, rest []Token, first bool) role {
 	if !hasPredicate(rest) {
 		if !first && len(rest) == 0 && strings.HasSuffix(verb, "ed") {
 			return unknown // "... is visible and selected"
+		}
+		if strings.HasSuffix(wordAt(rest, 0), "ed") && wordAt(rest, 1) == "successfully" {
+			return checking // "Order placed successfully"
 		}
 		return acting
 	}
@@ -212,7 +244,7 @@ func roleOfFragment(tokens []Token) role {
 	}
 	first := tokens[0]
 	_, counted := Cardinal(first.Word)
-	if first.IsQuoted() && (len(tokens) == 1 || english.In(tokens)) || counted || first.Word == "the" || first.Word == "only" {
+	if first.IsQuoted() && (len(tokens) == 1 || english.In(tokens)) || counted || first.Word == "only" || (first.Word == "a" || first.Word == "an") && english.In(tokens) {
 		return checking
 	}
 	return unknown

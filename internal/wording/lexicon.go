@@ -118,12 +118,15 @@ var (
 
 	checkVerbs = Verbs("verify assert expect ensure validate see observe notice")
 	waitVerbs  = Verbs("wait pause sleep await")
-	askVerbs   = Words("what which who whose where why how extract get read list tell describe summarize summarise count")
+	askVerbs   = Words("extract get read list describe summarize summarise count")
+
+	questionWords = Words("what which who whose where why how")
 
 	auxiliaries = Words("is are was were am has have had does do did should must shall will can could")
 	predicates  = Words(`shows show displays display contains contain includes include reads says equals equal matches match
 		appears appear disappears disappear exists exist remains remain stays stay becomes become opens closes loads
 		lists holds changes increases decreases updates works looks renders redirects indicates reflects starts ends
+		succeeds succeeded successful fails failed costs offers gets goes returns belongs
 		visible displayed shown present hidden enabled disabled`)
 	subordinators = Words("that which who whose where when if unless until till once after before while so whether to")
 

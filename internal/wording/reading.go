@@ -128,7 +128,7 @@ func isOptional(parts []clause) bool {
 	for i, c := range parts {
 		if c.role == condition && c.tokens[0].Word != "when" {
 			// "Click Save, if it shows" is optional; "Click Save. If nothing happens, retry" is not.
-			return i == 0 || i == 1 && len(parts) == 2
+			return i == 0 || i == 1 && len(parts) == 2 && !slices.ContainsFunc(c.tokens, isRetry)
 		}
 		if c.role == acting {
 			i := slices.IndexFunc(c.tokens, func(t Token) bool { return t.Word == "if" && !t.IsCapitalized() || t.Word == "unless" })
@@ -143,6 +143,8 @@ func isOptional(parts []clause) bool {
 	}
 	return false
 }
+
+func isRetry(t Token) bool { return t.Word == "retry" || t.Word == "again" || t.Word == "fails" }
 
 // isNegated passes over the "no" of "no more than", and capitals in a name.
 func isNegated(tokens []Token) bool {

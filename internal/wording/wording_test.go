@@ -43,6 +43,7 @@ func TestKind(t *testing.T) {
 			`Delete the todo which has no name`, `Add "a", "b" and "c"`, `The user removes the fern`, `Show only the active todos`,
 			`Close the banner if it is shown`, `Filter the list to show completed todos`, `Search for plants that need water`,
 			`Add two ferns to the basket`, `In the dialog, choose the cheapest option`, `Empty the basket`,
+			`Get rid of the fern`,
 		},
 		Check: {
 			`The basket is empty`, `Two active todos are shown`, `Search box is empty`, `Filter chips are shown`,
