@@ -167,12 +167,14 @@ func inline(table []tableRow) string {
 	return strings.Join(rows, ", ")
 }
 
-// quoted returns text in quotes of a kind that it does not hold.
+// quoted returns text in quotes that nothing in it can close. In backticks, a
+// backslash is text too.
 func quoted(text string) string {
-	for _, q := range [][2]string{{`"`, `"`}, {"“", "”"}, {"`", "`"}, {"«", "»"}} {
-		if !strings.ContainsAny(text, q[0]+q[1]) {
-			return q[0] + text + q[1]
-		}
+	switch {
+	case !strings.ContainsAny(text, `"”\`):
+		return `"` + text + `"`
+	case !strings.Contains(text, "`"):
+		return "`" + text + "`"
 	}
-	return `"` + strings.ReplaceAll(text, `"`, `\"`) + `"`
+	return "«" + strings.ReplaceAll(text, "»", `\»`) + "»"
 }

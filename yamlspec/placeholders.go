@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/grammar"
 	"github.com/openqa-go/openqa/internal/placeholder"
 	"github.com/openqa-go/openqa/internal/source"
 )
@@ -125,6 +126,9 @@ func (s *scope) columns() []string {
 
 // isRemembered asks the grammar only when it must, as most steps never need it.
 func (s *scope) isRemembered(name string) bool {
+	for _, text := range s.unread {
+		s.remembered = append(s.remembered, grammar.Remembers(text)...)
+	}
 	s.unread = s.unread[:0]
 	return slices.Contains(s.remembered, name)
 }
