@@ -57,6 +57,7 @@ func TestRules(t *testing.T) {
 	thrown := results.Problem{Kind: config.PageErrors, Message: "TypeError: x is null\n at a.js:1"}
 	missing := falseCheck("Thanks", "Oops")
 	lost := failing(`Click "Log in"`, click, fault.Error{Reason: fault.TargetLost, Message: `"Log in" was not found`, Candidates: []string{`button "Login" in the row "Log in"`}})
+	another := failing(`Click "Sign in"`, click, fault.Error{Reason: fault.TargetLost, Message: `"Sign in" was not found`, Candidates: []string{`link "Sign up"`}})
 	proposed := failing("Sign in", click, fault.Error{Reason: fault.TargetLost, Message: "not found"})
 	proposed.Heals = []results.Heal{{Outcome: results.Proposed, Original: "A", Replacement: "B"}}
 	absence, fromData, judged := falseCheck("Error", "Errors"), falseCheck("Ferns", "Fern"), failing("Looks right", nil, fault.Error{Reason: fault.ToolFailed})
@@ -82,6 +83,10 @@ func TestRules(t *testing.T) {
 		"logged out":    {failed(clicked(request("GET", "/api", 401)), missing), Unclear, "returned 401", "logged in"},
 		"wording":       {failed(falseCheck("Order placed", "Orders placed!")), Unclear, "differs by 2 characters", "a.spec.yaml:7 to:\n- Verify the page shows \"Orders placed!\""},
 		"renamed":       {failed(lost), Test, "“Log in”, but the page has “Login”", "\n- Click \"Login\""},
+		"another word":  {failed(another), Unclear, "“Sign in”, but the page has “Sign up”", "If the page's wording is right"},
+		"negated":       {failed(falseCheck("Order was placed", "Order was not placed")), App, "A check failed", "\nopenqa run"},
+		"opposite":      {failed(falseCheck("Code is valid", "Code is invalid")), App, "A check failed", "\nopenqa run"},
+		"inner quotes":  {failed(falseCheck("2 plants", `1 plants like "fern"`)), App, `“1 plants like "fern"”`, ""},
 		"from data":     {failed(fromData), Unclear, "differs by 1 character:", "or its data"},
 		"number":        {failed(falseCheck("$24.00", "Total: $12.00")), App, "A value is wrong", "\nopenqa run tests/a.spec.yaml:3 --headed"},
 		"absence":       {failed(absence), App, "A check failed", ""},

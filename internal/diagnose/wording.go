@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/plan"
@@ -20,8 +21,9 @@ const (
 )
 
 var (
-	quoted = regexp.MustCompile(`"([^"]+)"|“([^”]+)”`)
-	number = regexp.MustCompile(`\d+([.,]\d+)*`)
+	quoted   = regexp.MustCompile(`"([^"]+)"|“([^”]+)”`)
+	number   = regexp.MustCompile(`\d+([.,]\d+)*`)
+	negation = regexp.MustCompile(`(?i)\b(no|not|never|cannot|failed)\b|n['’]t\b`)
 )
 
 // wording explains a text or name that is nearly what the page has.
@@ -30,7 +32,7 @@ func (f *failure) wording() *results.Cause {
 		return nil
 	}
 	want, got, edits := nearestPair(f.wanted(), f.found())
-	if edits == 0 {
+	if edits == 0 || opposed(want, got) {
 		return nil
 	}
 	if !slices.Equal(number.FindAllString(want, -1), number.FindAllString(got, -1)) {
@@ -42,7 +44,7 @@ func (f *failure) wording() *results.Cause {
 			f.watch("Check the app's data and arithmetic. To stop here with the browser open:"), "value", want, got)
 	}
 	blame := Unclear
-	if !f.step.Plan.HasCheck() {
+	if !f.step.Plan.HasCheck() && respelled(want, got) {
 		blame = Test
 	}
 	var fix string
@@ -70,14 +72,47 @@ func (f *failure) wanted() []string {
 
 // found returns the texts that the page had instead.
 func (f *failure) found() []string {
-	texts := phrases(f.err.Actual)[:1]
-	if strings.HasPrefix(f.err.Actual, "nothing like it") {
-		texts = nil // it quotes the whole page
-	}
-	for _, candidate := range f.err.Candidates {
-		texts = append(texts, phrases(candidate)[0]) // any later ones say where it lies
+	var texts []string
+	for _, text := range append([]string{f.actual()}, f.err.Candidates...) {
+		if len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"' {
+			texts = append(texts, text[1:len(text)-1]) // a page's text, which may hold quotes of its own
+		} else {
+			texts = append(texts, phrases(text)[0]) // an element's name; any later quotes say where it lies
+		}
 	}
 	return texts
+}
+
+// actual is what the page had, unless that is just the whole page.
+func (f *failure) actual() string {
+	if strings.HasPrefix(f.err.Actual, "nothing like it") {
+		return ""
+	}
+	return f.err.Actual
+}
+
+// respelled reports whether a and b differ in spelling alone, as "Log in" and
+// "Login" do, and not in a word, as "Sign in" and "Sign up" do.
+func respelled(a, b string) bool {
+	x, y := onlyIn(a, b), onlyIn(b, a)
+	return 2*distance(x, y) <= min(len(x), len(y))
+}
+
+// onlyIn returns the letters of the words that text has and other lacks.
+func onlyIn(text, other string) []rune {
+	words := func(s string) []string {
+		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) })
+	}
+	return []rune(strings.Join(slices.DeleteFunc(words(text), func(w string) bool { return slices.Contains(words(other), w) }), ""))
+}
+
+// opposed reports whether one of a and b seems to deny the other.
+func opposed(a, b string) bool {
+	if negation.MatchString(a) != negation.MatchString(b) {
+		return true
+	}
+	x, y := string(onlyIn(a, b)), string(onlyIn(b, a))
+	return x != "" && y != "" && slices.ContainsFunc([]string{"un", "in", "dis", "de"}, func(prefix string) bool { return x == prefix+y || y == prefix+x })
 }
 
 func (f *failure) usesPlaceholders() bool { return strings.Contains(f.step.Plan.String(), "{{") }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/diagnose"
 	"github.com/openqa-go/openqa/internal/history"
+	"github.com/openqa-go/openqa/internal/modeltest"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/runlog"
 	"github.com/openqa-go/openqa/internal/settings"
@@ -93,6 +94,20 @@ func TestWhenAModelIsConsulted(t *testing.T) {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}
+}
+
+func TestFinishAddsAModelsOpinionOnce(t *testing.T) {
+	answer := modeltest.Args{"blame": "app", "cause": "The order handler fails.", "fix": "Mend it."}
+	server := modeltest.Serve(t, "openai-compatible", modeltest.Replies(modeltest.Calls("submit", answer)))
+	s, run := project(t), sample()
+	s.Vars, s.StateDir, s.MaxTokens = server.Vars(), t.TempDir(), 100_000
+	s.Model, s.Vars["OPENQA_AGENT_PATH"] = s.Vars["OPENQA_MODEL"], modeltest.AgentPath(t)
+	finish(t, s, run)
+	finish(t, s, run)
+	if n := len(server.Requests()); n != 2 {
+		t.Errorf("%d requests for 2 causes", n)
+	}
+	contains(t, read(t, s.ReportDir, LatestMarkdown), "4 model calls", "**A model's opinion:** The app is at fault. The order handler fails.")
 }
 
 func TestHostileTextStaysTextInMarkdownAndXML(t *testing.T) {

@@ -53,7 +53,7 @@ function causeBody({ cause, tests }) {
     "div",
     "stack",
     step ? part(place(test, step), el("p", "quote", step.text, " ", markPills(step.marks))) : part(place(test), el("pre", "block", attempt.error)),
-    step?.failure && (expectedAndActual(step.failure) || candidateList(step.failure)),
+    step?.failure && [expectedAndActual(step.failure), candidateList(step.failure)],
     advice(cause),
     el("ul", "links", links, tests.length > LINKED_TESTS && el("li", "", link(`#cause=${encodeURIComponent(cause.key)}`, `All ${count(tests.length, "test")} with this cause`))),
   );

@@ -63,8 +63,10 @@ function compare(...sides) {
 }
 
 /** @param {Failure} failure */
-export function expectedAndActual({ expected = "", actual = "" }) {
-  return (expected || actual) && compare(["Expected", expected, "pass"], ["Actual", actual, "fail"]);
+export function expectedAndActual({ reason, expected = "", actual = "" }) {
+  if (!expected) return actual && part(reason === "covered" ? "Covered by" : "Actual", el("pre", "block fail", actual));
+  if (!actual && reason !== "check_failed") return part("Expected", el("pre", "block pass", expected));
+  return compare(["Expected", expected, "pass"], ["Actual", actual, "fail"]);
 }
 
 /**
