@@ -29,7 +29,7 @@ type agentDriver struct {
 }
 
 func (d *agentDriver) run(ctx context.Context, job Job) (resp Response, err error) {
-	limit := max(job.Timeout, 10*time.Second)
+	limit := max(job.Timeout, time.Minute) // it speaks every second, unless the machine is very busy
 	wait := limit
 	if d.process == nil || d.process.Exited() {
 		d.stop()

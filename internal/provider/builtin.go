@@ -19,7 +19,7 @@ const (
 	// localTimeout allows for a model that reads its prompt on a CPU.
 	localTimeout = 10 * time.Minute
 	// startTimeout is the least time that a program gets to start.
-	startTimeout = time.Minute
+	startTimeout = 3 * time.Minute
 )
 
 var errClosed = errors.New("the model's provider is closed")

@@ -23,12 +23,16 @@ import (
 // opencodeDriver drives `opencode serve`, which holds every conversation.
 type opencodeDriver struct {
 	launcher
+	opencodeServer
 	process  *child.Process
 	relay    *relay
-	client   *http.Client
-	url      string
-	password string
 	sessions map[string]bool
+}
+
+// An opencodeServer is the HTTP API of one process.
+type opencodeServer struct {
+	client        *http.Client
+	url, password string
 }
 
 var listening = regexp.MustCompile(`listening on (http://127\.0\.0\.1:\d+)`)
@@ -127,7 +131,7 @@ func (d *opencodeDriver) stop() {
 // An opencodeError is a failure to talk to OpenCode's server.
 type opencodeError struct{ error }
 
-func (d *opencodeDriver) open(ctx context.Context, method, path string, body io.Reader) (io.ReadCloser, error) {
+func (d opencodeServer) open(ctx context.Context, method, path string, body io.Reader) (io.ReadCloser, error) {
 	req, err := http.NewRequestWithContext(ctx, method, d.url+path, body)
 	if err != nil {
 		return nil, err
@@ -147,7 +151,7 @@ func (d *opencodeDriver) open(ctx context.Context, method, path string, body io.
 }
 
 // post sends in and, unless out is nil, decodes the answer into it.
-func (d *opencodeDriver) post(ctx context.Context, path string, in object, out any) error {
+func (d opencodeServer) post(ctx context.Context, path string, in object, out any) error {
 	data, err := json.Marshal(in)
 	if err != nil {
 		return err
@@ -167,7 +171,7 @@ func (d *opencodeDriver) post(ctx context.Context, path string, in object, out a
 }
 
 // subscribe returns the server's events until ctx ends or the server does.
-func (d *opencodeDriver) subscribe(ctx context.Context) (<-chan opencodeEvent, error) {
+func (d opencodeServer) subscribe(ctx context.Context) (<-chan opencodeEvent, error) {
 	body, err := d.open(ctx, http.MethodGet, "/event", nil)
 	if err != nil {
 		return nil, err

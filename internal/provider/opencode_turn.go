@@ -127,6 +127,17 @@ func (t *opencodeTurn) send(ctx context.Context, toolsChanged bool) error {
 		t.sessions[session.ID] = true
 	}
 	t.resp.Conversation = session.ID
+	// OpenCode has no way to end a prompt at a tool's result: an abort before the
+	// result loses the reply's usage, and one after it comes too late. But each
+	// request goes to the model of the newest message, so a message for a model
+	// that does not exist means that none is sent.
+	server := t.opencodeServer
+	t.relay.beforeFinal(func() {
+		_ = server.post(ctx, "/session/"+session.ID+"/message", object{ // failing that, the abort ends it
+			"agent": "qa", "noReply": true, "model": object{"providerID": "openqa", "modelID": "none"},
+			"parts": []object{{"type": "text", "text": "(That request is answered.)\n"}},
+		}, nil)
+	})
 
 	parts := []object{{"type": "text", "text": t.job.Prompt}}
 	if image := t.job.Image; len(image) > 0 {
@@ -193,7 +204,7 @@ func (t *opencodeTurn) afterStep(ctx context.Context, step opencodePart) error {
 	return nil
 }
 
-// abort ends the prompt with outcome. It races OpenCode's next request.
+// abort ends the prompt with outcome. OpenCode may have begun another request.
 func (t *opencodeTurn) abort(ctx context.Context, outcome error) error {
 	if t.aborted {
 		return nil

@@ -76,9 +76,6 @@ func TestClaudeCode(t *testing.T) {
 	r := claudeRig(t)
 	r.mustRun(provider.Request{}, finish.And("click", Args{"ref": "e1"}))
 	r.wantClicks()
-	r.serveTools(fixed("give_up", toolserver.Result{Text: "No.", IsError: true, Final: true}))
-	r.mustRun(provider.Request{}, modeltest.Calls("give_up", nil))
-	r.wantRequests(2) // none after a Final result
 	if resp := r.mustRun(provider.Request{MaxTurns: 2}, modeltest.Calls("Bash", Args{"command": "true"})); !resp.OutOfTurns || resp.ToolCalls != 0 {
 		t.Errorf("got %+v, want OutOfTurns and no calls", resp)
 	}
@@ -106,6 +103,10 @@ func TestOpenCode(t *testing.T) {
 // testProgram runs its cases on one provider, since these programs are slow to
 // start.
 func testProgram(t *testing.T, r *rig, prefix, login string) {
+	before := len(r.model.Requests())
+	r.serveTools(fixed("give_up", toolserver.Result{Text: "No.", IsError: true, Final: true}))
+	r.mustRun(provider.Request{}, modeltest.Calls("give_up", nil))
+
 	note := filepath.Join(t.TempDir(), "note.txt")
 	writeFile(t, note, "words-of-a-private-file")
 	first := r.mustRun(provider.Request{Prompt: "/login is the first page; see @" + note, Image: picture()},
@@ -138,6 +139,7 @@ func testProgram(t *testing.T, r *rig, prefix, login string) {
 	if second.Conversation != first.Conversation || second.Text != "I have read it." {
 		t.Errorf("got %+v", second)
 	}
+	r.wantRequests(before + 1 + 4 + 2) // none after a Final result
 
 	if resp := r.mustRun(provider.Request{Prompt: "A question", MaxTurns: 2}, click("e1")); !resp.OutOfTurns {
 		t.Errorf("got %+v, want OutOfTurns", resp)

@@ -20,6 +20,7 @@ type relay struct {
 	upstream *toolserver.Client // nil between prompts
 	prompt   context.Context
 	state    relayState
+	onFinal  func() // may be nil
 }
 
 // relayState is how the current prompt stands.
@@ -52,6 +53,7 @@ func (r *relay) attach(ctx context.Context, req Request) (changed bool, detach f
 	defer r.mu.Unlock()
 	changed = describe(tools) != describe(r.tools)
 	r.tools, r.upstream, r.prompt, r.state = tools, client, ctx, relayState{}
+	r.onFinal = nil
 	return changed, func() {
 		cancel()
 		r.refuseCalls()
@@ -73,6 +75,13 @@ func (r *relay) status() relayState {
 	return r.state
 }
 
+// beforeFinal has f called before the program gets this prompt's Final result.
+func (r *relay) beforeFinal(f func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.onFinal = f
+}
+
 // refuseCalls lets no further call through for this prompt.
 func (r *relay) refuseCalls() {
 	r.mu.Lock()
@@ -88,7 +97,7 @@ func (r *relay) Tools(context.Context) ([]toolserver.Tool, error) {
 
 func (r *relay) Call(_ context.Context, name string, args json.RawMessage) (toolserver.Result, error) {
 	r.mu.Lock()
-	upstream, prompt := r.upstream, r.prompt
+	upstream, prompt, onFinal := r.upstream, r.prompt, r.onFinal
 	if upstream == nil || r.state.answered {
 		r.mu.Unlock()
 		return toolserver.Result{Text: "Not run: this request is already answered. Stop here."}, nil
@@ -98,6 +107,9 @@ func (r *relay) Call(_ context.Context, name string, args json.RawMessage) (tool
 	r.mu.Unlock()
 
 	result, err := upstream.Call(prompt, name, args)
+	if result.Final && onFinal != nil {
+		onFinal()
+	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
