@@ -127,9 +127,9 @@ func TestInvalidSpecReplacesItsTests(t *testing.T) {
 
 func TestOnlyHoldsAcrossTheProject(t *testing.T) {
 	p := twoSpecs(t)
-	p.generate(Options{})
+	p.generate(Options{Paths: []string{p.path(aSpec)}})
 	p.write(bSpec, spec("Go to /b")+"    only: true\n")
-	result := p.generate(Options{Paths: []string{p.path(bSpec)}})
+	result := p.generate(Options{Paths: []string{p.path(aSpec)}})
 	p.contains(result.Diagnostics.Error(), "marked only")
 	p.contains(p.read(aOutput), "Skip: ", bSpec)
 	if test := p.manifest()[bSpec].Tests[0]; !test.Only || test.Skip != "" {

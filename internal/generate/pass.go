@@ -40,7 +40,7 @@ type job struct {
 	file, output string // from the root
 	src          []byte
 	selected     bool
-	wanted       bool // it is selected, or has an output already
+	wanted       bool // it is selected, has an output already, or is marked `only`
 
 	// What became of its output.
 	written bool // with Check, it would have been
@@ -61,6 +61,8 @@ func (p *pass) run(ctx context.Context) error {
 		}
 	}
 	for _, j := range p.jobs {
+		// The test that has the others skipped must be there to run, or to be refused.
+		j.wanted = j.wanted || j.HasOnly
 		if j.volatile && !j.checked && j.wanted {
 			if err := p.check(ctx, j); err != nil {
 				return err
