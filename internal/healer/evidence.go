@@ -14,6 +14,7 @@ type evidence struct {
 	relation relation
 	labelled bool     // its id, test id or name attribute is the same
 	anchored bool     // or its address, or a class that nothing else has
+	recoded  bool     // its id has all the words of the old one, and no other's has
 	reasons  []string // for it
 	veto     string   // why it cannot be the element, whoever says so
 }
@@ -93,6 +94,12 @@ func (e *evidence) compareAttributes(was *element, page []*element) {
 		gone, come := without(was.code.terms, e.code.terms), without(e.code.terms, was.code.terms)
 		e.clues[otherCode] = truth(clash(gone, come) || hasAny(gone, isQualifier) && hasAny(come, isQualifier))
 		e.clues[likeCode] = overlap(was.code.terms, e.code.terms)
+		// An id that only gained a prefix, as in "btn-save" and "app-header-save".
+		e.recoded = len(was.code.terms) > 0 && len(gone) == 0 && !hasAny(come, isQualifier) && !hasAny(come, isVerb) && !hasAny(come, isValue) &&
+			e.alone(page, func(other *element) bool { return len(without(was.code.terms, other.code.terms)) == 0 })
+		if e.recoded {
+			e.found(likeCode, "an id with the same words")
+		}
 	}
 	e.clues[likeClass] = overlap(was.classes, e.classes)
 	if e.clues[likeClass] == 1 && e.relation == unnamed && e.clues[otherNearby] <= 0.5 &&
@@ -210,7 +217,7 @@ func (e *evidence) identified(was *element) bool {
 	case same, reworded, extended:
 		return true
 	case unnamed:
-		return e.anchored || e.kind == toggle && e.clues[sameRow] == 1 && was.name.empty() && e.name.empty()
+		return e.anchored || e.recoded || e.kind == toggle && e.clues[sameRow] == 1 && was.name.empty() && e.name.empty()
 	case unrelated:
 		return e.clues[sameLink] == 1 || e.labelled && e.clues[sameLinkPage] == 1
 	case opposed:

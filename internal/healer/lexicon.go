@@ -56,7 +56,7 @@ all, everything, every
 
 // fillers can come and go without changing what a control does.
 var fillers = setOf(`a an the my your our this it me us please now here to for of and s
-	button link field icon changes item required optional click tap go enter`)
+	button btn link field icon changes item required optional click tap go enter`)
 
 // qualifiers change what a control does, or which one it is, by coming or going.
 var qualifiers = setOf(`all not no never non dont without none only except selected other another everyone
@@ -67,7 +67,7 @@ var qualifiers = setOf(`all not no never non dont without none only except selec
 
 // openers name controls that only show more controls.
 var openers = setOf(`more menu actions settings account profile user tools advanced details navigation toggle
-	overflow dropdown kebab hamburger btn ... … ⋯ ⋮ ☰ ≡ ••• ··· ▾ ▼`)
+	overflow dropdown kebab hamburger ... … ⋯ ⋮ ☰ ≡ ••• ··· ▾ ▼`)
 
 // families maps a verb to a kind of deed. Verbs of two kinds never mean the
 // same; two of one kind may, but only a model can say so.

@@ -80,10 +80,17 @@ func (c Comparison) shortlist(weights *Vector) []Contender {
 	}
 	top = slices.DeleteFunc(top, func(t Contender) bool {
 		e := c.evidence[t.Index]
-		placed := max(e.clues[likeNearby], e.clues[likePosition]) >= 0.5 || e.clues[sameRow]+e.clues[sameRegion] >= 1
-		return e.veto != "" || !e.anchored && (!placed || e.name.empty())
+		return e.veto != "" || !e.anchored && !e.inPlaceOf(c.was)
 	})
 	return top[:min(len(top), shortlistSize)]
+}
+
+// inPlaceOf reports whether e is a like element where was used to be, with
+// nothing to mark it as another.
+func (e *evidence) inPlaceOf(was *element) bool {
+	c := &e.clues
+	return e.kind == was.kind && !e.name.empty() && c[otherRegion]+c[otherField]+c[otherCode] == 0 &&
+		(c[sameRow] == 1 || c[likeNearby] >= 0.6 || c[likePosition] >= 0.5 && c[otherNearby] <= 0.8)
 }
 
 func describe(f plan.Fingerprint) []byte {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -37,6 +38,9 @@ func (s *search) look(ctx context.Context) (err error) {
 	if s.page, err = s.candidates(ctx); err != nil {
 		return err
 	}
+	if s.words.Positional && s.target.Fingerprint.Row == "" {
+		s.page = oneOfEach(s.page, s.target.Fingerprint.Box)
+	}
 	was, page := s.comparable()
 	s.verdict = healer.Match(was, page, s.threshold())
 	// A model that knows what a check expects would look for where it holds.
@@ -64,6 +68,26 @@ func (s *search) look(ctx context.Context) (err error) {
 		s.verdict, err = s.verdict.Veto(err.Error()), nil
 	}
 	return err
+}
+
+// oneOfEach keeps, of candidates that differ only in their rows, the one
+// nearest to box: a step that picks by place does not care for the row.
+func oneOfEach(all []executor.Candidate, box []int) (kept []executor.Candidate) {
+	distance := func(c executor.Candidate) float64 {
+		if len(box) < 2 || len(c.Box) < 2 {
+			return 0
+		}
+		return math.Hypot(float64(c.Box[0]-box[0]), float64(c.Box[1]-box[1]))
+	}
+	slices.SortStableFunc(all, func(a, b executor.Candidate) int { return cmp.Compare(distance(a), distance(b)) })
+	seen := map[[4]string]bool{}
+	for _, c := range all {
+		if like := [4]string{c.Role, c.Name, c.Text, c.Class}; !seen[like] {
+			c.Row, seen[like] = "", true
+			kept = append(kept, c)
+		}
+	}
+	return kept
 }
 
 // comparable returns the recorded fingerprint and the page's, on equal terms.
