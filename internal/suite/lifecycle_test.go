@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -267,7 +268,7 @@ func TestTraceIsThatOfTheFailure(t *testing.T) {
 		}
 	})}}}})["x"]
 	w.want(test, results.Flaky, "")
-	if _, err := os.Stat(filepath.Join(w.settings.ReportDir, test.Trace)); err != nil || filepath.Dir(test.Trace) != filepath.Dir(test.Earlier[0].Steps[0].Screenshot) {
-		t.Errorf("the trace is %q (%v), and the failure's screenshot %q", test.Trace, err, test.Earlier[0].Steps[0].Screenshot)
+	if _, err := os.Stat(filepath.Join(w.settings.ReportDir, test.Trace)); err != nil || !strings.HasSuffix(test.Trace, "-1/trace.zip") {
+		t.Errorf("the trace is %q (%v), want the first attempt's", test.Trace, err)
 	}
 }
