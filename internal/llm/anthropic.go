@@ -24,7 +24,7 @@ func newAnthropic(model string) backend {
 }
 
 func (b anthropicBackend) complete(ctx context.Context, req request) (reply, error) {
-	params := anthropic.MessageNewParams{Model: anthropic.Model(b.model), MaxTokens: maxOutput, Messages: anthropicMessages(req)}
+	params := anthropic.MessageNewParams{Model: b.model, MaxTokens: maxOutput, Messages: anthropicMessages(req)}
 	if req.system != "" { // this mark caches the tools too
 		params.System = []anthropic.TextBlockParam{{Text: req.system, CacheControl: anthropic.NewCacheControlEphemeralParam()}}
 	}

@@ -63,7 +63,7 @@ func (b chatBackend) complete(ctx context.Context, req request) (reply, error) {
 		return r, nil
 	}
 	choice := out.Choices[0]
-	r.text, r.reason = withoutThinking(choice.Message.Content), string(choice.FinishReason)
+	r.text, r.reason = withoutThinking(choice.Message.Content), choice.FinishReason
 	r.cutOff = r.reason == "length"
 	for _, c := range choice.Message.ToolCalls {
 		r.calls = append(r.calls, call{c.ID, c.Function.Name, json.RawMessage(c.Function.Arguments)})

@@ -54,7 +54,7 @@ func (b responsesBackend) complete(ctx context.Context, req request) (reply, err
 		return reply{}, err
 	}
 
-	r := reply{reason: cmp.Or(string(out.IncompleteDetails.Reason), string(out.Status)), usage: results.Usage{
+	r := reply{reason: cmp.Or(out.IncompleteDetails.Reason, string(out.Status)), usage: results.Usage{
 		InputTokens: int(out.Usage.InputTokens), CachedTokens: int(out.Usage.InputTokensDetails.CachedTokens), OutputTokens: int(out.Usage.OutputTokens),
 	}}
 	if out.Error.Message != "" {
