@@ -18,7 +18,7 @@ import (
 
 const usage = `openqa-agent connects openqa to Anthropic, OpenAI, Google and OpenAI-compatible
 models. openqa starts it when a step needs one: name a model in OPENQA_MODEL,
-and run "openqa doctor" to test it.
+and run "openqa doctor" to check the setup.
 `
 
 // Main serves jobs until stdin ends, which also ends a job in progress, and

@@ -35,7 +35,7 @@ func Overflowed(status int, message string) bool {
 
 // Refused explains an error from m's service. Status is 0 if unknown.
 func (m Model) Refused(status int, message string) *fault.Error {
-	what, hint := "failed", "run `openqa doctor` to test the connection"
+	what, hint := "failed", "check the model with `openqa doctor`, or name another in OPENQA_MODEL"
 	switch {
 	case status == http.StatusPaymentRequired || aboutCredit.MatchString(message):
 		what, hint = "is out of credit", "top up the account, or name another model in OPENQA_MODEL"
