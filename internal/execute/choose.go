@@ -30,6 +30,7 @@ type choice struct {
 type goPackage struct {
 	dir        string // as `go test` takes it in the project's root
 	importPath string
+	shelf      int
 	expected   []results.Test // its generated tests that must report; Status is set on those to be skipped
 	funcs      []string       // its test functions that are wanted
 	written    []goFunc       // its hand-written functions, wanted or not
@@ -85,11 +86,9 @@ func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, erro
 	if i := slices.Index(c.used, false); i >= 0 {
 		return nil, usageErrorf("there is no test at %s", o.Targets[i])
 	}
-	for _, dir := range slices.Sorted(maps.Keys(packages)) {
-		if len(packages[dir].funcs) > 0 {
-			chosen.packages = append(chosen.packages, packages[dir])
-		}
-	}
+	all := slices.SortedFunc(maps.Values(packages), func(a, b *goPackage) int { return cmp.Compare(a.dir, b.dir) })
+	assignShelves(all)
+	chosen.packages = slices.DeleteFunc(all, func(pkg *goPackage) bool { return len(pkg.funcs) == 0 })
 	if len(chosen.packages) > 0 {
 		return chosen, nil
 	}

@@ -82,7 +82,7 @@ func TestChoose(t *testing.T) {
 		"e2e":                               "./e2e",
 		"e2e/own_test.go:5 tests/x":         "^(TestY)$ ./e2e; ./generated/x/e2e <two>",
 		"--tags smoke tests":                "./generated <one>",
-		"--shard 2/2 tests":                 "./generated <row 1> ./generated/x/e2e <two>",
+		"--shard 2/2 tests":                 "./generated <row 1>; ./generated/x/e2e <two>",
 		"--shard 9/9 tests":                 "",
 		"--shard 9/9 --tags nope tests":     "error: no test matches tests, --tags nope",
 		"tests/x tests/a.spec.yaml:1":       "error: there is no test at tests/a.spec.yaml:1",
