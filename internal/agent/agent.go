@@ -76,6 +76,13 @@ type Task struct {
 	// Do runs an operation on the test's clock.
 	Do func(ctx context.Context, op plan.Op) (executor.Outcome, error)
 
+	// Tools are offered beside the browser's own.
+	Tools []Tool
+
+	// Recovering, if set, is an action that failed, and why. The task is then
+	// only to clear its way.
+	Recovering string
+
 	// Note is added to the prompt: what was tried, or which part is meant.
 	Note string
 

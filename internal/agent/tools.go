@@ -88,6 +88,7 @@ func (w *work) tools() []toolserver.Tool {
 	if w.Locate != nil {
 		tools = append(tools, w.tool("browser_locate", "Point at the element that was asked for.", []param{text("ref", "")}, w.locate))
 	} else {
+		tools = w.customTools()
 		var offered []browserTool
 		if w.Step.MayAct() {
 			offered = append(offered, actionTools...)

@@ -132,11 +132,8 @@ func (w *work) act(op plan.Op) error {
 	if err := w.permit(op); err != nil {
 		return err
 	}
-	if w.Gate != nil && op.Kind.ChangesPage() {
-		if err := w.Gate(w.ctx, op); err != nil {
-			w.end(err)
-			return err
-		}
+	if err := w.gate(op); err != nil {
+		return err
 	}
 	page := w.agent.opts.Executor.Page
 	wasTrusted := w.Trusted(page().URL())
@@ -163,6 +160,15 @@ func (w *work) act(op plan.Op) error {
 	outcome.Op.Optional = w.Step.Optional && op.Kind.ChangesPage()
 	w.keep(outcome.Op, outcome.Warnings)
 	return nil
+}
+
+func (w *work) gate(op plan.Op) (err error) {
+	if w.Gate != nil && op.Kind.ChangesPage() {
+		if err = w.Gate(w.ctx, op); err != nil {
+			w.end(err)
+		}
+	}
+	return err
 }
 
 func (w *work) keep(op plan.Op, warnings []string) {

@@ -110,12 +110,14 @@ func (e *Executor) touch(ctx context.Context, o *operation, m *match, g gesture)
 	}
 	if covers := interceptor.FindAllStringSubmatch(log, -1); covers != nil {
 		f := fault.New(fault.Covered, "%s is covered by another element", m.Was)
-		f.Actual = covers[len(covers)-1][1]
+		f.Actual, f.Untouched = covers[len(covers)-1][1], true
 		return f.WithHint("close what covers it in an earlier step")
 	}
 	for _, state := range []string{"not enabled", "not editable", "not visible", "not stable", "outside of the viewport"} {
 		if strings.Contains(log, "element is "+state) {
-			return fault.New(fault.NotReady, "%s is still %s after %v", m.Was, state, timeout)
+			f := fault.New(fault.NotReady, "%s is still %s after %v", m.Was, state, timeout)
+			f.Untouched = true
+			return f
 		}
 	}
 	return fault.New(fault.NotReady, "the page did not respond to the action on %s within %v", m.Was, timeout)

@@ -52,10 +52,10 @@ func (e *Executor) fill(ctx context.Context, o *operation) error {
 		if err := e.allowText(o.Value, m.frame); err != nil {
 			return err
 		}
-		if !m.Typeable && o.Kind == plan.Fill && m.Was.Role != "" { // "Set Pot to Clay"
-			return cmp.Or(e.chooseIn(ctx, o, m, []string{o.Value}), errDone)
+		if !m.Typeable && o.Kind == plan.Fill && o.target != nil {
+			return cmp.Or(e.set(ctx, o, m), errDone)
 		}
-		if o.Kind == plan.Type && m.State != nil && !*m.State {
+		if o.Kind == plan.Type && (!m.Typeable && m.Was.Role != "" || m.State != nil && !*m.State) {
 			return fault.New(fault.NotReady, "%s is not editable", m.Was)
 		}
 		return nil
@@ -74,6 +74,36 @@ func (e *Executor) fill(ctx context.Context, o *operation) error {
 		return err
 	}
 	return e.touch(ctx, o, m, g)
+}
+
+var switchWords = map[string]bool{
+	"true": true, "yes": true, "on": true, "checked": true, "1": true,
+	"false": false, "no": false, "off": false, "unchecked": false, "0": false,
+}
+
+// set fills a field that takes no typing: "Set Pot to Clay".
+func (e *Executor) set(ctx context.Context, o *operation, m *match) error {
+	on, isSwitch := switchWords[strings.ToLower(o.Value)]
+	switch {
+	case m.Was.Type == "file":
+		if e.step.Trusted != nil {
+			return fault.New(fault.Forbidden, "a file is uploaded, not typed")
+		}
+		upload := *o
+		upload.Kind, upload.Values = plan.Upload, []string{o.Value}
+		return e.upload(ctx, &upload)
+	case m.Was.Role == "radio" && m.Was.Field != "" && !(on && textmatch.Mentions(m.Was.Name, o.Target.Name)):
+		group := `input[type=radio][name="` + escapeInCSS(m.Was.Field, "") + `"]`
+		return e.pick(ctx, o, plan.Target{Name: o.Value, CSS: group}, nil)
+	case slices.Contains([]string{"checkbox", "switch", "radio"}, m.Was.Role):
+		if !isSwitch {
+			return fault.New(fault.NotReady, "%s is set with yes or no, not with a text", m.Was)
+		}
+		return e.setChecked(ctx, o, o.target, toFill, func(bool) bool { return on })
+	case m.Was.Role == "" && !strings.Contains(m.Was.Class+m.Was.ID, "select") && !strings.Contains(m.Was.Class+m.Was.ID, "dropdown"):
+		return fault.New(fault.NotReady, "%s is not a field", m.Was)
+	}
+	return e.chooseIn(ctx, o, m, []string{o.Value})
 }
 
 func (e *Executor) tick(ctx context.Context, o *operation) error {

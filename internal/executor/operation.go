@@ -45,7 +45,7 @@ func (e *Executor) prepare(raw plan.Op) (*operation, error) {
 	case raw.Match == plan.Regexp:
 		f.fill(&o.Value, func(value, _ string) string { return regexp.QuoteMeta(value) })
 	case raw.Kind == plan.Navigate || raw.Kind == plan.OpenTab:
-		f.fill(&o.Value, escapeInURL)
+		f.fill(&o.Value, EscapeInURL)
 	default:
 		f.fill(&o.Value, nil)
 	}
@@ -126,7 +126,8 @@ func escapeInCSS(value, before string) string {
 	return out.String()
 }
 
-func escapeInURL(value, before string) string {
+// EscapeInURL makes value safe to stand in an address after the text before.
+func EscapeInURL(value, before string) string {
 	_, afterScheme, absolute := strings.Cut(before, "://")
 	switch {
 	case before == "" || absolute && !strings.ContainsAny(afterScheme, "/?#"):

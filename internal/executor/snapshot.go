@@ -141,17 +141,17 @@ func maskValues(tree string, fields []field) string {
 	return strings.Join(lines, "\n")
 }
 
-// Screenshot returns a PNG of the viewport with passwords and secrets blotted
-// out and, if outline is set, the step's latest target outlined.
-func (e *Executor) Screenshot(ctx context.Context, outline bool) ([]byte, error) {
-	image, err := e.screenshot(ctx, outline)
+// Screenshot returns a PNG of the viewport with passwords, secrets and what
+// the CSS selectors of mask match blotted out and, if outline is set, the step's latest target outlined.
+func (e *Executor) Screenshot(ctx context.Context, outline bool, mask ...string) ([]byte, error) {
+	image, err := e.screenshot(ctx, outline, mask)
 	if err != nil {
 		return nil, e.explain(ctx, err)
 	}
 	return image, nil
 }
 
-func (e *Executor) screenshot(ctx context.Context, outline bool) ([]byte, error) {
+func (e *Executor) screenshot(ctx context.Context, outline bool, mask []string) ([]byte, error) {
 	type paint struct {
 		Outline []int64 `json:"outline,omitempty"`
 		Blot    []int64 `json:"blot,omitempty"`
@@ -176,6 +176,9 @@ func (e *Executor) screenshot(ctx context.Context, outline bool) ([]byte, error)
 	page := e.Page()
 	options := playwright.PageScreenshotOptions{MaskColor: new("#888"), Scale: playwright.ScreenshotScaleCss}
 	for _, frame := range page.Frames() {
+		for _, selector := range mask {
+			options.Mask = append(options.Mask, frame.Locator(selector))
+		}
 		for _, value := range e.opts.Secrets.Values() {
 			options.Mask = append(options.Mask, frame.GetByText(regexp.MustCompile(regexp.QuoteMeta(value))))
 		}

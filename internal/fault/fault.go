@@ -62,6 +62,12 @@ type Error struct {
 	Candidates []string `json:"candidates,omitempty"` // the nearest or the equal matches
 	Hint       string   `json:"hint,omitempty"`       // what to do about it
 
+	// Critical says that the test must end at once, with no recovery.
+	Critical bool `json:"critical,omitempty"`
+
+	// Untouched says that a failed action certainly did nothing to the page.
+	Untouched bool `json:"-"`
+
 	// Lost points at the part of the Op that was not found or not unique: its
 	// Target or To, or a scope of theirs. It is set for TargetLost and Ambiguous.
 	Lost *plan.Target `json:"-"`

@@ -69,6 +69,20 @@ func (s *Step) Admit(op plan.Op, before plan.Plan) error {
 	return first // nil when every claim is met: a further check can only fail the step
 }
 
+// AdmitTool is Admit for a call of a tool that checks. What the tool makes of
+// its arguments is not known, so it cannot be trusted with a denial.
+func (s *Step) AdmitTool(op plan.Op) error {
+	for _, c := range s.claims {
+		if s.toolCovers(plan.Plan{op}, c) {
+			return nil
+		}
+	}
+	if s.claims[0].negated {
+		return errors.New("the step denies a text, which only a browser_verify tool can check")
+	}
+	return fmt.Errorf("the step says %s, and the tool's arguments must have that", s.claims[0])
+}
+
 // open returns the claims that p has not met.
 func (s *Step) open(p plan.Plan) []claim {
 	return slices.DeleteFunc(slices.Clone(s.claims), func(c claim) bool {
@@ -161,7 +175,7 @@ func bounds(p plan.Plan) bool {
 }
 
 func (s *Step) toolCovers(p plan.Plan, c claim) bool {
-	return slices.ContainsFunc(p, func(op plan.Op) bool {
+	return (!c.negated || len(c.literals) == 0) && slices.ContainsFunc(p, func(op plan.Op) bool {
 		return op.Kind == plan.Tool && !slices.ContainsFunc(c.literals, func(l wording.Literal) bool { return !s.holds(op, l) })
 	})
 }
@@ -195,6 +209,9 @@ var filler = wording.Words(`a an the i we user it its is are be been was were ha
 // words that grounding cannot vouch for.
 func (s *Step) Interpreted(p plan.Plan) bool {
 	checks := slices.DeleteFunc(slices.Clone(p), func(op plan.Op) bool { return !op.Kind.IsCheck() })
+	if slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind == plan.Tool }) && s.MayCheck() {
+		return true
+	}
 	if len(checks) == 0 {
 		return false
 	}

@@ -26,6 +26,7 @@ func (r *run) ask(ctx context.Context, task agent.Task) (agent.Answer, error) {
 		task.Step = r.words
 	}
 	task.Values, task.Trusted, task.Do = r.values, r.trusts(), r.do
+	task.Tools = r.offeredTools()
 	r.confine(true)
 	answer, err := r.agent.Work(ctx, task)
 	r.result.Exchange = append(r.result.Exchange, answer.Exchange...)

@@ -13,12 +13,16 @@ import (
 	"github.com/openqa-go/openqa/internal/plan"
 	"github.com/openqa-go/openqa/internal/recording"
 	"github.com/openqa-go/openqa/internal/results"
+	"github.com/openqa-go/openqa/internal/wording"
 )
 
 // english runs a step in plain words: by its recording, else by the grammar,
 // else by the agent.
 func (r *run) english(ctx context.Context) error {
 	text := r.step.Key.Step
+	if r.step.Said == wording.Unsaid && r.acted && grammar.StatesLocation(text) {
+		r.step.Said = wording.SaidCheck // after an action, "I am on /pots" says where that led
+	}
 	r.words = grounding.Read(text, r.step.Said, r.values)
 	r.parsed, _ = grammar.Parse(text, r.step.Said)
 	if err := r.choosePlan(); err != nil {

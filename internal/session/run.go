@@ -15,6 +15,7 @@ import (
 	"github.com/openqa-go/openqa/internal/plan"
 	"github.com/openqa-go/openqa/internal/recording"
 	"github.com/openqa-go/openqa/internal/results"
+	"github.com/openqa-go/openqa/runtime/tool"
 )
 
 // A run is one step in progress.
@@ -23,6 +24,8 @@ type run struct {
 	step   Step
 	values *placeholder.Values
 	result results.Step
+
+	outcome tool.Outcome // of its latest tool call
 
 	// These are for a step in English.
 	words    *grounding.Step
@@ -111,6 +114,10 @@ func (r *run) do(ctx context.Context, op plan.Op) (outcome executor.Outcome, err
 	})
 	if err == nil && op.Kind.IsCheck() && !op.Optional {
 		r.result.Checks++
+	}
+	if err == nil && op.Kind.ChangesPage() && !outcome.Skipped {
+		r.last = &tool.Result{Name: string(op.Kind), Outcome: tool.Success("%s", op)}
+		r.acted = r.acted || op.Kind != plan.Navigate
 	}
 	r.warn(outcome.Warnings...)
 	return outcome, err

@@ -27,6 +27,7 @@ import (
 	"github.com/openqa-go/openqa/internal/secret"
 	"github.com/openqa-go/openqa/internal/settings"
 	"github.com/openqa-go/openqa/internal/wording"
+	"github.com/openqa-go/openqa/runtime/tool"
 )
 
 // screenshotTime bounds the screenshot of a page that may be hung.
@@ -69,9 +70,12 @@ type Session struct {
 
 	learned map[recording.Key]recording.Entry // to save if the test passes
 	healing healing
+	last    *tool.Result    // of the latest action
+	acted   bool            // an English step has changed the page
 	before  *executor.Still // the page before the latest action, kept only for a check that is yet to be worked out
 	home    string          // the first address, for a session with no base URL
 	files   int
+	phase   string
 }
 
 // New returns a Session on opts.Page.
@@ -153,6 +157,9 @@ func (s *Session) Run(ctx context.Context, step Step) results.Step {
 // report runs body as a step and gathers its result.
 func (s *Session) report(ctx context.Context, step Step, body func(*run) error) results.Step {
 	start := time.Now()
+	if step.Phase != s.phase {
+		s.phase, s.acted = step.Phase, false
+	}
 	r := s.begin(step)
 	err := body(r)
 	if problem := r.collectProblems(); err == nil {

@@ -123,6 +123,7 @@ function rankByName(el, t, name) {
   let rank = Math.min(...sources.flatMap((texts, i) => texts.map((text) => likeness(text, name) + i * SOURCE)));
 
   const ids = [testIDOf(el), attr(el, "id"), field || isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : el.classList)];
+  if (roleOf(el) === "radio" && t.css) ids.push(attr(el, "value"));
   const wanted = [wordsOf(name), wordsOf(name + " " + role)];
   const source = ids.findIndex((id) => id && wanted.includes(wordsOf(id)));
   // A quoted name is a label: an id speaks for it only on an element that has no other.
@@ -131,9 +132,11 @@ function rankByName(el, t, name) {
   return t.exact && rank >= PARTIAL ? Infinity : rank;
 }
 
+const isGroup = anyRole("group radiogroup");
+
 /** @type {Partial<Record<Purpose, (el: Element) => boolean>>} What an operation can work on. */
 const NEEDS = {
-  fill: (el) => isTypeable(el) || isDropdown(el) || roleOf(el) === "slider",
+  fill: (el) => isTypeable(el) || isDropdown(el) || isField(el) || (isGroup(el) && descendants(el).some(isTickable)),
   choose: (el) => isDropdown(el) || isTypeable(el) || ["radiogroup", "group", "tablist", "button", "menu"].includes(roleOf(el)),
   tick: (el) => isTickable(el) || el.hasAttribute("aria-pressed"),
   file: (el) => isFileInput(el) || hasControlRole(el) || looksClickable(el),
@@ -150,7 +153,7 @@ function rankByKind(el, t, purpose) {
   }
   if (t.css || t.xpath || t.testid) return 0;
   const needs = NEEDS[purpose];
-  if (needs) return !needs(el) ? Infinity : isField(el) && (purpose !== "file" || isFileInput(el)) ? 0 : LOOSE;
+  if (needs) return !needs(el) ? Infinity : (purpose === "file" ? isFileInput : purpose === "fill" ? hasFieldRole : isField)(el) ? 0 : LOOSE;
   if (purpose === "option") return isChoice(el) ? 0 : isControl(el) || looksClickable(el) ? LOOSE : PLAIN;
   if (purpose === "click" || purpose === "control") {
     const labelled = isField(el) && !nameOf(el) && !placeholderOf(el); // its label is clicked, not the field beside it
@@ -226,6 +229,8 @@ function best(matches, t, purpose) {
   const grade = purpose === "count" || t.nth ? LOOSE : 1;
   const top = matches.reduce((least, m) => Math.min(least, Math.floor(m.rank / grade)), Infinity);
   const equal = [...new Map(matches.filter((m) => Math.floor(m.rank / grade) === top).map((m) => [m.el, m])).values()];
+  const oneGroup = equal.every((m) => m.el.matches("input[type=radio][name]") && attr(m.el, "name") === attr(equal[0].el, "name"));
+  if (purpose === "fill" && oneGroup) return equal.slice(0, 1);
   if ((t.css || t.xpath || t.testid) && !t.name && !t.text) return equal;
   const byLooks = equal.every((m) => !roleOf(m.el)) && t.role && !t.name && !t.text;
   if (byLooks) return equal.filter((m) => !equal.some((o) => o !== m && holds(o.el, m.el)));

@@ -1,0 +1,23 @@
+// Package risky tells the controls and links that must not be tried just to
+// see what they do.
+package risky
+
+import "regexp"
+
+var (
+	words = regexp.MustCompile(`(?i)(^|[^a-z])(delete|remove|destroy|erase|purge|wipe|drop|discard|clear|empty|reset|revoke|` +
+		`deactivate|disable|archive|unsubscribe|cancel|terminate|shutdown|restart|ban|block|transfer|` +
+		`log[ _-]?(out|off)|sign[ _-]?(out|off)|pay|purchase|buy[ _-]?now|place[ _-]?order|charge|refund)([^a-z]|$)`)
+	camel = regexp.MustCompile(`([a-z])([A-Z])`)
+)
+
+// Looks reports whether any of a control's texts, such as its name or its
+// address, suggests that it destroys something, ends the login or spends money.
+func Looks(texts ...string) bool {
+	for _, text := range texts {
+		if words.MatchString(camel.ReplaceAllString(text, "$1 $2")) {
+			return true
+		}
+	}
+	return false
+}
