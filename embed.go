@@ -13,6 +13,7 @@ import "embed"
 //go:embed internal/ask
 //go:embed internal/atomicfile
 //go:embed internal/browser
+//go:embed internal/builtin
 //go:embed internal/child
 //go:embed internal/config
 //go:embed internal/dotenv
@@ -31,6 +32,7 @@ import "embed"
 //go:embed internal/provider
 //go:embed internal/recording
 //go:embed internal/results
+//go:embed internal/risky
 //go:embed internal/rowname
 //go:embed internal/runlog
 //go:embed internal/secret
@@ -41,6 +43,7 @@ import "embed"
 //go:embed internal/steptb
 //go:embed internal/suite
 //go:embed internal/textmatch
+//go:embed internal/toolargs
 //go:embed internal/toolserver
 //go:embed internal/wording
 //go:embed internal/yamldoc
