@@ -14,6 +14,7 @@ var checks = []rule{
 	{plan.CheckURL, `($url|[the] [current|url] path) ^ $matches <regexp>`, located},
 	{plan.CheckURL, `[$person|$page] ($is|am [now|$not]) ((redirected|taken|sent|navigated|brought|returned) [back] to|on|at) $place`, nil},
 	{plan.CheckURL, `[$person|$page] $does (land~ on|arrive~ (at|on)|end~ up (at|on)|redirect~ to) $place`, nil},
+	{plan.CheckURL, `[the] (navigation|redirect) to $place`, waitedFor},
 	{plan.CheckURL, `$page $has [the|a] url <address>`, located},
 	{plan.CheckTitle, `$title ^ ($compares <said>|$matches <regexp>)`, nil},
 	{plan.CheckTitle, `$page ($has [the|a] title [of|containing +match=contains]|$is titled) <literal>`, nil},
@@ -32,7 +33,7 @@ var checks = []rule{
 	{plan.CheckOrder, `<earlier> ($is [$visible]|$does (appear~|come~)) (after|below) <later> $where`, ordered},
 	{plan.CheckOrder, `$see <earlier> ((before|above) <earlier>|(after|below) <later>) $where`, ordered},
 
-	{plan.CheckText, `$see ^ ($texts|<caption>) [$visible] $where`, seen},
+	{plan.CheckText, `$see ^ ($texts|[[the] text] <caption>) [$visible] $where`, seen},
 	{plan.CheckText, `$see ^ no +not $texts $where`, seen},
 	{plan.CheckText, `$texts ^ $appears $where`, seen},
 	{plan.CheckText, `$texts ($in <scope>|$in $page) $appears`, seen},
@@ -40,7 +41,7 @@ var checks = []rule{
 	{plan.CheckText, `(no +not $texts|neither +not <texts>) $appears $where`, seen},
 	{plan.CheckText, `$page ^ ($shows|$contains|$has) ($texts|<caption>)`, seen},
 	{plan.CheckText, `(a|an) $message ($shows|$contains|$does (read|reads)) <texts>`, seen},
-	{plan.CheckText, `$the $message $is $visible (:|saying|with [the] text) <texts>`, seen},
+	{plan.CheckText, `(a|an) $message ($is $visible|appears|should appear) (:|saying|with [the] (text|message)) <texts>`, seen},
 	{plan.CheckText, `is $texts $visible $where`, seen},
 	{plan.CheckText, `(does|do) $page (show|contain|say|display|include) $texts`, seen},
 
@@ -121,6 +122,10 @@ func reads(m parts) plan.Plan {
 	switch {
 	case !canBeRead(m.Target), m.bare && isDescription(m.Target) && !figure.MatchString(m.Value):
 		return nil
+	case m.Target.Role == plan.RoleDropdown && m.Match == plan.Contains:
+		return nil // as its value, or among its options
+	case m.Target.Role == "cell" && m.Target.Name != "" && m.Target.In != nil && m.Target.In.Role == "row":
+		m.Target = &plan.Target{Role: roleColumn, Name: m.Target.Name, In: m.Target.In}
 	case m.Target.Role == roleColumn && (m.Target.In == nil || m.Target.In.Role != "row"):
 		m.scope = m.Target
 		return inColumn(m)
@@ -230,6 +235,13 @@ func located(m parts) plan.Plan {
 		return nil
 	}
 	if m.Match == plan.Equals && !wording.IsURL(m.Value) && !strings.Contains(m.Value, "{{") && !strings.Contains(m.Value, "/") {
+		return nil
+	}
+	return only(m)
+}
+
+func waitedFor(m parts) plan.Plan {
+	if !m.Waits {
 		return nil
 	}
 	return only(m)

@@ -187,7 +187,7 @@ func tables() *compiled {
 			lead:     compile(`$lead`),
 			led:      compile(`$verify [:]|$await`),
 			joiner:   compile(`[,|;|.] (and [then]|then|but) [,]|,|;|.`),
-			fronted:  compile(`(in|inside|within|on) <scope> [,]|under <section> [,]`),
+			fronted:  compile(`(in|inside|within|on|from) <scope> [,]|under <section> [,]`),
 		}
 	})
 	return &allTables

@@ -54,6 +54,8 @@ func (m *parts) mark(key, value string) {
 		m.Values = append(slices.Clip(m.Values), value)
 	case "role":
 		m.element.Role = value
+	case "css":
+		m.element.CSS = value
 	case "state":
 		m.element.State = strings.ReplaceAll(value, "_", " ")
 	case "twice":

@@ -52,18 +52,19 @@ var phrases = map[string]string{
 	// Parts of targets.
 	"called": `[:|named|called|labelled|labeled|titled|saying|(that|which) (says|reads)` +
 		`|with [the|a] (text|label|name|title|caption|heading|placeholder [text]|aria-label|alt [text]|tooltip)]`,
+	"thing":    `(todo|task|product|record|result|post|file|folder) +role=item`,
 	"holding":  `containing [[the] text]|(that|which) (contains|has|shows) [[the] text]|with|having|showing|for|of`,
 	"narrowed": `[<nth>] [(checked|ticked) +state=checked|(unchecked|unticked) +state=not_checked|selected +state=selected|disabled +state=disabled|enabled +state=enabled|focused +state=focused]`,
 
 	// Parts of actions.
 	"click": `[(find~|locate~) and] [left] (click~|left-click~|tap~) [on]`,
-	"tail":  `[[,] (<times> times|twice +twice|once)] [[,] [in order] to <purpose>] [[,] $ifthere]`,
+	"tail":  `[on [the] page] [[,] (<times> times|twice +twice|once|again)] [[,] [in order] to <purpose>] [[,] $ifthere]`,
 	"ifthere": `(if [it is|it|there is one] (present|visible|shown|displayed|available|there|exists|appears|shows [up])` +
 		`|when (present|visible|shown)) +optional`,
 	"key":     `(<key>|$the <anykey> (key|keys)|$the (key|keys|shortcut|keyboard shortcut) <anykey>) [on the keyboard]`,
 	"url":     `[the] (url|address|uri|link)|[the] (current|page|browser|current page|page's) (url|address)|[the] (url|address) of the page|the address bar`,
 	"title":   `[the] [page|page's|document|browser|window|tab|browser tab|current page] title|[the] title of the (page|document|tab)`,
-	"place":   `[$the (url|page|path|address|site|website) [:|at]] <url>|$the [<label>] (page|site|website|app|homepage) [at|:|on] <url>|$the <url> (page|url|path|site|website)`,
+	"place":   `[$the (url|page|path|address|site|website) [:|at]] <url>|$the [<label>] (page|site|website|app|application|homepage) [at|:|on] <url>|$the <url> (page|url|path|site|website)`,
 	"home":    `[the] (base url|homepage|home page|root url) +value=/`,
 	"dialog":  `[the|a|an] [browser|browser's|native|javascript|js] ((confirm|confirmation|alert|prompt) [dialog|box|popup]|dialog [box])`,
 	"window":  `browser tab|browser window|window|popup window|pop-up window`,

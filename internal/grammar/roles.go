@@ -27,7 +27,7 @@ var roleNouns = map[string]string{
 	"option":        "option",
 	"menu":          "menu, context menu, submenu",
 	"menuitem":      "menu item, menuitem, menu option, menu entry",
-	"heading":       "heading, headline, subheading, page heading",
+	"heading":       "heading, headline, subheading",
 	"img":           "image, picture, img",
 	"dialog":        "dialog, modal, popup, pop-up, dialog box, modal dialog, modal window, dialogue, confirmation dialog, confirm dialog, alert dialog, confirmation modal",
 	"alert":         "alert, alert message",

@@ -15,9 +15,12 @@ const elementWords = `$the [<nth>] [<role>] [with|matching|by|at] [the] ((css [s
 	| $the [<nth>] (element [matching] <selector>|<selector> element)
 	| $the [<nth>] (<likelyselector> [<role>]|<role> <likelyselector>)
 	| $the $narrowed (<quotedname> [<role>]|<role> $called <quotedname>|<role> $holding <heldtext>)
+	| $the (<quotedname> $thing|$thing $called <quotedname>)
+	| $the <quotedname> submit <role>
+	| [the] (main|page|page's) (heading|headline) +css=h1
 	| $the $narrowed <role>
 	| [the] <role> [number|#] <place>
-	| $the [<nth>] <name> <role>
+	| $the [<nth>] <name> [?] <role>
 	| $the <role> ($called|for|of) <propername>
 	| [the] <name>`
 

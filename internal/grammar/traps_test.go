@@ -81,7 +81,7 @@ var traps = map[string]map[string]string{
 	"title": {
 		`The page title is "Pots"`:         `the title is "Pots"`,
 		`The page title "Pots" is visible`: refused,
-		`The page heading is "Pots"`:       `the heading is "Pots"`,
+		`The page heading is "Pots"`:       `the element matching "h1" is "Pots"`,
 	},
 	"lists": {
 		`"Fern" and "Moss" are visible`:              `the page shows "Fern"; the page shows "Moss"`,
