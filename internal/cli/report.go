@@ -60,7 +60,7 @@ func reportAction(c *cli.Context) error {
 		return err
 	}
 
-	fmt.Fprintf(c.App.Writer, "Run of %s: %s (%s)\n", run.Started.Local().Format(time.DateTime), report.Headline(run), report.Tally(run.Counts()))
+	fmt.Fprintf(c.App.Writer, "Run of %s: %s\n", run.Started.Local().Format(time.DateTime), report.Headline(run))
 	for _, text := range run.Errors {
 		fmt.Fprintln(c.App.ErrWriter, "error:", prose.Printable(text))
 	}

@@ -54,12 +54,15 @@ func trendRow(r history.Run) string {
 	// Rounded down, so that only a run with no failure shows 100%.
 	percent := 100 * r.Passed / max(1, r.Passed+r.Failed+r.Flaky)
 	filled := percent * barWidth / 100
-	tally := Tally(r.Counts)
+	rate, tally := fmt.Sprintf("%3d%%", percent), Tally(r.Counts)
+	if r.Failed == 0 && (r.Interrupted || r.Error != "" || r.Passed+r.Flaky == 0) {
+		rate, filled = "   -", 0 // the tests that it has do not speak for it
+	}
 	if r.Interrupted {
 		tally += "; interrupted"
 	} else if r.Error != "" {
 		tally += "; errors outside the tests"
 	}
-	return fmt.Sprintf("%s\t%s%s\t%3d%%\t%s\t%s", r.Started.Format("2006-01-02 15:04"),
-		strings.Repeat("█", filled), strings.Repeat("·", barWidth-filled), percent, prose.Duration(r.DurationMS), tally)
+	return fmt.Sprintf("%s\t%s%s\t%s\t%s\t%s", r.Started.Format("2006-01-02 15:04"),
+		strings.Repeat("█", filled), strings.Repeat("·", barWidth-filled), rate, prose.Duration(r.DurationMS), tally)
 }

@@ -43,7 +43,7 @@ func overall(run *results.Run) results.Status {
 	return results.Passed
 }
 
-// Tally lists run's counts that are not zero: "2 failed, 9 passed".
+// Tally lists the counts that are not zero: "2 failed, 9 passed".
 func Tally(n results.Counts) string {
 	var parts []string
 	for i, count := range []int{n.Failed, n.Flaky, n.Passed, n.Skipped} {
