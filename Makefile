@@ -22,6 +22,7 @@ browser: ## Get the Playwright driver and a browser
 
 demo: browser ## Run the examples against the demo shop, with no model
 	cd examples/shop && ../../bin/openqa run --frozen
+	cd examples/godog && ../../bin/openqa run --frozen
 
 test: browser lint cross $(ACTIONLINT) ## All that CI checks
 	@command -v gcc >/dev/null || { $(APT) update && $(APT) install -y gcc libc6-dev; } # for -race

@@ -59,8 +59,9 @@ func executeTests(c *cli.Context, s *settings.Settings, o execute.Options) error
 		return withUsageCode(err)
 	}
 
-	printer.Summary(run)
-	fmt.Fprintln(c.App.Writer, "Report:", fromWorkingDir(filepath.Join(s.ReportDir, report.LatestHTML)))
+	reports := fromWorkingDir(s.ReportDir)
+	printer.Summary(run, reports)
+	fmt.Fprintln(c.App.Writer, "Report:", filepath.Join(reports, report.LatestHTML))
 	if c.Bool("open") && !run.Interrupted {
 		if err := report.Open(s); err != nil {
 			fmt.Fprintln(c.App.ErrWriter, "warning:", err)

@@ -29,9 +29,10 @@ func init() {
 		},
 	})
 	register(&cli.Command{
-		Name:   "doctor",
-		Usage:  "say what this machine and project are missing",
-		Flags:  settingFlags(append(browserFlags, "model", "url")...),
+		Name:  "doctor",
+		Usage: "say what this machine and project are missing",
+		Flags: append(settingFlags(append(browserFlags, "model")...),
+			&cli.BoolFlag{Name: "call-model", Usage: "also send the model one small prompt, which spends a few tokens", DisableDefaultText: true}),
 		Before: noArguments,
 		Action: runDoctor,
 	})
@@ -53,7 +54,11 @@ func runDoctor(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if !printChecks(c.App.Writer, doctor.Examine(c.Context, s)) {
+	checks := doctor.Examine(c.Context, s)
+	if c.Bool("call-model") {
+		checks = append(checks, doctor.CallModel(c.Context, s))
+	}
+	if !printChecks(c.App.Writer, checks) {
 		return exit(exitEnvironment)
 	}
 	return nil

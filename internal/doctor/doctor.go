@@ -15,6 +15,7 @@ import (
 	"github.com/openqa-go/openqa/internal/gomodule"
 	"github.com/openqa-go/openqa/internal/prose"
 	"github.com/openqa-go/openqa/internal/provider"
+	"github.com/openqa-go/openqa/internal/secret"
 	"github.com/openqa-go/openqa/internal/settings"
 	"github.com/openqa-go/openqa/internal/specfiles"
 )
@@ -86,8 +87,7 @@ func checkModel(s *settings.Settings) browser.Check {
 		program, err = provider.Locate(s, model)
 	}
 	if err != nil {
-		problem := fault.From(err, fault.Model)
-		return browser.Check{Name: name, Detail: problem.Message, Fix: cmp.Or(problem.Hint, "correct OPENQA_MODEL, or `model` in openqa.yaml")}
+		return modelProblem(s, name, err)
 	}
 	var needed []string // one of which must be set
 	switch model.Kind.Name {
@@ -99,5 +99,24 @@ func checkModel(s *settings.Settings) browser.Check {
 	if needed != nil && !slices.ContainsFunc(needed, func(variable string) bool { return s.Vars[variable] != "" }) {
 		return browser.Check{Name: name, Detail: fmt.Sprintf("%s needs %s", s.Model, needed[0]), Fix: setFix(needed[0])}
 	}
-	return browser.Check{Name: name, OK: true, Detail: s.Model + " through " + program + " (not called)"}
+	return browser.Check{Name: name, OK: true, Detail: s.Model + " through " + program}
+}
+
+// CallModel sends the model one small prompt, to see that it can call a tool.
+func CallModel(ctx context.Context, s *settings.Settings) browser.Check {
+	const name = "Connection"
+	c, err := provider.Test(ctx, s)
+	if err != nil {
+		return modelProblem(s, name, err)
+	}
+	return browser.Check{Name: name, OK: true, Detail: c.Model + " called a tool in " + prose.Duration(c.Took.Milliseconds())}
+}
+
+func modelProblem(s *settings.Settings, name string, err error) browser.Check {
+	problem := fault.From(err, fault.Model)
+	return browser.Check{
+		Name:   name,
+		Detail: prose.Printable(secret.New(s.Secrets()).Text(problem.Message)),
+		Fix:    cmp.Or(problem.Hint, "correct OPENQA_MODEL, or `model` in openqa.yaml"),
+	}
 }

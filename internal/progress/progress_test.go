@@ -12,7 +12,8 @@ import (
 var run = results.Run{DurationMS: 2500, Tests: []results.Test{
 	{File: "a.spec.yaml", Line: 3, Name: "Logs\nin\x1b[2J", Status: results.Passed, DurationMS: 80, NoChecks: true, Warnings: []string{"odd", "odd"},
 		Steps: []results.Step{{Line: 5, Text: "Go to /", Status: results.Passed, Via: results.ViaGrammar, DurationMS: 7}}},
-	{File: "a.spec.yaml", Line: 6, Name: "Pays", Status: results.Failed, Error: "no app\nhint: start it"},
+	{File: "a.spec.yaml", Line: 6, Name: "Pays", Status: results.Failed, Error: "no app\nhint: start it", Trace: "trace.zip",
+		Steps: []results.Step{{Line: 8, Text: "Pay", Status: results.Failed, Screenshot: "step.png"}}},
 	{File: "a.spec.yaml", Line: 9, Name: "Leaves", Status: results.Flaky, Earlier: []results.Attempt{{Error: "no app\nhint: start it"}}},
 	{File: "b.spec.yaml", Line: 3, Name: "Later", Status: results.Skipped, SkipReason: "not yet"},
 }}
@@ -26,12 +27,13 @@ func play(p *Printer) {
 		}
 		p.Event(runlog.Event{Kind: runlog.TestDone, Key: test.Name, Test: &test})
 	}
-	p.Summary(&run)
+	p.Summary(&run, "")
 }
 
 const plain = `Base URL http://localhost:3000 (from .env)
       Logs in�[2J:5 Go to / (passed, 7ms, grammar)
 PASS  a.spec.yaml:3 Logs in�[2J (80ms, checked nothing)
+      Pays:8 Pay (failed, 0ms)
 FAIL  a.spec.yaml:6 Pays (0ms)
 FLAKY a.spec.yaml:9 Leaves (0ms)
 SKIP  b.spec.yaml:3 Later (not yet)
@@ -40,6 +42,8 @@ FAIL  a.spec.yaml:6 Pays
 FLAKY a.spec.yaml:9 Leaves
       no app
       hint: start it
+      screenshot: step.png
+      trace: trace.zip
 
 a.spec.yaml:3: warning: odd
 

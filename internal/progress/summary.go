@@ -3,6 +3,7 @@ package progress
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/prose"
@@ -12,12 +13,13 @@ import (
 // mostTitles is how many tests are named above an error that they share.
 const mostTitles = 5
 
-// Summary prints why tests failed, the warnings, and the counts.
-func (p *Printer) Summary(run *results.Run) {
+// Summary prints why tests failed, the warnings, and the counts. It names
+// artifacts by their paths below reportDir.
+func (p *Printer) Summary(run *results.Run, reportDir string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.hideStatus()
-	p.failures(run)
+	p.failures(run, reportDir)
 	p.warnings(run)
 
 	n := run.Counts()
@@ -55,7 +57,7 @@ func usage(run *results.Run) string {
 }
 
 // failures prints each error once, below the tests that it failed.
-func (p *Printer) failures(run *results.Run) {
+func (p *Printer) failures(run *results.Run, reportDir string) {
 	var errors []string
 	tests := map[string][]*results.Test{}
 	for i := range run.Tests {
@@ -80,11 +82,25 @@ func (p *Printer) failures(run *results.Run) {
 		if cause := sharing[0].Cause; cause != nil && !repeats(cause.Summary, text) {
 			p.indented("cause: " + cause.Summary)
 		}
+		p.artifacts(sharing[0], reportDir)
 	}
 	for _, text := range run.Errors {
 		p.printf("\n%s\n", p.paint(red, "ERROR"))
 		p.indented(text)
 	}
+}
+
+func (p *Printer) artifacts(t *results.Test, reportDir string) {
+	show := func(kind, name string) {
+		if name != "" {
+			p.indented(kind + ": " + filepath.Join(reportDir, name))
+		}
+	}
+	if attempt := t.FailedAttempt(); attempt.FailedStep() >= 0 {
+		show("screenshot", attempt.Steps[attempt.FailedStep()].Screenshot)
+	}
+	show("trace", t.Trace)
+	show("video", t.Video)
 }
 
 // repeats reports whether a cause's summary only quotes the error, perhaps after a heading.
