@@ -193,12 +193,18 @@ func (s span) match(rules []compiledRule, m parts) clause {
 	return clause{}
 }
 
+// repeatable are the actions that do more the second time.
+var repeatable = []plan.Kind{plan.Click, plan.DoubleClick, plan.Press, plan.Type, plan.Toggle}
+
 func (s span) apply(r *compiledRule, words pattern, m parts) clause {
 	var p plan.Plan
 	m.Kind = r.kind
 	s.matches(words, m, func(m parts) bool {
 		if p = r.finish(m); m.Optional {
 			p = optional(p)
+		}
+		if m.times > 1 && !slices.Contains(repeatable, m.Kind) {
+			p = nil
 		}
 		p = slices.Repeat(p, max(m.times, 1))
 		return len(p) > 0
@@ -212,25 +218,34 @@ func (s span) apply(r *compiledRule, words pattern, m parts) clause {
 // elided reads a clause that leaves out the verb or the subject of the one before.
 func (s span) elided(before clause) clause {
 	last := before.plan[len(before.plan)-1]
-	if !last.Kind.IsCheck() {
-		c := s.apply(before.rule, before.rule.tail, parts{Op: plan.Op{Not: last.Not}})
-		spelled := slices.ContainsFunc(s.words(), func(t wording.Token) bool { return t.IsQuoted() || t.HasPlaceholder() })
-		// In `Click "A" and "B" in the dialog`, the scope may be meant for both.
-		if c.plan == nil || isScoped(c.plan[0]) != isScoped(last) || !spelled && last.Kind != plan.Press && last.Kind != plan.Fill ||
-			last.Kind == plan.Click && last.Values != nil || wording.IsActionVerb(s.first().Word) && last.Kind != plan.Press && !s.first().IsCapitalized() {
-			return clause{}
-		}
-		return c
+	if last.Kind.IsCheck() {
+		return s.elidedCheck(before.rule.head, last)
 	}
+	// Unquoted words after "and" are more likely an order of their own.
+	spelled := slices.ContainsFunc(s.words(), func(t wording.Token) bool { return t.IsQuoted() || t.HasPlaceholder() })
+	label := s.first().IsCapitalized()
+	if last.Kind != plan.Press && (!spelled && (last.Kind != plan.Fill || !label) || wording.IsActionVerb(s.first().Word) && !label) {
+		return clause{}
+	}
+	// In `Click "A" and "B" in the dialog`, the scope may be meant for both.
+	c := s.apply(before.rule, before.rule.tail, parts{Op: plan.Op{Not: last.Not}})
+	if c.plan == nil || isScoped(c.plan[0]) != isScoped(last) || last.Kind == plan.Click && last.Values != nil {
+		return clause{}
+	}
+	return c
+}
+
+// elidedCheck tries the ends of all the checks that open with head.
+func (s span) elidedCheck(head string, last plan.Op) clause {
 	m := parts{Op: plan.Op{Waits: last.Waits}}
-	switch before.rule.head {
+	switch head {
 	case "<target>":
 		m.Target = &plan.Target{Name: pronoun, Quoted: true}
 		if last.Not && s.to-s.from == 1 {
 			return clause{} // "is not visible and enabled"
 		}
 	case "$see":
-		if last.Not || isScoped(last) || last.Kind == plan.CheckText && last.Target != nil {
+		if last.Not || isScoped(last) {
 			return clause{}
 		}
 		if s.first().Word == "not" && s.to-s.from > 1 {
@@ -240,12 +255,12 @@ func (s span) elided(before clause) clause {
 	case "$texts":
 		return clause{}
 	}
-	for i, r := range tables().checks {
-		if r.head != before.rule.head {
+	rules := tables().checks
+	for i := range rules {
+		if rules[i].head != head {
 			continue
 		}
-		c := s.apply(&tables().checks[i], r.tail, m)
-		if c.plan != nil && (r.head != "$see" || !isScoped(c.plan[0]) && (c.plan[0].Kind != plan.CheckText || c.plan[0].Target == nil)) {
+		if c := s.apply(&rules[i], rules[i].tail, m); c.plan != nil && (head != "$see" || !isScoped(c.plan[0])) {
 			return c
 		}
 	}
@@ -253,5 +268,5 @@ func (s span) elided(before clause) clause {
 }
 
 func isScoped(op plan.Op) bool {
-	return op.Target != nil && (op.Target.In != nil || op.Target.Near != nil)
+	return op.Target != nil && (op.Kind == plan.CheckText || op.Target.In != nil || op.Target.Near != nil)
 }

@@ -24,7 +24,7 @@ var (
 
 	// vagueOpeners make what follows a description: "all plants", "my order".
 	vagueOpeners = wording.Words(`the a an all no one two three this my our your their his her and to in on at of for with from by as
-		into over under out off up down i we you`)
+		into over under out off up down i me we you`)
 
 	particles = wording.Words("in on at of for with from by as into to over under inside within next near beside and the a an this")
 
@@ -109,7 +109,8 @@ func joinsName(words []wording.Token, i int, proper bool) bool {
 	word, ends := words[i].Word, i == len(words)-1
 	switch {
 	case word == "and":
-		return !ends && (proper && words[i+1].IsCapitalized() || words[i-1].Word == "terms")
+		// "Name with Ada and Town" is the middle of two clauses.
+		return !ends && !particles.In(words[:i]) && !particles.In(words[i+1:]) && (proper && words[i+1].IsCapitalized() || words[i-1].Word == "terms")
 	case articles[word] || word == "this":
 		return proper && !ends && !particles[words[i-1].Word]
 	case ends:

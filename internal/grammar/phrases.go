@@ -32,8 +32,9 @@ var phrases = map[string]string{
 	"has":      `$does (has|have)`,
 	"compares": `$equals|$contains|$does (start~|begin~) with +match=starts_with|$does end~ with +match=ends_with`,
 	"matches":  `$does match~ [the] [regex|regexp|pattern|regular expression]`,
-	"bound": `[exactly|only|just|(at least|a minimum of|no (fewer|less) than) +match=at_least|(at most|a maximum of|no more than) +match=at_most` +
-		`|(more than|greater than|over) +match=more_than|(fewer than|less than|under) +match=fewer_than]`,
+	"bound":    `[exactly|only|just|$limit]`,
+	"limit": `(at least|a minimum of|no (fewer|less) than) +match=at_least|(at most|a maximum of|no more than) +match=at_most` +
+		`|(more than|greater than|over) +match=more_than|(fewer than|less than|under) +match=fewer_than`,
 	"state": `(checked|ticked) +name=checked|(unchecked|unticked) +name=checked +not|selected +name=selected` +
 		`|(unselected|deselected) +name=selected +not|(enabled|clickable) +name=enabled|disabled +name=disabled` +
 		`|(focused|focussed|in focus) +name=focused|editable +name=editable|(readonly|read-only|read only) +name=readonly` +
