@@ -269,6 +269,10 @@ func (a *attempt) explain(ctx context.Context, failure *fault.Error) *fault.Erro
 		return new(*fault.From(context.Cause(ctx), fault.Interrupted))
 	}
 	if a.context != nil {
+		// A call may fail just before the news of a crash arrives.
+		for i := 0; i < 50 && failure != nil && failure.Reason == fault.Crashed && a.context.Lost() == nil; i++ {
+			time.Sleep(20 * time.Millisecond)
+		}
 		if err := a.context.Lost(); err != nil {
 			return fault.New(fault.Crashed, "%v", err).WithHint("later tests get a new browser; if this keeps happening, the machine may be short of memory: lower --workers")
 		}

@@ -23,7 +23,7 @@ func (a *attempt) pauseIfFailed(ctx context.Context) {
 	go func() {
 		defer close(resumed)
 		for ctx.Err() == nil && !page.IsClosed() && (a.context == nil || a.context.Lost() == nil) {
-			if _, err := page.Evaluate("failure => {"+pauseScript+"\nreturn pause(failure); }", failure); err == nil {
+			if _, err := page.Evaluate(pauseScript, failure); err == nil {
 				return
 			}
 			time.Sleep(100 * time.Millisecond) // they went to another page, which needs the button too

@@ -1,11 +1,9 @@
-/* exported pause */
-
 /**
  * Shows why a test failed, and resolves when the person resumes the run.
  * @param {string} failure
  * @returns {Promise<void>}
  */
-function pause(failure) {
+(failure) => {
   const bar = document.createElement("div");
   bar.popover = "manual";
   bar.style.cssText =
@@ -24,4 +22,4 @@ function pause(failure) {
       resolve();
     });
   });
-}
+};
