@@ -87,6 +87,10 @@ func (e *Executor) act(ctx context.Context, o *operation, w *want, g gesture) er
 	}
 }
 
+// gestureTime is the least that a gesture gets, however short the wait: a
+// busy machine is not the page's fault.
+const gestureTime = 5 * time.Second
+
 var interceptor = regexp.MustCompile(`(?m)- (.*) intercepts pointer events`)
 
 // touch makes the gesture on m, with Playwright's own wait for it to be possible.
@@ -96,7 +100,7 @@ func (e *Executor) touch(ctx context.Context, o *operation, m *match, g gesture)
 		return err
 	}
 	e.markAction(o)
-	page, timeout := e.page, max(e.opts.Wait, time.Second)
+	page, timeout := e.page, max(e.opts.Wait, gestureTime)
 	err = e.call(ctx, func() error { return g.do(handle, timeout) })
 	switch {
 	case errors.Is(err, playwright.ErrTargetClosed) && page.IsClosed() && e.connected() && len(e.left) > 0:

@@ -157,6 +157,7 @@ func (p *pass) read(j *job) {
 
 // adopt fills j's unit from the result of a parse.
 func (p *pass) adopt(j *job, spec *yamlspec.Spec, diagnostics yamlspec.Diagnostics) {
+	diagnostics = append(diagnostics, p.checkTools(j, spec)...)
 	j.Diagnostics, j.input = diagnostics, p.inputOf(j, spec, diagnostics)
 	if j.input.Error != "" {
 		j.volatile = slices.ContainsFunc(diagnostics, func(d yamlspec.Diagnostic) bool { return d.Syntax })

@@ -90,6 +90,10 @@ func (p *project) run(model provider.Provider, texts ...string) []results.Step {
 	steps := make([]session.Step, len(texts))
 	for i, text := range texts {
 		steps[i].Key = recording.Key{File: "a.spec.yaml", Scope: "A", Step: text}
+		if call, ok := strings.CutPrefix(text, "tool: "); ok {
+			steps[i].Tool, steps[i].With, _ = strings.Cut(call, " ")
+		}
+		steps[i].Judge = strings.HasPrefix(text, "judge: ")
 		if i > 0 {
 			steps[i-1].Next = &steps[i]
 		}

@@ -123,6 +123,21 @@ func TestACheckThatHeldBeforeTheActionIsFlagged(t *testing.T) {
 	}
 }
 
+func TestWhereIAmIsACheckAfterAnAction(t *testing.T) {
+	p := newProject(t, todoPage)
+	if step := p.fail(nil, `I am on "/login"`, `Click "Sign in"`, `I am on "/account"`); step.Failure.Reason != fault.CheckFailed {
+		t.Errorf("got %v", step.Failure)
+	}
+}
+
+func TestADescribedElementIsLocated(t *testing.T) {
+	p := newProject(t, todoPage)
+	p.pass(model(call{"browser_locate", args{"ref": `"Sign in"`}}), "The login button is visible")
+	p.pass(nil, "The login button is visible")
+	p.serve("<h1>Todos</h1>")
+	p.fail(nil, "The login button is visible")
+}
+
 func TestABigPageIsCutAndCanBeSearched(t *testing.T) {
 	p := newProject(t, strings.Repeat("<p>Some filler text about plants and their pots.</p>", 2000)+`<button onclick="fetch('/did/far')">Far away</button>`)
 	m := model(call{"browser_snapshot", args{"find": "far away"}}, click(`"Far away"`))

@@ -25,8 +25,6 @@ type run struct {
 	values *placeholder.Values
 	result results.Step
 
-	outcome tool.Outcome // of its latest tool call
-
 	// These are for a step in English.
 	words    *grounding.Step
 	parsed   plan.Plan        // what the grammar made of it, if anything

@@ -71,6 +71,7 @@ type Session struct {
 	learned map[recording.Key]recording.Entry // to save if the test passes
 	healing healing
 	last    *tool.Result    // of the latest action
+	outcome tool.Outcome    // of the latest tool call
 	acted   bool            // an English step has changed the page
 	before  *executor.Still // the page before the latest action, kept only for a check that is yet to be worked out
 	home    string          // the first address, for a session with no base URL
@@ -111,6 +112,9 @@ func variables(s *settings.Settings) map[string]string {
 
 // Page returns the current tab.
 func (s *Session) Page() playwright.Page { return s.exec.Page() }
+
+// ToolOutcome returns how the latest call of a tool ended, secrets and all.
+func (s *Session) ToolOutcome() tool.Outcome { return s.outcome }
 
 // Extend gives the session its whole timeout again, as a teardown needs.
 func (s *Session) Extend() { s.clock.reset(s.opts.Config.Timeout) }

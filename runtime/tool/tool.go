@@ -16,6 +16,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os/exec"
@@ -115,12 +116,12 @@ func (t *Tool) add(args reflect.Type) (err error) {
 	mu.Lock()
 	defer mu.Unlock()
 	switch {
-	case !validName.MatchString(t.Name) || t.Name == "finish" || strings.HasPrefix(t.Name, "browser_"):
-		return fmt.Errorf("name it with lower-case letters, digits and underscores, and not finish or browser_*")
+	case CheckName(t.Name) != nil:
+		return CheckName(t.Name)
 	case registry[t.Name] != nil:
 		return fmt.Errorf("%s has that name already; rename one", registry[t.Name].registered)
 	case t.Short == "":
-		return fmt.Errorf("say in Short what it does")
+		return errors.New("say in Short what it does")
 	case !slices.Contains([]Category{Action, Assertion, UX, Custom}, t.Category):
 		return fmt.Errorf("%q is not a category: use action, assertion, ux or custom", t.Category)
 	}
@@ -128,6 +129,14 @@ func (t *Tool) add(args reflect.Type) (err error) {
 		return err
 	}
 	t.Schema, registry[t.Name] = t.args.Schema, t
+	return nil
+}
+
+// CheckName returns an error if name cannot be a tool's.
+func CheckName(name string) error {
+	if !validName.MatchString(name) || name == "finish" || strings.HasPrefix(name, "browser_") {
+		return errors.New("use lower-case letters, digits and underscores, and neither finish nor browser_*")
+	}
 	return nil
 }
 
