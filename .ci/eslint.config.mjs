@@ -8,8 +8,8 @@ export default [
     rules: { "no-undef": "off" }, // tsc does this, and knows each folder's platform
   },
   {
-    // These are joined into one function, so each uses the others' top-level names.
-    files: ["internal/executor/js/*.js"],
+    // Go joins and calls these, so their top-level names are used from outside.
+    files: ["internal/*/js/*.js", "internal/suite/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-unused-vars": ["error", { vars: "local" }], "no-redeclare": ["error", { builtinGlobals: false }] },
   },
