@@ -193,6 +193,9 @@ func (e *execution) baseURLs() []BaseURL {
 	var all []BaseURL
 	for _, specURL := range e.chosen.urls {
 		address, source, _ := e.settings.BaseURL(specURL) // the tests report a bad one
+		if source == e.settings.URLSource {
+			address, _, _ = e.settings.BaseURL("") // rather than each page below it
+		}
 		if parsed, err := url.Parse(address); err == nil {
 			address = parsed.Redacted()
 		}
