@@ -202,15 +202,16 @@ func (c *chooser) addSpec(s *settings.Settings, spec codegen.ManifestSpec, pkg *
 	whole, before := true, len(pkg.expected)
 	for _, test := range spec.Tests {
 		for _, row := range rowsOf(test) {
-			if !c.targeted(spec.File, func(t Target) bool {
+			asked := c.targeted(spec.File, func(t Target) bool {
 				return (t.Line == 0 || test.Line <= t.Line && t.Line <= test.EndLine) && (t.Name == "" || t.Name == test.Name || t.Name == row.Name)
-			}) || c.failures != nil && !wholeFailed && !slices.Contains(failed, row.Name) {
-				whole = false
-				continue
+			}) && (c.failures == nil || wholeFailed || slices.Contains(failed, row.Name))
+			if whole = whole && asked; asked {
+				names = append(names, row.Name)
 			}
-			names = append(names, row.Name)
+			// An `only` has all other tests skipped, so a frozen run must meet it, and refuse it.
+			refused := test.Only && s.Frozen
 			serial := *cmp.Or(s.Override.Serial, test.Serial, s.Config.Serial, new(false))
-			if c.selection.Has(selection.Test{File: spec.File, Spec: spec.Name, Name: row.Name, Line: test.Line, Tags: test.Tags, Serial: serial}) {
+			if refused || asked && c.selection.Has(selection.Test{File: spec.File, Spec: spec.Name, Name: row.Name, Line: test.Line, Tags: test.Tags, Serial: serial}) {
 				expected := base
 				expected.Name, expected.Line, expected.Tags = row.Name, test.Line, test.Tags
 				if expected.SkipReason = cmp.Or(test.Skip, row.Skip); expected.SkipReason != "" {

@@ -19,7 +19,7 @@ func project(t *testing.T) string {
 			{Name: "one", Line: 3, EndLine: 5, Tags: []string{"smoke"}},
 			{Name: "row {{n}}", Line: 6, EndLine: 9, Rows: []codegen.ManifestRow{{Name: "row 1"}, {Name: "row 2"}}},
 		}},
-		{File: "tests/x/e2e/b.spec.yaml", Package: "./generated/x/e2e", Func: "TestB", Tests: []codegen.ManifestTest{{Name: "two", Line: 3, EndLine: 4}}},
+		{File: "tests/x/e2e/b.spec.yaml", Package: "./generated/x/e2e", Func: "TestB", Tests: []codegen.ManifestTest{{Name: "two", Line: 3, EndLine: 4, Only: true}}},
 	}})
 	const usesRuntime = "package e2e\nimport _ \"github.com/openqa-go/openqa/runtime\"\n"
 	root := t.TempDir()
@@ -46,6 +46,9 @@ func plan(t *testing.T, args ...string) (string, error) {
 	s := &settings.Settings{}
 	s.Root, _ = filepath.Abs(".")
 	s.OutputDir, s.TestsDir = filepath.Join(s.Root, "generated"), filepath.Join(s.Root, "tests")
+	if s.Frozen = len(args) > 0 && args[0] == "--frozen"; s.Frozen {
+		args = args[1:]
+	}
 	for ; len(args) > 0 && strings.HasPrefix(args[0], "--"); args = args[2:] {
 		*map[string]*string{"--tags": &s.Tags, "--shard": &s.Shard}[args[0]] = args[1]
 	}
@@ -83,6 +86,7 @@ func TestChoose(t *testing.T) {
 		"e2e/own_test.go:5 tests/x":         "^(TestY)$ ./e2e; ./generated/x/e2e <two>",
 		"--tags smoke tests":                "./generated <one>",
 		"--shard 2/2 tests":                 "./generated <row 1>; ./generated/x/e2e <two>",
+		"--frozen tests/a.spec.yaml:4":      "./generated <one>; ./generated/x/e2e <two>",
 		"--shard 9/9 tests":                 "",
 		"--shard 9/9 --tags nope tests":     "error: no test matches tests, --tags nope",
 		"tests/x tests/a.spec.yaml:1":       "error: there is no test at tests/a.spec.yaml:1",

@@ -77,10 +77,11 @@ func Load(s *settings.Settings) (*Selection, error) {
 // Has reports whether t is to run. No filter or shard hides an invalid spec,
 // since nobody can tell which of its tests would have matched.
 func (sel *Selection) Has(t Test) bool {
-	if names, ok := sel.list[t.File]; ok && !slices.Contains(names, t.Name) {
-		return false
+	names, listed := sel.list[t.File]
+	if t.Invalid {
+		return !listed || len(names) > 0
 	}
-	return t.Invalid || sel.matches(t) && (sel.shard == nil || sel.shard.has(t))
+	return (!listed || slices.Contains(names, t.Name)) && sel.matches(t) && (sel.shard == nil || sel.shard.has(t))
 }
 
 func (sel *Selection) matches(t Test) bool {

@@ -86,9 +86,9 @@ func TestOnlyAListHidesAnInvalidSpec(t *testing.T) {
 	got := picked(t, settings.Settings{Tags: "x", Vars: map[string]string{ListVariable: path}}, []Test{
 		{File: "part", Name: "kept", Tags: tags}, {File: "part", Name: "dropped", Tags: tags},
 		{File: "other", Name: "unlisted", Tags: tags},
-		{File: "bad", Name: "invalid", Invalid: true}, {File: "hidden", Name: "hidden", Invalid: true},
+		{File: "bad", Name: "invalid", Invalid: true}, {File: "part", Name: "stale", Invalid: true}, {File: "hidden", Name: "hidden", Invalid: true},
 	})
-	if want := []string{"kept", "unlisted", "invalid"}; !slices.Equal(got, want) {
+	if want := []string{"kept", "unlisted", "invalid", "stale"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -58,7 +58,7 @@ func (r *Runner) Schedule(spec *Spec, host Host) *Schedule {
 	if s.invalid() == nil {
 		s.selectCases()
 	}
-	if s.Empty() && s.refusal != nil {
+	if s.Empty() && s.refusal != nil && r.selection.Has(selection.Test{File: spec.File, Invalid: true}) {
 		// Nobody can tell what would be selected from the file as it is now.
 		s.cases = []*testCase{{Test: &Test{}, name: cmp.Or(spec.Name, spec.File)}}
 	}
