@@ -51,6 +51,8 @@ func TestActionsReachTheElementAPersonMeans(t *testing.T) {
 			[]string{"op: select, target: {name: Pot}, values: [Clay]"}, "[clay]"},
 		{"forms and keys", `<form onsubmit="say('sent');return false"><input aria-label=Q></form>`,
 			[]string{"op: fill, target: {name: Q}, value: x", "op: press, value: Enter", "op: submit"}, "[sent][sent]"},
+		{"fields that shadow their form's properties", `<form onsubmit="say('sent');return false"><input type=hidden name=labels><input type=hidden name=matches><input type=hidden name=children><input type=hidden name=elements><label>Name <input></label><button>Go</button></form>`,
+			[]string{"op: fill, target: {name: Name}, value: x", "op: submit", "op: click, target: {name: Go}"}, "[sent][sent]"},
 		{"dialogs", `<button onclick="alert('Hi');say(confirm('Sure?'));say(prompt('Name?'))">Go</button>`,
 			[]string{"op: click, target: {name: Go}", "op: settle", "op: dismiss_dialog", "op: accept_dialog, value: Ada", "op: check_text, match: shows, value: Ada"}, "[false][Ada]"},
 		{"uploads", `<label>Photo<input type=file hidden onchange="say(this.files[0].name)"></label><button onclick="const i=document.createElement('input');i.type='file';i.onchange=()=>say(i.files.length);i.click()">Attach</button>`,

@@ -18,6 +18,7 @@ type verdict struct {
 	final   bool // looking again cannot make it hold
 	fresh   bool // it rests on something that the last action brought up
 	actual  string
+	near    string // the page's likeliest text, to outline
 	nearest []string
 	hint    string
 	miss    *fault.Error // its subject or scope was not found once
@@ -40,6 +41,7 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 		case !v.held && o.Optional && (settled || last):
 			return true, errSkipped
 		case !v.held && (last || v.final || settled && v.miss != nil && v.miss.Reason == fault.Ambiguous):
+			e.pointAt(ctx, v.near)
 			return true, e.falseCheck(o, v)
 		case !v.held:
 			return false, nil
@@ -54,6 +56,16 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 		}
 		return true, e.vouchForAbsence(v, settled)
 	})
+}
+
+// pointAt has a screenshot outline the element that shows text, if one does.
+func (e *Executor) pointAt(ctx context.Context, text string) {
+	if text == "" {
+		return
+	}
+	if s, err := e.probe(ctx, query{Target: &plan.Target{Name: text, Exact: true}, Purpose: asPresence}); err == nil && s.Count > 0 {
+		e.last = s.Matches[0].element()
+	}
 }
 
 // vouchForAbsence refuses an absence on a page that shows nothing for a

@@ -88,7 +88,7 @@ func (e *Executor) judgePage(ctx context.Context, o *operation, s *sighting) (ve
 		v.fresh = fresh.held
 	}
 	if near := textmatch.Nearest(lines, o.Value, 3); !v.held && len(near) > 0 {
-		v.actual = quoteShort(near[0])
+		v.actual, v.near = quoteShort(near[0]), near[0]
 		for _, line := range near[1:] {
 			v.nearest = append(v.nearest, quoteShort(line))
 		}

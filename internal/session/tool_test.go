@@ -130,7 +130,7 @@ func TestToolsGiveTheAgentNoWayRoundTheRules(t *testing.T) {
 		did   string
 	}{
 		"a failed check is final":  {"The ritual has worked", []call{{"inspect", args{"how": "failure"}}, {"inspect", args{"how": "again"}}}, "failure"},
-		"a warning is no check":    {"The ritual has worked", []call{{"inspect", args{"how": "warning"}}}, "warning"},
+		"a warning is no check":    {"The ritual has worked", []call{{"inspect", args{"how": "warning"}}}, "warning warning"},
 		"a check must be grounded": {`The ritual has summoned "Fern" at last`, []call{{"inspect", args{"how": "Moss"}}}, ""},
 		"a check does not write":   {"The API has saved it", []call{{"check_api", args{"url": "/did/post", "method": "POST"}}}, ""},
 	} {

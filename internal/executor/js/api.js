@@ -101,7 +101,7 @@ const calls = {
       matches: q.target ? found.matches.slice(0, 8).map((m) => factsOf(narrowed(m, q.purpose), t, q.reading, q.step)) : [brief],
       nearest: q.explain && !found.matches.length ? nearest(lost).map((el) => fingerprint(el, q.step)) : [],
       unrest: unrest(),
-      blank: q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || el.matches("img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false,
+      blank: q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false,
       freshText: q.target ? [] : freshElements().map(textOf),
       notices: [...activity.notices].map(([el, text]) => ({ text, alert: roleOf(el) === "alert" || isCalled(el, /\b(error|danger|toast|snackbar)\b/), gone: !el.isConnected || !isVisible(el) || !textOf(el) })),
     };
@@ -148,7 +148,7 @@ const calls = {
     const el = elementOf(q.id);
     const form = el && (closest(el, (a) => a.localName === "form") ?? el.querySelector("form"));
     if (!(form instanceof HTMLFormElement)) return null;
-    const button = [...form.elements].find((b) => b.matches("button, input") && /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (b).type) && hasBox(b));
+    const button = descendants(form).find((b) => is(b, "button, input") && /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (b).type) && hasBox(b));
     return { id: idOf(button ?? form), button: button !== undefined };
   },
 
@@ -156,7 +156,7 @@ const calls = {
   fields: () =>
     descendants(document.documentElement)
       .filter((el) => isTypeable(el) && valueOf(el))
-      .map((el) => ({ id: idOf(el), value: valueOf(el), password: el.matches("[type=password], [autocomplete$=-password]") })),
+      .map((el) => ({ id: idOf(el), value: valueOf(el), password: is(el, "[type=password], [autocomplete$=-password]") })),
 
   /** Outlines and blots out elements for a screenshot, undoing the last such call. @param {{outline?: number[], blot?: number[]}} q */
   paint(q) {

@@ -21,11 +21,11 @@ const roleOf = memo("role", (el) => {
   if (explicit && !["none", "presentation", "generic"].includes(explicit)) return explicit === "image" ? "img" : explicit;
   if (el instanceof HTMLInputElement) return INPUT_ROLES[el.type] ?? (el.list ? "combobox" : "textbox");
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? "listbox" : "combobox";
-  if (el.matches("[contenteditable]:not([contenteditable=false])")) return "textbox";
-  if (el.matches("a[href], area[href]")) return "link";
+  if (is(el, "[contenteditable]:not([contenteditable=false])")) return "textbox";
+  if (is(el, "a[href], area[href]")) return "link";
   if (explicit) return "";
   if (el.localName === "th") return el.parentElement?.querySelector("td") && !el.closest("thead") ? "rowheader" : "columnheader";
-  if (el.matches("header, footer") && !el.parentElement?.closest("article, aside, main, nav, section")) {
+  if (is(el, "header, footer") && !el.parentElement?.closest("article, aside, main, nav, section")) {
     return el.localName === "header" ? "banner" : "contentinfo";
   }
   return TAG_ROLES[el.localName] ?? "";
@@ -49,13 +49,13 @@ const isNamedByText = anyRole(
 );
 
 /** @param {Element} el */
-const isFileInput = (el) => el.matches("input[type=file]");
+const isFileInput = (el) => is(el, "input[type=file]");
 /** @param {Element} el */
 const isField = (el) => hasFieldRole(el) || isTickable(el) || isFileInput(el);
 /** @param {Element} el */
 const isControl = (el) => hasControlRole(el) || isField(el) || isChoice(el);
 /** @param {Element} el */
-const isTypeable = (el) => hasFieldRole(el) && el.matches("input, textarea, [contenteditable]");
+const isTypeable = (el) => hasFieldRole(el) && is(el, "input, textarea, [contenteditable]");
 
 /** The words of an identifier: "basketBadge" and "basket-badge" give "basket badge". @param {string} id */
 const wordsOf = (id) => id.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_.:[\]\s]+/g, " ").trim().toLowerCase();
@@ -65,7 +65,7 @@ const isCalled = (el, words) => words.test(wordsOf(attr(el, "class") + " " + att
 
 /** Whether an element without a role still looks as if it could be clicked. @param {Element} el */
 function looksClickable(el) {
-  if (el.matches("a, [onclick], [tabindex]:not([tabindex='-1'])")) return true;
+  if (is(el, "a, [onclick], [tabindex]:not([tabindex='-1'])")) return true;
   const parent = parentOf(el);
   return styleOf(el).cursor === "pointer" && parent !== null && styleOf(parent).cursor !== "pointer";
 }
@@ -73,7 +73,7 @@ function looksClickable(el) {
 /** @param {Element} el */
 const isDropdown = (el) =>
   ["combobox", "listbox"].includes(roleOf(el)) ||
-  el.matches("[aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog])") ||
+  is(el, "[aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog])") ||
   (!isField(el) && isCalled(el, /\b(dropdown|select|combobox)\b(?! (menu|item|option|list|label|icon))/));
 
 /**
@@ -107,10 +107,10 @@ function accessibleName(el, skip) {
   return (
     from(ids.map((id) => root.getElementById?.(id))) ||
     fold(attr(el, "aria-label")) ||
-    from(/** @type {HTMLInputElement} */ (el).labels ?? []) ||
-    (el.matches("input[type=submit], input[type=button], input[type=reset]") ? fold(attr(el, "value") || attr(el, "type")) : "") ||
+    from(labelsOf(el)) ||
+    (is(el, "input[type=submit], input[type=button], input[type=reset]") ? fold(attr(el, "value") || attr(el, "type")) : "") ||
     fold(attr(el, "alt")) ||
-    (el.matches("fieldset, table, figure, svg") ? from([el.querySelector(":scope > :is(legend, caption, figcaption, title)")]) : "") ||
+    (is(el, "fieldset, table, figure, svg") ? from([el.querySelector(":scope > :is(legend, caption, figcaption, title)")]) : "") ||
     (isNamedByText(el) ? from([el]) : "")
   );
 }
@@ -188,7 +188,7 @@ function stateOf(el, state) {
   const aria = (name) => (el.hasAttribute("aria-" + name) ? !["false", ""].includes(attr(el, "aria-" + name)) : null);
   switch (state) {
     case "checked": {
-      if (el.matches("input[type=checkbox], input[type=radio]")) return input.checked;
+      if (is(el, "input[type=checkbox], input[type=radio]")) return input.checked;
       if (el.hasAttribute("aria-checked") || isTickable(el)) return attr(el, "aria-checked") === "true";
       const inner = descendants(el).filter(isTickable);
       return inner.length === 1 ? stateOf(inner[0], state) : aria("pressed");
@@ -197,8 +197,8 @@ function stateOf(el, state) {
       if (el instanceof HTMLOptionElement) return el.selected;
       return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isChoice(el) ? false : null);
     case "disabled":
-      if (closest(el, (a) => attr(a, "aria-disabled") === "true") || el.matches(":disabled")) return true;
-      return isControl(el) || el.matches("fieldset") || looksClickable(el) ? el.classList.contains("disabled") : null;
+      if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
+      return isControl(el) || is(el, "fieldset") || looksClickable(el) ? el.classList.contains("disabled") : null;
     case "enabled": {
       const disabled = stateOf(el, "disabled");
       return disabled === null ? null : !disabled;
@@ -212,7 +212,7 @@ function stateOf(el, state) {
     case "required":
       return isField(el) ? input.required === true || aria("required") === true : null;
     case "invalid":
-      return isField(el) ? aria("invalid") === true || el.matches(":invalid") : null;
+      return isField(el) ? aria("invalid") === true || is(el, ":invalid") : null;
     case "expanded": {
       const details = el.localName === "summary" ? el.parentElement : el;
       return details instanceof HTMLDetailsElement ? details.open : aria("expanded");

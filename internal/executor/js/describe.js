@@ -53,7 +53,7 @@ function regionOf(el) {
 }
 
 /** @type {(el: Element) => Element[]} */
-const headingsIn = memo("headingsIn", (el) => [...el.children].filter((c) => roleOf(c) === "heading" && isVisible(c)));
+const headingsIn = memo("headingsIn", (el) => elementsIn(el).filter((c) => roleOf(c) === "heading" && isVisible(c)));
 
 const DISCLOSURE = "summary, [popovertarget], :is([aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]):not(input, select)";
 
@@ -74,7 +74,7 @@ function fingerprint(el, step) {
     id: steadyID(el),
     testid: testIDOf(el),
     field: isGenerated(attr(el, "name")) ? "" : attr(el, "name"),
-    type: el.matches(DISCLOSURE) ? "disclosure" : el.matches("input, button") ? attr(el, "type") : "",
+    type: el.matches(DISCLOSURE) ? "disclosure" : is(el, "input, button") ? attr(el, "type") : "",
     placeholder: placeholderOf(el),
     title: cut(fold(attr(el, "title") || attr(el, "alt")), 80),
     href: (href.startsWith(location.origin + "/") ? href.slice(location.origin.length) : href).slice(0, 200),
@@ -96,7 +96,7 @@ function fingerprint(el, step) {
  */
 
 /** Whether el's name is just the text in it. @param {Element} el */
-const speaksItsText = (el) => !isField(el) && !el.matches("[aria-label], [aria-labelledby], fieldset, table, figure");
+const speaksItsText = (el) => !isField(el) && !is(el, "[aria-label], [aria-labelledby], fieldset, table, figure");
 
 /** Ways to say el by itself, best first. @param {Element} el @param {Hints} hints @returns {Target[]} */
 function ownTargets(el, hints) {

@@ -27,6 +27,18 @@ const styleOf = memo("style", (el) => getComputedStyle(el));
 /** @param {Element} el @param {string} name */
 const attr = (el, name) => el.getAttribute(name) ?? "";
 
+/** A control's labels. A form has none, but would answer with a field that is named so. @param {Element} el */
+const labelsOf = (el) => (el instanceof HTMLFormElement ? [] : [...(/** @type {HTMLInputElement} */ (el).labels ?? [])]);
+
+/** @type {(this: Element, selector: string) => boolean} Safe on a form with a field named "matches". */
+const nativeMatches = Element.prototype.matches;
+
+/** @param {Element} el @param {string} selector */
+const is = (el, selector) => nativeMatches.call(el, selector);
+
+/** The child elements. Safe on a form with a field named "children". @param {Element} el */
+const elementsIn = (el) => [...el.childNodes].filter((n) => n instanceof Element);
+
 /** @param {Node} node @returns {Element | null} */
 function parentOf(node) {
   const parent = /** @type {Element} */ (node).assignedSlot ?? node.parentNode;
@@ -121,7 +133,7 @@ const hasBox = memo("box", (el) => {
 /** The visible label of a control that is itself hidden, as styled checkboxes are. @param {Element} el */
 function standIn(el) {
   if (!(el instanceof HTMLInputElement) || !["checkbox", "radio", "file"].includes(el.type)) return null;
-  return [...(el.labels ?? [])].find((label) => hasBox(label) && !isTransparent(label)) ?? null;
+  return labelsOf(el).find((label) => hasBox(label) && !isTransparent(label)) ?? null;
 }
 
 /** Whether a pointer could reach it: a transparent control shows on hover, or lies over its picture. @param {Element} el */
@@ -130,7 +142,7 @@ const isReachable = (el) => hasBox(el) || standIn(el) !== null;
 /** Whether a person sees it. @param {Element} el */
 function isVisible(el) {
   if (!hasBox(el)) return standIn(el) !== null;
-  const painted = el.matches("input[type=checkbox], input[type=radio], input[type=file], select") ? parentOf(el) : el;
+  const painted = is(el, "input[type=checkbox], input[type=radio], input[type=file], select") ? parentOf(el) : el;
   return painted !== null && !isTransparent(painted);
 }
 
@@ -171,7 +183,7 @@ function visibleText(el, options = {}) {
   if (el instanceof HTMLSelectElement) {
     return isRendered(el) ? [...(el.multiple || el.size > 1 ? el.options : el.selectedOptions)].map((o) => o.label).join("\n") : "";
   }
-  if (el.matches("textarea, iframe, canvas, video, audio, object")) return "";
+  if (is(el, "textarea, iframe, canvas, video, audio, object")) return "";
   let text = "";
   for (const child of childrenOf(el)) {
     if (child instanceof Text) {

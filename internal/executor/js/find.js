@@ -68,8 +68,8 @@ const LOOKALIKES = {
   card: isCard,
   list: anyRole("listbox menu tree table grid feed"),
   menu: (el) => ["menubar", "navigation", "listbox"].includes(roleOf(el)) || isCalled(el, /\bmenu\b(?! (item|button))/),
-  icon: (el) => isControl(el) || el.matches("img, svg, i"),
-  img: (el) => el.matches("svg, canvas"),
+  icon: (el) => isControl(el) || is(el, "img, svg, i"),
+  img: (el) => is(el, "svg, canvas"),
   dialog: (el) => isCalled(el, /\b(modal|dialog|popup)\b(?! (open|backdrop|overlay|button|trigger))/) && !isControl(el) && el !== document.body,
   alert: (el) => isNotice(el),
   status: (el) => isNotice(el),
@@ -84,7 +84,7 @@ const LOOKALIKES = {
 
 /** A message that the page puts up, and may take down again. @param {Element} el */
 const isNotice = (el) =>
-  el.matches("[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]") ||
+  is(el, "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]") ||
   isCalled(el, /\b(toast|snackbar|notification|flash|alert)\b/);
 
 const NAMED_BY_CONTENT = new Set(["row", "listitem", "card", "article", "dialog", "alertdialog", "alert", "status"]);
@@ -157,7 +157,7 @@ function rankByKind(el, t, purpose) {
   if (purpose === "option") return isChoice(el) ? 0 : isControl(el) || looksClickable(el) ? LOOSE : PLAIN;
   if (purpose === "click" || purpose === "control") {
     const labelled = isField(el) && !nameOf(el) && !placeholderOf(el); // its label is clicked, not the field beside it
-    return labelled && purpose === "click" ? PLAIN + LOOSE : isControl(el) ? 0 : !el.matches("label") && looksClickable(el) ? LOOSE : PLAIN;
+    return labelled && purpose === "click" ? PLAIN + LOOSE : isControl(el) ? 0 : !is(el, "label") && looksClickable(el) ? LOOSE : PLAIN;
   }
   return purpose === "point" && isField(el) && !nameOf(el) ? LOOSE : 0;
 }
@@ -178,8 +178,8 @@ function selected(t, roots, scoped) {
   let pool = roots.length === 1 ? descendants(roots[0]) : [...new Set(roots.flatMap((r) => [r, ...descendants(r)]))];
   const { css, xpath, testid } = t;
   if (css) {
-    document.documentElement.matches(css); // throws on bad syntax even when the pool is empty
-    pool = pool.filter((el) => el.matches(css));
+    is(document.documentElement, css); // throws on bad syntax even when the pool is empty
+    pool = pool.filter((el) => is(el, css));
   }
   if (xpath) {
     const hits = new Set();
@@ -229,7 +229,7 @@ function best(matches, t, purpose) {
   const grade = purpose === "count" || t.nth ? LOOSE : 1;
   const top = matches.reduce((least, m) => Math.min(least, Math.floor(m.rank / grade)), Infinity);
   const equal = [...new Map(matches.filter((m) => Math.floor(m.rank / grade) === top).map((m) => [m.el, m])).values()];
-  const oneGroup = equal.every((m) => m.el.matches("input[type=radio][name]") && attr(m.el, "name") === attr(equal[0].el, "name"));
+  const oneGroup = equal.every((m) => is(m.el, "input[type=radio][name]") && attr(m.el, "name") === attr(equal[0].el, "name"));
   if (purpose === "fill" && oneGroup) return equal.slice(0, 1);
   if ((t.css || t.xpath || t.testid) && !t.name && !t.text) return equal;
   const byLooks = equal.every((m) => !roleOf(m.el)) && t.role && !t.name && !t.text;

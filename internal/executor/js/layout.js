@@ -7,11 +7,11 @@ function isBodyRow(el) {
 }
 
 /** @param {Element} el */
-const shapeOf = (el) => [el.localName, el.classList[0], ...[...el.children].slice(0, 2).map((c) => c.localName)].join(" ");
+const shapeOf = (el) => [el.localName, el.classList[0], ...elementsIn(el).slice(0, 2).map((c) => c.localName)].join(" ");
 
 /** One of several like blocks, each with parts of its own. */
 const isRepeated = memo("repeated", (el) => {
-  if (!el.children.length || roleOf(el) || styleOf(el).display === "inline") return false;
+  if (!elementsIn(el).length || roleOf(el) || styleOf(el).display === "inline") return false;
   const alike = [el.previousElementSibling, el.nextElementSibling].some((s) => s && shapeOf(s) === shapeOf(el));
   return alike && el.childNodes.length > 1 && (el.classList.length > 0 || descendants(el).some(isControl));
 });
@@ -19,16 +19,16 @@ const isRepeated = memo("repeated", (el) => {
 /** @param {Element} el */
 const isCard = (el) =>
   ["article", "listitem"].includes(roleOf(el)) ||
-  [...el.classList].some((c) => /(^|[-_])(card|tile|item|row)$/i.test(c) && el.children.length > 0 && !isControl(el)) ||
+  [...el.classList].some((c) => /(^|[-_])(card|tile|item|row)$/i.test(c) && elementsIn(el).length > 0 && !isControl(el)) ||
   isRepeated(el);
 
 /** Whether el lies in a menu, header, footer or sidebar, not in the page's content. @param {Element} el */
-const isChrome = (el) => closest(el, (a) => a.matches("nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]")) !== null;
+const isChrome = (el) => closest(el, (a) => is(a, "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]")) !== null;
 
 /** The separate texts of a row, headings first, that could name it. */
 const rowTexts = memo("rowTexts", (row) => {
   const parts = [row, ...descendants(row)].filter(
-    (d) => hasOwnText(d) && !d.matches("option, textarea") && isVisible(d) && !closest(d, (a) => roleOf(a) === "button" && holds(row, a)),
+    (d) => hasOwnText(d) && !is(d, "option, textarea") && isVisible(d) && !closest(d, (a) => roleOf(a) === "button" && holds(row, a)),
   );
   const inHeading = (/** @type {Element} */ d) => Number(closest(d, (a) => roleOf(a) === "heading") !== null);
   parts.sort((a, b) => inHeading(b) - inHeading(a));
@@ -70,7 +70,7 @@ function headedBy(heading) {
   const hasPeer = (/** @type {Element} */ el) => isPeer(el) || descendants(el).some(isPeer);
   let head = heading;
   for (let p = parentOf(head); p && p !== document.body && !hasPeer(p); p = parentOf(p)) {
-    if (!p.matches("header, hgroup") && !isCalled(p, /\b(header|heading|title)\b/) && p.children.length > 1) return [p];
+    if (!is(p, "header, hgroup") && !isCalled(p, /\b(header|heading|title)\b/) && elementsIn(p).length > 1) return [p];
     head = p;
   }
   const parts = [head];
@@ -80,12 +80,12 @@ function headedBy(heading) {
 
 /** The element that shows the value for which el is the caption. @param {Element} el */
 function captioned(el) {
-  const caption = closest(el, (a) => textOf(a) !== textOf(el) || a.matches("dt, th, td, label"));
+  const caption = closest(el, (a) => textOf(a) !== textOf(el) || is(a, "dt, th, td, label"));
   const whole = caption && textOf(caption) === textOf(el) ? caption : el;
   if (whole instanceof HTMLLabelElement && whole.control) return whole.control;
-  if (whole.matches("dt, th, td")) return roleOf(whole) === "columnheader" ? null : whole.nextElementSibling;
+  if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : whole.nextElementSibling;
   const around = closest(el, (a) => textOf(a) !== textOf(el));
-  if (around && around.children.length <= 3 && textOf(around).length <= 200 && textOf(around).startsWith(textOf(el))) return around;
+  if (around && elementsIn(around).length <= 3 && textOf(around).length <= 200 && textOf(around).startsWith(textOf(el))) return around;
   return el.nextElementSibling && textOf(el).endsWith(":") ? el.nextElementSibling : null;
 }
 
@@ -114,7 +114,7 @@ function headersOf(el) {
 }
 
 const columnHeaders = memo("headers", (table) =>
-  descendants(table).filter((d) => (roleOf(d) === "columnheader" || d.matches("thead td")) && closest(d, isTable) === table),
+  descendants(table).filter((d) => (roleOf(d) === "columnheader" || is(d, "thead td")) && closest(d, isTable) === table),
 );
 
 /**
@@ -139,4 +139,4 @@ function belongingWith(candidates, anchor) {
 
 /** The open modal dialog on top, which makes the rest of the page inert. */
 const topModal = () =>
-  descendants(document.documentElement).findLast((el) => el.matches("dialog:modal, [aria-modal=true]") && isVisible(el)) ?? null;
+  descendants(document.documentElement).findLast((el) => is(el, "dialog:modal, [aria-modal=true]") && isVisible(el)) ?? null;

@@ -18,7 +18,7 @@ function stillHTML() {
   /** @param {Node} node @returns {Node[]} */
   const copy = (node) => {
     if (!(node instanceof Element)) return [inert.importNode(node)];
-    if (node.matches("script, link, style, iframe, meta")) return [];
+    if (is(node, "script, link, style, iframe, meta")) return [];
     const twin = /** @type {Element} */ (inert.importNode(node));
     if (node instanceof HTMLInputElement) twin.toggleAttribute("checked", node.checked);
     if (node instanceof HTMLInputElement && node.type !== "password") twin.setAttribute("value", node.value);
