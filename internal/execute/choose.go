@@ -58,7 +58,7 @@ func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, erro
 		return nil, &UsageError{err}
 	}
 	if o.Failed {
-		if c.failures, err = lastFailures(ctx, s); err != nil {
+		if c.failures, err = failuresIn(ctx, s, o.FailedIn); err != nil {
 			return nil, err
 		}
 	}
@@ -146,8 +146,21 @@ func noTests(s *settings.Settings, o Options) error {
 	return usageErrorf("no test matches %s", strings.Join(filters, ", "))
 }
 
-func lastFailures(ctx context.Context, s *settings.Settings) (map[string][]string, error) {
-	failed, err := history.LastFailures(ctx, s.ReportDir)
+// readFailures returns the failures of the run id, or of the last one if id is "".
+func readFailures(ctx context.Context, reportDir, id string) ([]history.TestID, error) {
+	if id == "" {
+		return history.LastFailures(ctx, reportDir)
+	}
+	db, err := history.OpenExisting(ctx, reportDir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = db.Close() }()
+	return db.Failures(ctx, id)
+}
+
+func failuresIn(ctx context.Context, s *settings.Settings, id string) (map[string][]string, error) {
+	failed, err := readFailures(ctx, s.ReportDir, id)
 	switch {
 	case errors.Is(err, history.ErrNoRuns):
 		return nil, usageErrorf("--failed: %w", err)

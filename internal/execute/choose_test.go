@@ -10,6 +10,8 @@ import (
 
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/atomicfile"
+	"github.com/openqa-go/openqa/internal/history"
+	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/settings"
 )
 
@@ -41,11 +43,15 @@ func project(t *testing.T) string {
 	return root
 }
 
+// here returns the settings of a project in the working folder.
+func here() *settings.Settings {
+	root, _ := filepath.Abs(".")
+	return &settings.Settings{Root: root, OutputDir: filepath.Join(root, "generated"), TestsDir: filepath.Join(root, "tests"), ReportDir: filepath.Join(root, "reports")}
+}
+
 // plan says, for each `go test` that a command line leads to, what it runs.
 func plan(t *testing.T, args ...string) (string, error) {
-	s := &settings.Settings{}
-	s.Root, _ = filepath.Abs(".")
-	s.OutputDir, s.TestsDir = filepath.Join(s.Root, "generated"), filepath.Join(s.Root, "tests")
+	s := here()
 	if s.Frozen = len(args) > 0 && args[0] == "--frozen"; s.Frozen {
 		args = args[1:]
 	}
@@ -60,6 +66,10 @@ func plan(t *testing.T, args ...string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return describe(chosen), nil
+}
+
+func describe(chosen *choice) string {
 	var commands []string
 	for _, b := range batches(chosen.packages) {
 		words := strings.Fields(b.run)
@@ -71,7 +81,7 @@ func plan(t *testing.T, args ...string) (string, error) {
 		}
 		commands = append(commands, strings.Join(words, " "))
 	}
-	return strings.Join(commands, "; "), nil
+	return strings.Join(commands, "; ")
 }
 
 func TestChoose(t *testing.T) {
@@ -123,5 +133,31 @@ func TestNarrow(t *testing.T) {
 	got := Narrow([]Target{{Path: "t/a", Line: 3}, {Path: "u"}, {Path: "v"}}, []string{"t/a", "t/ab", "u/c", "uu/d"})
 	if want := "[t/a:3 u/c]"; fmt.Sprint(got) != want {
 		t.Errorf("got %v, want %s", got, want)
+	}
+}
+
+func TestChooseFailures(t *testing.T) {
+	t.Chdir(project(t))
+	db, err := history.Open(t.Context(), here().ReportDir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = db.Close() }()
+	for id, c := range map[string]struct{ file, name, want string }{
+		"row":      {"tests/a.spec.yaml", "row 2", "./generated <row 2>"},
+		"hook":     {"tests/a.spec.yaml", "afterAll", "./generated <one> <row 1> <row 2>"},
+		"func":     {"e2e/own_test.go", "TestX/sub", "^(TestX)$ ./e2e"},
+		"scenario": {"e2e/features/a.feature", "Pays", "./e2e"},
+	} {
+		if err := db.Record(t.Context(), &results.Run{ID: id, Tests: []results.Test{{File: c.file, Name: c.name, Status: results.Failed}}}); err != nil {
+			t.Fatal(err)
+		}
+		chosen, err := choose(t.Context(), here(), Options{Failed: true, FailedIn: id})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := describe(chosen); got != c.want {
+			t.Errorf("%s: got %s, want %s", id, got, c.want)
+		}
 	}
 }

@@ -2,6 +2,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -27,8 +29,10 @@ import (
 // the settings narrow it further. The callbacks may be nil; each is called
 // from one goroutine at a time, and never after Run returns.
 type Options struct {
-	Targets []Target // none means every test
-	Failed  bool     // only the tests that failed in the last run
+	Targets  []Target // none means every test
+	Failed   bool     // only the tests that failed in the last run
+	FailedIn string   // with Failed, the ID of the run to take instead of the last
+	ID       string   // of this run, from runlog.NewID; empty makes one
 
 	OnStart  func(Start)        // the tests are chosen, and are about to be built
 	OnEvent  func(runlog.Event) // a test binary has made progress
@@ -56,6 +60,8 @@ func usageErrorf(format string, args ...any) error { return &UsageError{fmt.Erro
 // ErrNothingFailed is returned when Options.Failed finds no failure to rerun.
 var ErrNothingFailed = errors.New("no test failed in the last run")
 
+var runID = regexp.MustCompile(`^\w[\w-]*$`)
+
 // Run runs the tests that the manifest lists, and the hand-written ones that
 // use the runtime, and writes the reports. Failed tests are no error, and
 // neither is ending ctx, which gives an Interrupted run.
@@ -71,11 +77,14 @@ func Run(ctx context.Context, s *settings.Settings, o Options) (*results.Run, er
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, errors.New("the tests are run by Go, which is not on PATH: install it, and check with `openqa doctor`")
 	}
+	if o.ID != "" && !runID.MatchString(o.ID) {
+		return nil, usageErrorf("%q cannot be a run's ID, which names a folder", o.ID)
+	}
 	chosen, err := choose(ctx, s, o)
 	if err != nil {
 		return nil, err
 	}
-	e := &execution{settings: s, options: o, chosen: chosen, id: runlog.NewID(), verdicts: newVerdicts(), redact: secret.New(s.Secrets()).Text}
+	e := &execution{settings: s, options: o, chosen: chosen, id: cmp.Or(o.ID, runlog.NewID()), verdicts: newVerdicts(), redact: secret.New(s.Secrets()).Text}
 	o.OnStart(Start{RunID: e.id, BaseURLs: e.baseURLs(), Tests: chosen.count()})
 
 	notReady := e.perform(ctx)
