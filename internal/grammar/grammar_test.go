@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"flag"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -156,26 +157,45 @@ func FuzzParse(f *testing.F) {
 		step, _, _ := strings.Cut(some[0], " => ")
 		f.Add(step)
 	}
-	f.Fuzz(func(t *testing.T, step string) {
-		if nearest := Nearest(step); english(nearest, wording.Unsaid) == refused {
-			t.Errorf("the suggestion %s is not taken", nearest)
+	f.Fuzz(checkInvariants)
+}
+
+// Halves of real steps reach much deeper into the tables than random bytes do.
+func TestSplicedSteps(t *testing.T) {
+	all := lines(t, "testdata/taken.txt")
+	random := rand.New(rand.NewPCG(1, 2))
+	halves := func() (front, back []string) {
+		step, _, _ := strings.Cut(all[random.IntN(len(all))], " => ")
+		words := strings.Fields(step)
+		cut := random.IntN(len(words) + 1)
+		return words[:cut], words[cut:]
+	}
+	for range 300 {
+		front, _ := halves()
+		_, back := halves()
+		checkInvariants(t, strings.Join(slices.Concat(front, back), " "))
+	}
+}
+
+func checkInvariants(t *testing.T, step string) {
+	if nearest := Nearest(step); english(nearest, wording.Unsaid) == refused {
+		t.Errorf("the suggestion %s is not taken", nearest)
+	}
+	Remembers(step)
+	for _, said := range []wording.Said{wording.Unsaid, wording.SaidCheck, wording.SaidAction} {
+		p, ok := Parse(step, said)
+		if ok != (len(p) > 0) {
+			t.Errorf("ok is %v for %d operations", ok, len(p))
 		}
-		Remembers(step)
-		for _, said := range []wording.Said{wording.Unsaid, wording.SaidCheck, wording.SaidAction} {
-			p, ok := Parse(step, said)
-			if ok != (len(p) > 0) {
-				t.Errorf("ok is %v for %d operations", ok, len(p))
+		for _, op := range p {
+			if said == wording.SaidCheck && op.Kind.ChangesPage() {
+				t.Errorf("the check %s would %s", step, op)
 			}
-			for _, op := range p {
-				if said == wording.SaidCheck && op.Kind.ChangesPage() {
-					t.Errorf("a check would %s", op)
-				}
-				if op.Kind == plan.CheckVisible && op.Not && !op.Optional && op.Target.Name != "" && !op.Target.Quoted {
-					t.Errorf("a description is denied: %s", op)
-				}
+			if op.Kind == plan.CheckVisible && op.Not && !op.Optional && op.Target.Name != "" && !op.Target.Quoted {
+				t.Errorf("%s denies a description: %s", step, op)
 			}
 		}
-	})
+	}
 }
 
 func BenchmarkParse(b *testing.B) {

@@ -79,7 +79,7 @@ func split(tokens []Token) [][2]int {
 	start := 0
 	for i, t := range tokens {
 		verifies := t.Word == "to" && (purposes[wordAt(tokens, i+1)] && hasPredicate(tokens[i+2:]) ||
-			slices.Contains([]string{"verify", "assert"}, wordAt(tokens, i+1)))
+			slices.Contains([]string{"verify", "assert"}, wordAt(tokens, i+1)) || wordAt(tokens, i+2) == "sure")
 		denies := t.Word == "not" && wordAt(tokens, i-1) == "but"
 		if joiners[t.Word] || verifies || denies {
 			parts = append(parts, [2]int{start, i})
@@ -156,7 +156,8 @@ func roleOfPerson(rest []Token) (role, bool) {
 func roleOfOrder(tokens []Token, first bool) role {
 	verb, rest := tokens[0].Word, tokens[1:]
 	switch {
-	case checkVerbs[verb], verb == "should", strings.HasPrefix(verb, "make") && wordAt(rest, 0) == "sure":
+	case checkVerbs[verb], verb == "should", verb == "shows", verb == "displays", verb == "contains",
+		verb == "look" && wordAt(rest, 0) == "for", strings.HasPrefix(verb, "make") && wordAt(rest, 0) == "sure":
 		return checking
 	case waitVerbs[verb] && (!goals[verb] || !determiners[wordAt(rest, 0)]):
 		return waiting
@@ -217,7 +218,7 @@ func roleOfAction(verb string, rest []Token, first bool) role {
 			return actingAndChecking
 		}
 		return checking
-	case gestures[verb] || object || predicates[rest[0].Word] && !strings.HasSuffix(rest[0].Word, "s"):
+	case gestures[verb] || object || predicates[rest[0].Word] && !strings.HasSuffix(rest[0].Word, "s") && rest[0].Word != "succeeded" && rest[0].Word != "failed":
 		return acting // "Click show more", "Enable hidden files"
 	}
 	return checking
@@ -244,6 +245,9 @@ func roleOfFragment(tokens []Token) role {
 	}
 	first := tokens[0]
 	_, counted := Cardinal(first.Word)
+	if strings.HasSuffix(wordAt(tokens, 1), "ed") && english.In(tokens) || wordAt(tokens, 1) == "message" {
+		return checking // "Pots sorted by price", "Error message for the email"
+	}
 	if first.IsQuoted() && (len(tokens) == 1 || english.In(tokens)) || counted || first.Word == "only" || (first.Word == "a" || first.Word == "an") && english.In(tokens) {
 		return checking
 	}

@@ -116,7 +116,7 @@ var (
 		right save scroll search select send set share sign signin signup skip slide sort specify start stop submit subscribe
 		swipe switch take toggle try turn undo unselect update upload use view write zoom remember store note`)
 
-	checkVerbs = Verbs("verify assert expect ensure validate see observe notice")
+	checkVerbs = Verbs("verify assert expect ensure validate see observe notice inspect examine")
 	waitVerbs  = Verbs("wait pause sleep await")
 	askVerbs   = Words("extract get read list describe summarize summarise count")
 
@@ -126,7 +126,7 @@ var (
 	predicates  = Words(`shows show displays display contains contain includes include reads says equals equal matches match
 		appears appear disappears disappear exists exist remains remain stays stay becomes become opens closes loads
 		lists holds changes increases decreases updates works looks renders redirects indicates reflects starts ends
-		succeeds succeeded successful fails failed costs offers gets goes returns belongs
+		succeeds succeeded successful fails failed costs offers mentions reaches increased decreased gets goes returns belongs
 		visible displayed shown present hidden enabled disabled`)
 	subordinators = Words("that which who whose where when if unless until till once after before while so whether to")
 

@@ -151,11 +151,24 @@ func isNegated(tokens []Token) bool {
 	for i, t := range tokens {
 		bound := wordAt(tokens, i+2) == "than"
 		name := i > 0 && t.IsCapitalized() && t.Text != strings.ToUpper(t.Text) && !joiners[tokens[i-1].Word] && !checkVerbs[tokens[i-1].Word]
-		if negatives[t.Word] && !bound && !name {
+		if negatives[t.Word] && !bound && !name && !isMereState(tokens, i) {
 			return true
 		}
 	}
 	return firstPhrase(tokens, [][2]string{{"goes away", "gone"}, {"go away", "gone"}}) != ""
+}
+
+var (
+	outcomes = Words("removed deleted closed closes dismissed missing hidden")
+	overlays = Words("dialog modal popup pop-up menu panel drawer banner dropdown window toast tooltip overlay sidebar form tab")
+	reports  = Words("says saying confirms confirming indicates indicating states stating about as")
+)
+
+// isMereState reports whether the word at i describes something that is
+// there: "the issue is closed", "a toast says that it was deleted".
+func isMereState(tokens []Token, i int) bool {
+	word, before := tokens[i].Word, tokens[:i]
+	return outcomes[word] && (determiners[wordAt(tokens, i-1)] || reports.In(before) || strings.HasPrefix(word, "close") && !overlays.In(before))
 }
 
 func isPositional(tokens []Token) bool {
