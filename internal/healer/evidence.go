@@ -95,10 +95,11 @@ func (e *evidence) compareAttributes(was *element, page []*element) {
 		e.clues[otherCode] = truth(clash(gone, come) || hasAny(gone, isQualifier) && hasAny(come, isQualifier))
 		e.clues[likeCode] = overlap(was.code.terms, e.code.terms)
 		// An id that only gained a prefix, as in "btn-save" and "app-header-save".
-		e.recoded = len(was.code.terms) > 0 && len(gone) == 0 && !hasAny(come, isQualifier) && !hasAny(come, isVerb) && !hasAny(come, isValue) &&
+		e.recoded = len(was.code.terms) > 0 && len(gone) == 0 && !hasAny(come, isQualifier) && !hasAny(come, isDeed) && !hasAny(come, isValue) &&
 			e.alone(page, func(other *element) bool { return len(without(was.code.terms, other.code.terms)) == 0 })
 		if e.recoded {
 			e.found(likeCode, "an id with the same words")
+			e.clues[prefixedInPlace] = max(e.clues[likePosition], e.clues[likeNearby])
 		}
 	}
 	e.clues[likeClass] = overlap(was.classes, e.classes)

@@ -74,7 +74,7 @@ func redoes(was, now plan.Op) bool {
 
 // opens reports whether a click on e only shows more of the app.
 func (e *element) opens() bool {
-	if hasAny(e.name.terms, func(word string) bool { return isVerb(word) && families[word] != "show" }) {
+	if hasAny(e.name.terms, isDeed) {
 		return false
 	}
 	words := e.name.terms

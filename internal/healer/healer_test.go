@@ -54,6 +54,7 @@ func TestMatch(t *testing.T) {
 		{"another icon", button("", id("x"), class("icon-edit")), []fp{button("", id("x"), class("icon-trash"))}, "another action"},
 		{"words that say nothing", button("Water", id("w")), []fp{button("Prune", id("w"))}, "neither its name"},
 		{"another row", button("Remove", row("Fern"), id("r1")), []fp{button("Remove", row("Fern deluxe"), id("r1"))}, `not in the row "Fern"`},
+		{"an icon with a like id elsewhere", button("", id("delete")), []fp{button("", id("comment-delete"), far)}, "below the threshold"},
 		{"a row's button for the toolbar's", button("Delete"), []fp{button("Delete", row("Fern"))}, "was in none"},
 		{"another dialog", button("OK", id("ok"), region(`dialog "Save plant"`)), []fp{button("OK", id("ok"), region(`dialog "Water bill"`))}, "not in the dialog"},
 		{"another form", button("Save", region(`form "Billing"`)), []fp{button("Save", region(`form "Shipping"`))}, "not in the form"},

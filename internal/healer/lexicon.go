@@ -9,7 +9,7 @@ import "strings"
 var synonyms = firstOfLine(`
 login, log in, log on, logon, sign in, signin, sign on
 logout, log out, log off, sign out, signout, sign off
-register, sign up, signup, create account, create an account, create your account
+register, sign up, signup, create account, create an account, create your account, create my account
 checkout, check out, proceed to checkout, go to checkout, continue to checkout
 place order, place your order, place my order, submit order, confirm order, complete order, complete purchase
 email, e mail, email address, e mail address
@@ -64,6 +64,10 @@ var qualifiers = setOf(`all not no never non dont without none only except selec
 	first second third last previous continue more less in out on off up down left right top bottom above below
 	before after from min max minimum maximum start end billing shipping public private guest admin
 	asc desc ascending descending monthly yearly annual test live`)
+
+// destructive verbs may not gain or lose an object: "Close" is not "Close account".
+var destructive = setOf(`delete clear destroy empty wipe purge reset revert undo restore
+	cancel close discard leave stop archive block ban`)
 
 // openers name controls that only show more controls.
 var openers = setOf(`more menu actions settings account profile user tools advanced details navigation toggle

@@ -160,13 +160,12 @@ func negates(a, b string) bool {
 		slices.Contains(opposites, [2]string{a, b})
 }
 
-func isVerb(word string) bool { return families[word] != "" }
-func isDestructive(word string) bool {
-	return families[word] == "delete" || families[word] == "reset" || word == "cancel"
-}
-func isQualifier(word string) bool { return qualifiers[word] }
+func isVerb(word string) bool        { return families[word] != "" }
+func isDestructive(word string) bool { return destructive[word] }
+func isDeed(word string) bool        { return isVerb(word) && families[word] != "show" }
+func isQualifier(word string) bool   { return qualifiers[word] }
 func isSweeping(word string) bool {
-	return word == "all" || word == "not" || word == "dont" || isDestructive(word)
+	return word == "all" || word == "not" || word == "dont" || destructive[word]
 }
 func isPlaceholder(word string) bool { return strings.HasPrefix(word, "{{") }
 func isValue(word string) bool       { return strings.ContainsAny(word, "0123456789{") }

@@ -21,7 +21,7 @@ func TestRelate(t *testing.T) {
 			Billing address > Shipping address; First name > Last name; Password > Confirm password; Page 2 > Page 3;
 			Pay $10 > Pay $100; 1.5 > 15; +1 > -1; + > −; Euros to dollars > Dollars to euros; Add to cart > Add to wishlist;
 			Add to cart > Remove from cart; Turn on > Turn off; Archive > Delete; Reply > Reply all; Show > Hide; Pay > Pay later;
-			Save > Publish; Subscribe > Unsubscribe; Remove {{a}} > Remove {{b}}; Remove Fern > Remove Cactus; Zoom in > Zoom out`,
+			Close > Close account; Save > Publish; Subscribe > Unsubscribe; Remove {{a}} > Remove {{b}}; Remove Fern > Remove Cactus; Zoom in > Zoom out`,
 	} {
 		for pair := range strings.SplitSeq(pairs, ";") {
 			was, now, _ := strings.Cut(strings.TrimSpace(pair), " > ")

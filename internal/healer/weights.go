@@ -20,6 +20,7 @@ const (
 	sameField
 	otherField
 	likeCode // ids with words in common
+	prefixedInPlace
 	otherCode
 	sameLink
 	sameLinkPage
@@ -60,29 +61,30 @@ func (v *Vector) Dot(weights *Vector) (odds float64) {
 // -fit` then moved it. The clues that its data lacks keep their guesses.
 var weights = [clues]struct{ guessed, fitted float64 }{
 	always:          {-6, -6.3},
-	sameName:        {5, 4.3},
+	sameName:        {5, 4.2},
 	rewordedName:    {4.4, 5},
-	extendedName:    {2.8, 2.9},
-	otherName:       {-1, -2.5},
-	sharedWords:     {2.8, 2.7},
+	extendedName:    {2.8, 2.8},
+	otherName:       {-1, -2.6},
+	sharedWords:     {2.8, 2.8},
 	lostName:        {-1, -0.9},
-	renamedAndMoved: {-4.5, -4.2},
+	renamedAndMoved: {-4.5, -4.1},
 	sameID:          {4.5, 4.4},
 	otherID:         {-0.3, 0},
 	sameTestID:      {5, 5},
 	otherTestID:     {-0.8, -0.8},
 	sameField:       {4, 4.2},
 	otherField:      {-1, -1.4},
-	likeCode:        {1, 1.3},
+	likeCode:        {1, 1.4},
+	prefixedInPlace: {3, 3.3},
 	otherCode:       {-2.5, -2.5},
 	sameLink:        {3, 2.4},
-	sameLinkPage:    {1.2, 1.1},
+	sameLinkPage:    {1.2, 1.2},
 	otherLink:       {-1.8, -1.7},
 	likeLink:        {1, 1.5},
 	likeClass:       {0.8, 1},
 	onlyClass:       {3.5, 3.5},
-	sameRole:        {0.7, 0.9},
-	otherRole:       {-0.7, -1.2},
+	sameRole:        {0.7, 0.8},
+	otherRole:       {-0.7, -1.1},
 	sameRow:         {1.5, 1.5},
 	sameRegion:      {1, 1},
 	otherRegion:     {-0.7, -0.7},
@@ -91,7 +93,7 @@ var weights = [clues]struct{ guessed, fitted float64 }{
 	likeNearby:      {2, 2.5},
 	otherNearby:     {-0.5, 0},
 	likePath:        {0.8, 0.8},
-	likePosition:    {2.2, 2.7},
+	likePosition:    {2.2, 2.8},
 	likeColumn:      {0.4, 0.3},
 	likeSize:        {1, 0.6},
 	elsewhere:       {-12, -12},
