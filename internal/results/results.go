@@ -74,6 +74,7 @@ type Test struct {
 	Trace      string    `json:"trace,omitempty"`   // a path from the report folder
 	Video      string    `json:"video,omitempty"`   // a path from the report folder
 	Cause      *Cause    `json:"cause,omitempty"`
+	Proof      *Proof    `json:"proof,omitempty"` // only from `openqa prove`
 }
 
 // An Attempt is a try that failed and was repeated.

@@ -229,7 +229,7 @@ func (a *attempt) do(ctx context.Context, c call, step session.Step) results.Ste
 			return nil
 		}
 	}
-	result := a.session.Run(ctx, step)
+	result := a.perform(ctx, c, step)
 	result.File, result.Line, result.Phase = c.File, c.Line, c.phase
 	select {
 	case o := <-outcomes:

@@ -20,6 +20,7 @@ type record struct {
 	key      string
 	out      Reporter // may be nil
 	attempts int
+	quiet    bool // a Trial's, which the log does not get
 }
 
 func (r *Runner) newRecord(heading results.Test, key string, out Reporter) *record {
@@ -29,6 +30,9 @@ func (r *Runner) newRecord(heading results.Test, key string, out Reporter) *reco
 
 func (rec *record) emit(kind runlog.Kind) error {
 	secret.Scrub(rec.runner.secrets, &rec.Test)
+	if rec.quiet {
+		return nil
+	}
 	return rec.runner.emit(runlog.Event{Kind: kind, Key: rec.key, Test: new(rec.Test)})
 }
 
@@ -51,6 +55,9 @@ func (rec *record) start() {
 func (rec *record) add(step results.Step) {
 	secret.Scrub(rec.runner.secrets, &step)
 	rec.Steps = append(rec.Steps, step)
+	if rec.quiet {
+		return
+	}
 	_ = rec.runner.emit(runlog.Event{Kind: runlog.StepDone, Key: rec.key, Step: &step})
 	if rec.out != nil {
 		rec.out.Step(&step)

@@ -32,6 +32,9 @@ type Options struct {
 	// Prepare is given each new context before its first step.
 	Prepare func(*browser.Context) error
 
+	// Study, if set, runs each test its own way, from many goroutines.
+	Study Study
+
 	// OnEvent is told of each event, from many goroutines.
 	OnEvent func(runlog.Event)
 }

@@ -49,6 +49,7 @@ type testCase struct {
 	name   string
 	serial bool
 	key    string // in the log; empty until it is planned there
+	trial  *Trial
 }
 
 // Schedule selects the tests of spec, and logs them as planned.
@@ -220,7 +221,11 @@ func (s *Schedule) offer(ctx context.Context, c *testCase, blocked error) {
 		ran = true
 		s.taken.Store(true)
 		rec := s.newRecord(s.heading(c, out.Name()), c.key, out)
-		s.runCase(ctx, c, rec, blocked)
+		if s.options.Study != nil {
+			s.study(ctx, c, rec, blocked)
+		} else {
+			s.runCase(ctx, c, rec, blocked)
+		}
 		out.Done(rec.done())
 	})
 	if !ran && c.key != "" {

@@ -24,6 +24,10 @@ type call struct {
 	Step
 	key   recording.Key
 	phase string
+
+	// A Trial sets these.
+	without *int // the operation to leave out
+	blank   bool // start on a blank page
 }
 
 // text returns the step as reports show it.

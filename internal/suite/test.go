@@ -121,7 +121,7 @@ func (s *Schedule) attemptCase(ctx context.Context, c *testCase, rec *record, la
 		}
 		o.start(state)
 	}
-	before = append(before, s.spec.hook(beforeEach, s.spec.BeforeEach), newScope(s.spec.File, c.Name).calls("", "", c.Steps))
+	before = append(before, s.spec.hook(beforeEach, s.spec.BeforeEach), c.trial.mark(newScope(s.spec.File, c.Name).calls("", "", c.Steps)))
 	after = append(after, s.spec.hook(afterEach, s.spec.AfterEach), nil)
 	o.calls = slices.Concat(before...)
 
