@@ -35,6 +35,7 @@ type project struct {
 	*testing.T
 	settings *settings.Settings
 	url      string
+	config   config.Config
 	row      map[string]string
 
 	mu   sync.Mutex
@@ -81,7 +82,7 @@ func (p *project) deeds() string {
 func (p *project) run(model provider.Provider, texts ...string) []results.Step {
 	p.Helper()
 	s := session.New(session.Options{
-		Page: browsertest.Page(p), Settings: p.settings, Config: config.Config{Wait: 700 * time.Millisecond}, BaseURL: p.url,
+		Page: browsertest.Page(p), Settings: p.settings, Config: config.Config{Wait: 700 * time.Millisecond}.With(p.config), BaseURL: p.url,
 		Values: placeholder.NewValues(p.row, p.settings.Lookup), Store: recording.Open(p.settings), Provider: model, Artifacts: "artifacts",
 	})
 	if opened := s.Open(p.Context(), p.url); opened.Status != results.Passed {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/openqa-go/openqa/internal/config"
 	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/modeltest"
 	"github.com/openqa-go/openqa/internal/results"
@@ -169,6 +170,28 @@ func TestASecretReachesOnlyTheApp(t *testing.T) {
 	for _, form := range []string{"p@ss w0rd", url.QueryEscape("p@ss w0rd"), "p%40ss%20w0rd", "p@ss%20w0rd", base64.StdEncoding.EncodeToString([]byte("ada:" + password))[8:20]} {
 		if i := strings.Index(written, form); i >= 0 {
 			t.Errorf("the secret leaked: %s", written[max(0, i-80):min(len(written), i+60)])
+		}
+	}
+}
+
+func TestPageProblemsWarnUnlessConfigMakesThemFatal(t *testing.T) {
+	p := newProject(t, `<button onclick="console.error('tracker blocked'); null.boom">Go</button><p>Ready</p>`)
+	for _, c := range []struct {
+		config   config.Config
+		status   results.Status
+		problems int
+	}{
+		{config.Config{}, results.Passed, 2},
+		{config.Config{FailOn: []string{config.PageErrors}}, results.Failed, 2},
+		{config.Config{FailOn: []string{config.ConsoleErrors}, IgnoreErrors: []string{"^tracker"}}, results.Passed, 1},
+	} {
+		p.config = c.config
+		steps, problems := p.run(nil, `Click "Go"`, `I should not see "Oops"`), 0
+		for _, step := range steps {
+			problems += len(step.Problems)
+		}
+		if last(steps).Status != c.status || problems != c.problems {
+			t.Errorf("%+v: %s with %d problems", c.config, last(steps).Status, problems)
 		}
 	}
 }

@@ -74,7 +74,7 @@ function fingerprint(el, step) {
     id: steadyID(el),
     testid: testIDOf(el),
     field: isGenerated(attr(el, "name")) ? "" : attr(el, "name"),
-    type: el.matches(DISCLOSURE) ? "disclosure" : is(el, "input, button") ? attr(el, "type") : "",
+    type: is(el, DISCLOSURE) ? "disclosure" : is(el, "input, button") ? attr(el, "type") : "",
     placeholder: placeholderOf(el),
     title: cut(fold(attr(el, "title") || attr(el, "alt")), 80),
     href: (href.startsWith(location.origin + "/") ? href.slice(location.origin.length) : href).slice(0, 200),
