@@ -10,7 +10,7 @@ tests:
       - Go to /basket
       - The basket count is 2
       - tool: check_title
-        with: {pattern: ^Basket}
+        with: {pattern: ^your basket}
 
   - name: Has no dead link and a sound API
     steps:
