@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -78,12 +79,14 @@ func isolate(env *testscript.Env) error {
 	}
 	home := filepath.Join(env.WorkDir, ".home")
 	env.Setenv("HOME", home)
-	for _, cache := range []string{".cache", "Library/Caches"} {
-		for _, name := range []string{"ms-playwright-go", "ms-playwright"} {
-			link := filepath.Join(home, cache, name)
-			if err := errors.Join(os.MkdirAll(filepath.Dir(link), 0o755), os.Symlink(filepath.Join(realHome, cache, name), link)); err != nil {
-				return err
-			}
+	cache := ".cache"
+	if runtime.GOOS == "darwin" {
+		cache = "Library/Caches"
+	}
+	for _, name := range []string{"ms-playwright-go", "ms-playwright"} {
+		shared, link := filepath.Join(realHome, cache, name), filepath.Join(home, cache, name)
+		if err := errors.Join(os.MkdirAll(shared, 0o755), os.MkdirAll(filepath.Dir(link), 0o755), os.Symlink(shared, link)); err != nil {
+			return err
 		}
 	}
 
