@@ -39,7 +39,7 @@ func Doctor(ctx context.Context, o Options) []Check {
 
 func checkBrowser(ctx context.Context, o Options, canLaunch bool) Check {
 	const name = "Browser"
-	path, err := findBrowser(o)
+	path, err := Executable(o)
 	if o.URL != "" {
 		path, err = withoutSecrets(o.URL), nil
 	}

@@ -54,9 +54,9 @@ func notReady(fix, format string, args ...any) error {
 
 const installFix = "run `openqa install` (with --with-deps on a bare Linux machine)"
 
-// findBrowser returns the machine's own program for o, or "" to use
+// Executable returns the machine's own program for o, or "" to use
 // Playwright's download. Playwright drives only its own Firefox and WebKit.
-func findBrowser(o Options) (string, error) {
+func Executable(o Options) (string, error) {
 	if o.Path != "" {
 		path, err := exec.LookPath(o.Path)
 		if err != nil {

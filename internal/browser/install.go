@@ -43,7 +43,7 @@ func Install(ctx context.Context, o InstallOptions) error {
 			return err
 		}
 	}
-	path, err := findBrowser(o.Options)
+	path, err := Executable(o.Options)
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func installPackages(ctx context.Context, dir string, o InstallOptions) error {
 	if findNode(dir) == "" {
 		wanted = append(wanted, []string{"nodejs"})
 	}
-	if path, _ := findBrowser(o.Options); path == "" && o.name() == Chromium && o.URL == "" && o.Path == "" {
+	if path, _ := Executable(o.Options); path == "" && o.name() == Chromium && o.URL == "" && o.Path == "" {
 		names := []string{"chromium-headless-shell", "chromium"}
 		if o.Headed {
 			names = names[1:]

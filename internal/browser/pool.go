@@ -151,7 +151,7 @@ func (in *instance) start(o Options) (err error) {
 }
 
 func launch(kind playwright.BrowserType, o Options) (playwright.Browser, error) {
-	path, err := findBrowser(o)
+	path, err := Executable(o)
 	if err != nil {
 		return nil, err
 	}

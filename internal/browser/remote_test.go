@@ -46,7 +46,7 @@ func TestRemoteBrowsers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	path, _ := findBrowser(Options{Path: os.Getenv("OPENQA_BROWSER_PATH")})
+	path, _ := Executable(Options{Path: os.Getenv("OPENQA_BROWSER_PATH")})
 	serve := func(t *testing.T, kind string) string {
 		return serveBrowser(t, findNode(dir), filepath.Join("testdata", "serve.js"), filepath.Dir(driverScript(dir)), path, kind)
 	}

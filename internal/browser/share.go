@@ -73,7 +73,7 @@ func Share(ctx context.Context, o Options) *Shared {
 
 // shareCommand returns the command that shares a browser, or nil if there can be none.
 func shareCommand(ctx context.Context, o Options) *exec.Cmd {
-	path, err := findBrowser(o)
+	path, err := Executable(o)
 	if err != nil || o.URL != "" || os.Getenv("PLAYWRIGHT_CLI_PATH") != "" {
 		return nil
 	}

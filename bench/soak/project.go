@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+
+	"github.com/openqa-go/openqa/bench/internal/measure"
+	"github.com/openqa-go/openqa/internal/results"
+)
+
+// A tally counts test runs. An error that belongs to no test counts as a failure.
+type tally struct{ tests, failures int }
+
+func (t *tally) add(more tally) { t.tests, t.failures = t.tests+more.tests, t.failures+more.failures }
+
+// A project is a copy of an example, which later edits to the repository do not reach.
+type project struct {
+	tally
+	name, url, dir, openqa string
+}
+
+// copyProjects takes pairs of an example's name and its app's address.
+func copyProjects(ctx context.Context, dir string, apps [][2]string) ([]*project, error) {
+	openqa, err := measure.BuildOpenqa(ctx, dir)
+	// In one module, the projects compile the runtime only once.
+	err = errors.Join(err, measure.WriteFile(filepath.Join(dir, "go.mod"), "module openqa.test/soak\n"))
+	var projects []*project
+	for _, app := range apps {
+		if err != nil || app[1] == "" {
+			continue
+		}
+		p := &project{name: app[0], url: app[1], dir: filepath.Join(dir, app[0]), openqa: openqa}
+		example := filepath.Join("examples", p.name)
+		settings, missing := os.ReadFile(filepath.Join(example, "openqa.yaml"))
+		if missing != nil {
+			return nil, fmt.Errorf("run this from the top of the repository: %w", missing)
+		}
+		err = errors.Join(os.RemoveAll(p.dir), measure.WriteFile(filepath.Join(p.dir, "openqa.yaml"), string(settings)),
+			os.CopyFS(filepath.Join(p.dir, "tests"), os.DirFS(filepath.Join(example, "tests"))))
+		projects = append(projects, p)
+	}
+	return projects, err
+}
+
+// run runs the project once. A run that ctx cuts short does not count.
+func (p *project) run(ctx context.Context) (t tally, err error) {
+	reports := filepath.Join(p.dir, "reports")
+	if err := os.RemoveAll(reports); err != nil {
+		return t, err
+	}
+	cmd := measure.Command(ctx, p.dir, p.openqa, "run", "--frozen", "--retries", "0", "--workers", "2", "--url", p.url)
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	out, exit := cmd.CombinedOutput()
+	if ctx.Err() != nil {
+		return t, nil
+	}
+	var run results.Run
+	data, err := os.ReadFile(filepath.Join(reports, "latest.json"))
+	if err != nil || json.Unmarshal(data, &run) != nil || len(run.Tests) == 0 {
+		return t, fmt.Errorf("%s left no report:\n%s", p.name, out)
+	}
+	t = tally{tests: len(run.Tests), failures: len(run.Errors)}
+	for _, test := range run.Tests {
+		if test.Status != results.Passed {
+			t.failures++
+		}
+	}
+	if t.failures == 0 && exit == nil {
+		return t, nil
+	}
+	t.failures = max(t.failures, 1)
+	log.Printf("%s", out)
+	return t, os.Rename(reports, p.dir+"-"+run.ID)
+}
