@@ -33,7 +33,7 @@ func healCommand() *cli.Command {
 			{Name: "list", Usage: "list the attempts to heal (the default)", Flags: flags(asJSON()), Action: listHeals},
 			{
 				Name: "apply", Usage: "write proposed heals to the lock files", ArgsUsage: "ID...",
-				Flags:  flags(&cli.BoolFlag{Name: "all", Usage: "apply every proposal", DisableDefaultText: true}),
+				Flags:  flags(&cli.BoolFlag{Name: "all", Usage: "apply the latest proposal for each step", DisableDefaultText: true}),
 				Action: func(c *cli.Context) error { return reviewHeals(c, "applied", heallog.Apply) },
 			},
 			{
@@ -79,7 +79,7 @@ func listHeals(c *cli.Context) error {
 	}
 	fmt.Fprintf(w, "%d healed, %d proposed, %d refused, %d reverted\n",
 		count[results.Healed], count[results.Proposed], count[results.Refused], count[results.Reverted])
-	if count[results.Proposed] > 0 {
+	if len(heallog.Pending(heals)) > 0 {
 		from := ""
 		if c.IsSet("from") {
 			from = " --from " + c.String("from")
@@ -113,7 +113,7 @@ func reviewHeals(c *cli.Context, done string, do func(*settings.Settings, result
 		chosen = append(chosen, h)
 	}
 	if c.Bool("all") {
-		chosen = slices.DeleteFunc(heals, func(h results.Heal) bool { return h.Outcome != results.Proposed })
+		chosen = heallog.Pending(heals)
 		if len(chosen) == 0 {
 			fmt.Fprintln(c.App.Writer, "There are no proposals.")
 		}

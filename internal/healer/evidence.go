@@ -206,7 +206,7 @@ func (e *evidence) suspectOthers(was *element) {
 
 	// What already stood beside the element is its neighbour, not its successor.
 	if !e.name.empty() && !e.anchored && len(without(e.name.words, was.name.words)) > 0 && contains(was.nearby, e.name.words) &&
-		!(was.name.empty() && e.kind == toggle) {
+		(!was.name.empty() || e.kind != toggle) {
 		e.forbid("%q was already there beside it", e.label)
 	}
 }

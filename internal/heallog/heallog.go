@@ -118,6 +118,21 @@ func inReport(data []byte) ([]results.Heal, error) {
 	return heals, nil
 }
 
+// Pending returns the proposals that no later attempt at the same step has overtaken.
+func Pending(heals []results.Heal) []results.Heal {
+	var pending []results.Heal
+	for i, h := range heals {
+		overtaken := slices.ContainsFunc(heals[i+1:], func(later results.Heal) bool {
+			return later.File == h.File && later.Step == h.Step && later.Occurrence == h.Occurrence &&
+				(later.Test == h.Test || later.Line == h.Line && later.Outcome == results.Healed)
+		})
+		if h.Outcome == results.Proposed && !overtaken {
+			pending = append(pending, h)
+		}
+	}
+	return pending
+}
+
 // Find returns the attempt whose id is, or starts with, id.
 func Find(heals []results.Heal, id string) (results.Heal, error) {
 	found := slices.DeleteFunc(slices.Clone(heals), func(h results.Heal) bool {

@@ -96,8 +96,9 @@ func (r *reconciliation) finish() error {
 		}
 		doc, name := r.docs[lock], path.Base(source)
 		for scope, steps := range r.outlines[source] {
-			for records, from := doc.Sources[name][scope], 0; len(records) < len(steps); {
-				if records, from = adopt(group{File: source, Scope: scope, Records: records}, steps, r.pool); from < 0 {
+			for len(doc.Sources[name][scope]) < len(steps) {
+				records, from := adopt(group{File: source, Scope: scope, Records: doc.Sources[name][scope]}, steps, r.pool)
+				if from < 0 {
 					break
 				}
 				doc.set(name, scope, records)
