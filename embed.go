@@ -29,6 +29,7 @@ import "embed"
 //go:embed internal/placeholder
 //go:embed internal/plan
 //go:embed internal/procgroup
+//go:embed internal/prove
 //go:embed internal/provider
 //go:embed internal/recording
 //go:embed internal/results

@@ -18,6 +18,7 @@ import (
 	"github.com/openqa-go/openqa/internal/atomicfile"
 	"github.com/openqa-go/openqa/internal/browser"
 	"github.com/openqa-go/openqa/internal/fault"
+	"github.com/openqa-go/openqa/internal/prove"
 	"github.com/openqa-go/openqa/internal/runlog"
 	"github.com/openqa-go/openqa/internal/settings"
 	"github.com/openqa-go/openqa/internal/suite"
@@ -66,7 +67,11 @@ func loadProject() (*project, error) {
 	if err := defeatCache(s, dir); err != nil {
 		return nil, err
 	}
-	runner, err := suite.Open(s, suite.Options{RunID: cmp.Or(s.RunID, runlog.ProcessID()), OnEvent: announcePause})
+	options := suite.Options{RunID: cmp.Or(s.RunID, runlog.ProcessID()), OnEvent: announcePause}
+	if depth := os.Getenv(prove.Variable); depth != "" {
+		s, options.Study = prove.Settings(s), prove.Study(prove.Depth(depth))
+	}
+	runner, err := suite.Open(s, options)
 	if err != nil {
 		return nil, err
 	}
