@@ -85,11 +85,12 @@ func TestActionsReachTheElementAPersonMeans(t *testing.T) {
 
 func TestActionsThatMustNotTouchThePage(t *testing.T) {
 	t.Parallel()
-	s := open(t, plantTable+`<button onclick="say(1)">Unfollow</button><button onclick="say(2)">Do not send</button><button disabled>Pay</button>
+	s := open(t, plantTable+`<button onclick="say(1)">Unfollow</button><button onclick="say(2)">Do not send</button><button disabled>Pay</button><button onclick="say(6)">Delete all</button>
 		<ul><li>Ivy</li><li>Rose <button onclick="say(3)">Cut</button></ul><select aria-label=Pot><option>Tin</select>
 		<p style="position:relative"><button onclick="say(4)">Under</button><span style="position:absolute;inset:0"></span></p>`, hasty)
 	for op, reason := range map[string]fault.Reason{
 		"op: click, target: {name: Follow}":                           fault.TargetLost,
+		"op: click, target: {name: Delete}":                           fault.TargetLost,
 		"op: click, target: {name: send}":                             fault.TargetLost,
 		"op: click, target: {name: Cut, near: {name: Ivy}}":           fault.TargetLost,
 		"op: click, target: {name: Add, in: {role: row, name: Palm}}": fault.TargetLost,

@@ -9,6 +9,8 @@ import (
 const showcase = plantTable + `<nav><ul><li>Home<li>About</ul></nav><p>11 plants</p><p>Not paid</p><p>Refund -$7</p>
 	<span id=basket-badge>13</span><dl><dt>Status<dd>Unpaid</dl><p>Total: <b>$9</b></p><p style="text-transform:uppercase">new</p>
 	<p hidden>Gone</p><p style="opacity:0">Ghost</p><div style="height:0;overflow:hidden">Folded</div><p style="position:absolute;left:-9999px">Far</p>
+	<p style="transform:scale(0)">Tiny</p><p style="content-visibility:hidden">Skipped</p><p style="clip-path:inset(100%)">Clipped</p><p style="color:transparent">Inkless</p>
+	<a href=#>Cart <b>2</b></a><button>Save as draft</button><input aria-label=Find value=Palm><div role=listbox><p role=option>Palm</div>
 	<details><summary>More</summary>Inside</details><label>Species <input value=Typed></label><label>Empty <input required></label>
 	<select aria-label=Pot><option value=t>Tin<option>Clay</select><label><input type=checkbox checked>Wrap</label><button disabled class="not-active">Pay</button>
 	<section><h2>Sold</h2><ul><li>Ivy<li>Rose</ul></section><ul aria-label=Wishes></ul><p id=red style="color:red">Late</p>
@@ -34,6 +36,7 @@ func TestChecksThatHold(t *testing.T) {
 		"op: check_count, target: {role: row}, value: '3'", "op: check_count, target: {role: listitem}, value: '2'", "op: check_count, target: {role: row, text: Fern}, value: '2'",
 		"op: check_count, target: {role: button, name: Add}, match: at_least, value: '3'", "op: check_count, target: {role: checkbox, state: not checked}, value: '0'",
 		"op: check_visible, target: {name: '#red'}",
+		"op: check_text, target: {name: cart badge}, value: '2'", "op: check_visible, target: {name: Ivy, in: {column: Sold}}", "op: check_visible, target: {name: Late, in: {css: '#red'}}",
 		"op: check_order, values: [Fern food, Fern, Moss]", "op: check_style, target: {name: Late}, name: color, value: '#f00'",
 		"op: check_attribute, target: {name: Pay}, name: disabled, match: present", "op: check_title, match: regexp, value: ^Pl", "op: check_url, value: /",
 	} {
@@ -46,7 +49,8 @@ func TestChecksThatHold(t *testing.T) {
 func TestChecksThatMustNotPass(t *testing.T) {
 	t.Parallel()
 	s := open(t, showcase, hasty)
-	for _, text := range []string{"1 plant", "paid", "$7", "$4.5", "Gone", "Ghost", "Folded", "Far", "Inside", "Typed", "Clay", "Unframed"} {
+	s.must("op: focus, target: {name: Find}")
+	for _, text := range []string{"1 plant", "paid", "$7", "$4.5", "Gone", "Ghost", "Folded", "Far", "Tiny", "Skipped", "Clipped", "Inkless", "Palm", "Inside", "Typed", "Clay", "Unframed"} {
 		s.mustFail("op: check_text, match: shows, value: '"+text+"'", fault.CheckFailed)
 	}
 	for op, reason := range map[string]fault.Reason{
@@ -77,6 +81,11 @@ func TestChecksThatMustNotPass(t *testing.T) {
 		"op: check_visible, target: {}":                                                         fault.Invalid,
 	} {
 		s.mustFail(op, reason)
+	}
+	quoted := opOf(t, "op: check_visible, target: {name: Save, role: button}")
+	quoted.Target.Quoted = true
+	if _, err := s.Do(t.Context(), quoted); !fault.Is(err, fault.CheckFailed) {
+		t.Errorf("a part of a button's name: got %v", err)
 	}
 	for _, address := range []string{"/error", "about:blank"} {
 		s.must("op: navigate, value: '" + address + "'")

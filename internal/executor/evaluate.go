@@ -104,8 +104,12 @@ func (e *Executor) judgeMatches(o *operation, s *sighting) verdict {
 		v = compareCount(o, s.Count)
 	} else if s.Count > 0 {
 		v.actual, v.fresh, e.last = s.Matches[0].Was.String(), s.Matches[0].Fresh, s.Matches[0].element()
-		if v.held && s.Matches[0].Rank >= partial && s.Matches[0].Was.Name != "" && s.Matches[0].Was.Role != "" {
-			e.warn(fmt.Sprintf("nothing is named just %q, so the check took %s", o.Target.Name, s.Matches[0].Was))
+		switch was := s.Matches[0].Was; {
+		case !v.held || s.Matches[0].Rank < partial || was.Name == "" || was.Role == "" || o.Target.Name == "" || strings.EqualFold(was.Name, o.Target.Name):
+		case o.Target.Quoted && slices.Contains([]string{"button", "link", "tab", "menuitem", "option"}, was.Role):
+			v.held, v.hint = false, "its whole name must match" // "Save as draft" is no proof of "Save"
+		default:
+			e.warn(fmt.Sprintf("nothing is named just %q, so the check took %s", o.Target.Name, was))
 		}
 	}
 	v.nearest = describeEach(s.Nearest)

@@ -66,7 +66,7 @@ func TestTargetsAreFitToSave(t *testing.T) {
 
 func TestReplayedTargetsMustFitTheirFingerprint(t *testing.T) {
 	t.Parallel()
-	s := open(t, `<button id=a onclick="say(1)">Unfollow</button><button onclick="say(2)">Remove all</button><a href=# id=c onclick="say(3)">Cart (4)</a>
+	s := open(t, `<button id=a onclick="say(1)">Unfollow</button><button onclick="say(2)">Remove list</button><a href=# id=c onclick="say(3)">Cart (4)</a>
 		<ul><li>Moss <button id=d onclick="say(4)">Cut</button></ul><button onclick="say(5)">Save</button><button onclick="say(6)">Store</button>`, hasty)
 	s.mustFail("op: click, target: {css: '#a', was: {role: button, name: Follow}}", fault.TargetLost)
 	s.mustFail("op: click, target: {name: Remove, was: {role: button, name: Remove item}, }", fault.TargetLost)

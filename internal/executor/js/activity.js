@@ -3,7 +3,7 @@
 const now = performance.now.bind(performance);
 
 /** Timers longer than this are schedules, not the page at work. */
-const SHORT_TIMER_MS = 2500;
+const SHORT_TIMER_MS = 3000;
 
 /** Timers up to this long are the page's reaction to an action: a debounce, a transition. */
 const REACTION_TIMER_MS = 500;

@@ -26,9 +26,8 @@ function elementOf(id) {
 function textsOf(m, name) {
   const value = hasFieldRole(m.el) ? valueOf(m.el) : null;
   if (value !== null) return [value];
-  const typing = (/** @type {Element} */ el) => el === focused() && isTypeable(el);
   /** @param {Parameters<typeof visibleText>[1]} options */
-  const read = (options) => (m.parts ?? [m.el]).map((el) => visibleText(el, { skip: typing, ...options })).join("\n").replace(/ *\n\s*/g, "\n").trim();
+  const read = (options) => (m.parts ?? [m.el]).map((el) => visibleText(el, { skip: isEcho, ...options })).join("\n").replace(/ *\n\s*/g, "\n").trim();
   const texts = [read({})];
   if ([m.el, ...descendants(m.el)].some((el) => styleOf(el).textTransform !== "none")) texts.push(read({ styled: true }));
   if (isDialog(m.el) || isNotice(m.el)) texts.push(read({ skip: (el) => roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));

@@ -176,6 +176,13 @@ function focused() {
   return el;
 }
 
+/** Whether el only shows what is being typed: the field itself, or a suggestion that repeats it. @param {Element} el */
+function isEcho(el) {
+  const field = focused();
+  if (!field || !isTypeable(field)) return false;
+  return el === field || (roleOf(el) === "option" && textOf(el) === fold(valueOf(field) ?? ""));
+}
+
 /**
  * Whether el is in a state, or null if the state has no meaning for it: a
  * paragraph is neither checked nor unchecked.

@@ -94,6 +94,11 @@ const clipperOf = memo("clipper", (el) => {
     const box = el.getBoundingClientRect();
     if (box.width <= 1 || box.height <= 1) return el;
   }
+  if (/^(inset\((5\d|[6-9]\d|100)%\)|circle\(0(px|%)?\))/.test(style.clipPath)) return el;
+  if (style.transform !== "none" || style.scale !== "none") {
+    const box = el.getBoundingClientRect();
+    if (el instanceof HTMLElement && el.offsetWidth * el.offsetHeight > 0 && box.width * box.height < 1) return el;
+  }
   if (style.position === "fixed") {
     const box = el.getBoundingClientRect();
     const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
@@ -169,6 +174,14 @@ function transformed(text, transform) {
   return transform === "capitalize" ? text.replace(/(^|\s)\p{L}/gu, (s) => s.toUpperCase()) : text;
 }
 
+/** Whether the text directly in el is drawn. @param {Element} el */
+function paintsText(el) {
+  const style = styleOf(el);
+  if ((el instanceof HTMLDetailsElement && !el.open) || style.contentVisibility === "hidden" || style.fontSize === "0px") return false;
+  const inked = !/^rgba\(.*, 0\)$/.test(style.color) || closest(el, (a) => styleOf(a).backgroundClip === "text") !== null;
+  return inked && isRendered(el);
+}
+
 /**
  * The text that shows in el, a line for each block. What was typed into a
  * field is not the page's text.
@@ -187,9 +200,8 @@ function visibleText(el, options = {}) {
   let text = "";
   for (const child of childrenOf(el)) {
     if (child instanceof Text) {
-      const closed = el instanceof HTMLDetailsElement && !el.open;
       if (child.data.trim() === "") text += " ";
-      else if (!closed && isRendered(el) && style.fontSize !== "0px") {
+      else if (paintsText(el)) {
         text += transformed(child.data.replace(/\s+/g, " "), options.styled ? style.textTransform : "");
       }
     } else if (child instanceof Element && !options.skip?.(child) && styleOf(child).display !== "none") {

@@ -102,6 +102,9 @@ function likeness(text, name) {
   return mentions(text.toLowerCase(), name.toLowerCase()) ? PARTIAL : Infinity;
 }
 
+/** Words that make a control another one: "Delete all" is no "Delete". */
+const WIDENING = /\b(all|every|everything|undo|cancel|stop|without)\b/i;
+
 /** The rank of el by name, over all that it may be called. @param {Element} el @param {Target} t @param {string} name */
 function rankByName(el, t, name) {
   const role = t.role ?? "";
@@ -122,7 +125,12 @@ function rankByName(el, t, name) {
   if (NAMED_BY_CONTENT.has(role) && hasText) sources[2].push(...rowTexts(el).map((p) => p.text), ...cellsOf(el).map(textOf));
   let rank = Math.min(...sources.flatMap((texts, i) => texts.map((text) => likeness(text, name) + i * SOURCE)));
 
-  const ids = [testIDOf(el), attr(el, "id"), field || isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : el.classList)];
+  if (rank >= PARTIAL && rank < Infinity && hasControlRole(el)) {
+    if (descendants(el).some((d) => hasOwnText(d) && likeness(textOf(d), name) < PARTIAL && gapAround(d) === "\n")) rank = 3 * SOURCE; // a card's title
+    else if (WIDENING.test(own) && !WIDENING.test(name)) rank = Infinity;
+  }
+
+  const ids = [testIDOf(el), attr(el, "id"), field || isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : [...el.classList, isControl(el) ? "" : roleOf(el)])];
   if (roleOf(el) === "radio" && t.css) ids.push(attr(el, "value"));
   const wanted = [wordsOf(name), wordsOf(name + " " + role)];
   const source = ids.findIndex((id) => id && wanted.includes(wordsOf(id)));
@@ -223,6 +231,13 @@ function widen(m, t, name) {
   return value ? [{ el: value, rank: m.rank + LOOSE }] : [];
 }
 
+/** The number on the control that "the basket badge" names. @param {Element[]} pool @param {string} name @returns {Match[]} */
+function badges(pool, name) {
+  const owner = /^(.+) (badge|count|counter)$/i.exec(name)?.[1];
+  const controls = owner ? pool.filter((el) => isControl(el) && likeness(steadyName(el), owner) < PARTIAL) : [];
+  return innermost(controls.flatMap(descendants).filter((d) => isCounter(d) && isVisible(d))).map((el) => ({ el, rank: PLAIN }));
+}
+
 /** Keeps the best matches, one for each thing on the page. @param {Match[]} matches @param {Target} t @param {Purpose} purpose */
 function best(matches, t, purpose) {
   // To count or to pick by position, how a name matched is of no weight.
@@ -243,9 +258,11 @@ function best(matches, t, purpose) {
 function ranked(t, purpose, roots) {
   const name = fold(t.name ?? "");
   let pool = selected(t, roots, t.in !== undefined);
-  if (t.column && !t.role && !name && purpose === "scope" && !pool.some((el) => roleOf(el) === "columnheader")) {
-    return ranked({ role: "section", name: t.column }, purpose, roots); // a board's columns are no table's
+  const column = fold(t.column ?? "");
+  if (column && !t.role && !name && !pool.some((el) => isTable(el) && columnHeaders(el).some((h) => likeness(textOf(h), column) < PARTIAL))) {
+    return ranked({ role: "section", name: column }, purpose, roots); // a board's columns are no table's
   }
+  if (t.in && name && !t.role && purpose === "presence") pool = [...new Set([...roots, ...pool])]; // the scope's own text is in it too
   if (!name && !t.in && ["list", "listitem", "row", "card"].includes(t.role ?? "")) pool = pool.filter((el) => !isChrome(el));
   // A table with no rows has none, whatever lists stand beside it.
   const holder = t.role === "row" ? isTable : t.role === "listitem" ? anyRole("list") : null;
@@ -271,7 +288,8 @@ function ranked(t, purpose, roots) {
   if (!name || t.css || t.xpath || t.testid) return matches;
   // "#ferns" is a hashtag if the page says so, and otherwise a selector.
   if (!matches.length && /^[#.][a-z_][\w-]*$/i.test(name)) return ranked({ ...t, name: "", css: name }, purpose, roots);
-  if (!t.role) return reads && !t.column ? sayers(matches).flatMap((m) => widen(m, t, name)) : sayers(matches);
+  if (!t.role && (!reads || t.column)) return sayers(matches);
+  if (!t.role) return [...sayers(matches).flatMap((m) => widen(m, t, name)), ...(t.quoted ? [] : badges(pool, name))];
   if (["section", "region", "group", "card"].includes(t.role)) {
     return [...matches, ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];
   }
