@@ -105,6 +105,17 @@ function likeness(text, name) {
 /** Words that make a control another one: "Delete all" is no "Delete". */
 const WIDENING = /\b(all|every|everything|undo|cancel|stop|without)\b/i;
 
+/** The rank of an element whose name holds the wanted one and more. @param {Element} el @param {Target} t @param {string} name @param {number} rank */
+function rankOfPart(el, t, name, rank) {
+  const control = closest(el, hasControlRole);
+  const titled = control === el && descendants(el).some((d) => hasOwnText(d) && likeness(textOf(d), name) < PARTIAL && gapAround(d) === "\n");
+  if (titled) return 3 * SOURCE; // a linked card, by its title
+  if (control && WIDENING.test(nameOf(control)) && !WIDENING.test(name)) return Infinity;
+  if (t.role || control || nameOf(el)) return rank;
+  // A container is not called what the controls in it are.
+  return likeness(fold(visibleText(el, { skip: isControl })), name) < Infinity || !descendants(el).some(isControl) ? rank : Infinity;
+}
+
 /** The rank of el by name, over all that it may be called. @param {Element} el @param {Target} t @param {string} name */
 function rankByName(el, t, name) {
   const role = t.role ?? "";
@@ -125,10 +136,7 @@ function rankByName(el, t, name) {
   if (NAMED_BY_CONTENT.has(role) && hasText) sources[2].push(...rowTexts(el).map((p) => p.text), ...cellsOf(el).map(textOf));
   let rank = Math.min(...sources.flatMap((texts, i) => texts.map((text) => likeness(text, name) + i * SOURCE)));
 
-  if (rank >= PARTIAL && rank < Infinity && hasControlRole(el)) {
-    if (descendants(el).some((d) => hasOwnText(d) && likeness(textOf(d), name) < PARTIAL && gapAround(d) === "\n")) rank = 3 * SOURCE; // a card's title
-    else if (WIDENING.test(own) && !WIDENING.test(name)) rank = Infinity;
-  }
+  if (rank >= PARTIAL && rank < Infinity && !field) rank = rankOfPart(el, t, name, rank);
 
   const ids = [testIDOf(el), attr(el, "id"), field || isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : [...el.classList, isControl(el) ? "" : roleOf(el)])];
   if (roleOf(el) === "radio" && t.css) ids.push(attr(el, "value"));
@@ -259,7 +267,7 @@ function ranked(t, purpose, roots) {
   const name = fold(t.name ?? "");
   let pool = selected(t, roots, t.in !== undefined);
   const column = fold(t.column ?? "");
-  if (column && !t.role && !name && !pool.some((el) => isTable(el) && columnHeaders(el).some((h) => likeness(textOf(h), column) < PARTIAL))) {
+  if (column && !t.role && !name && !descendants(document.documentElement).filter(isTable).flatMap(columnHeaders).some((h) => likeness(textOf(h), column) < PARTIAL)) {
     return ranked({ role: "section", name: column }, purpose, roots); // a board's columns are no table's
   }
   if (t.in && name && !t.role && purpose === "presence") pool = [...new Set([...roots, ...pool])]; // the scope's own text is in it too
