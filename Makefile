@@ -26,6 +26,7 @@ demo: browser ## Run the examples against the demo shop, with no model
 
 test: browser lint cross $(ACTIONLINT) ## All that CI checks
 	@command -v gcc >/dev/null || { $(APT) update && $(APT) install -y gcc libc6-dev; } # for -race
+	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { $(APT) update && $(APT) install -y postgresql; }
 	PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -race -vet=off -timeout 20m ./...
 
 lint: $(GOLANGCI) $(JS_LINTERS) ## go vet, golangci-lint, eslint and tsc

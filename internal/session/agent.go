@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/openqa-go/openqa/internal/plan"
 	"github.com/openqa-go/openqa/internal/recording"
 	"github.com/openqa-go/openqa/internal/results"
+	"github.com/openqa-go/openqa/internal/risky"
 	"github.com/openqa-go/openqa/internal/textmatch"
 	"github.com/openqa-go/openqa/internal/wording"
 )
@@ -40,7 +42,7 @@ func (r *run) workOut(ctx context.Context) error {
 	if r.agent == nil {
 		return r.unresolved()
 	}
-	answer, err := r.ask(ctx, agent.Task{})
+	answer, err := r.ask(ctx, agent.Task{Gate: r.keepToNames()})
 	if r.entry.Plan = answer.Plan; err != nil {
 		return err
 	}
@@ -60,6 +62,29 @@ func (r *run) workOut(ctx context.Context) error {
 	}
 	r.entry.Interpreted = r.words.Interpreted(answer.Plan) || r.words.Kind == wording.Open
 	return r.compareWithBefore(ctx, answer.Plan)
+}
+
+// keepToNames returns a gate for a free-form step that quotes a name. Until
+// an action has used one of its names, it refuses what cannot be a mere way
+// there: a destructive control, unless the step asks for just that one.
+func (r *run) keepToNames() func(context.Context, plan.Op) error {
+	names := r.words.Unused(nil)
+	return func(ctx context.Context, op plan.Op) error {
+		if len(r.words.Unused(plan.Plan{op})) < len(names) {
+			names = nil
+		}
+		if len(names) == 0 || op.Target == nil || op.Target.Fingerprint == nil {
+			return nil
+		}
+		was := *op.Target.Fingerprint
+		if !risky.Looks(was.Name, was.Class) || was.Row == "" && textmatch.Mentions(r.step.Key.Step, was.Name) {
+			return nil
+		}
+		if was.Row == "" && r.resembles(names[0], was) { // logged once the step is done
+			return nil
+		}
+		return r.substitute(ctx, names[0], plan.Fingerprint{Role: was.Role, Name: cmp.Or(was.Row, was.Name)})
+	}
 }
 
 func (r *run) unresolved() error {

@@ -195,3 +195,11 @@ func TestPageProblemsWarnUnlessConfigMakesThemFatal(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherRowIsNotDestroyedForAQuotedOne(t *testing.T) {
+	p := newProject(t, `<ul><li>Moss <button onclick="fetch('/did/moss')">Remove</button></ul>`)
+	if step := p.fail(model(click(`"Remove"`)), `Get rid of the "Fern" entry`); p.deeds() != "" || len(step.Heals) != 1 {
+		t.Errorf("the app saw %q; heals: %+v", p.deeds(), step.Heals)
+	}
+	p.pass(model(click(`"Remove"`)), `Get rid of the "Moss" entry`)
+}
