@@ -68,6 +68,7 @@ func (s Step) String() string {
 type Fixture struct {
 	Name  string `json:"name"`
 	Setup []Step `json:"setup,omitempty"` // none if the project defines it
+	Reuse bool `json:"reuse,omitempty"` // the login lives in cookies or local storage
 }
 
 // A Finding is a possible bug: a page that is broken, or a flow that could not
@@ -84,7 +85,15 @@ type Finding struct {
 // An Event is progress. One of its fields is set.
 type Event struct {
 	Page    string   `json:"page,omitempty"` // the address of a page that was captured
+	Step *Tried `json:"step,omitempty"`
 	Flow    *Flow    `json:"flow,omitempty"`
 	Finding *Finding `json:"finding,omitempty"`
 	Note    string   `json:"note,omitempty"`
+}
+
+// Tried is a step that was just tried in the browser.
+type Tried struct {
+	Flow string `json:"flow"`
+	Text string `json:"text"`
+	OK   bool   `json:"ok"`
 }

@@ -1,0 +1,140 @@
+package explore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/survey"
+	"github.com/openqa-go/openqa/internal/textmatch"
+)
+
+const (
+	nonsense    = "zzqxjv"
+	maxSearches = 3
+	maxTerms    = 3
+)
+
+// A searchPlace is a search form on a page.
+type searchPlace struct {
+	page  *Page
+	form  survey.Form
+	field survey.Field
+}
+
+// searchFlows gives each search form a test that finds something and one that does not.
+func (x *explorer) searchFlows(ctx context.Context) error {
+	var places []searchPlace
+	var seen []string
+	for _, p := range x.result.Pages {
+		for _, form := range p.Forms {
+			field, ok := form.Search()
+			key := shape(form.Action) + " " + field.Name + " " + field.Label
+			if ok && !slices.Contains(seen, key) {
+				seen, places = append(seen, key), append(places, searchPlace{p, form, field})
+			}
+		}
+	}
+	for _, at := range places[:min(len(places), maxSearches)] {
+		if err := x.searchAt(ctx, at, len(places) > 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// search starts the trial's flow afresh, with a search for term.
+func (t *trial) search(ctx context.Context, at searchPlace, term string) error {
+	t.flow.Steps, t.problems = nil, nil
+	if err := t.do(ctx, t.goTo(at.page.link.URL)...); err != nil {
+		return err
+	}
+	if err := t.do(ctx, sequence(t.fill(at.field, term), []Step{{Text: "Press Enter"}})...); err != nil {
+		return err
+	}
+	if problem := t.crashed(0); problem != "" {
+		return fmt.Errorf("the search failed: %s", problem)
+	}
+	return nil
+}
+
+// items returns the names of the links in a page's rows and cards, one for each.
+func items(page *survey.Page) []string {
+	var names []string
+	for _, l := range page.Links {
+		if l.Visible && l.List != "" && isSteady(l.Name) && len(l.Name) >= 3 && !slices.Contains(names, l.Name) {
+			names = append(names, l.Name)
+		}
+	}
+	return names
+}
+
+func (x *explorer) searchAt(ctx context.Context, at searchPlace, several bool) error {
+	where := ""
+	if several {
+		where = " on " + pathOf(at.page.URL)
+	}
+	if len(x.fill(at.field, nonsense)) == 0 {
+		return nil
+	}
+	flow := Flow{Name: "Finds nothing for nonsense" + where, Kind: Search, Priority: High, LoggedIn: at.page.LoggedIn}
+	return x.try(ctx, flow, func(t *trial) {
+		if err := t.search(ctx, at, nonsense); err != nil {
+			t.fail(ctx, err.Error())
+			return
+		}
+		miss := *t
+		// What is listed where the search leads is the likeliest to be found.
+		var listed []string
+		for _, near := range []bool{true, false} {
+			for _, p := range x.result.Pages {
+				if (shape(p.URL) == shape(miss.page.URL)) == near && (len(listed) == 0 || near) {
+					listed = append(listed, items(p.Page)...)
+				}
+			}
+		}
+		terms := slices.DeleteFunc(slices.Clone(listed), func(name string) bool { return miss.page.HasLink(name) || x.text(name) == "" })
+		t.flow.Name = "Finds what is searched for" + where
+		hit := t.findOne(ctx, at, terms, miss.page)
+
+		var absent []Step
+		said := fresh(miss.page.Lines, at.page.Page)
+		if hit != "" {
+			absent = say("Verify the %s link is not visible", x.text(hit))
+			said = fresh(said, t.page)
+		} else if len(listed) > 1 && len(terms) == 0 && len(said) == 0 {
+			miss.note("The search on %s lists the same things whatever is searched for.", pathOf(at.page.URL))
+		} else {
+			miss.note("The search on %s found nothing that the app lists, so only a miss is tested.", pathOf(at.page.URL))
+		}
+		slices.SortStableFunc(said, func(a, b string) int { return rank(saysNothingFound(b)) - rank(saysNothingFound(a)) })
+		if message := x.checkTexts(said, 1); len(message)+len(absent) > 0 {
+			miss.keep(incidental(message), absent)
+		}
+	})
+}
+
+func saysNothingFound(line string) bool {
+	return strings.Contains(line, nonsense) || slices.ContainsFunc([]string{"no", "nothing", "0"}, func(word string) bool { return textmatch.Mentions(line, word) })
+}
+
+// findOne keeps a flow for the first of terms whose search lists it, and returns that term.
+func (t *trial) findOne(ctx context.Context, at searchPlace, terms []string, miss *survey.Page) string {
+	for _, term := range terms[:min(len(terms), maxTerms)] {
+		if t.search(ctx, at, t.text(term)) != nil || !t.page.HasLink(term) {
+			continue
+		}
+		checks := say("Verify the %s link is visible", t.text(term))
+		shown := strings.Join(t.page.Lines, "\n")
+		if i := slices.IndexFunc(terms, func(other string) bool { return !textmatch.Mentions(shown, other) }); i >= 0 {
+			checks = append(checks, say("Verify the %s link is not visible", t.text(terms[i]))...)
+		}
+		if pathOf(t.page.URL) == pathOf(miss.URL) && pathOf(t.page.URL) != pathOf(at.page.URL) {
+			checks = append(t.checkAddress(t.page), checks...)
+		}
+		t.keep(checks)
+		return term
+	}
+	return ""
+}
