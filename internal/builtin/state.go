@@ -13,7 +13,7 @@ type stateArgs struct {
 
 func init() {
 	tool.Register(tool.Info{
-		Name: "load_state", Category: tool.Data,
+		Name: "load_state", Category: tool.Action, Cues: []string{"load_state"},
 		Short: "Replace the cookies and local storage with those saved in a file.",
 	}, loadState)
 }

@@ -15,13 +15,13 @@ import (
 func init() {
 	register(&cli.Command{
 		Name:      "generate",
-		Usage:     "turn specs into Go tests",
-		ArgsUsage: "[files, folders or globs...]",
+		Usage:     "turn specs into Go tests; given a URL, write the specs first",
+		ArgsUsage: "[files, folders or globs...] or URL",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "watch", Aliases: []string{"w"}, Usage: "generate again on every change", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "check", Usage: "write nothing, and exit 1 if the output is out of date", DisableDefaultText: true},
-		}, generateFlags(), settingFlags("model", "frozen", "output-dir", "verbose")),
-		Action: generateCommand,
+		}, generateFlags(), exploreFlags(), settingFlags(append([]string{"output-dir"}, browsingSettings...)...)),
+		Action: orURL(generateCommand, generatePaths),
 	})
 }
 
