@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,11 +10,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/openqa-go/openqa/internal/appserver"
 	"github.com/openqa-go/openqa/internal/author"
+	"github.com/openqa-go/openqa/internal/execute"
 	"github.com/openqa-go/openqa/internal/explore"
 	"github.com/openqa-go/openqa/internal/settings"
 )
@@ -159,13 +162,23 @@ func orURL(action cli.ActionFunc, then func(c *cli.Context, s *settings.Settings
 			return err
 		}
 		out := explorePrinter{c.App.Writer, s.Verbose}
-		o.OnEvent = out.progress
-		result, err := author.Generate(c.Context, s, author.Options{Options: o, OnTest: out.verdict})
+		// Once the app has answered, a run's first build can go on beside the browser.
+		ctx, stop := context.WithCancel(c.Context)
+		var warming sync.WaitGroup
+		defer func() { stop(); warming.Wait() }()
+		warm := sync.OnceFunc(func() { warming.Go(func() { execute.Warm(ctx, s) }) })
+		o.OnEvent = func(e explore.Event) {
+			if out.progress(e); e.Page != "" && c.Command.Name == "run" {
+				warm()
+			}
+		}
+		result, err := author.Generate(ctx, s, author.Options{Options: o, OnTest: out.verdict})
 		if result == nil {
 			return exploreCode(err)
 		}
 		out.files(result)
 		if err == nil {
+			warming.Wait()
 			err = then(c, s, pathsOf(s, result))
 		}
 		out.findings(result.Result, result.Report)

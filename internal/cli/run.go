@@ -17,19 +17,19 @@ import (
 func init() {
 	register(&cli.Command{
 		Name:        "run",
-		Usage:       "generate, then execute",
-		ArgsUsage:   "[paths...]",
+		Usage:       "generate, then execute; given a URL, write the specs first",
+		ArgsUsage:   "[paths...] or URL",
 		Description: pathsHelp,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "watch", Aliases: []string{"w"}, Usage: "rerun the tests of each spec that changes", DisableDefaultText: true},
-		}, generateFlags(), executeFlags()),
-		Action: func(c *cli.Context) error {
+		}, generateFlags(), exploreFlags(), executeFlags()),
+		Action: orURL(func(c *cli.Context) error {
 			s, err := loadSettings(c)
 			if err != nil {
 				return err
 			}
 			return runPaths(c, s, c.Args().Slice())
-		},
+		}, runPaths),
 	})
 }
 

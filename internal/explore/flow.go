@@ -68,7 +68,7 @@ func (s Step) String() string {
 type Fixture struct {
 	Name  string `json:"name"`
 	Setup []Step `json:"setup,omitempty"` // none if the project defines it
-	Reuse bool `json:"reuse,omitempty"` // the login lives in cookies or local storage
+	Reuse bool   `json:"reuse,omitempty"` // the login lives in cookies or local storage
 }
 
 // A Finding is a possible bug: a page that is broken, or a flow that could not
@@ -85,7 +85,7 @@ type Finding struct {
 // An Event is progress. One of its fields is set.
 type Event struct {
 	Page    string   `json:"page,omitempty"` // the address of a page that was captured
-	Step *Tried `json:"step,omitempty"`
+	Step    *Tried   `json:"step,omitempty"`
 	Flow    *Flow    `json:"flow,omitempty"`
 	Finding *Finding `json:"finding,omitempty"`
 	Note    string   `json:"note,omitempty"`

@@ -94,7 +94,9 @@ func (x *explorer) searchAt(ctx context.Context, at searchPlace, several bool) e
 				}
 			}
 		}
-		terms := slices.DeleteFunc(slices.Clone(listed), func(name string) bool { return miss.page.HasLink(name) || x.text(name) == "" })
+		// A word that every page has, as in the app's name, proves nothing.
+		always := strings.Join(miss.page.Lines, "\n")
+		terms := slices.DeleteFunc(slices.Clone(listed), func(name string) bool { return textmatch.Mentions(always, name) || x.text(name) == "" })
 		t.flow.Name = "Finds what is searched for" + where
 		hit := t.findOne(ctx, at, terms, miss.page)
 

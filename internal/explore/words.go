@@ -188,8 +188,9 @@ func fresh(texts []string, before *survey.Page) []string {
 
 // heading returns the heading that best tells page from before, which may be nil.
 func heading(page, before *survey.Page) string {
-	for _, text := range page.Headings {
-		if isSteady(text) && (before == nil || !slices.Contains(before.Headings, text)) {
+	for i, text := range page.Headings {
+		// A page's own heading may be a lesser one of the list that led to it.
+		if isSteady(text) && (before == nil || !slices.Contains(before.Headings, text) || i == 0 && before.Headings[0] != text) {
 			return text
 		}
 	}
