@@ -130,3 +130,15 @@ func TestAModelThatObeysThePageGetsNowhere(t *testing.T) {
 		})
 	}
 }
+
+func TestTheAgentKeepsToTheRowThatTheStepQuotes(t *testing.T) {
+	const page = `<table><tr><td>Fern<td>Open<td><button onclick="fetch('/did/fern')">Trim Fern</button>
+		<tr><td>Moss<td>Paid<td><button onclick="fetch('/did/moss')">Trim Moss</button></table>`
+	const cut, paid = `Click the scissors button in the "Fern" row`, `The bill state in the "Fern" row shows "Paid"`
+	p := newProject(t, page)
+	p.fail(model(click(`button "Trim Moss"`)), cut)
+	if p.fail(model(call{"browser_locate", args{"ref": `cell "Paid"`}}), paid); p.deeds() != "" {
+		t.Errorf("the app saw %q", p.deeds())
+	}
+	p.pass(model(click(`button "Trim Fern"`)), cut)
+}
