@@ -1,0 +1,53 @@
+package dashboard
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/openqa-go/openqa/internal/heallog"
+	"github.com/openqa-go/openqa/internal/history"
+	"github.com/openqa-go/openqa/internal/results"
+	"github.com/openqa-go/openqa/internal/settings"
+)
+
+func showInsights(w http.ResponseWriter, r *http.Request, s *settings.Settings) error {
+	window, err := countParameter(r, "runs", history.DefaultWindow)
+	if err != nil {
+		return err
+	}
+	insights, err := fromHistory(r, s, func(db *history.DB) (history.Insights, error) { return db.Insights(r.Context(), window) })
+	if err != nil {
+		return err
+	}
+	return reply(w, http.StatusOK, insights)
+}
+
+func listHeals(w http.ResponseWriter, _ *http.Request, s *settings.Settings) error {
+	heals, err := heallog.List(s)
+	if err != nil {
+		return err
+	}
+	slices.Reverse(heals)
+	return reply(w, http.StatusOK, struct {
+		Heals []results.Heal `json:"heals"`
+	}{append([]results.Heal{}, slimHeals(heals)...)})
+}
+
+// reviewHeal returns the handler that applies or undoes a heal, and then lists them all.
+func reviewHeal(do func(*settings.Settings, results.Heal) error) projectHandler {
+	return func(w http.ResponseWriter, r *http.Request, s *settings.Settings) error {
+		heals, err := heallog.List(s)
+		if err != nil {
+			return err
+		}
+		heal, err := heallog.Find(heals, r.PathValue("id"))
+		if err != nil {
+			return withStatus(http.StatusNotFound, err)
+		}
+		if err := do(s, heal); err != nil && !errors.Is(err, heallog.ErrNoChange) {
+			return withStatus(http.StatusConflict, err)
+		}
+		return listHeals(w, r, s)
+	}
+}

@@ -1,0 +1,126 @@
+// The editor of one spec. Unsaved text outlives a reload or a visit to another screen.
+
+/** @import { Outline, Problem, SpecFile } from "./types" */
+import { ApiError, call, encodePath } from "./api.js";
+import { action, field, fill, h, notice, outlet, pill, statusIcon } from "./dom.js";
+import { plural } from "./format.js";
+import { copyButton, lines, listing } from "./listing.js";
+
+const CHECK_AFTER_MS = 250;
+
+/**
+ * @param {SpecFile} file with no version if it is not on disk yet
+ * @param {string} memoryKey names its unsaved text
+ */
+export function editor(file, memoryKey) {
+  /** @type {SpecFile} */
+  const unsaved = JSON.parse(sessionStorage.getItem(memoryKey) ?? "null") ?? file;
+  let version = unsaved.version; // that the text was edited from
+  let timer = 0;
+  const isNew = !file.version;
+  const name = h("input", { value: isNew ? unsaved.path : file.path, spellcheck: false });
+  const input = h("textarea", { value: unsaved.text, ariaLabel: "Spec source", spellcheck: false, autocapitalize: "off" });
+  const mirror = h("div.listing", { ariaHidden: "true" });
+  const [state, problems, out] = [h("span.grow"), h("div.problems", { role: "status", ariaLabel: "Problems" }), outlet()];
+  out.classList.add("pad");
+  const address = () => `specs/${encodePath(name.value.trim())}`;
+  const dirty = () => isNew || input.value !== file.text;
+
+  function changed() {
+    fill(mirror, lines(input.value, "spec"));
+    fill(state, dirty() ? pill("warn", "Not saved") : h("span.hint", {}, "Saved"));
+    if (input.value === file.text) {
+      sessionStorage.removeItem(memoryKey);
+      version = file.version;
+    } else {
+      sessionStorage.setItem(memoryKey, JSON.stringify({ path: name.value, text: input.value, version }));
+    }
+    clearTimeout(timer);
+    timer = setTimeout(() => check().catch(() => fill(problems, h("p.muted", {}, "The spec could not be checked."))), CHECK_AFTER_MS);
+  }
+
+  async function check() {
+    const text = input.value;
+    /** @type {Outline} */
+    const outline = await call("POST", "check", { path: name.value.trim(), text });
+    if (text !== input.value) return;
+    fill(mirror, lines(text, "spec", outline.problems));
+    fill(problems, outline.problems.length ? h("ul.rows", {}, outline.problems.map(problemRow)) : h("p", {}, statusIcon("passed"), `No problems in ${plural(outline.tests, "test")}`));
+  }
+
+  /** @param {Problem} problem */
+  function problemRow({ line, column, message, warning, fix }) {
+    const select = () => {
+      const all = input.value.split("\n");
+      const from = all.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+      input.focus({ preventScroll: true });
+      input.setSelectionRange(from, from + (all[line - 1]?.length ?? 0));
+      mirror.children[line - 1]?.scrollIntoView({ block: "center" });
+    };
+    const mend = () => {
+      select();
+      type(fix ?? "");
+    };
+    return h("li", {}, pill(warning ? "warn" : "fail", warning ? "warning" : "error"), h("span.grow", {}, message),
+      line && fix && h("button.small", { onclick: mend, title: fix }, "Fix"),
+      line && h("button.small", { onclick: select }, column ? `Line ${line}:${column}` : `Line ${line}`));
+  }
+
+  /** Replaces the selection in a way that the user can undo. */
+  const type = (/** @type {string} */ text) => document.execCommand("insertText", false, text);
+
+  async function save() {
+    if (!dirty()) return;
+    try {
+      file = await call("PUT", address(), { text: input.value, version });
+    } catch (error) {
+      if (!isNew && error instanceof ApiError && error.status === 409) throw await conflict(error);
+      throw error;
+    }
+    version = file.version;
+    changed();
+    if (isNew) location.hash = `#/lab/spec/${encodePath(file.path)}`;
+  }
+
+  const resolution = h("div.outlet.pad");
+
+  /** @param {ApiError} error */
+  async function conflict(error) {
+    /** @type {SpecFile | undefined} */
+    const theirs = await call("GET", address()).catch(() => undefined);
+    const settle = (/** @type {() => Promise<void>} */ then) => async () => {
+      file = theirs ?? { ...file, text: "", version: "" };
+      version = file.version;
+      fill(resolution);
+      await then();
+      changed();
+    };
+    fill(resolution, notice("warn", theirs && [h("p.strong", {}, "The file on disk now reads:"), listing(theirs.text, "spec")],
+      h("div.actions", {},
+        theirs && action("small", "Discard my edits", out, settle(async () => void (input.value = file.text))),
+        action("small", theirs ? "Replace it with mine" : "Save it again", out, settle(save)))));
+    return error;
+  }
+
+  const saveButton = action("small.primary", "Save", out, save);
+  input.oninput = name.oninput = changed;
+  input.onkeydown = (event) => {
+    if (event.key === "s" && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      saveButton.click();
+    } else if (event.key === "Enter" && !event.isComposing) {
+      event.preventDefault();
+      const line = input.value.slice(0, input.selectionStart).split("\n").at(-1) ?? "";
+      type(`\n${line.match(/^ */)?.[0]}`);
+    }
+  };
+  changed();
+  return {
+    save,
+    dirty,
+    node: h("div", {},
+      isNew && h("div.pad", {}, field("Save as", name)),
+      h("div.toolbar", {}, state, copyButton(() => input.value, out), saveButton),
+      out, resolution, h("div.source", {}, mirror, input), problems),
+  };
+}

@@ -1,0 +1,54 @@
+// The History screen: every run, with its report.
+
+/** @import { Run, Screen } from "./types" */
+import { call, reportURL } from "./api.js";
+import { action, empty, fill, h, outlet, pageHead, statusIcon } from "./dom.js";
+import { span, when } from "./format.js";
+import { ended, headline, meter } from "./summary.js";
+
+const PAGE = 50;
+const REFRESH_MS = 1500;
+
+/** @type {Screen} */
+export async function historyScreen(_, signal) {
+  return [
+    pageHead("History", "Every run of this project, whether it began here, in the API or on the command line."),
+    h("div.card", {}, await runList(PAGE, signal, true)),
+  ];
+}
+
+/**
+ * Lists the last runs, and keeps the list fresh while one is under way.
+ * @param {number} limit
+ * @param {AbortSignal} signal
+ */
+export async function runList(limit, signal, extensible = false) {
+  const [node, out] = [h("div"), outlet()];
+  let [timer, shown] = [0, ""];
+  const more = h("div.pad.stack", {}, h("div", {}, action("small", "Show older runs", out, () => load((limit += PAGE)))), out);
+  /** @param {number} length */
+  async function load(length) {
+    clearTimeout(timer);
+    /** @type {{runs: Run[]}} */
+    const { runs } = await call("GET", `runs?limit=${length + 1}`);
+    if (shown !== (shown = length + JSON.stringify(runs))) {
+      fill(node, runs.length ? h("ul.rows", {}, runs.slice(0, length).map(runRow)) : empty("clock", "No runs yet", "Each run is kept here, with its report."),
+        extensible && runs.length > length && more);
+    }
+    if (!runs.every(ended)) timer = setTimeout(() => signal.aborted || load(length).catch(() => {}), REFRESH_MS); // the last list stands
+  }
+  await load(limit);
+  return node;
+}
+
+/** @param {Run} run */
+function runRow(run) {
+  const href = `#/${run.kind === "write" ? "lab/draft" : "run"}/${encodeURIComponent(run.id)}`;
+  return h("li.run", {},
+    statusIcon(run.status),
+    h("div.grow", {}, h("a.strong.cover", { href }, headline(run)), h("p.hint.clip", {}, [run.title, run.baseUrl, run.model].filter(Boolean).join(" · "))),
+    meter(run),
+    h("span.aside.time", {}, when(run.started)),
+    h("span.aside.took", {}, ended(run) && run.durationMs && span(run.durationMs)),
+    h("span.report", {}, run.hasReport && h("a", { href: reportURL(run.id), target: "_blank", ariaLabel: `Report of ${when(run.started)}` }, "Report")));
+}

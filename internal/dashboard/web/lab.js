@@ -1,0 +1,110 @@
+// The Test Lab: describe a scenario, and browse and edit the project's specs.
+
+/** @import { Library, Project, Screen, Source, SpecFile } from "./types" */
+import { call, encodePath, getProject, start } from "./api.js";
+import { action, attempt, card, empty, failure, field, fill, glyph, h, outlet, pageHead, tabs } from "./dom.js";
+import { editor } from "./editor.js";
+import { copyButton, listing } from "./listing.js";
+import { modelChoice } from "./model.js";
+import { specBadge } from "./run.js";
+import { watch } from "./watch.js";
+
+/** @type {Screen} */
+export async function labScreen(rest, signal) {
+  const [, view, name] = rest.match(/^(\w*)\/?(.*)$/s) ?? [];
+  if (view === "spec") return specScreen(name);
+  if (view === "draft") return watch(name, signal, (draft) => card("The spec", null, editor({ ...draft, version: "" }, `draft ${name}`).node));
+  const [project, library] = await Promise.all([getProject(), /** @type {Promise<Library>} */ (call("GET", "specs"))]);
+  if (view === "new") return newSpecScreen(project, library);
+  return [
+    pageHead("Test Lab", "Say what should happen. openqa tries it on the live page and writes the spec."),
+    card("Describe a test", null, scenarioForm(project)),
+    libraryCard(library),
+  ];
+}
+
+const backToLab = () => h("a.button", { href: "#/lab" }, "Back to the library");
+
+/** @param {Project} project */
+function scenarioForm(project) {
+  const scenario = h("textarea", { rows: 3, required: true, value: sessionStorage.scenario ?? "", placeholder: 'Click "Sign in", then verify that "Password" is visible' });
+  const url = h("input", { value: sessionStorage.url ?? project.url, required: true, placeholder: "http://localhost:3000", inputMode: "url", spellcheck: false });
+  const oninput = () => Object.assign(sessionStorage, { scenario: scenario.value, url: url.value });
+  const model = modelChoice(project);
+  const submit = h("button.primary", {}, glyph("flask"), "Write and try it");
+  const out = outlet();
+  const onsubmit = attempt(submit, out, () => start({ scenario: scenario.value, url: url.value.trim(), model: model.value() }));
+  return h("form.pad.stack", { onsubmit, oninput },
+    field("Scenario", scenario, "Plainly worded steps need no model. With one, you can state just the goal. Nothing is saved until you say so."),
+    h("div.fields", {}, field("Start at", url), model.fields, submit), out);
+}
+
+/** @param {Library} library */
+function libraryCard({ specs }) {
+  const out = outlet();
+  out.classList.add("pad");
+  const rows = specs.map((spec) => h("li.spec", {}, glyph("file"),
+    h("div.grow", {}, h("a.strong.cover", { href: `#/lab/spec/${encodePath(spec.path)}` }, spec.name), h("p.path", {}, spec.path)),
+    specBadge(spec),
+    Object.assign(action("small", [glyph("play"), "Run"], out, () => start({ paths: [spec.path] })), { ariaLabel: `Run ${spec.name}` })));
+  const none = Object.assign(empty("file", "No spec matches", "The filter looks at names and paths."), { hidden: true });
+  const filter = h("input", { type: "search", ariaLabel: "Filter the specs", placeholder: "Filter" });
+  filter.oninput = () => {
+    specs.forEach((spec, i) => (rows[i].hidden = !`${spec.name} ${spec.path}`.toLowerCase().includes(filter.value.toLowerCase())));
+    none.hidden = rows.some((row) => !row.hidden);
+  };
+  return card("Library", h("div.actions", {}, specs.length && filter, h("a.button.small", { href: "#/lab/new" }, glyph("plus"), "New spec")),
+    out, specs.length ? [h("ul.rows", {}, rows), none] : empty("file", "No specs yet", "Describe a test above, or start a new spec by hand."));
+}
+
+/**
+ * @param {Project} project
+ * @param {Library} library
+ */
+function newSpecScreen(project, library) {
+  const text = `name: New spec
+url: ${project.url ? "/" : "http://localhost:3000"}
+tests:
+  - name: The home page greets a visitor
+    steps:
+      - I see "Welcome"
+`;
+  const path = `${library.folder}/new.spec.yaml`.replace(/^\.\//, "");
+  return [pageHead("New spec", "One step a line, in plain English.", backToLab()), h("div.card", {}, editor({ path, text, version: "" }, "new").node)];
+}
+
+/** @param {string} path */
+async function specScreen(path) {
+  /** @type {SpecFile} */
+  const file = await call("GET", `specs/${encodePath(path)}`);
+  const source = editor(file, `spec ${path}`);
+  const out = outlet();
+  const run = action("primary", [glyph("play"), "Save and run"], out, async () => {
+    await source.save();
+    await start({ paths: [path] });
+  });
+  return [
+    pageHead(path.split("/").at(-1) ?? path, path, backToLab(), run), out,
+    h("div.card", {}, tabs("Forms of the spec", {
+      [path.endsWith(".feature") ? "Gherkin" : "YAML"]: () => source.node,
+      "Generated Go": () => codePanel(path, "go", source.dirty(), "What go test runs."),
+      "Playwright": () => codePanel(path, "playwright", source.dirty(), "Plain playwright-go, which runs without openqa."),
+    })),
+  ];
+}
+
+/**
+ * @param {string} path
+ * @param {string} language
+ * @param {boolean} stale
+ * @param {string} purpose
+ */
+function codePanel(path, language, stale, purpose) {
+  const node = h("div", {}, h("p.pad.muted", {}, "Working it out…"));
+  const out = outlet();
+  /** @type {Promise<Source>} */ (call("GET", `code/${encodePath(path)}?as=${language}`)).then(
+    ({ text }) => fill(node, h("div.toolbar", {}, h("span.grow.hint", {}, purpose, stale && " It leaves out your unsaved edits."), copyButton(() => text, out)), out, listing(text, "go")),
+    (error) => fill(node, h("div.pad", {}, failure(error))),
+  );
+  return node;
+}

@@ -1,0 +1,129 @@
+// A list of tests whose steps tick as they run.
+
+/** @import { Progress, Step, Test } from "./types" */
+/** @import { Viewer } from "./viewer.js" */
+import { fill, h, notice, pill, statusIcon } from "./dom.js";
+import { span } from "./format.js";
+import { healChange } from "./heals.js";
+
+/** @param {Viewer} viewer */
+export function testList(viewer) {
+  const node = h("ul.rows");
+  /** @type {Map<string, ReturnType<typeof testRow>>} */
+  const rows = new Map();
+  return {
+    node,
+    /** @param {Progress} event */
+    advance({ kind, key, test, step }) {
+      let row = rows.get(key);
+      if (!row && test) {
+        rows.set(key, (row = testRow(viewer, test)));
+        node.append(row.node);
+      }
+      if (step) row?.add(step);
+      else if (test) row?.set(kind === "done" ? test : { ...test, status: kind === "planned" ? "queued" : "running", steps: [] });
+    },
+    /**
+     * Shows the final results, the failures first.
+     * @param {Test[]} tests
+     */
+    replace(tests) {
+      const failed = tests.filter((test) => test.status === "failed");
+      rows.clear();
+      fill(node, [...failed, ...tests.filter((test) => test.status !== "failed")].map((test, i) => {
+        const row = testRow(viewer, test);
+        row.set(test, i < 10);
+        return row.node;
+      }));
+      const shown = failed[0] ?? tests.findLast((test) => test.steps.some((step) => step.screenshot));
+      const step = shown?.steps.find((s) => s.status === "failed") ?? shown?.steps.findLast((s) => s.screenshot);
+      if (shown && step) viewer.offer(step, shown.name);
+    },
+    end: () => rows.forEach((row) => row.abandon()),
+  };
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Test} test
+ */
+function testRow(viewer, test) {
+  const [summary, body, steps] = [h("summary"), h("div.inset.stack"), h("ol.steps")];
+  const details = h("details", {}, summary, body);
+  let [touched, drawn] = [false, false];
+  const drawBody = () => {
+    if (drawn || !details.open) return;
+    drawn = true;
+    fill(body, fill(steps, test.steps.map((step) => stepRow(viewer, step, test.name))), testRemarks(test));
+  };
+  summary.onclick = () => void (touched = true);
+  details.ontoggle = drawBody;
+
+  /** @param {Test} latest */
+  function set(latest, mayOpen = true) {
+    test = latest;
+    const healed = test.steps.some((step) => step.healed);
+    fill(summary, statusIcon(test.status), h("span.grow", {}, h("span.strong", {}, test.name), " ", h("span.path", {}, test.file)),
+      healed && pill("accent", "healed"), test.status === "flaky" && pill("warn", "flaky"), test.noChecks && pill("warn", "no checks"),
+      test.steps.some((step) => step.via === "judge") && pill("model", "model-judged"),
+      test.durationMs && h("span.aside", {}, span(test.durationMs)));
+    if (!touched) details.open = mayOpen && (healed || test.status === "running" || test.status === "failed");
+    drawn = false;
+    drawBody();
+  }
+  return {
+    node: h("li", {}, details),
+    set,
+    /** @param {Step} step */
+    add(step) {
+      test.steps.push(step);
+      if (drawn) steps.append(stepRow(viewer, step, test.name));
+      viewer.offer(step, test.name);
+    },
+    abandon() {
+      if (test.status === "running" || test.status === "queued") set({ ...test, status: "cancelled" });
+    },
+  };
+}
+
+/** @type {Record<string, string>} */
+const BLAMES = { app: "Likely the app", test: "Likely the test", environment: "Likely the environment" };
+
+/** @param {Test} test */
+function testRemarks({ steps, error, skipReason, warnings, cause }) {
+  return [
+    error && !steps.some((step) => step.failure) && notice("fail", h("p", {}, error)),
+    skipReason && h("p.muted", {}, `Skipped: ${skipReason}`),
+    ...(warnings ?? []).map((warning) => notice("warn", h("p", {}, warning))),
+    cause && h("div.cause", {}, h("p", {}, h("span.strong", {}, `${BLAMES[cause.blame] ?? "Cause unclear"}: `), cause.summary), cause.fix && h("pre", {}, cause.fix)),
+    cause?.opinion && notice("model", h("p.strong", {}, "A model's opinion"), h("p", {}, cause.opinion)),
+  ];
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Step} step
+ * @param {string} testName
+ */
+function stepRow(viewer, step, testName) {
+  const line = [
+    statusIcon(step.status), h("span.grow", {}, step.phase && h("span.muted", {}, `${step.phase} · `), step.text),
+    step.via === "judge" ? pill("model", "model-judged") : step.via === "agent" && pill("model", "agent"),
+    step.interpreted && pill("model", "interpreted"),
+    step.status !== "skipped" && h("span.aside", {}, span(step.durationMs)),
+  ];
+  const { failure } = step;
+  return h("li", {},
+    step.screenshot ? h("button.step", { title: "Show the page after this step", onclick: () => viewer.pin(step, testName) }, line) : h("div.step", {}, line),
+    failure && notice("fail", h("p.strong", {}, failure.message),
+      pairs({ Expected: failure.expected, Actual: failure.actual, Nearest: failure.candidates?.join("\n"), Hint: failure.hint })),
+    step.unverified && notice("fail", h("p", {}, `Not verified: ${step.unverified}`)),
+    step.warnings?.map((warning) => notice("warn", h("p", {}, warning))),
+    step.heals?.map(healChange));
+}
+
+/** @param {Record<string, string | undefined>} values */
+function pairs(values) {
+  const given = Object.entries(values).filter(([, value]) => value);
+  return given.length && h("dl.pairs", {}, given.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+}

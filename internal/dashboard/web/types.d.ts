@@ -1,0 +1,67 @@
+// What the API sends. openapi.yaml describes each field.
+
+export type Status = "queued" | "running" | "passed" | "failed" | "flaky" | "skipped" | "cancelled" | "error";
+export type Counts = Record<"passed" | "failed" | "flaky" | "skipped", number>;
+export type Child = Node | string | false | 0 | null | undefined;
+
+/** A screen draws itself for the rest of the address, and stops its work when the signal fires. */
+export type Screen = (rest: string, signal: AbortSignal) => Promise<Child[]>;
+
+export interface Usage { requests?: number; inputTokens?: number; outputTokens?: number; costUsd?: number }
+export interface Project { name: string; version: string; url: string; model: string; frozen: boolean; screenshots: string }
+
+export interface RunRequest {
+  paths?: string[]; rerunOf?: string; explore?: boolean; scenario?: string;
+  url?: string; model?: string; tags?: string; frozen?: boolean; screenshots?: string;
+}
+
+export interface Run {
+  id: string; kind: "run" | "explore" | "write"; title?: string; status: Status; activity?: string;
+  started: string; durationMs: number; baseUrl?: string; model?: string;
+  tests: number; counts: Counts; usage: Usage; error?: string; hasReport: boolean;
+}
+
+export interface Test {
+  file: string; name: string; status: Status; error?: string; skipReason?: string; durationMs: number;
+  noChecks?: boolean; warnings?: string[]; steps: Step[];
+  cause?: { blame: string; summary: string; fix?: string; opinion?: string };
+}
+
+export interface Step {
+  line: number; text: string; phase?: string; status: Status; via?: string; healed?: boolean; durationMs: number;
+  interpreted?: boolean; unverified?: string; url?: string; screenshot?: string; warnings?: string[]; heals?: Heal[];
+  failure?: { message: string; expected?: string; actual?: string; candidates?: string[]; hint?: string };
+}
+
+export interface Heal {
+  id: string; time: string; file: string; line: number; step: string;
+  outcome: "healed" | "proposed" | "reverted" | "refused";
+  confidence: number; original: string; replacement: string; reasoning: string; by: string;
+}
+
+export interface Progress { kind: "planned" | "started" | "step" | "done"; key: string; test?: Test; step?: Step }
+export interface Flow { name: string; priority: string; steps: string[]; fate: "found" | "kept" | "dropped"; why?: string }
+export interface Finding { title: string; detail: string; url?: string }
+export interface Source { path: string; text: string }
+export interface SpecFile extends Source { version: string }
+
+/** A run's events, by type. */
+export interface Events {
+  status: Run; end: Run; notice: string; flow: Flow; finding: Finding;
+  trial: Progress; test: Progress; result: Test[]; draft: Source;
+}
+
+export interface Problem { line: number; column: number; message: string; warning: boolean; fix?: string }
+export interface Outline { path: string; name: string; tests: number; problems: Problem[] }
+export interface Library { folder: string; specs: Outline[] }
+
+export interface Insights {
+  trend?: (Counts & { id: string; started: string; durationMs: number; interrupted: boolean; error: string; usage: Usage })[];
+  flakiest?: { file: string; name: string; runs: number; failed: number; retried: number; flips: number }[];
+  slowest?: { file: string; name: string; meanMs: number }[];
+  models?: { model: string; runs: number; usage: Usage }[];
+  steps?: { via: string; steps: number }[];
+}
+
+export interface Setting { name: string; secret: boolean; saved: boolean; overridden: boolean; savedValue?: string; value?: string }
+export interface Settings { path: string; providers: { name: string; key?: string; baseUrl?: string }[]; settings: Setting[] }

@@ -1,0 +1,130 @@
+// One run, live. All that it shows comes from the run's events, which the
+// server replays from the first, so a reload loses nothing.
+
+/** @import { Child, Flow, Run, Source } from "./types" */
+import { call, follow, reportURL, start } from "./api.js";
+import { action, card, fill, glyph, h, notice, outlet, pill, statusIcon } from "./dom.js";
+import { plural, span, tally, tokens, when } from "./format.js";
+import { ended, headline, meter } from "./summary.js";
+import { testList } from "./tests.js";
+import { viewer } from "./viewer.js";
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ * @param {(draft: Source) => Child} [showDraft]
+ */
+export async function watch(id, signal, showDraft) {
+  const path = `runs/${encodeURIComponent(id)}`;
+  /** @type {Run} */
+  let run = await call("GET", path);
+  const out = outlet();
+  const screen = viewer();
+  const [trials, tests] = [testList(screen), testList(screen)];
+  const flows = flowList();
+  const [errors, draft] = [h("div.outlet"), h("div.outlet")];
+  const [findings, notes] = [h("ul.rows"), h("ul.rows.notes")];
+  const cards = {
+    tests: card("Tests", null, tests.node),
+    trials: card(run.kind === "write" ? "Tried on the live page" : "Trying the flows", null, trials.node),
+    flows: card("Flows", null, flows.node),
+    findings: card("Possible bugs", null, findings),
+    notes: card("Notes", null, notes),
+  };
+  for (const node of Object.values(cards)) node.hidden = true;
+  const waiting = h("div.card.skeleton", { ariaHidden: "true" }, [1, 2, 3, 4].map(() => h("div")));
+  const reveal = (/** @type {HTMLElement} */ node) => {
+    node.hidden = false;
+    if (node !== cards.notes) waiting.hidden = true;
+  };
+
+  const cancel = action("danger", [glyph("stop"), "Cancel"], out, async () => {
+    await call("POST", `${path}/cancel`);
+    cancel.disabled = true;
+  });
+  const rerun = action("primary", [glyph("again"), "Rerun failures"], out, () => start({ rerunOf: id }));
+  const report = h("a.button", { href: reportURL(id), target: "_blank" }, glyph("file"), "Full report");
+  const another = h("a.button", { href: showDraft ? "#/lab" : "#/run" }, showDraft ? "Back to the Test Lab" : "New run");
+  const [icon, title, facts, progress] = [h("span.lead"), h("span"), h("ul.facts"), h("div")];
+
+  const drawFacts = () => fill(facts, [
+    run.activity, run.title, tally(run.counts), run.baseUrl, run.model || "No model",
+    tokens(run.usage) && plural(tokens(run.usage), "token"), when(run.started),
+    run.status === "running" ? `${Math.max(0, Math.round((Date.now() - Date.parse(run.started)) / 1000))}s` : run.durationMs && span(run.durationMs),
+  ].map((fact) => fact && h("li", {}, fact)));
+  const draw = (/** @type {Run} */ latest) => {
+    if (latest.status !== run.status || !icon.firstChild) fill(icon, statusIcon(latest.status));
+    run = latest;
+    const over = ended(run);
+    if (title.textContent !== headline(run)) title.textContent = headline(run);
+    document.title = `${headline(run)} · openqa`;
+    drawFacts();
+    fill(progress, (run.tests || !over) && meter(run));
+    cancel.hidden = over;
+    another.hidden = !over;
+    report.hidden = !over || !run.hasReport;
+    rerun.hidden = !over || !run.counts.failed;
+    fill(errors, run.error && notice("fail", h("p", {}, run.error)),
+      over && run.tests && !run.hasReport && notice("warn", h("p", {}, "This run's report has been deleted to save space. Set keepRuns in openqa.yaml to keep more.")));
+  };
+  draw(run);
+  const clock = setInterval(() => run.status === "running" && drawFacts(), 1000);
+  signal.addEventListener("abort", () => clearInterval(clock));
+
+  follow(id, signal, {
+    status: (latest) => ended(run) || draw(latest),
+    end(latest) {
+      draw(latest);
+      waiting.hidden = true;
+      for (const part of [trials, tests, screen]) part.end();
+    },
+    notice(text) {
+      notes.append(h("li.pad", {}, text));
+      reveal(cards.notes);
+    },
+    flow(flow) {
+      flows.put(flow);
+      if (run.kind !== "write" || flow.fate === "dropped") reveal(cards.flows);
+    },
+    finding(finding) {
+      findings.append(h("li.pad", {}, h("p.strong", {}, finding.title), h("p.muted", {}, finding.detail), finding.url && h("p.path", {}, finding.url)));
+      reveal(cards.findings);
+    },
+    trial(event) {
+      trials.advance(event);
+      reveal(cards.trials);
+    },
+    test(event) {
+      tests.advance(event);
+      cards.trials.hidden = true;
+      reveal(cards.tests);
+    },
+    result(all) {
+      tests.replace(all);
+      if (all.length) reveal(cards.tests);
+    },
+    draft: (source) => fill(draft, showDraft?.(source)),
+  }, (connected) => fill(out, !connected && notice("warn", h("p", {}, "The connection to the dashboard is lost. If it was restarted, open the address that it printed."))));
+
+  return [
+    h("div.page-head", {}, h("div.grow", {}, h("h1", { ariaLive: "polite" }, icon, title), facts), h("div.actions", {}, cancel, rerun, report, another)),
+    progress, out, errors, draft,
+    h("div.watch", {}, h("div.stack", {}, waiting, Object.values(cards)), screen.node),
+  ];
+}
+
+function flowList() {
+  const node = h("ul.rows");
+  /** @type {Map<string, HTMLElement>} */
+  const rows = new Map();
+  /** @param {Flow} flow */
+  function put(flow) {
+    const row = rows.get(flow.name) ?? node.appendChild(h("li"));
+    rows.set(flow.name, row);
+    fill(row, h("details", { open: flow.fate === "dropped" },
+      h("summary", {}, pill(flow.priority === "critical" || flow.priority === "high" ? "accent" : "plain", flow.priority), h("span.grow", {}, flow.name),
+        pill({ found: "plain", kept: "pass", dropped: "warn" }[flow.fate], flow.fate)),
+      h("div.inset.stack", {}, flow.why && notice("warn", h("p", {}, flow.why)), h("ol.numbered", {}, flow.steps.map((step) => h("li", {}, step))))));
+  }
+  return { node, put };
+}
