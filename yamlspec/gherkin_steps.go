@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	messages "github.com/cucumber/messages/go/v34"
+
+	"github.com/openqa-go/openqa/internal/grammar"
 )
 
 var (
@@ -21,6 +23,13 @@ var (
 	fieldName    = regexp.MustCompile(`(?i)^(?:password|e-?mail|(?:first |last |user ?)?name|phone|address|city|title|description|quantity|message)$`)
 )
 
+// locationKinds says what a step like `I am on "/pots"` is under each keyword.
+// Opening that page under Then would pass whatever the app did.
+var locationKinds = map[messages.StepKeywordType]Kind{
+	messages.StepKeywordType_CONTEXT: Action,
+	messages.StepKeywordType_OUTCOME: Verify,
+}
+
 // A tableRow is a row of a step's data table.
 type tableRow struct {
 	pos   Pos
@@ -28,10 +37,14 @@ type tableRow struct {
 }
 
 // steps returns the items for steps, in which fill replaces each <column>.
-// The keyword is dropped: only a step's words say whether it is a check.
+// A step's words say whether it is a check; its keyword counts only for those of locationKinds.
 func (r featureReader) steps(steps []*messages.Step, fill *strings.Replacer) []item {
 	var items []item
+	var keyword messages.StepKeywordType
 	for _, s := range steps {
+		if s.KeywordType != messages.StepKeywordType_CONJUNCTION {
+			keyword = s.KeywordType
+		}
 		pos := r.pos(s.Location)
 		it := item{Step: Step{Pos: pos, Text: fill.Replace(s.Text), TextPos: r.At(pos.Line, pos.Column+utf8.RuneCountInString(s.Keyword))}}
 		r.WarnOfShellVariables(pos, it.Text)
@@ -53,7 +66,11 @@ func (r featureReader) steps(steps []*messages.Step, fill *strings.Replacer) []i
 				table = append(table, row)
 			}
 		}
-		switch name, g := r.group(lead); {
+		name, g := r.group(lead)
+		if g == nil && grammar.StatesLocation(it.Text) {
+			it.Kind = locationKinds[keyword]
+		}
+		switch {
 		case g != nil:
 			items = append(items, r.calls(it, name, g, table)...)
 		case table != nil:

@@ -9,7 +9,9 @@ import (
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
+	"github.com/openqa-go/openqa/internal/grammar"
 	"github.com/openqa-go/openqa/internal/source"
+	"github.com/openqa-go/openqa/internal/wording"
 )
 
 // maxFeatureLine is the longest line that the Gherkin library reads.
@@ -89,14 +91,23 @@ func (r featureReader) checkDescription(heading *messages.Location, description 
 			word = title
 		}
 		near := source.Nearest(word, keywords)
+		rest := strings.TrimLeft(line[len(word):], ": \t\u00a0")
 		stepsFollow := i+1 < len(lines) && r.isStep(lines[i+1])
-		switch {
-		case !hasSteps && i == 0 && r.isStep(line) && word != "*":
+		// A plain word is a slip only where the line reads as nothing else: `Give I go to /`.
+		if slices.Contains(plainWords, strings.ToLower(word)) && (!strings.HasPrefix(rest, "I ") || !isPlainStep(rest)) {
+			near = ""
+		}
+		meant := isPlainStep(rest) || len(near) > 3 && source.IsSlip(word, near) || i == 0 && strings.EqualFold(near, strings.TrimSpace(word))
+		switch outside := !hasSteps && r.isStep(line) && word != "*"; {
+		case outside && i == 0 && isPlainStep(rest):
+			r.Errorf(at, "this step is outside any scenario, so it would not run: put `Background:` or `Scenario:` above it")
+		case outside && (i == 0 || isPlainStep(rest)):
 			r.Warnf(at, "this step is outside any scenario, so it does not run: put `Background:` or `Scenario:` above it")
-		case near == "" || !hasSteps && !stepsFollow || slices.Contains(plainWords, strings.ToLower(word)):
-		case stepsFollow || i == 0 && strings.EqualFold(near, strings.TrimSpace(word)):
+		case near != "" && (stepsFollow || hasSteps && meant):
 			r.Errorf(at, "Gherkin reads this line as a description, so it would not run: write the keyword as %q, with a plain space after a step's and a colon after a heading's", near)
-		default:
+		case hasSteps && (isPlainStep(line) || isPlainStep(rest)):
+			r.Warnf(at, "Gherkin reads this line as a description, so it does not run: if it is a step, start it with a keyword")
+		case hasSteps && near != "":
 			r.Warnf(at, "Gherkin reads this line as a description, so it does not run; did you mean %q?", near)
 		}
 		at.Line, at.Column = at.Line+1, 1
@@ -106,6 +117,12 @@ func (r featureReader) checkDescription(heading *messages.Location, description 
 func (r featureReader) isStep(line string) bool {
 	line = strings.TrimSpace(line)
 	return slices.ContainsFunc(r.dialect.StepKeywords(), func(keyword string) bool { return strings.HasPrefix(line, keyword) })
+}
+
+// isPlainStep reports whether the grammar takes text.
+func isPlainStep(text string) bool {
+	_, ok := grammar.Parse(text, wording.Unsaid)
+	return ok
 }
 
 // plainWords start descriptions, and only look like slips for a keyword.

@@ -38,3 +38,26 @@ func TestTablesAndDocStringsNeedNoModel(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeywordSaysWhetherALocationIsChecked(t *testing.T) {
+	spec := clean(t, "a.feature", `Feature: Shop
+  Scenario Outline: One
+    Given I click "Sign in"
+    And I am on "/admin"
+    Then I am on "<path>"
+    And I click "Back"
+    But the user is on /pots
+    When I reload the page
+    And I am on "/pots"
+    Examples:
+      | path   |
+      | /login |
+`)
+	var got []Kind
+	for _, step := range spec.Tests[0].Steps {
+		got = append(got, step.Kind)
+	}
+	if want := []Kind{Plain, Action, Verify, Plain, Verify, Plain, Plain}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -51,9 +51,13 @@ func link(d *draft, shared *Shared) {
 		}
 		spec.Tests = append(spec.Tests, t.Test)
 	}
+	unlike := ""
+	if !slices.ContainsFunc(d.tests, func(t test) bool { return len(t.use) > 0 }) {
+		unlike = " (the JavaScript openqa ran it before every test)"
+	}
 	for name, f := range d.fixtures {
 		if !l.used[f.Pos] {
-			l.report(true, f.Pos, "no test uses fixture %q, so it never runs: add `use: [%s]` to the tests that need it", name, name)
+			l.report(true, f.Pos, "no test uses fixture %q, so it never runs: add `use: [%s]` to the tests that need it%s", name, name, unlike)
 		}
 	}
 	for name, g := range d.groups {

@@ -22,6 +22,9 @@ func Nearest(word string, names []string) string {
 	return best
 }
 
+// IsSlip reports whether word is name but for case and at most one keystroke.
+func IsSlip(word, name string) bool { return distance(fold(word), fold(name)) <= 1 }
+
 // Suggest returns the end of a message about an unknown word: the nearest of
 // names if there is one, then the list of them all, introduced by label.
 func Suggest(word string, names []string, label string) string {

@@ -13,6 +13,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/internal/gotest"
+	"github.com/openqa-go/openqa/internal/grammar"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/suite"
 	"github.com/openqa-go/openqa/runtime"
@@ -34,7 +35,7 @@ func Register(t testing.TB, sc *godog.ScenarioContext, options ...runtime.Option
 		return context.WithValue(ctx, scenarioKey{}, s), s.begin(t, goTest(ctx, t), pickle, o)
 	})
 	sc.StepContext().Before(func(ctx context.Context, step *godog.Step) (context.Context, error) {
-		of(ctx).hasArgument = step.Argument != nil
+		of(ctx).step = step
 		return ctx, nil
 	})
 	sc.StepContext().After(func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, _ error) (context.Context, error) {
@@ -58,11 +59,11 @@ func Page(ctx context.Context) playwright.Page {
 type scenarioKey struct{}
 
 type scenario struct {
-	test        *gotest.Manual
-	tab         *suite.Tab
-	line        int  // the scenario's: godog does not tell a step's
-	hasArgument bool // the step in hand has a table or a doc string
-	incomplete  bool // a step did not pass
+	test       *gotest.Manual
+	tab        *suite.Tab
+	line       int         // the scenario's: godog does not tell a step's
+	step       *godog.Step // the one in hand
+	incomplete bool        // a step did not pass
 }
 
 func of(ctx context.Context) *scenario {
@@ -103,10 +104,17 @@ func (s *scenario) run(text string) error {
 	switch {
 	case s.tab == nil:
 		return errors.New("this scenario has no page: a Before hook dropped its context")
-	case s.hasArgument:
+	case s.step.Argument != nil:
 		return errors.New("openqa would not read this step's table or doc string: give the step a definition, or run the feature with `openqa run`")
 	}
-	_, err := s.test.Do(s.tab, suite.Step{Line: s.line, Text: text})
+	step := suite.Step{Line: s.line, Text: text}
+	switch located := grammar.StatesLocation(text); { // `I am on "/pots"` means what its keyword says
+	case located && s.step.Type == "Context":
+		step = suite.Step{Line: s.line, Action: text}
+	case located && s.step.Type == "Outcome":
+		step = suite.Step{Line: s.line, Verify: text}
+	}
+	_, err := s.test.Do(s.tab, step)
 	return err
 }
 

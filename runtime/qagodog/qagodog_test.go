@@ -31,6 +31,9 @@ const feature = `Feature: Shop
   Scenario: pending
     Given my own step is pending
     Then I should see "Fern"
+  Scenario: elsewhere
+    Given I am on "/"
+    Then I am on "/?page=2"
   @other
   Scenario: not selected
     Then I should see "Cactus"
@@ -61,7 +64,7 @@ func TestScenariosAreReportedAsTheyEnd(t *testing.T) {
 	for _, test := range run.Tests {
 		got[test.Name] = test.Status
 	}
-	want := map[string]results.Status{"shared page": results.Passed, "false check": results.Failed, "table": results.Failed, "pending": results.Skipped}
+	want := map[string]results.Status{"shared page": results.Passed, "false check": results.Failed, "table": results.Failed, "pending": results.Skipped, "elsewhere": results.Failed}
 	if status == 0 || !maps.Equal(got, want) {
 		t.Fatalf("godog gave %d, and the results are %v; want %v", status, got, want)
 	}
