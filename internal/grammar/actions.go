@@ -61,6 +61,7 @@ var actions = []rule{
 	{plan.Click, `$click <target> (while holding|holding) [down] [the] <modifier> [key]`, clicked},
 	{plan.Download, `$click <target> (to|and) download [it|$the file]`, clicked},
 	{plan.Click, `$click ^ <target> $tail`, clicked},
+	{plan.Click, `$click <spelled> (filter [button|link]|chip|pill|tag|control) $tail`, onlyQuoted},
 	{plan.Click, `(press~|hit~|push~) [on] ^ <target> $tail`, withRole("button")},
 	{plan.Click, `follow~ ^ <spelled> $tail`, withRole("link")},
 	{plan.Click, `(open~|expand~) <target>`, onlyRoles("link", "tab", "menu", plan.RoleDropdown)},
@@ -119,6 +120,14 @@ func clicked(m parts) plan.Plan {
 	if m.Target.Role == "menu" && m.Target.Name != "" {
 		m.Target = m.Target.Clone()
 		m.Target.Role = ""
+	}
+	return only(m)
+}
+
+// onlyQuoted is for nouns that any role may play, where the name must do all the work.
+func onlyQuoted(m parts) plan.Plan {
+	if m.Target.Name == pronoun || *m.Target != (plan.Target{Name: m.Target.Name, Quoted: true}) {
+		return nil
 	}
 	return only(m)
 }

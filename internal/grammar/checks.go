@@ -29,6 +29,7 @@ var checks = []rule{
 	{plan.CheckText, `$see ^ ($texts|[[the] text] <caption>) [$visible] $where`, seen},
 	{plan.CheckText, `$see ^ no +not $texts $where`, seen},
 	{plan.CheckText, `$texts ^ $appears $where`, seen},
+	{plan.CheckText, `[the] text <caption> $appears $where`, seen},
 	{plan.CheckText, `$texts ($in <scope>|$in $page) $appears`, seen},
 	{plan.CheckText, `$texts $is ((in|inside|within|on) (<scope>|$page)|(removed|gone|missing|absent) from (<scope>|$page) +not)`, seen},
 	{plan.CheckText, `(no +not $texts|neither +not <texts>) $appears $where`, seen},
@@ -90,4 +91,5 @@ var fragments = []rule{
 	{plan.CheckText, `[for] [[the] (presence|absence +not) of] $texts $where`, seen},
 	{plan.CheckCount, `$bound <count> <counted> $where`, counted},
 	{plan.CheckVisible, `[for] [[the] (presence|visibility|absence +not) of] <spelled> [$in $page]`, named},
+	{plan.CheckText, `<target> : <said>`, reads},
 }

@@ -122,7 +122,40 @@ func roleOf(tokens []Token, first bool) role {
 	if !first && len(tokens) == 1 && tokens[0].IsCapitalized() {
 		return unknown
 	}
+	if r, ok := roleOfLabel(tokens); ok {
+		return r
+	}
 	return roleOfOrder(tokens, first)
+}
+
+var (
+	// Both kinds of word open a label as readily as an order, but no order
+	// puts a thing's detail straight after one of the first kind.
+	things      = Words("order checkout purchase login logout signin signup")
+	thingsOrNot = Words("search filter sort upload download export import post reply update store book return zoom")
+	details     = Words(`total subtotal count status state number id date time summary confirmation result results message
+		error success failure complete amount price size progress level history details page form button link`)
+)
+
+// roleOfLabel reads a clause with no verb whose first word only looks like
+// one: "Order total: $5". Where it may be either, the role is unknown.
+func roleOfLabel(tokens []Token) (role, bool) {
+	word, next := tokens[0].Word, wordAt(tokens, 1)
+	if !goals[word] || hasPredicate(tokens[1:]) {
+		return unknown, false
+	}
+	outcome := strings.HasSuffix(next, "ed") && len(next) > 4 && (len(tokens) == 2 || wordAt(tokens, 2) == ":")
+	labelled := next != "" && wordAt(tokens, 2) == ":" && !adverbials[next] && next != "to"
+	singular, plural := strings.CutSuffix(word, "s")
+	switch {
+	case things[word] && (details[next] || outcome), (things[word] || thingsOrNot[word]) && next == "not",
+		plural && (things[singular] || thingsOrNot[singular]) && next == ":":
+		return checking, true
+	case things[word] && labelled, thingsOrNot[word] && (outcome || details[next] && (labelled || len(tokens) == 2)),
+		strings.HasSuffix(word, "ed") && word != "proceed" && (labelled || next == ":"):
+		return unknown, true
+	}
+	return unknown, false
 }
 
 // roleOfCondition also reads a condition that no comma ends: "If it shows close it".

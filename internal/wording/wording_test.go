@@ -43,7 +43,8 @@ func TestKind(t *testing.T) {
 			`Delete the todo which has no name`, `Add "a", "b" and "c"`, `The user removes the fern`, `Show only the active todos`,
 			`Close the banner if it is shown`, `Filter the list to show completed todos`, `Search for plants that need water`,
 			`Add two ferns to the basket`, `In the dialog, choose the cheapest option`, `Empty the basket`,
-			`Get rid of the fern`,
+			`Get rid of the fern`, `Order 3 ferns`, `Order a fern`, `Set quantity: 3`, `Search: fern`, `Sort by: price`, `Login as: ann`,
+			`Filter results by price`, `Clear completed`, `The user orders pots`, `Post message "hi"`,
 		},
 		Check: {
 			`The basket is empty`, `Two active todos are shown`, `Search box is empty`, `Filter chips are shown`,
@@ -55,14 +56,15 @@ func TestKind(t *testing.T) {
 			`The Save and close button is disabled`, `Order total equals 5`, `The fern costs $12`, `Verify the user can log in and log out`,
 			`The menu offers copy, paste and delete`, `Login succeeds`, `Order placed successfully`, `Fern costs $12`,
 			`Save succeeded`, `Shows 3 items`, `Pots sorted by price`, `Error message for the email`, `Post count increased by one`,
+			`Order total: $5`, `Order total $5`, `Order confirmed`, `Order not found`, `Login error "Wrong password"`, `Downloads: 3`,
 		},
 		Both: {
 			`Click Save and verify the toast`, `Add a fern, then the badge shows 1`, `Clicking Save shows a toast`,
 			`Log in. The dashboard is shown.`, `I should be able to delete the fern`, `Reload the page to verify the fern is kept`,
 			`Add a fern and check that it is listed`, `Verify the basket is empty, then add a fern`, `Add a fern and check the basket`,
-			`Click Save to make sure the form is stored`,
+			`Click Save to make sure the form is stored`, `Add a fern, then order total: $5`,
 		},
-		Open: {`Klicke auf "Speichern"`, `Le panier est vide`, `点击"登录"按钮`, ``},
+		Open: {`Klicke auf "Speichern"`, `Le panier est vide`, `点击"登录"按钮`, ``, `Search results: 3`, `Selected plan: Pro`, `Upload complete`},
 	} {
 		for _, step := range steps {
 			if got := Read(step, Unsaid).Kind; got != want {
