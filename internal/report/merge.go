@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/openqa-go/openqa/internal/heallog"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/runlog"
 	"github.com/openqa-go/openqa/internal/settings"
@@ -30,7 +31,7 @@ type shard struct {
 }
 
 // Merge joins shards' reports into one run, ready for Finish, and copies their
-// artifacts into its folder. Each of paths is a JSON report, a report folder,
+// artifacts into its folder and their heals into the project's log. Each of paths is a JSON report, a report folder,
 // or a folder with report folders somewhere below it. A missing shard, or a
 // test that two shards ran, is one of the run's Errors.
 func Merge(s *settings.Settings, paths []string) (*results.Run, error) {
@@ -42,6 +43,9 @@ func Merge(s *settings.Settings, paths []string) (*results.Run, error) {
 	for _, sh := range shards {
 		if err := sh.copyArtifacts(s.ReportDir, path.Join(runlog.RunsFolder, run.ID, fmt.Sprintf("shard-%d", sh.index))); err != nil {
 			return nil, fmt.Errorf("copy the artifacts of shard %s: %w", sh.Shard, err)
+		}
+		if err := sh.copyHeals(s); err != nil {
+			return nil, fmt.Errorf("copy the heals of shard %s: %w", sh.Shard, err)
 		}
 		run.Tests = append(run.Tests, sh.Tests...)
 	}
@@ -164,6 +168,21 @@ func overlap(shards []shard) []string {
 		}
 	}
 	return nil
+}
+
+// copyHeals adds the attempts of sh that the project's log lacks. One that it
+// has stays as it is, since a person may have applied or undone it since.
+func (sh shard) copyHeals(s *settings.Settings) error {
+	heals, err := heallog.Read(filepath.Join(filepath.Dir(sh.path), heallog.FileName))
+	if err != nil { // the log did not come along, or is damaged
+		if heals, err = heallog.Read(sh.path); err != nil {
+			return err
+		}
+	}
+	known, _ := heallog.List(s) // Append sets a damaged log aside
+	return heallog.Append(s, slices.DeleteFunc(heals, func(h results.Heal) bool {
+		return slices.ContainsFunc(known, func(k results.Heal) bool { return k.ID == h.ID })
+	})...)
 }
 
 // copyArtifacts copies what sh's tests refer to into folder, a path from

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/openqa-go/openqa/internal/heallog"
 	"github.com/openqa-go/openqa/internal/results"
 )
 
@@ -65,5 +66,23 @@ func TestMergeSaysWhatIsAmiss(t *testing.T) {
 			err = fmt.Errorf("%v", run.Errors)
 		}
 		contains(t, err.Error(), want)
+	}
+}
+
+func TestMergeJoinsHealsOnce(t *testing.T) {
+	healed := testOf("b", results.Passed)
+	healed.Steps = []results.Step{{Heals: []results.Heal{{ID: "reported"}}}}
+	first, second := shardOf(t, "1/2", "r1", testOf("a", results.Passed)), shardOf(t, "2/2", "r2", healed)
+	write(t, filepath.Join(first, heallog.FileName), `[{"id": "logged"}]`)
+
+	s := project(t)
+	s.StateDir = t.TempDir()
+	for range 2 {
+		if _, err := Merge(s, []string{first, second}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if log := read(t, s.ReportDir, heallog.FileName); strings.Count(log, `"logged"`) != 1 || strings.Count(log, `"reported"`) != 1 {
+		t.Errorf("the log is %s", log)
 	}
 }
