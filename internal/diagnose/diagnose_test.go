@@ -16,7 +16,6 @@ import (
 	"github.com/openqa-go/openqa/internal/modeltest"
 	"github.com/openqa-go/openqa/internal/plan"
 	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/runlog"
 )
 
 const origin = "http://localhost:3000"
@@ -63,7 +62,7 @@ func TestRules(t *testing.T) {
 	absence, fromData, judged := falseCheck("Error", "Errors"), falseCheck("Ferns", "Fern"), failing("Looks right", nil, fault.Error{Reason: fault.ToolFailed})
 	absence.Plan, fromData.Plan, judged.Via = plan.Plan{{Kind: plan.CheckText, Not: true}}, plan.Plan{{Kind: plan.CheckText, Value: "{{plant}}"}}, results.ViaJudge
 	unbuilt := failed()
-	unbuilt.Error = runlog.NotStarted + "\n" + NotBuilt + "\nundefined: x"
+	unbuilt.Error, unbuilt.Unfinished = "undefined: x", results.NotBuilt
 	with := func(reason fault.Reason, message string) results.Test {
 		return failed(failing(`Click the "Add" button`, click, fault.Error{Reason: reason, Message: message, Actual: "<div>"}))
 	}

@@ -8,11 +8,7 @@ import (
 	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/prose"
 	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/runlog"
 )
-
-// NotBuilt starts the second line of the error of a test whose package did not compile.
-const NotBuilt = "the tests did not build:"
 
 // symptom says what the failure's reason alone shows. It always has an answer.
 func (f *failure) symptom() *results.Cause {
@@ -93,11 +89,11 @@ func (f *failure) proposedHeal() *results.Heal {
 func (f *failure) unfinished() *results.Cause {
 	_, said, _ := strings.Cut(f.err.Message, "\n")
 	switch {
-	case strings.HasPrefix(said, NotBuilt):
+	case f.test.Unfinished == results.NotBuilt:
 		return newCause(Test, "The tests of "+f.test.Package+" did not build",
 			snippet("Mend what the compiler names. To generate the tests again and see its errors:",
 				"openqa generate && go vet "+shellWord("./"+f.test.Package)), "build", f.test.Package)
-	case said != "":
+	case f.test.Unfinished == results.Died:
 		return newCause(Unclear, "The test binary died: "+firstLine(said), f.rerun("To run it alone, with every step printed:", "--verbose"), "died", firstLine(said))
 	case len(f.run.Errors) > 0:
 		return newCause(Environment, "The run could not go on: "+firstLine(f.run.Errors[0]), snippet("To see what the machine lacks:", "openqa doctor"), "not-ready")
@@ -111,7 +107,7 @@ func (f *failure) withoutStep() *results.Cause {
 	if f.run.Interrupted {
 		return interrupted()
 	}
-	if first := f.headline(); first == runlog.NotStarted || first == runlog.NotFinished {
+	if f.test.Unfinished != "" {
 		return f.unfinished()
 	}
 	if c := networkCause(f.err.Message, cmp.Or(address.FindString(f.err.Message), f.run.BaseURL)); c != nil {

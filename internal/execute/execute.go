@@ -17,6 +17,7 @@ import (
 	"github.com/openqa-go/openqa/internal/appserver"
 	"github.com/openqa-go/openqa/internal/browser"
 	"github.com/openqa-go/openqa/internal/gate"
+	"github.com/openqa-go/openqa/internal/provider"
 	"github.com/openqa-go/openqa/internal/report"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/runlog"
@@ -73,6 +74,11 @@ func Run(ctx context.Context, s *settings.Settings, o Options) (*results.Run, er
 	o.fillCallbacks()
 	if err := s.Missing(); err != nil {
 		return nil, err
+	}
+	if s.Model != "" {
+		if _, err := provider.ParseModel(s.Model); err != nil {
+			return nil, &UsageError{err}
+		}
 	}
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, errors.New("the tests are run by Go, which is not on PATH: install it, and check with `openqa doctor`")

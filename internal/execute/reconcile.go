@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openqa-go/openqa/internal/diagnose"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/runlog"
 )
@@ -56,7 +55,7 @@ func (r *reconciler) stopped() string {
 	case r.run.Interrupted:
 		return ""
 	case r.said.build != "":
-		return diagnose.NotBuilt + "\n" + r.said.build
+		return runlog.NotBuilt + "\n" + r.said.build
 	}
 	return r.said.crash.String()
 }
@@ -65,6 +64,20 @@ func (r *reconciler) fail(test *results.Test, reasons ...string) {
 	reasons = slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" })
 	test.Status, test.SkipReason, test.Error = results.Failed, "", r.redact(strings.Join(reasons, "\n"))
 	r.blamed = true
+}
+
+// failUnfinished fails a test that has no result, for whatever stopped its binary.
+func (r *reconciler) failUnfinished(test *results.Test, what string) {
+	stopped := r.stopped()
+	r.fail(test, what, stopped)
+	switch {
+	case stopped == "":
+		test.Unfinished = results.CutShort
+	case r.said.build != "":
+		test.Unfinished = results.NotBuilt
+	default:
+		test.Unfinished = results.Died
+	}
 }
 
 func (r *reconciler) checkLogged() {
@@ -80,9 +93,9 @@ func (r *reconciler) checkLogged() {
 		said := cmp.Or(r.said.tests[test.GoTest], &verdict{})
 		switch {
 		case test.Error == runlog.NotStarted && said.action == "skip":
-			test.Status, test.Error = results.Skipped, ""
+			test.Status, test.Error, test.Unfinished = results.Skipped, "", ""
 		case test.Error == runlog.NotStarted, test.Error == runlog.NotFinished:
-			r.fail(test, test.Error, r.stopped())
+			r.failUnfinished(test, test.Error)
 		case test.Status == results.Failed && path.Ext(test.File) == ".go" && test.FailedAttempt().FailedStep() < 0:
 			r.fail(test, test.Error, said.output.String(), r.stopped()) // only go has what the test's own code said
 		case test.Status == results.Failed:
@@ -92,7 +105,7 @@ func (r *reconciler) checkLogged() {
 		case said.action == "fail" && !r.accounted[test.GoTest]: // such as a data race, or a panic in a cleanup
 			r.fail(test, "`go test` failed this test", said.output.String(), r.stopped())
 		case said.action == "" && r.said.action != "pass" && test.Status != results.Skipped:
-			r.fail(test, runlog.NotFinished, r.stopped())
+			r.failUnfinished(test, runlog.NotFinished)
 		}
 	}
 }
@@ -121,8 +134,10 @@ func (r *reconciler) addMissing() {
 		case test.Status == results.Skipped:
 		case r.said.action == "pass":
 			r.fail(&test, "the manifest lists this test, but it did not run: run `openqa generate`", test.Error)
+		case invalid:
+			r.fail(&test, test.Error, r.stopped())
 		default:
-			r.fail(&test, cmp.Or(test.Error, runlog.NotStarted), r.stopped())
+			r.failUnfinished(&test, runlog.NotStarted)
 		}
 		test.Steps = []results.Step{}
 		r.added = append(r.added, test)
@@ -154,7 +169,11 @@ func (r *reconciler) addUnlogged() {
 		case i >= 0:
 			f := r.pkg.written[i]
 			test := results.Test{File: f.file, Line: f.line, Name: name, Package: path.Clean(r.pkg.dir), GoTest: name, Steps: []results.Step{}}
-			r.fail(&test, cmp.Or(said.output.String(), runlog.NotFinished), r.stopped())
+			if output := said.output.String(); output != "" {
+				r.fail(&test, output, r.stopped())
+			} else {
+				r.failUnfinished(&test, runlog.NotFinished)
+			}
 			r.added = append(r.added, test)
 		case said.action == "fail": // a spec, outside any of its tests
 			r.problem(name+" failed", said.output.String())

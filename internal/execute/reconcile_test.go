@@ -102,6 +102,9 @@ func TestReconcile(t *testing.T) {
 			var lines []string
 			for _, test := range run.Tests {
 				lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s %s", test.Name, test.Status, test.Error)))
+				if (test.Unfinished == results.NotBuilt) != strings.Contains(test.Error, runlog.NotBuilt) {
+					t.Errorf("%s is marked %q", test.Name, test.Unfinished)
+				}
 			}
 			for _, problem := range run.Errors {
 				lines = append(lines, "error "+problem)

@@ -20,6 +20,7 @@ import (
 	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/prove"
 	"github.com/openqa-go/openqa/internal/runlog"
+	"github.com/openqa-go/openqa/internal/secret"
 	"github.com/openqa-go/openqa/internal/settings"
 	"github.com/openqa-go/openqa/internal/suite"
 )
@@ -73,6 +74,9 @@ func loadProject() (*project, error) {
 	}
 	runner, err := suite.Open(s, options)
 	if err != nil {
+		if s.RunID == "" { // `openqa execute` hears of it from go
+			_ = runlog.Refuse(s, options.RunID, secret.New(s.Secrets()).Text(err.Error()))
+		}
 		return nil, err
 	}
 	p := &project{Runner: runner}

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/openqa-go/openqa/codegen"
-	"github.com/openqa-go/openqa/internal/diagnose"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/runlog"
 	"github.com/openqa-go/openqa/internal/secret"
@@ -95,7 +94,7 @@ func unbuilt(ctx context.Context, s *settings.Settings) (failed []results.Test) 
 		}
 		test := results.Test{
 			File: spec.File, Spec: spec.Name, Package: path.Clean(spec.Package), Status: results.Failed, Steps: []results.Step{},
-			Error: runlog.NotStarted + "\n" + diagnose.NotBuilt + "\n" + redact.Text(text),
+			Error: runlog.NotStarted + "\n" + runlog.NotBuilt + "\n" + redact.Text(text), Unfinished: results.NotBuilt,
 		}
 		for _, t := range spec.Tests {
 			rows := t.Rows

@@ -19,6 +19,7 @@ var ErrNoRun = errors.New("no results were found: run the tests first, with `ope
 const (
 	NotStarted  = "the run ended before this test started"
 	NotFinished = "the run ended before this test finished"
+	NotBuilt    = "the tests did not build:" // follows NotStarted
 )
 
 // Collect returns the results of the run id, or of the last run if id is
@@ -34,6 +35,9 @@ func Collect(s *settings.Settings, id string) (*results.Run, error) {
 		return nil, err
 	}
 	run := &c.run
+	if info, err := os.Stat(Dir(s, id)); err == nil && run.Started.IsZero() { // it selected no test
+		run.Started, c.ended = info.ModTime(), info.ModTime()
+	}
 	run.DurationMS = c.ended.Sub(run.Started).Milliseconds()
 	run.ModelCalls = run.Usage.Requests
 	slices.SortStableFunc(run.Tests, func(a, b results.Test) int {
@@ -79,14 +83,18 @@ func (c *collector) add(e Event) {
 	case Opened:
 		run.BaseURL = cmp.Or(run.BaseURL, e.Run.BaseURL)
 		run.Model, run.Frozen, run.Shard = e.Run.Model, e.Run.Frozen, e.Run.Shard
+	case Refused:
+		if !slices.Contains(run.Errors, e.Error) {
+			run.Errors = append(run.Errors, e.Error)
+		}
 	case Interrupted:
 		run.Interrupted = true
 	case Planned:
 		test := c.set(e)
-		test.Status, test.Error = results.Failed, NotStarted
+		test.Status, test.Error, test.Unfinished = results.Failed, NotStarted, results.CutShort
 	case Started:
 		test := c.set(e)
-		test.Status, test.Error = results.Failed, NotFinished
+		test.Status, test.Error, test.Unfinished = results.Failed, NotFinished, results.CutShort
 	case TestDone:
 		c.set(e)
 	case StepDone:

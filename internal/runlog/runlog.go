@@ -6,6 +6,7 @@ package runlog
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,16 +33,18 @@ const (
 	Paused      Kind = "paused"      // a failed test waits for a person to resume it
 	NotReady    Kind = "not-ready"   // no browser could be started
 	Interrupted Kind = "interrupted" // the process was told to stop
+	Refused     Kind = "refused"     // Error: the process could run none of its tests
 )
 
 // An Event is one line of the log.
 type Event struct {
-	Kind Kind          `json:"kind"`
-	Time time.Time     `json:"time"`
-	Key  string        `json:"key,omitempty"` // the same in all events of one test
-	Run  *results.Run  `json:"run,omitempty"`
-	Test *results.Test `json:"test,omitempty"`
-	Step *results.Step `json:"step,omitempty"`
+	Kind  Kind          `json:"kind"`
+	Time  time.Time     `json:"time"`
+	Key   string        `json:"key,omitempty"` // the same in all events of one test
+	Run   *results.Run  `json:"run,omitempty"`
+	Test  *results.Test `json:"test,omitempty"`
+	Step  *results.Step `json:"step,omitempty"`
+	Error string        `json:"error,omitempty"`
 }
 
 // RunsFolder is the folder under ReportDir that holds one folder per run, with
@@ -104,6 +107,16 @@ func Create(s *settings.Settings, id string) (*Writer, error) {
 		return nil, fmt.Errorf("could not save results: %w", err)
 	}
 	return w, nil
+}
+
+// Refuse logs why this process can run no test of the run id, so that no
+// older run is reported in its place.
+func Refuse(s *settings.Settings, id, why string) error {
+	w, err := Create(s, id)
+	if err != nil {
+		return err
+	}
+	return errors.Join(w.Write(Event{Kind: Refused, Error: why}), w.Close())
 }
 
 // Write appends e, with the present time.

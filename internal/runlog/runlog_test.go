@@ -89,3 +89,26 @@ func TestTailDeliversEachEventOnce(t *testing.T) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }
+
+func TestARefusalFailsTheRun(t *testing.T) {
+	s := &settings.Settings{ReportDir: t.TempDir()}
+	for range 2 {
+		if err := Refuse(s, "one", "a bad tag"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if run, err := Collect(s, ""); err != nil || run.OK() || !slices.Equal(run.Errors, []string{"a bad tag"}) {
+		t.Errorf("got %+v, %v", run, err)
+	}
+}
+
+func TestARunOfNoTestsHasATime(t *testing.T) {
+	s := &settings.Settings{ReportDir: t.TempDir()}
+	w, err := Create(s, "one")
+	if err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	if run, err := Collect(s, ""); err != nil || run.Started.IsZero() || run.DurationMS != 0 {
+		t.Errorf("got %+v, %v", run, err)
+	}
+}
