@@ -59,6 +59,9 @@ type gesture struct {
 
 	// do makes the Playwright call, off the executor's goroutine.
 	do func(h playwright.ElementHandle, timeout time.Duration) error
+
+	// shortcut, if set, is tried before do.
+	shortcut shortcut
 }
 
 // errDone says that a match needs no gesture after all.
@@ -95,17 +98,23 @@ var interceptor = regexp.MustCompile(`(?m)- (.*) intercepts pointer events`)
 
 // touch makes the gesture on m, with Playwright's own wait for it to be possible.
 func (e *Executor) touch(ctx context.Context, o *operation, m *match, g gesture) error {
-	handle, err := e.take(ctx, m.element(), g.pointer)
-	if err != nil {
-		return err
-	}
-	e.markAction(o)
 	page, timeout := e.page, max(e.opts.Wait, gestureTime)
-	err = e.call(ctx, func() error { return g.do(handle, timeout) })
+	done, err := e.direct(ctx, o, m.element(), g.shortcut, timeout)
+	if !done {
+		var handle playwright.ElementHandle
+		if err == nil {
+			handle, err = e.take(ctx, m.element(), g.pointer)
+		}
+		if err != nil {
+			return err
+		}
+		e.markAction(o)
+		err = e.call(ctx, func() error { return g.do(handle, timeout) })
+	}
 	switch {
 	case errors.Is(err, playwright.ErrTargetClosed) && page.IsClosed() && e.connected() && len(e.left) > 0:
 		return nil // a popup that closes itself
-	case !errors.Is(err, playwright.ErrTimeout):
+	case !errors.Is(err, playwright.ErrTimeout) && !errors.Is(err, errUnanswered):
 		return err
 	}
 	log := err.Error()
@@ -148,10 +157,14 @@ func (e *Executor) click(ctx context.Context, o *operation) error {
 	case plan.RightClick:
 		options.Button = playwright.MouseButtonRight
 	}
-	return e.act(ctx, o, o.target, gesture{pointer: true, do: func(h playwright.ElementHandle, timeout time.Duration) error {
+	g := gesture{pointer: true, do: func(h playwright.ElementHandle, timeout time.Duration) error {
 		options.Timeout = milliseconds(timeout)
 		return h.Click(options)
-	}})
+	}}
+	if len(options.Modifiers) == 0 {
+		g.shortcut = e.byMouse(playwright.MouseClickOptions{Button: options.Button, ClickCount: options.ClickCount})
+	}
+	return e.act(ctx, o, o.target, g)
 }
 
 func (e *Executor) hover(ctx context.Context, o *operation) error {
@@ -166,20 +179,18 @@ func (e *Executor) press(ctx context.Context, o *operation) error {
 	if err := e.allowText(o.Value, nil); err != nil {
 		return err
 	}
+	g := gesture{shortcut: e.byKey(o.Value), do: func(h playwright.ElementHandle, timeout time.Duration) error {
+		return h.Press(o.Value, playwright.ElementHandlePressOptions{Timeout: milliseconds(timeout)})
+	}}
 	if o.target != nil {
-		return e.act(ctx, o, o.target, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
-			return h.Press(o.Value, playwright.ElementHandlePressOptions{Timeout: milliseconds(timeout)})
-		}})
+		return e.act(ctx, o, o.target, g)
 	}
 	if err := e.awaitReaction(ctx); err != nil {
 		return err
 	}
-	// Pressed on an element, Playwright also waits for the navigation that the key starts.
+	// Pressed on an element, a key also has the navigation that it starts waited for.
 	if m, err := e.focused(ctx); err == nil && m != nil {
-		err := e.touch(ctx, o, m, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
-			return h.Press(o.Value, playwright.ElementHandlePressOptions{Timeout: milliseconds(timeout)})
-		}})
-		if !errors.Is(err, errStale) {
+		if err := e.touch(ctx, o, m, g); !errors.Is(err, errStale) {
 			return err
 		}
 	}

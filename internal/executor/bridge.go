@@ -22,7 +22,7 @@ var scripts embed.FS
 var library = sync.OnceValue(func() string {
 	var out strings.Builder
 	out.WriteString("(() => { if (window.__openqa) return;\n")
-	for _, name := range []string{"dom", "aria", "layout", "find", "describe", "activity", "still", "api"} {
+	for _, name := range []string{"dom", "aria", "layout", "find", "describe", "activity", "direct", "still", "api"} {
 		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
 		out.Write(source)
 	}

@@ -29,6 +29,7 @@ type events struct {
 	lingering map[string]bool // addresses whose requests outlast a wait: long polls
 	documents map[playwright.Frame]document
 	problems  []results.Problem
+	journey   *journey // of the latest direct input
 
 	pending playwright.Dialog // a confirm or prompt that is still open
 	opened  chan struct{}     // closed while pending is set
@@ -65,6 +66,7 @@ func listen(context playwright.BrowserContext) *events {
 	}))
 	context.OnDialog(v.onDialog)
 	watch := func(page playwright.Page) {
+		page.OnFrameNavigated(locked(v, func(f playwright.Frame) { v.journey.end(f) }))
 		page.OnDownload(locked(v, func(d playwright.Download) { v.downloads = append(v.downloads, d) }))
 	}
 	for _, page := range context.Pages() {
@@ -99,6 +101,7 @@ func (v *events) onRequest(r playwright.Request) {
 	v.requests[r] = &request{start: time.Now(), address: address}
 	if r.IsNavigationRequest() {
 		v.requests[r].navigating = r.Frame()
+		v.journey.begin(r.Frame())
 	}
 }
 
@@ -127,6 +130,9 @@ func (v *events) onResponse(response playwright.Response) {
 func (v *events) onRequestFailed(r playwright.Request) {
 	known := v.requests[r]
 	delete(v.requests, r)
+	if r.IsNavigationRequest() {
+		v.journey.end(r.Frame())
+	}
 	failure := fmt.Sprint(r.Failure())
 	if lower := strings.ToLower(failure); strings.Contains(lower, "abort") || strings.Contains(lower, "cancel") {
 		return

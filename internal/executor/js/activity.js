@@ -85,6 +85,7 @@ function watchMutations() {
 
 /** Marks the start of an action. */
 function markAction() {
+  endAttempt();
   activity.acted = now();
   activity.changed.clear();
   activity.notices.clear();

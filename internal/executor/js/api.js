@@ -195,6 +195,10 @@ const calls = {
   },
 
   mark: () => (markAction(), null),
+  aim,
+  selectField,
+  holdFocus,
+  landed,
   still: stillHTML,
   unrest,
 };
@@ -211,15 +215,22 @@ function surfaceOf(el) {
 
 const { parse, stringify } = JSON;
 
+/** @param {unknown} value */
+const answer = (value) => stringify({ value });
+
+/** @param {unknown} error */
+const refusal = (error) => stringify({ error: String(error), syntax: error instanceof DOMException && error.name === "SyntaxError" });
+
 Object.defineProperty(window, "__openqa", {
   value: {
     /** @param {keyof typeof calls} name @param {string} json */
     call(name, json) {
       memos.clear();
       try {
-        return stringify({ value: calls[name](parse(json)) });
+        const value = calls[name](parse(json));
+        return name === "aim" ? /** @type {Promise<unknown>} */ (value).then(answer, refusal) : answer(value);
       } catch (error) {
-        return stringify({ error: String(error), syntax: error instanceof DOMException && error.name === "SyntaxError" });
+        return refusal(error);
       }
     },
     /** Hands over an element to act on, and marks the action. @param {number} id @param {boolean} pointer */
@@ -235,3 +246,4 @@ Object.defineProperty(window, "__openqa", {
 
 watchTimers();
 watchMutations();
+watchSubmits();

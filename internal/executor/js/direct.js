@@ -1,0 +1,121 @@
+// Readies an element for the mouse or the keyboard, and tells what came of it.
+// Whatever is not plainly ready is refused, and left to Playwright's own waits.
+
+const nextFrame = requestAnimationFrame.bind(window);
+
+const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+
+/** What an input has done. Ending it removes its listeners. */
+const newAttempt = () => ({ end: new AbortController(), missed: false, submits: /** @type {(() => boolean)[]} */ ([]) });
+
+/** @type {ReturnType<typeof newAttempt> | null} */
+let attempt = null;
+
+function endAttempt() {
+  attempt?.end.abort();
+  attempt = null;
+}
+
+/** Whether submitting form replaces this document. @param {HTMLFormElement} form */
+const leavesBy = (form) => attr(form, "method").toLowerCase() !== "dialog" && /^(|_self|_top|_parent)$/.test(attr(form, "target"));
+
+/** A form is sent a moment after it is submitted, and form.submit() has no event. */
+function watchSubmits() {
+  const native = HTMLFormElement.prototype.submit;
+  HTMLFormElement.prototype.submit = function submit() {
+    attempt?.submits.push(() => leavesBy(this));
+    native.call(this);
+  };
+}
+
+/** Marks the start of an action on el, and watches for the forms that it submits. @param {Element} el */
+function beginAttempt(el) {
+  markAction();
+  const own = (attempt = newAttempt());
+  /** @param {Event} event */
+  const note = (event) => {
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    own.submits.push(() => event.isTrusted && !event.defaultPrevented && leavesBy(form));
+  };
+  for (const root of [window, el.getRootNode()]) root.addEventListener("submit", note, { capture: true, signal: own.end.signal });
+  return own;
+}
+
+/** Begins an attempt whose click is swallowed if something else has got under the pointer. @param {Element} el */
+function beginClick(el) {
+  const own = beginAttempt(el);
+  let decided = false;
+  /** @param {Event} event */
+  const guard = (event) => {
+    if (!event.isTrusted) return;
+    if (!decided) own.missed = !event.composedPath().includes(el);
+    decided = true;
+    if (!own.missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const name of POINTER_EVENTS) addEventListener(name, guard, { capture: true, signal: own.end.signal });
+}
+
+/** Whether el, what it lies in or what that labels, is disabled. @param {Element} el */
+const isBarred = (el) =>
+  closest(el, (a) => [a, a instanceof HTMLLabelElement ? a.control : null].some((c) => c !== null && is(c, ":disabled, [aria-disabled=true i]"))) !== null;
+
+/** The innermost element at a point, through open shadow roots. @param {number} x @param {number} y */
+function elementAt(x, y) {
+  let el = document.elementFromPoint(x, y);
+  for (let inner; (inner = el?.shadowRoot?.elementFromPoint(x, y)) && inner !== el; ) el = inner;
+  return el;
+}
+
+/** Where el is in the next frame. @param {Element} el @returns {Promise<string>} */
+const nextBox = (el) => new Promise((resolve) => nextFrame(() => resolve(stringify(el.getBoundingClientRect()))));
+
+/**
+ * Where to click for an element, if it stands still for two frames, is enabled
+ * and has nothing over it.
+ * @param {{id: number}} q
+ */
+async function aim(q) {
+  const wanted = elementOf(q.id);
+  if (!wanted || visualViewport?.scale !== 1) return null;
+  const el = surfaceOf(wanted);
+  const began = activity.acted;
+  /** @type {{scrollIntoViewIfNeeded?: () => void}} */ (el).scrollIntoViewIfNeeded?.();
+  if ((await nextBox(el)) !== (await nextBox(el)) || activity.acted !== began) return null; // or Go has given up and gone on
+  memos.clear();
+  const box = el.getClientRects()[0];
+  if (!box || box.width * box.height < 1 || isBarred(el) || isBarred(wanted)) return null;
+  const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  const hit = elementAt(point.x, point.y);
+  if (!hit || !holds(el, hit)) return null;
+  beginClick(el);
+  return point;
+}
+
+/** Focuses a plain text field with its text selected, if it can be edited. @param {{id: number, numeric: boolean}} q */
+function selectField(q) {
+  const el = elementOf(q.id);
+  if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
+  const plain = /^(text|textarea|search|email|password|tel|url)$/.test(el.type) || (el.type === "number" && q.numeric);
+  if (!plain || el.readOnly || is(el, "[aria-readonly=true i]") || isBarred(el) || !hasBox(el)) return false;
+  markAction();
+  el.select();
+  el.focus();
+  return true;
+}
+
+/** Whether a key would go to the element. @param {{id: number}} q */
+function holdFocus(q) {
+  const el = elementOf(q.id);
+  if (!el || el !== focused()) return false;
+  beginAttempt(el);
+  return true;
+}
+
+/** Ends the attempt: did its click miss, and is the page on its way to another? */
+function landed() {
+  const own = attempt; // a new document has none
+  endAttempt();
+  return own && { missed: own.missed, leaving: activity.leaving >= activity.acted || own.submits.some((leaves) => leaves()) };
+}
