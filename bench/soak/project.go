@@ -40,8 +40,12 @@ func copyProjects(ctx context.Context, dir string, apps [][2]string) ([]*project
 		if missing != nil {
 			return nil, fmt.Errorf("run this from the top of the repository: %w", missing)
 		}
-		err = errors.Join(os.RemoveAll(p.dir), measure.WriteFile(filepath.Join(p.dir, "openqa.yaml"), string(settings)),
-			os.CopyFS(filepath.Join(p.dir, "tests"), os.DirFS(filepath.Join(example, "tests"))))
+		err = errors.Join(os.RemoveAll(p.dir), measure.WriteFile(filepath.Join(p.dir, "openqa.yaml"), string(settings)))
+		for _, folder := range []string{"tests", "tools"} {
+			if _, missing := os.Stat(filepath.Join(example, folder)); missing == nil {
+				err = errors.Join(err, os.CopyFS(filepath.Join(p.dir, folder), os.DirFS(filepath.Join(example, folder))))
+			}
+		}
 		projects = append(projects, p)
 	}
 	return projects, err
