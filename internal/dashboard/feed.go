@@ -38,7 +38,8 @@ type draft struct {
 	Text string `json:"text"`
 }
 
-// A feed turns the progress of an order into its job's events.
+// A feed turns the progress of an order into its job's events. Only progress
+// is unsafe for concurrent use.
 type feed struct {
 	job    *jobs.Job
 	redact func(string) string

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 
 	"github.com/openqa-go/openqa/internal/appserver"
@@ -13,14 +14,18 @@ import (
 	"github.com/openqa-go/openqa/internal/generate"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/secret"
+	"github.com/openqa-go/openqa/internal/settings"
 )
 
 // perform is the jobs.Work of an order.
 func (o order) perform(ctx context.Context, job *jobs.Job) (jobs.Status, error) {
 	f := &feed{job: job, redact: secret.New(o.settings.Secrets()).Text}
 	work := o.run
-	if o.kind() != kindRun {
-		work = o.author
+	switch o.kind() {
+	case kindExplore:
+		work = o.explore
+	case kindWrite:
+		work = o.write
 	}
 	status, err := work(ctx, f)
 	if err != nil {
@@ -65,41 +70,48 @@ func statusOf(interrupted, hasErrors bool, n results.Counts) jobs.Status {
 	return jobs.Passed
 }
 
-// author does what `openqa run URL` does, or tries a scenario.
-func (o order) author(ctx context.Context, f *feed) (jobs.Status, error) {
-	f.activity("Opening the app")
-	app, err := appserver.Start(ctx, o.settings)
+func (o order) authorOptions(f *feed) author.Options {
+	return author.Options{Options: explore.Options{URL: o.URL, OnEvent: f.explored}, OnRun: f.trial, OnTest: f.verified}
+}
+
+// explore does what `openqa run URL` does.
+func (o order) explore(ctx context.Context, f *feed) (jobs.Status, error) {
+	app, err := appserver.Start(ctx, o.settings) // once for both parts
 	if err != nil {
 		return jobs.Errored, err
 	}
 	defer app.Stop()
-	options := author.Options{Options: explore.Options{URL: o.URL, OnEvent: f.explored}, OnRun: f.trial, OnTest: f.verified}
-	if o.kind() == kindWrite {
-		return o.write(ctx, f, options)
-	}
-	found, err := author.Generate(ctx, o.settings, options)
+	found, err := author.Generate(ctx, o.settings, o.authorOptions(f))
 	if err != nil {
 		return jobs.Errored, err
 	}
 	for _, file := range found.Files {
-		f.notice("Spec: " + file.Path)
-		o.targets = append(o.targets, execute.Target{Path: file.Path})
-		o.specPaths = append(o.specPaths, filepath.Join(o.settings.Root, file.Path))
+		if file.Edited || file.Source != "" {
+			o.targets = append(o.targets, execute.Target{Path: file.Path})
+			o.specPaths = append(o.specPaths, filepath.Join(o.settings.Root, file.Path))
+		}
 	}
-	if len(o.targets) == 0 {
-		return jobs.Errored, errors.New("no flow that makes a reliable test was found at this URL")
+	vars := maps.Clone(o.settings.Vars)
+	vars["BASE_URL"] = found.BaseURL
+	if o.settings, err = settings.Load(o.settings.Root, vars); err != nil {
+		return jobs.Errored, err
 	}
 	return o.run(ctx, f)
 }
 
-func (o order) write(ctx context.Context, f *feed, options author.Options) (jobs.Status, error) {
+// write does what `openqa write` does, short of saving.
+func (o order) write(ctx context.Context, f *feed) (jobs.Status, error) {
+	options := o.authorOptions(f)
+	options.DryRun = true
 	written, err := author.Write(ctx, o.settings, o.Scenario, options)
-	if err != nil {
+	if errors.Is(err, author.ErrNothingKept) && ctx.Err() == nil {
+		return jobs.Failed, err
+	} else if err != nil {
 		return jobs.Errored, err
 	}
-	if len(written.Files) == 0 {
-		return jobs.Failed, errors.New("the scenario could not be made into a test that passes")
+	for _, file := range written.Files {
+		f.job.Emit(jobs.NewEvent(draftEvent, draft{Path: file.Path, Text: file.Source}))
 	}
-	f.job.Emit(jobs.NewEvent(draftEvent, draft{Path: written.Files[0].Path, Text: written.Files[0].Source}))
+	f.job.Update(func(s *jobs.Summary) { s.Usage = written.Usage })
 	return jobs.Passed, nil
 }

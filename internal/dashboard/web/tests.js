@@ -6,6 +6,9 @@ import { fill, h, notice, pill, statusIcon } from "./dom.js";
 import { span } from "./format.js";
 import { healChange } from "./heals.js";
 
+const STEPS_IN_VIEW = 2;
+const TESTS_OPEN = 10;
+
 /** @param {Viewer} viewer */
 export function testList(viewer) {
   const node = h("ul.rows");
@@ -32,7 +35,7 @@ export function testList(viewer) {
       rows.clear();
       fill(node, [...failed, ...tests.filter((test) => test.status !== "failed")].map((test, i) => {
         const row = testRow(viewer, test);
-        row.set(test, i < 10);
+        row.set(test, i < TESTS_OPEN);
         return row.node;
       }));
       const shown = failed[0] ?? tests.findLast((test) => test.steps.some((step) => step.screenshot));
@@ -54,7 +57,8 @@ function testRow(viewer, test) {
   const drawBody = () => {
     if (drawn || !details.open) return;
     drawn = true;
-    fill(body, fill(steps, test.steps.map((step) => stepRow(viewer, step, test.name))), testRemarks(test));
+    const rows = test.steps.map((step) => stepRow(viewer, step, test.name));
+    fill(body, fill(steps, test.status === "failed" ? folded(test.steps, rows) : rows), testRemarks(test));
   };
   summary.onclick = () => void (touched = true);
   details.ontoggle = drawBody;
@@ -86,6 +90,22 @@ function testRow(viewer, test) {
   };
 }
 
+/**
+ * Hides all but the last few of the uneventful steps before a failure.
+ * @param {Step[]} steps
+ * @param {HTMLElement[]} rows
+ */
+function folded(steps, rows) {
+  const hidden = steps.findIndex((step) => step.status !== "passed" || step.unverified || step.heals || step.warnings) - STEPS_IN_VIEW;
+  if (hidden < 2) return rows;
+  const unfold = () => {
+    fold.replaceWith(...rows.slice(0, hidden));
+    rows[0].querySelector("button")?.focus();
+  };
+  const fold = h("li", {}, h("button.step.folded", { onclick: unfold }, statusIcon("passed"), `Show ${hidden} earlier steps`));
+  return [fold, ...rows.slice(hidden)];
+}
+
 /** @type {Record<string, string>} */
 const BLAMES = { app: "Likely the app", test: "Likely the test", environment: "Likely the environment" };
 
@@ -95,7 +115,8 @@ function testRemarks({ steps, error, skipReason, warnings, cause }) {
     error && !steps.some((step) => step.failure) && notice("fail", h("p", {}, error)),
     skipReason && h("p.muted", {}, `Skipped: ${skipReason}`),
     ...(warnings ?? []).map((warning) => notice("warn", h("p", {}, warning))),
-    cause && h("div.cause", {}, h("p", {}, h("span.strong", {}, `${BLAMES[cause.blame] ?? "Cause unclear"}: `), cause.summary), cause.fix && h("pre", {}, cause.fix)),
+    cause && h("div.cause", {}, h("p", {}, h("span.strong", {}, `${BLAMES[cause.blame] ?? "Cause unclear"}: `), cause.summary),
+      cause.fix && h("details", {}, h("summary", {}, "What to try"), h("pre", {}, cause.fix))),
     cause?.opinion && notice("model", h("p.strong", {}, "A model's opinion"), h("p", {}, cause.opinion)),
   ];
 }

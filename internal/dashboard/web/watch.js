@@ -24,8 +24,9 @@ export async function watch(id, signal, showDraft) {
   const flows = flowList();
   const [errors, draft] = [h("div.outlet"), h("div.outlet")];
   const [findings, notes] = [h("ul.rows"), h("ul.rows.notes")];
+  const counts = h("span.aside");
   const cards = {
-    tests: card("Tests", null, tests.node),
+    tests: card("Tests", counts, tests.node),
     trials: card(run.kind === "write" ? "Tried on the live page" : "Trying the flows", null, trials.node),
     flows: card("Flows", null, flows.node),
     findings: card("Possible bugs", null, findings),
@@ -48,9 +49,10 @@ export async function watch(id, signal, showDraft) {
   const [icon, title, facts, progress] = [h("span.lead"), h("span"), h("ul.facts"), h("div")];
 
   const drawFacts = () => fill(facts, [
-    run.activity, run.title, tally(run.counts), run.baseUrl, run.model || "No model",
+    run.title, run.baseUrl, run.model || "No model",
     tokens(run.usage) && plural(tokens(run.usage), "token"), when(run.started),
     run.status === "running" ? `${Math.max(0, Math.round((Date.now() - Date.parse(run.started)) / 1000))}s` : run.durationMs && span(run.durationMs),
+    run.activity,
   ].map((fact) => fact && h("li", {}, fact)));
   const draw = (/** @type {Run} */ latest) => {
     if (latest.status !== run.status || !icon.firstChild) fill(icon, statusIcon(latest.status));
@@ -59,6 +61,7 @@ export async function watch(id, signal, showDraft) {
     if (title.textContent !== headline(run)) title.textContent = headline(run);
     document.title = `${headline(run)} · openqa`;
     drawFacts();
+    counts.textContent = tally(run.counts);
     fill(progress, (run.tests || !over) && meter(run));
     cancel.hidden = over;
     another.hidden = !over;
@@ -107,7 +110,7 @@ export async function watch(id, signal, showDraft) {
   }, (connected) => fill(out, !connected && notice("warn", h("p", {}, "The connection to the dashboard is lost. If it was restarted, open the address that it printed."))));
 
   return [
-    h("div.page-head", {}, h("div.grow", {}, h("h1", { ariaLive: "polite" }, icon, title), facts), h("div.actions", {}, cancel, rerun, report, another)),
+    h("div.page-head", {}, h("h1", { ariaLive: "polite" }, icon, title), h("div.actions", {}, cancel, rerun, report, another), facts),
     progress, out, errors, draft,
     h("div.watch", {}, h("div.stack", {}, waiting, Object.values(cards)), screen.node),
   ];
