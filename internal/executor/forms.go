@@ -47,6 +47,9 @@ func (e *Executor) fill(ctx context.Context, o *operation) error {
 		}
 		return h.Type(o.Value, playwright.ElementHandleTypeOptions{Timeout: new(0.0)})
 	}}
+	if o.Kind == plan.Fill {
+		g.shortcut = e.byText(o.Value)
+	}
 	g.Reading.State = "editable"
 	g.before = func(m *match) error {
 		if err := e.allowText(o.Value, m.frame); err != nil {
@@ -114,7 +117,7 @@ func (e *Executor) tick(ctx context.Context, o *operation) error {
 func (e *Executor) setChecked(ctx context.Context, o *operation, w *want, p purpose, wanted func(now bool) bool) error {
 	checked := reading{State: "checked"}
 	var goal bool
-	err := e.act(ctx, o, w, gesture{query: query{Purpose: p, Reading: checked}, pointer: true, do: click, before: func(m *match) error {
+	err := e.act(ctx, o, w, gesture{query: query{Purpose: p, Reading: checked}, pointer: true, do: click, shortcut: e.byMouse(), before: func(m *match) error {
 		if m.State == nil {
 			return fault.New(fault.NotReady, "%s is not something that can be ticked", m.Was)
 		}
@@ -203,7 +206,7 @@ func (e *Executor) chooseCustom(ctx context.Context, o *operation, list *match, 
 		}
 		q.Skip = append(q.Skip, s.IDs...)
 	}
-	if err := e.touch(ctx, o, list, gesture{do: click}); err != nil {
+	if err := e.touch(ctx, o, list, gesture{do: click, shortcut: e.byMouse()}); err != nil {
 		return err
 	}
 	if err := e.awaitReaction(ctx); err != nil {
@@ -226,7 +229,7 @@ func (e *Executor) chooseCustom(ctx context.Context, o *operation, list *match, 
 // pick finds an option of any kind by its name and chooses it.
 func (e *Executor) pick(ctx context.Context, o *operation, option plan.Target, skip []int64) error {
 	err := e.act(ctx, o, wanted(option), gesture{
-		query: query{Purpose: asOption, Skip: skip, Reading: reading{State: "checked"}}, pointer: true, do: click,
+		query: query{Purpose: asOption, Skip: skip, Reading: reading{State: "checked"}}, pointer: true, do: click, shortcut: e.byMouse(),
 		before: func(m *match) error {
 			switch {
 			case m.List != 0:
@@ -317,7 +320,7 @@ func (e *Executor) submit(ctx context.Context, o *operation) error {
 			if err != nil {
 				return err
 			}
-			return e.touch(ctx, o, button, gesture{do: click})
+			return e.touch(ctx, o, button, gesture{do: click, shortcut: e.byMouse()})
 		}
 		e.markAction(o)
 		_, err = ask[*none](ctx, e, m.frame, "submit", id{submitter.ID})

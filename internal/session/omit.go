@@ -7,7 +7,6 @@ import (
 	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/grammar"
 	"github.com/openqa-go/openqa/internal/grounding"
-	"github.com/openqa-go/openqa/internal/plan"
 	"github.com/openqa-go/openqa/internal/results"
 )
 
@@ -27,7 +26,7 @@ func (s *Session) RunWithout(ctx context.Context, step Step, i int) results.Step
 			return fault.New(fault.Unresolved, "the step has no operation %d to leave out", i+1)
 		}
 		// Later steps must mean what they would have: "I am on /pots" stays a check.
-		r.acted = r.acted || r.entry.Plan[i].Kind != plan.Navigate
+		r.acted = true
 		r.entry.Plan = slices.Delete(r.entry.Plan, i, i+1)
 		r.result.Plan = r.entry.Plan
 		r.confine(r.parsed == nil)

@@ -129,6 +129,7 @@ func TestWhereIAmIsACheckAfterAnAction(t *testing.T) {
 	if step := p.fail(nil, `I am on "/login"`, `Click "Sign in"`, `I am on "/account"`); step.Failure.Reason != fault.CheckFailed {
 		t.Errorf("got %v", step.Failure)
 	}
+	p.fail(nil, "Go to /admin", `I am on "/login"`)
 }
 
 func TestADescribedElementIsLocated(t *testing.T) {

@@ -115,7 +115,7 @@ func (r *run) do(ctx context.Context, op plan.Op) (outcome executor.Outcome, err
 	}
 	if err == nil && op.Kind.ChangesPage() && !outcome.Skipped {
 		r.last = &tool.Result{Name: string(op.Kind), Outcome: tool.Success("%s", op)}
-		r.acted = r.acted || op.Kind != plan.Navigate
+		r.acted = true
 	}
 	r.warn(outcome.Warnings...)
 	return outcome, err
@@ -130,7 +130,7 @@ func (r *run) warn(warnings ...string) {
 }
 
 func (r *run) inlineGo(ctx context.Context) error {
-	r.result.Via = results.ViaGo
+	r.result.Via, r.acted = results.ViaGo, true
 	return r.clock.run(ctx, func(ctx context.Context) error {
 		done := make(chan error, 1)
 		go func() {

@@ -72,7 +72,7 @@ type Session struct {
 	healing healing
 	last    *tool.Result    // of the latest action
 	outcome tool.Outcome    // of the latest tool call
-	acted   bool            // an English step has changed the page
+	acted   bool            // a step of this phase has changed the page
 	before  *executor.Still // the page before the latest action, kept only for a check that is yet to be worked out
 	home    string          // the first address, for a session with no base URL
 	files   int
@@ -131,6 +131,7 @@ func (s *Session) Open(ctx context.Context, address string) results.Step {
 	return s.report(ctx, Step{Key: recording.Key{Step: "Go to " + address}}, func(r *run) error {
 		r.result.Via = results.ViaGrammar
 		_, err := r.do(ctx, plan.Op{Kind: plan.Navigate, Value: placeholder.Escape(address)})
+		s.acted = false // this only sets the scene
 		return err
 	})
 }

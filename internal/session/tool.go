@@ -43,7 +43,7 @@ func (r *run) callTool(ctx context.Context, op plan.Op) (executor.Outcome, error
 	r.clock.left -= time.Since(start) - host.close()
 	r.result.Notes = append(r.result.Notes, results.Note{Title: t.Name, Text: r.outcome.String()})
 	if !t.Category.Checks() {
-		r.last = &tool.Result{Name: t.Name, Outcome: r.outcome}
+		r.last, r.acted = &tool.Result{Name: t.Name, Outcome: r.outcome}, true
 	}
 	switch r.outcome.Status {
 	case tool.StatusSuccess:

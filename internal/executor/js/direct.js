@@ -102,7 +102,7 @@ function selectField(q) {
   markAction();
   el.select();
   el.focus();
-  return true;
+  return focused() === el; // a modal dialog may keep the focus
 }
 
 /** Whether a key would go to the element. @param {{id: number}} q */
