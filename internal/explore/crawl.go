@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/config"
+	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/risky"
 	"github.com/openqa-go/openqa/internal/survey"
@@ -112,6 +113,8 @@ func (c *crawl) visit(ctx context.Context, p *Page) error {
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case first && fault.Is(err, fault.Forbidden):
+		return usagef("%s cannot be explored: %v", p.link.URL, err)
 	case err != nil && first:
 		return err
 	case first && p.Status >= http.StatusBadRequest && p.LoginForm() == nil:
@@ -119,7 +122,9 @@ func (c *crawl) visit(ctx context.Context, p *Page) error {
 	case first && !c.isOwn(p.URL):
 		return usagef("%s leads to %s, which is another site: explore that address, or log in with --use or --state", p.link.URL, p.URL)
 	case err != nil:
-		c.broken(ctx, p, err.Error())
+		if !fault.Is(err, fault.Forbidden) {
+			c.broken(ctx, p, err.Error()+".")
+		}
 		// The page may hang, and its tab with it.
 		tab, err := c.open(ctx, c.loggedIn)
 		if err == nil {
@@ -185,7 +190,7 @@ func (c *crawl) isKnown(p *Page) bool {
 			if other.LoggedIn == p.LoggedIn || other.Title == p.Title && (other.LoginForm() == nil) == (p.LoginForm() == nil) {
 				return true
 			}
-		case len(strings.Trim(folder, "/#!.")) > 0 && path.Dir(shape(other.URL)) == folder && p.link.List != "" && other.Resembles(p.Page):
+		case len(strings.Trim(folder, "/#!.")) > 0 && path.Dir(shape(other.URL)) == folder && (p.link.List != "" || other.Title == p.Title && heading(other.Page, nil) == heading(p.Page, nil)) && other.Resembles(p.Page):
 			c.folders[folder] = true
 			return true
 		}

@@ -5,9 +5,6 @@ package survey
 import (
 	"cmp"
 	"context"
-	_ "embed"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"net/http"
 	"regexp"
@@ -29,9 +26,6 @@ import (
 	"github.com/openqa-go/openqa/internal/settings"
 	"github.com/openqa-go/openqa/internal/wording"
 )
-
-//go:embed inventory.js
-var inventoryScript string
 
 // Options describe a Tab.
 type Options struct {
@@ -57,7 +51,10 @@ type Tab struct {
 	timeout  time.Duration // for one call
 
 	readOnly atomic.Bool
-	stopped  atomic.Pointer[string] // the latest request that was not let through
+	stopped  atomic.Pointer[string]                  // the latest request that was not let through
+	abandon  atomic.Pointer[context.CancelCauseFunc] // ends the current step
+	seen     string                                  // the address of the last Look; another look there may be waiting for an answer
+	restless bool                                    // a page kept the Tab waiting for nothing
 }
 
 // Open returns a Tab that the caller closes.
@@ -106,6 +103,9 @@ func (t *Tab) guard(route playwright.Route) {
 		return
 	}
 	t.stopped.Store(new(t.secrets.Text(r.Method() + " " + r.URL())))
+	if abandon := t.abandon.Load(); leaves && abandon != nil { // a page that is stopped from leaving may never finish loading
+		(*abandon)(fault.New(fault.Forbidden, "it leads to %s, which is outside the app or looks destructive", r.URL()))
+	}
 	_ = route.Abort("aborted") // this code leaves the page where it is
 }
 
@@ -129,6 +129,9 @@ func (t *Tab) Do(ctx context.Context, step string) error {
 	}
 	ctx, cancel := t.bounded(ctx)
 	defer cancel()
+	ctx, abandon := context.WithCancelCause(ctx)
+	defer abandon(nil)
+	t.abandon.Store(&abandon)
 	t.executor.Begin(executor.Step{Text: step, Values: t.values, Trusted: t.options.Trusted})
 	for _, op := range ops {
 		err := t.mayDo(ctx, op)
@@ -137,7 +140,7 @@ func (t *Tab) Do(ctx context.Context, step string) error {
 			outcome, err = t.executor.Do(ctx, op)
 		}
 		if err != nil {
-			failure := fault.From(err, fault.Invalid)
+			failure := new(*fault.From(cmp.Or(context.Cause(ctx), err), fault.Invalid))
 			secret.Scrub(t.secrets, failure)
 			return failure
 		}
@@ -188,41 +191,6 @@ func (t *Tab) mayDo(ctx context.Context, op plan.Op) error {
 		}
 	}
 	return nil
-}
-
-// Look returns the page's inventory once it has settled. A page that never
-// does is taken as it is after the wait.
-func (t *Tab) Look(ctx context.Context) (page *Page, err error) {
-	ctx, cancel := t.bounded(ctx)
-	defer cancel()
-	for range 3 { // a script may be taking the page elsewhere
-		if _, err = t.executor.Do(ctx, plan.Op{Kind: plan.Settle}); err != nil {
-			return nil, err
-		}
-		if page, err = t.inventory(ctx); err == nil {
-			secret.Scrub(t.secrets, page)
-			return page, nil
-		}
-	}
-	return nil, err
-}
-
-func (t *Tab) inventory(ctx context.Context) (*Page, error) {
-	var page Page
-	done, current := make(chan error, 1), t.executor.Page()
-	go func() {
-		value, err := current.Evaluate("() => {" + inventoryScript + "\nreturn JSON.stringify(inventory()); }")
-		if err == nil {
-			err = json.Unmarshal(fmt.Append(nil, value), &page)
-		}
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return &page, err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
 }
 
 var marks = regexp.MustCompile(` \[(ref|cursor)=\w+\]`)
