@@ -97,9 +97,8 @@ func TestGenerateWritesASuiteThatNoticesBugs(t *testing.T) {
 	if got, want := failures(tests), []string{"Keeps visitors out of /account", "Refuses a wrong password"}; !slices.Equal(got, want) {
 		t.Errorf("failed: %q, want %q", got, want)
 	}
-	logsIn := tests[slices.IndexFunc(tests, func(test results.Test) bool { return test.Name == "Logs in" })]
-	if !slices.ContainsFunc(logsIn.Steps, func(step results.Step) bool { return step.Via == results.ViaRecording }) {
-		t.Error("no step had a recording")
+	if lock := string(must(os.ReadFile(filepath.Join(s.TestsDir, folder, "login.lock.yaml")))); !strings.Contains(lock, "field: username") {
+		t.Errorf("the recordings are:\n%s", lock)
 	}
 }
 

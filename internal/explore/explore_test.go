@@ -117,10 +117,10 @@ func TestShopWithNoModel(t *testing.T) {
 
 func TestBrokenShopIsReported(t *testing.T) {
 	t.Parallel()
-	app := watch(t, shop.New(shop.Options{Bugs: []shop.Bug{shop.BugDeadLink, shop.BugProductError, shop.BugAnyPassword, shop.BugLogoutIgnored}}))
+	app := watch(t, shop.New(shop.Options{Bugs: []shop.Bug{shop.BugDeadLink, shop.BugProductError, shop.BugAnyPassword, shop.BugLogoutIgnored, shop.BugSearchIgnored}}))
 	r, err := Run(t.Context(), project(t, shop.Username, shop.Password), Options{URL: app.url, AllowDestructive: true})
 	expect(t, r, err, `bug /plant-care does not open: It answers with status 404. The link "Care"`, "bug /plants/fern does not open",
-		"bug Refuses a wrong password: The login form took", "bug Logs out", "!Opens Page not found")
+		"bug Refuses a wrong password: The login form took", "bug Logs out", "bug Finds nothing for nonsense", "!Opens Page not found")
 	for _, f := range r.Findings {
 		if len(f.Screenshot) == 0 {
 			t.Errorf("%s has no screenshot", f.Title)

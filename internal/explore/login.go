@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,7 +19,10 @@ const (
 	maxGuarded    = 2
 )
 
-var loginWords = regexp.MustCompile(`(?i)^\W*(log|sign)[ -]?(in|on)\W*$`)
+var (
+	loginWords = regexp.MustCompile(`(?i)^\W*(log|sign)[ -]?(in|on)\W*$`)
+	complaint  = regexp.MustCompile(`(?i)wrong|incorrect|invalid|fail|error|denied|unknown|again|\bnot\b`)
+)
 
 // A loginPlace is a login form, and the way to it.
 type loginPlace struct {
@@ -117,8 +121,8 @@ func (x *explorer) loginFlows(ctx context.Context) error {
 	err = x.try(ctx, Flow{Name: refusal, Kind: Login, Priority: Critical}, func(t *trial) {
 		switch {
 		case !t.attempt(ctx, at, user, wrongPassword):
-		case t.page.LoginForm() == nil && len(fresh(t.page.Notices, t.before)) == 0 && t.page.Status < 400:
-			t.fail(ctx, "The login form took a wrong password, and showed no error.")
+		case t.page.LoginForm() == nil && t.looksLoggedIn():
+			t.fail(ctx, "The login form took a wrong password.")
 		case len(t.messages()) == 0:
 			t.fail(ctx, "The login form said nothing about a wrong password.")
 		case t.page.LoginForm() == nil:
@@ -132,6 +136,13 @@ func (x *explorer) loginFlows(ctx context.Context) error {
 			t.keepRefusal(at, stays)
 		}
 	}))
+}
+
+// looksLoggedIn reports whether the page is where a login leads, offers a way out, or shows no complaint.
+func (t *trial) looksLoggedIn() bool {
+	return t.landing != "" && pathOf(t.page.URL) == pathOf(t.landing) && pathOf(t.page.URL) != pathOf(t.before.URL) ||
+		slices.ContainsFunc(t.page.Links, func(l survey.Link) bool { return logout.MatchString(l.Name) }) ||
+		t.page.Status < http.StatusBadRequest && !slices.ContainsFunc(t.messages(), complaint.MatchString)
 }
 
 // keepRefusal checks how the form answers to a missing password: in words, or

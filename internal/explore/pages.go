@@ -39,8 +39,10 @@ func (x *explorer) navigationFlows(context.Context) error {
 		} else if p.LoggedIn && pathOf(p.URL) == pathOf(x.landing) {
 			continue // the login's own test checks it
 		}
-		flow.Steps = sequence(way, x.checkArrival(p.Page, before))
-		x.add(flow)
+		// That an address which was typed in is the address proves nothing.
+		if flow.Steps = sequence(way, x.checkArrival(p.Page, before)); len(flow.Steps) > 2 {
+			x.add(flow)
+		}
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (t *trial) search(ctx context.Context, at searchPlace, term string) error {
 	return nil
 }
 
-// items returns the names of the links in a page's rows and cards, one for each.
+// items returns the names of the links in a page's rows and cards.
 func items(page *survey.Page) []string {
 	var names []string
 	for _, l := range page.Links {
@@ -85,40 +85,47 @@ func (x *explorer) searchAt(ctx context.Context, at searchPlace, several bool) e
 			return
 		}
 		miss := *t
-		// What is listed where the search leads is the likeliest to be found.
-		var listed []string
-		for _, near := range []bool{true, false} {
-			for _, p := range x.result.Pages {
-				if (shape(p.URL) == shape(miss.page.URL)) == near && (len(listed) == 0 || near) {
-					listed = append(listed, items(p.Page)...)
-				}
-			}
-		}
+		listed, searched := x.listedFor(miss.page)
 		// A word that every page has, as in the app's name, proves nothing.
 		always := strings.Join(miss.page.Lines, "\n")
 		terms := slices.DeleteFunc(slices.Clone(listed), func(name string) bool { return textmatch.Mentions(always, name) || x.text(name) == "" })
-		t.flow.Name = "Finds what is searched for" + where
-		hit := t.findOne(ctx, at, terms, miss.page)
-
-		var absent []Step
 		said := fresh(miss.page.Lines, at.page.Page)
-		if hit != "" {
-			absent = say("Verify the %s link is not visible", x.text(hit))
-			said = fresh(said, t.page)
-		} else if len(listed) > 1 && len(terms) == 0 && len(said) == 0 {
-			miss.note("The search on %s lists the same things whatever is searched for.", pathOf(at.page.URL))
-		} else {
-			miss.note("The search on %s found nothing that the app lists, so only a miss is tested.", pathOf(at.page.URL))
+		if searched && len(listed) > 1 && len(terms) == 0 && !slices.ContainsFunc(said, noneWords.MatchString) {
+			t.fail(ctx, "The search lists the same things for nonsense as it does with no term.")
+			return
 		}
-		slices.SortStableFunc(said, func(a, b string) int { return rank(saysNothingFound(b)) - rank(saysNothingFound(a)) })
+
+		t.flow.Name = "Finds what is searched for" + where
+		var absent []Step
+		switch hit := t.findOne(ctx, at, terms, miss.page); {
+		case hit != "":
+			absent, said = say("Verify the %s link is not visible", x.text(hit)), fresh(said, t.page)
+		case searched && len(terms) > 0:
+			t.fail(ctx, "The search does not find what its own page lists.")
+		default:
+			t.note("The app lists nothing that the search on %s finds, so no test covers a match.", pathOf(at.page.URL))
+		}
+		slices.SortStableFunc(said, func(a, b string) int { return tellsOfMiss(b) - tellsOfMiss(a) })
 		if message := x.checkTexts(said, 1); len(message)+len(absent) > 0 {
 			miss.keep(incidental(message), absent)
 		}
 	})
 }
 
-func saysNothingFound(line string) bool {
-	return strings.Contains(line, nonsense) || slices.ContainsFunc([]string{"no", "nothing", "0"}, func(word string) bool { return textmatch.Mentions(line, word) })
+// listedFor returns names that a search which leads to page may find. They are
+// sure to be searched if that page lists them when there is no term.
+func (x *explorer) listedFor(page *survey.Page) (names []string, searched bool) {
+	for _, p := range x.result.Pages {
+		if own := items(p.Page); shape(p.URL) == shape(page.URL) && len(own) > 0 {
+			return own, true
+		}
+		names = append(names, items(p.Page)...)
+	}
+	return names, false
+}
+
+func tellsOfMiss(line string) int {
+	return rank(strings.Contains(line, nonsense)) + rank(noneWords.MatchString(line))
 }
 
 // findOne keeps a flow for the first of terms whose search lists it, and returns that term.
@@ -134,6 +141,9 @@ func (t *trial) findOne(ctx context.Context, at searchPlace, terms []string, mis
 		}
 		if pathOf(t.page.URL) == pathOf(miss.URL) && pathOf(t.page.URL) != pathOf(at.page.URL) {
 			checks = append(t.checkAddress(t.page), checks...)
+		}
+		if query := at.field.Name + "=" + term; identifier.MatchString(term) && strings.Contains(t.page.URL, query) {
+			checks = append(checks, incidental(say("Verify the URL contains %s", t.text(query)))...)
 		}
 		t.keep(checks)
 		return term

@@ -186,9 +186,15 @@ func fresh(texts []string, before *survey.Page) []string {
 	return list
 }
 
+// noneWords tells of an empty list, which is a fact about the data and not about the page.
+var noneWords = regexp.MustCompile(`(?i)\b(no|nothing|none|0|not found|empty)\b`)
+
 // heading returns the heading that best tells page from before, which may be nil.
 func heading(page, before *survey.Page) string {
 	for i, text := range page.Headings {
+		if noneWords.MatchString(text) && !textmatch.Mentions(page.Title, text) {
+			continue
+		}
 		// A page's own heading may be a lesser one of the list that led to it.
 		if isSteady(text) && (before == nil || !slices.Contains(before.Headings, text) || i == 0 && before.Headings[0] != text) {
 			return text
@@ -223,7 +229,9 @@ func (x *explorer) checkAddress(page *survey.Page) []Step {
 func (x *explorer) checkArrival(page, before *survey.Page) []Step {
 	checks := say("Verify the %s heading is visible", x.text(heading(page, before)))
 	if len(checks) == 0 {
-		lines := slices.DeleteFunc(fresh(page.Lines, before), func(line string) bool { return strings.ContainsFunc(line, unicode.IsDigit) || len(line) < 6 })
+		lines := slices.DeleteFunc(fresh(page.Lines, before), func(line string) bool {
+			return strings.ContainsFunc(line, unicode.IsDigit) || len(line) < 6 || noneWords.MatchString(line)
+		})
 		checks = x.checkTexts(lines, 1)
 	}
 	if isSteady(page.Title) && (before == nil || before.Title != page.Title) {
