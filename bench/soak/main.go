@@ -68,9 +68,10 @@ func soak() error {
 		}()
 	}
 
+	turns := append([]*project{projects[0], projects[0], projects[0]}, projects...) // the shop is the quickest by far
 	start, total := time.Now(), tally{}
 	for i := 0; err == nil && ctx.Err() == nil && total.tests < *runs && (*limit == 0 || time.Since(start) < *limit); i++ {
-		p := projects[i%len(projects)]
+		p := turns[i%len(turns)]
 		var t tally
 		t, err = p.run(ctx)
 		p.add(t)

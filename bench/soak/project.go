@@ -46,6 +46,11 @@ func copyProjects(ctx context.Context, dir string, apps [][2]string) ([]*project
 				err = errors.Join(err, os.CopyFS(filepath.Join(p.dir, folder), os.DirFS(filepath.Join(example, folder))))
 			}
 		}
+		// The tools' own tests need the repository.
+		unitTests, _ := filepath.Glob(filepath.Join(p.dir, "tools", "*_test.go"))
+		for _, path := range unitTests {
+			err = errors.Join(err, os.Remove(path))
+		}
 		projects = append(projects, p)
 	}
 	return projects, err
