@@ -73,7 +73,33 @@ func (s *scope) walk(once string, items []item, params []string) {
 	}
 }
 
+// braced matches a name after one or two opening braces, with what closes it.
+var braced = regexp.MustCompile(`[\\$]?(\{\{?)\s*([\pL_][\pL\pN_.-]*)(\s*\}\}?)?`)
+
+// checkBraces reports a known name with too few braces. It would stay text,
+// which is absent from every page.
+func (s *scope) checkBraces(in located, params []string) {
+	text := in.text
+	for _, mark := range slices.Backward(placeholder.Find(text)) {
+		text = text[:mark.Start] + "_" + text[mark.End:]
+	}
+	if !strings.Contains(text, "{") {
+		return
+	}
+	for _, m := range braced.FindAllStringSubmatch(text, -1) {
+		open, name, end := m[1], m[2], strings.TrimSpace(m[3])
+		if m[0][0] != '{' || open+end == "{" {
+			continue
+		}
+		if strings.HasPrefix(name, placeholder.EnvPrefix) || name == placeholder.Unique || slices.Contains(params, name) ||
+			slices.Contains(s.columns(), name) || s.isRemembered(name) {
+			s.report(open+end == "{}", s.fileOf(in.pos).Find(in.pos, m[0]), "%s stays text: write {{%s}} for its value", m[0], name)
+		}
+	}
+}
+
 func (s *scope) check(in located, params []string) {
+	s.checkBraces(in, params)
 	for _, mark := range placeholder.Find(in.text) {
 		name := mark.Name
 		variable, isEnv := strings.CutPrefix(name, placeholder.EnvPrefix)
@@ -94,7 +120,7 @@ func (s *scope) check(in located, params []string) {
 		case isEnv:
 			s.errorf(pos, "{{%s}} does not name a variable: use letters, digits and _", name)
 		case name == strings.ToUpper(name) && variableName.MatchString(name):
-			s.errorf(pos, "unknown placeholder {{%s}}; did you mean {{env.%s}}?", name, name)
+			s.errorf(pos, "unknown placeholder {{%s}}; did you mean {{env.%s}}?", name, strings.TrimPrefix(name, "ENV."))
 		default:
 			s.errorf(pos, `unknown placeholder {{%s}}: add it to the data of test %q, remember it in an earlier step, or write \{{ for plain braces`, name, s.test.Name)
 		}

@@ -57,7 +57,7 @@ func (p *pass) objection(step yamlspec.Step) string {
 	if p.takes(sentence{shape(step.Text), said}) || p.takes(sentence{step.Text, said}) {
 		return ""
 	}
-	objection := "this step needs a model: " + step.Text
+	objection := "this step needs a model: " + strings.Join(strings.Fields(step.Text), " ")
 	if nearest := remembered(&p.nearest, step.Text, grammar.Nearest); nearest != "" {
 		objection += "; without one, reword it like: " + nearest
 	}
