@@ -17,6 +17,9 @@ func (r *renderer) spec(tests []test) *literal {
 		l.text("Error", r.Error)
 		return l
 	}
+	if !HasOnly(spec) {
+		l.text("HiddenBy", r.Only)
+	}
 	l.text("URL", spec.URL)
 	l.config(spec.Config)
 	r.steps(l, "BeforeAll", spec.BeforeAll)

@@ -131,7 +131,7 @@ func TestOnlyHoldsAcrossTheProject(t *testing.T) {
 	p.write(bSpec, spec("Go to /b")+"    only: true\n")
 	result := p.generate(Options{Paths: []string{p.path(aSpec)}})
 	p.contains(result.Diagnostics.Error(), "marked only")
-	p.contains(p.read(aOutput), "Skip: ", bSpec)
+	p.contains(p.read(aOutput), "Skip: ", "HiddenBy: ", bSpec)
 	if test := p.manifest()[bSpec].Tests[0]; !test.Only || test.Skip != "" {
 		t.Errorf("got %+v", test)
 	}

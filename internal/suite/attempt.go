@@ -250,6 +250,7 @@ func (a *attempt) account(ctx context.Context, step results.Step) {
 	place := at(step.File, step.Line)
 	switch s := a.runner.settings; {
 	case step.Status != results.Failed && step.Failure == nil && step.Unverified != "":
+		step.Status = results.Skipped
 		if s.Strict || s.Frozen {
 			a.fail(place + ": could not be verified, which fails a strict or frozen run: " + step.Unverified)
 		}

@@ -20,6 +20,9 @@ type Spec struct {
 	// Error is why the file could not be read. The Spec then fails with it.
 	Error string
 
+	// HiddenBy names the file whose `only` has all of these tests skipped.
+	HiddenBy string
+
 	URL    string
 	Config config.Config
 

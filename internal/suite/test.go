@@ -17,6 +17,9 @@ func (s *Schedule) foregone(c *testCase) (results.Status, string) {
 		return results.Failed, s.refusal.Error()
 	case c.Only && s.settings.Frozen:
 		return results.Failed, place + ": `only` would hide the other tests, so a frozen run refuses it: remove it"
+	case s.spec.HiddenBy != "" && s.settings.Frozen && s.settings.RunID == "":
+		// Plain `go test` may leave out the package that would refuse it.
+		return results.Failed, s.spec.HiddenBy + ": `only` would hide this test, so a frozen run refuses it: remove it, and run `openqa generate`"
 	case c.skip() != "":
 		return results.Skipped, c.skip()
 	case c.Broken != "" && s.settings.Frozen:

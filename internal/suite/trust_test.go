@@ -31,6 +31,9 @@ func TestAnUnverifiedStepNeverPasses(t *testing.T) {
 	w.want(got["unverified"], results.Skipped, "a.spec.yaml:5: could not be verified")
 	w.want(got["and false"], results.Failed, "a.spec.yaml:6: no good")
 	w.wantDiary("after", "after")
+	if step := got["unverified"].Steps[0]; step.Status != results.Skipped {
+		t.Errorf("the step is %s", step.Status)
+	}
 
 	w.want(w.run(Spec{BeforeAll: []Step{judged}, Tests: []Test{{Name: "a", Steps: sees("Hello")}}})["a"], results.Skipped, "could not be verified")
 
@@ -97,4 +100,12 @@ func TestGoTestSaysThatItStartsNoServer(t *testing.T) {
 	w.app.Close()
 	w.settings.Server.Command = "npm start"
 	w.want(w.run(Spec{Tests: []Test{{Name: "a", Steps: sees("Hello")}}})["a"], results.Failed, "plain `go test` does not start the `server`")
+}
+
+func TestAFrozenRunRefusesAnOnlyInAnotherPackage(t *testing.T) {
+	w := newWorld(t)
+	spec := Spec{HiddenBy: "b.spec.yaml", Tests: []Test{{Name: "a", Skip: "another is marked only", Steps: sees("Hello")}}}
+	w.want(w.run(spec)["a"], results.Skipped, "marked only")
+	w.settings.Frozen = true
+	w.want(w.run(spec)["a"], results.Failed, "b.spec.yaml: `only` would hide this test")
 }
