@@ -59,7 +59,14 @@ func resolve(base, address string) string {
 	return from.String()
 }
 
-var driver = sync.OnceValues(func() (*playwright.Playwright, error) { return playwright.Run() })
+// driver starts Playwright, with the machine's Node.js if it came with none.
+var driver = sync.OnceValues(func() (*playwright.Playwright, error) {
+	pw, err := playwright.Run()
+	if node, missing := exec.LookPath("node"); err != nil && missing == nil && os.Setenv("PLAYWRIGHT_NODEJS_PATH", node) == nil {
+		return playwright.Run()
+	}
+	return pw, err
+})
 
 // launch starts $BROWSER_PATH, an installed Chromium, or else Playwright's own.
 var launch = sync.OnceValues(func() (playwright.Browser, error) {
@@ -331,7 +338,7 @@ var prepared = map[string]*tab{}
 // reuse returns s as setup leaves it, logged in for one. Setup runs for the
 // first test that asks, and teardown, which may be nil, when the group ends.
 func (s site) reuse(group, t *testing.T, name string, setup, teardown func(*tab)) site {
-	key := fmt.Sprintf("%p %s %q %q", group, name, s.row, s.values)
+	key := fmt.Sprintf("%p %s %q", group, name, s.values)
 	p, done := prepared[key]
 	if !done {
 		p = s.open(t)

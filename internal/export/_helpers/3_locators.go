@@ -127,7 +127,7 @@ func column(header string) string {
 	const upper = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	parts := "concat('', '" + strings.ReplaceAll(header, "'", `', "'", '`) + "')"
 	th := fmt.Sprintf("ancestor::table[1]//th[translate(normalize-space(), '%s', '%s') = translate(%s, '%[1]s', '%[2]s')]", upper, strings.ToLower(upper), parts)
-	return fmt.Sprintf("xpath=.//tr[td][not(parent::tfoot)]/*[%s][count(preceding-sibling::*) = count(%[1]s/preceding-sibling::*)]", th)
+	return fmt.Sprintf("xpath=.//*[parent::tr[td][not(parent::tfoot)]][%s][count(preceding-sibling::*) = count(%[1]s/preceding-sibling::*)]", th)
 }
 
 // testID is a selector for a test id, under any of its usual attributes.

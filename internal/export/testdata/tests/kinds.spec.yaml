@@ -1,0 +1,100 @@
+name: Kinds
+tests:
+  - name: Pointer
+    steps:
+      - Hover over the "Fern" button
+      - I see "over"
+      - Double-click the "Fern" button
+      - I see "double"
+      - Right-click the "Fern" button
+      - I see "right"
+      - Shift-click the "Fern" button
+      - I see "shift"
+      - Drag "Seed" to "Shelf"
+      - I see "dropped"
+      - Click "Accept cookies" if it is visible
+      - If "Pay" is visible, click the second "Edit" button
+      - I see "edit moss"
+      - Scroll to the bottom
+      - Wait for "scrolled"
+      - Resize the window to 375x667
+      - Wait 0.1 seconds
+      - Wait for the page to load
+      - I see "width 375"
+  - name: Forms
+    steps:
+      - The "Species" field is empty
+      - Focus the "Species" field
+      - Type "Fern"
+      - Append " {{env.PLANT_PASSWORD}}" to "Species"
+      - The "Species" field has the value "Fern {{env.PLANT_PASSWORD}}"
+      - Fill "Species" with "a `b` c"
+      - Press Enter
+      - I see "sent a `b` c"
+      - Select "Clay" from "Pot"
+      - Verify "Clay" is selected in "Pot"
+      - Set Pot to "Tin"
+      - Choose "Express"
+      - The "Express" radio button is checked
+      - Check "Gift wrap"
+      - Toggle "Gift wrap"
+      - The "Gift wrap" checkbox is not checked
+      - Upload "leaf.txt" to "Photo"
+      - I see "leaf.txt"
+      - Remember the total as sum
+      - Fill "Species" with "{{sum}} {{unique}}"
+      - Submit the form
+      - I see "sent 42 {{unique}}"
+  - name: Scopes
+    steps:
+      - Click "Edit" in the "Aloe" row
+      - I see "edit aloe"
+      - Click "Edit" in row 2
+      - I see "edit moss"
+      - Click the checkbox next to "Feeding"
+      - I see "feed"
+      - Click "Change" under "Billing"
+      - I see "billing"
+      - Click the element with xpath "//section[2]/button"
+      - I see "shipping"
+      - I see "Card details" in the "Payment" iframe
+      - Click the "Charge" button
+      - I see "Charged"
+      - The "Charged" button in the "Payment" iframe is visible
+      - The "Height" column of the "Moss" row reads "2 cm"
+      - There is no "Water" button in the "Aloe" row
+      - The table has 2 rows
+      - The "Chores" list has at least two items
+      - I see 2 "Edit" buttons
+      - I see "Aloe" before "Moss"
+      - The "Pay" button is disabled
+      - The "Pay" button has the class "big"
+      - The "Pay" button has the style "color" of "red"
+      - The "Care" link has the attribute "target" with value "_blank"
+      - The total is 42
+  - name: Browser
+    steps:
+      - Click "Delete"
+      - The dialog says "Are you sure?"
+      - Dismiss the dialog
+      - Click "Delete" and accept the dialog
+      - I see "yes"
+      - Click "Rename"
+      - Accept the prompt with "Ivy"
+      - I see "named Ivy"
+      - Download "Price list"
+      - The downloaded file contains "Fern 12"
+      - Click the "Care" link
+      - Switch to the new tab
+      - There are 2 tabs open
+      - The page title is "Other"
+      - Close the tab
+      - There is 1 tab open
+      - Click the "Other" link
+      - The URL is "/other.html"
+      - Go back
+      - The page title is "Pots"
+      - Go forward
+      - Open "/" in a new tab
+      - Switch to the first tab
+      - I see "Elsewhere"
