@@ -142,7 +142,9 @@ func TestSameVerdicts(t *testing.T) {
 			}
 		}
 	}
-	t.Log(untried)
+	if !slices.Equal(untried, []plan.Kind{plan.Tool}) {
+		t.Errorf("the specs hold none of these operations: %v", untried)
+	}
 
 	result, run := build(t, s, append(names, "tests/code.spec.yaml")...)
 	var gaps []string

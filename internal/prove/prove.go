@@ -28,7 +28,8 @@ const (
 
 // Run proves the tests of spec in this process, and returns them in the order
 // of their lines. A failed after-hook comes among them, with no Proof. To
-// shorten the wait for each check that fails, set s.Override.Wait.
+// shorten the wait for each check that fails, set s.Override.Wait. A Store in
+// o is saved to, unless it was opened with frozen settings.
 func Run(ctx context.Context, s *settings.Settings, spec *suite.Spec, o suite.Options, depth Depth) ([]results.Test, error) {
 	scratch, err := os.MkdirTemp("", "openqa-prove-")
 	if err != nil {
@@ -37,7 +38,7 @@ func Run(ctx context.Context, s *settings.Settings, spec *suite.Spec, o suite.Op
 	defer func() { _ = os.RemoveAll(scratch) }()
 	s = Settings(s)
 	s.ReportDir = scratch
-	o.RunID, o.Provider, o.Store, o.Study = "", nil, nil, Study(depth)
+	o.RunID, o.Provider, o.Study = "", nil, Study(depth)
 	runner, err := suite.Open(s, o)
 	if err != nil {
 		return nil, err

@@ -80,6 +80,7 @@ tests:
       - Click "Delete" and accept the dialog
       - I see "yes"
       - Click "Rename"
+      - The browser prompt says "Name?"
       - Accept the prompt with "Ivy"
       - I see "named Ivy"
       - Download "Price list"
