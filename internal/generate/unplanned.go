@@ -66,7 +66,7 @@ func (p *pass) objection(step yamlspec.Step) string {
 
 func (p *pass) takes(s sentence) bool {
 	return remembered(&p.verdicts, s, func(s sentence) bool {
-		_, ok := grammar.Parse(s.text, s.said)
+		_, ok := grammar.ParseKnowing(s.text, s.said, grammar.AnyPlaceholder)
 		return ok
 	})
 }

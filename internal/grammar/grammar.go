@@ -25,10 +25,17 @@ const (
 // not take it. Placeholders stay unfilled. Under wording.SaidCheck the Plan
 // never changes the page.
 func Parse(text string, said wording.Said) (plan.Plan, bool) {
+	return ParseKnowing(text, said, nil)
+}
+
+// ParseKnowing is Parse for a caller that knows which placeholders hold an
+// address. Parse goes by their names, so it leaves `Go to "{{page}}"` alone.
+func ParseKnowing(text string, said wording.Said, isAddress func(name string) bool) (plan.Plan, bool) {
 	whole, ok := newSpan(text, said)
 	if !ok {
 		return nil, false
 	}
+	whole.isAddress = isAddress
 	if p := whole.location(); p != nil {
 		return p, true
 	}
@@ -44,8 +51,12 @@ func Parse(text string, said wording.Said) (plan.Plan, bool) {
 // Parse takes it for a check under wording.SaidCheck or after "Then".
 func StatesLocation(text string) bool {
 	whole, ok := newSpan(text, wording.Unsaid)
+	whole.isAddress = AnyPlaceholder
 	return ok && whole.location() != nil
 }
+
+// AnyPlaceholder has ParseKnowing suppose that each one holds an address.
+func AnyPlaceholder(string) bool { return true }
 
 var rememberVerbs = wording.Verbs("remember note store capture")
 
@@ -79,6 +90,8 @@ type parser struct {
 	targets  map[[2]int]*plan.Target // by span; nil where it names none
 	deadEnds map[deadEnd]bool
 	tries    int
+
+	isAddress func(placeholder string) bool // may be nil
 }
 
 func (p *parser) spend() bool {

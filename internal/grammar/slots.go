@@ -210,7 +210,7 @@ func (s span) url() (string, bool) {
 		named := slices.ContainsFunc([]string{"url", "path", "link", "address", "route", "href", "host"}, func(part string) bool {
 			return strings.Contains(name, part)
 		})
-		return text, named || strings.HasPrefix(text[marks[0].End:], "/")
+		return text, named || s.isAddress != nil && s.isAddress(marks[0].Name) || strings.HasPrefix(text[marks[0].End:], "/")
 	}
 	spaced := s.first().IsQuoted() && strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "//")
 	return text, spaced || wording.IsURL(text) || relativePage.MatchString(text)

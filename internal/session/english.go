@@ -24,7 +24,7 @@ func (r *run) english(ctx context.Context) error {
 		r.step.Said = wording.SaidCheck // after an action, "I am on /pots" says where that led
 	}
 	r.words = grounding.Read(text, r.step.Said, r.values)
-	r.parsed, _ = grammar.Parse(text, r.step.Said)
+	r.parse(text, r.step.Said)
 	if err := r.choosePlan(); err != nil {
 		return err
 	}
@@ -41,6 +41,19 @@ func (r *run) english(ctx context.Context) error {
 		r.learned[r.step.Key] = r.entry
 	}
 	return err
+}
+
+// parse sets what the grammar makes of text. A placeholder's value has a say
+// only where the words alone are not taken, and only as to being an address.
+func (r *run) parse(text string, said wording.Said) {
+	var ok bool
+	if r.parsed, ok = grammar.Parse(text, said); ok {
+		return
+	}
+	r.parsed, _ = grammar.ParseKnowing(text, said, func(name string) bool {
+		value, err := r.values.Get(name)
+		return err == nil && wording.IsURL(value)
+	})
 }
 
 // choosePlan sets the Plan in hand, if the step has one without a model. The

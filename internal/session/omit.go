@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/openqa-go/openqa/internal/fault"
-	"github.com/openqa-go/openqa/internal/grammar"
 	"github.com/openqa-go/openqa/internal/grounding"
 	"github.com/openqa-go/openqa/internal/results"
 )
@@ -18,7 +17,7 @@ func (s *Session) RunWithout(ctx context.Context, step Step, i int) results.Step
 			return nil
 		}
 		r.words = grounding.Read(step.Key.Step, step.Said, r.values)
-		r.parsed, _ = grammar.Parse(step.Key.Step, step.Said)
+		r.parse(step.Key.Step, step.Said)
 		if err := r.choosePlan(); err != nil {
 			return err
 		}

@@ -19,7 +19,7 @@ func Planned(store *recording.Store, values *placeholder.Values, step Step, acte
 	}
 	r := &run{Session: &Session{opts: Options{Store: store}}, step: step, values: values.With(step.Params)}
 	r.words = grounding.Read(text, step.Said, r.values)
-	r.parsed, _ = grammar.Parse(text, step.Said)
+	r.parse(text, step.Said)
 	if err := r.choosePlan(); err != nil {
 		return nil, err
 	}

@@ -132,6 +132,18 @@ func TestWhereIAmIsACheckAfterAnAction(t *testing.T) {
 	p.fail(nil, "Go to /admin", `I am on "/login"`)
 }
 
+func TestAPlaceholderIsAnAddressIfItsValueIs(t *testing.T) {
+	p := newProject(t, todoPage)
+	p.row = map[string]string{"page": "/about", "other": "/login", "name": "Settings"}
+	p.pass(nil, `Go to "{{page}}"`, `I am on "{{page}}"`)
+	if step := p.fail(nil, `Go to {{page}}`, `I am on "{{other}}"`); step.Failure.Reason != fault.CheckFailed {
+		t.Errorf("got %v", step.Failure)
+	}
+	if step := p.fail(nil, `Go to "{{name}}"`); step.Failure.Reason != fault.Unresolved {
+		t.Errorf("got %v", step.Failure)
+	}
+}
+
 func TestADescribedElementIsLocated(t *testing.T) {
 	p := newProject(t, todoPage)
 	p.pass(model(call{"browser_locate", args{"ref": `"Sign in"`}}), "The login button is visible")
