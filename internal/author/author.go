@@ -66,11 +66,12 @@ func Write(ctx context.Context, s *settings.Settings, scenario string, o Options
 
 // An author is the state of one Generate or Write.
 type author struct {
-	settings *settings.Settings
-	aside    *settings.Settings // of the runs that verify
-	options  Options
-	store    *recording.Store // in a scratch folder
-	result   *Result
+	settings    *settings.Settings
+	aside       *settings.Settings // of the runs that verify
+	options     Options
+	store       *recording.Store // in a scratch folder
+	frozenStore *recording.Store // the same, for the runs that prove
+	result      *Result
 }
 
 func run(ctx context.Context, s *settings.Settings, o Options, find func() (*explore.Result, error)) (*Result, error) {

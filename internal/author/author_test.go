@@ -179,7 +179,10 @@ func TestOtherWaysToLogIn(t *testing.T) {
 	t.Parallel()
 	url := serve(t, shop.New(shop.Options{}))
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response := must(client.PostForm(url+"/login", map[string][]string{"username": {shop.Username}, "password": {shop.Password}}))
+	response, err := client.PostForm(url+"/login", map[string][]string{"username": {shop.Username}, "password": {shop.Password}})
+	if err != nil {
+		t.Fatal(err)
+	}
 	_ = response.Body.Close()
 	cookie := response.Cookies()[0]
 	s := project(t, map[string]string{

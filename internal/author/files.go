@@ -14,6 +14,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/atomicfile"
 	"github.com/openqa-go/openqa/internal/explore"
+	"github.com/openqa-go/openqa/internal/prove"
 	"github.com/openqa-go/openqa/internal/recording"
 	"github.com/openqa-go/openqa/internal/specfiles"
 	"github.com/openqa-go/openqa/yamlspec"
@@ -40,7 +41,7 @@ func (a *author) read(file string) ([]byte, error) {
 func (a *author) openStore(scratch string) error {
 	s := *a.aside
 	s.Root = filepath.Join(scratch, "project")
-	a.store = recording.Open(&s)
+	a.store, a.frozenStore = recording.Open(&s), recording.Open(prove.Settings(&s))
 	found, err := specfiles.Find(a.settings)
 	for _, file := range found.Shared {
 		if lock, _ := a.read(recording.LockPath(file)); lock != nil { // without it, the fixture says what it lacks

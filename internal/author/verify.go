@@ -119,7 +119,7 @@ func (a *author) prove(ctx context.Context, candidates []*candidate, last bool) 
 	if s.Screenshots = "none"; !candidates[0].patient {
 		s.Override.Wait = proofWait
 	}
-	proved, err := prove.Run(ctx, &s, spec, suite.Options{Pool: a.options.Pool, Store: a.store}, prove.Quick)
+	proved, err := prove.Run(ctx, &s, spec, suite.Options{Pool: a.options.Pool, Store: a.frozenStore}, prove.Quick)
 	if err := cmp.Or(context.Cause(ctx), err); err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func init() {
 
 // browsingSettings are the setting flags that matter to a command that opens an app.
 var browsingSettings = []string{
-	"model", "max-tokens", "frozen", "verbose", "workers", "timeout", "wait", "headed", "browser", "browser-path", "browser-url",
+	"model", "max-tokens", "frozen", "strict", "verbose", "workers", "timeout", "wait", "headed", "browser", "browser-path", "browser-url",
 	"viewport", "device", "locale", "headers", "ignore-https-errors", "origins", "tests-dir", "report-dir",
 }
 

@@ -128,6 +128,10 @@ func TestDescribe(t *testing.T) {
 	r, err = Describe(t.Context(), s, `search for ferns and expect "Cactus"`, Options{URL: app.url})
 	expect(t, r, err, `bug Search for ferns and expect "Cactus": Expect "Cactus"`, "!: Go to")
 
+	if _, err = Describe(t.Context(), s, `log in, click "Log out"`, Options{URL: app.url}); err == nil || !strings.Contains(err.Error(), "--allow-destructive") {
+		t.Errorf("a destructive step: %v", err)
+	}
+
 	const vague = "get myself a cactus somehow, then expect the basket to look right"
 	if _, err = Describe(t.Context(), s, vague, Options{URL: app.url}); err == nil || !strings.Contains(err.Error(), "takes a model") {
 		t.Errorf("with no model: %v", err)

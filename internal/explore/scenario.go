@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/openqa-go/openqa/internal/fault"
 	"github.com/openqa-go/openqa/internal/grammar"
 	"github.com/openqa-go/openqa/internal/prose"
 	"github.com/openqa-go/openqa/internal/settings"
@@ -40,20 +41,25 @@ func Describe(ctx context.Context, s *settings.Settings, scenario string, o Opti
 	if err := x.useGivenLogin(ctx); err != nil {
 		return nil, x.redact(err)
 	}
-	var unreachable error
+	var obstacle error // what stopped the play and is no bug of the app
 	flow := Flow{Name: capitalized(prose.Line(scenario, 100)), Kind: Scenario, Priority: High, LoggedIn: x.result.Fixture != nil}
 	err = x.try(ctx, flow, func(t *trial) {
-		if unreachable = t.do(ctx, x.goTo(x.options.URL)...); unreachable != nil {
+		if obstacle = t.do(ctx, x.goTo(x.options.URL)...); obstacle != nil {
 			return
 		}
 		p := &play{trial: t, scenario: scenario, left: *x.options.MaxDynamicSteps}
-		if err := p.run(ctx, clauses); errors.Is(err, errNoReview) {
-			unreachable = err
-		} else if err != nil {
+		err := p.run(ctx, clauses)
+		_, misused := errors.AsType[*UsageError](err)
+		switch {
+		case misused || errors.Is(err, errNoReview):
+			obstacle = err
+		case fault.Is(err, fault.Forbidden) || fault.Is(err, fault.Ambiguous):
+			obstacle = usagef("%v", err)
+		case err != nil:
 			t.fail(ctx, err.Error())
 		}
 	})
-	if err := cmp.Or(err, unreachable); err != nil {
+	if err := cmp.Or(err, obstacle); err != nil {
 		return nil, x.redact(err)
 	}
 	return x.result, nil
@@ -254,7 +260,7 @@ func (p *play) openLink(ctx context.Context, name string) error {
 
 func (p *play) logIn(ctx context.Context, _ string) error {
 	if !p.hasCredentials() {
-		return fmt.Errorf("set %s and %s", userVariable, passwordVariable)
+		return usagef("set %s and %s", userVariable, passwordVariable)
 	}
 	i := slices.IndexFunc(p.page.Links, func(l survey.Link) bool { return l.Visible && loginWords.MatchString(l.Name) })
 	if p.page.LoginForm() == nil && i >= 0 {

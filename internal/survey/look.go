@@ -12,7 +12,7 @@ import (
 	"github.com/openqa-go/openqa/internal/secret"
 )
 
-//go:embed inventory.js
+//go:embed js/inventory.js
 var inventoryScript string
 
 // glance is how long most pages take to settle.

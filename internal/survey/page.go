@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 )
@@ -89,7 +90,7 @@ func (f Form) Search() (Field, bool) {
 		return Field{}, false
 	}
 	field := fields[0]
-	if f.Method == "post" { // a form that may change something must say that it searches
+	if f.Method == http.MethodPost { // a form that may change something must say that it searches
 		return field, f.Landmark || searchLabel.MatchString(f.Submit)
 	}
 	return field, f.Landmark || field.Type == "search" || searchName.MatchString(field.Name) || searchLabel.MatchString(field.Label)

@@ -108,7 +108,7 @@ function describeForm(form, fields) {
   return {
     name: labelOf(form),
     action: form.localName === "form" ? (URL.parse(attr(form, "action"), document.baseURI)?.href ?? "") : "",
-    method: attr(form, "method").toLowerCase(),
+    method: attr(form, "method").toUpperCase(),
     landmark: form.closest("search, [role=search]") !== null,
     submit: submit ? nameOf(submit) : "",
     fields: fields.map(fieldOf),
