@@ -7,6 +7,10 @@ GOLANGCI   := bin/tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 ACTIONLINT := bin/tools/actionlint-$(ACTIONLINT_VERSION)/actionlint
 JS_LINTERS := .ci/node_modules/.package-lock.json
 APT        := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
+GO_TEST    := PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -vet=off -timeout 20m
+
+# -race would compile the model SDKs once more, and sees nothing in programs that a test builds and runs.
+NO_RACE := ./internal/llm/... ./cmd/...
 
 .PHONY: build install browser demo test lint cross generate clean
 
@@ -27,7 +31,9 @@ demo: browser ## Run the examples against the demo shop, with no model
 test: browser lint cross $(ACTIONLINT) ## All that CI checks
 	@command -v gcc >/dev/null || { $(APT) update && $(APT) install -y gcc libc6-dev; } # for -race
 	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { $(APT) update && $(APT) install -y postgresql; }
-	PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -race -vet=off -timeout 20m ./...
+	$(GO_TEST) $(NO_RACE)
+	$(GO_TEST) -run Popups ./internal/browser
+	$(GO_TEST) -race $$(go list ./... | grep -vxF "$$(go list $(NO_RACE))")
 
 lint: $(GOLANGCI) $(JS_LINTERS) ## go vet, golangci-lint, eslint and tsc
 	go vet ./...

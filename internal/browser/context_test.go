@@ -83,19 +83,10 @@ func TestHeadersGoOnlyToTheApp(t *testing.T) {
 	must(page.Goto(app.URL + "/leave?to=" + other.URL + "/landed"))
 	must(page.Goto(other.URL + "/return?to=" + app.URL + "/back"))
 	must(page.Evaluate(`u => Promise.all([fetch("/api"), fetch(u, {mode: "no-cors"})])`, other.URL+"/tracker"))
-	for _, to := range []string{other.URL + "/from-popup", app.URL + "/in-popup"} {
-		popup := must(page.ExpectPopup(func() error {
-			_, err := page.Evaluate(`u => { open(u) }`, "/popup?to="+to)
-			return err
-		}))
-		if err := popup.GetByText("arrived").WaitFor(); err != nil {
-			t.Fatal(err)
-		}
-	}
-	for _, path := range []string{"/leave", "/back", "/api", "/popup", "/in-popup"} {
+	for _, path := range []string{"/leave", "/back", "/api"} {
 		app.want(t, path, "k")
 	}
-	for _, path := range []string{"/landed", "/return", "/tracker", "/from-popup"} {
+	for _, path := range []string{"/landed", "/return", "/tracker"} {
 		other.want(t, path, "")
 	}
 }
