@@ -81,6 +81,8 @@ func (e *Executor) vouchForAbsence(v verdict, settled bool) error {
 		return fault.New(fault.CheckFailed, "the page is blank, so an absence proves nothing")
 	case status >= 500:
 		return fault.New(fault.CheckFailed, "the server answered with error %d, so an absence proves nothing", status)
+	case status >= 400: // which a test may mean
+		e.warn(fmt.Sprintf("the server answered with error %d, so this absence may prove nothing", status))
 	case !settled:
 		e.warn(fmt.Sprintf("the page was still busy after %v, when the absence was checked", e.opts.Wait))
 	}

@@ -17,12 +17,14 @@ function memo(key, compute) {
   return (el) => {
     let known = memos.get(key);
     if (!known) memos.set(key, (known = new Map()));
-    if (!known.has(el)) known.set(el, compute(el));
-    return /** @type {T} */ (known.get(el));
+    let value = known.get(el);
+    if (value === undefined) known.set(el, (value = compute(el)));
+    return /** @type {T} */ (value);
   };
 }
 
 const styleOf = memo("style", (el) => getComputedStyle(el));
+const displayOf = memo("display", (el) => styleOf(el).display);
 
 /** @param {Element} el @param {string} name */
 const attr = (el, name) => el.getAttribute(name) ?? "";
@@ -46,11 +48,14 @@ function parentOf(node) {
   return parent instanceof Element ? parent : null;
 }
 
-/** @param {Element} el @returns {Iterable<Node>} */
-function childrenOf(el) {
+/** @type {(el: Element) => Node[]} */
+const childrenOf = memo("children", (el) => {
   if (el instanceof HTMLSlotElement && el.assignedNodes().length) return el.assignedNodes();
-  return (el.shadowRoot ?? el).childNodes;
-}
+  const nodes = (el.shadowRoot ?? el).childNodes;
+  const list = [];
+  for (let i = 0, n = nodes.length; i < n; i++) list.push(nodes[i]); // several times faster than its iterator
+  return list;
+});
 
 /** @param {Element | null} el @param {(el: Element) => boolean} test */
 function closest(el, test) {
@@ -117,7 +122,7 @@ const clipperOf = memo("clipper", (el) => {
 /** Whether an element takes part in layout and is not hidden, whatever its size. @type {(el: Element) => boolean} */
 const isRendered = memo("rendered", (el) => {
   const style = styleOf(el);
-  if (style.display === "contents") return isRendered(parentOf(el) ?? document.documentElement);
+  if (displayOf(el) === "contents") return isRendered(parentOf(el) ?? document.documentElement);
   return style.visibility === "visible" && el.checkVisibility() && !clipperOf(el);
 });
 
@@ -152,20 +157,24 @@ function isVisible(el) {
 }
 
 /** Folds white space and typographic variants. @param {string} text */
-const fold = (text) =>
-  text.normalize("NFC").replace(/[\u00ad\u200b\ufeff]/g, "").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim();
+function fold(text) {
+  if (/[^\s -~]|\ufeff/.test(text)) text = text.normalize("NFC").replace(/[\u00ad\u200b\ufeff]/g, "").replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  return text && text.replace(/\s+/g, " ").trim();
+}
 
-/** What parts an element's text from its neighbours'. @param {Element} el */
-function gapAround(el) {
+/** What parts an element's text from its neighbours'. */
+const gapAround = memo("gap", (el) => {
   const style = styleOf(el);
+  const display = displayOf(el);
   if (el.localName === "br") return "\n";
-  if (style.display === "contents") return "";
-  if (!style.display.startsWith("inline")) return "\n";
+  if (display === "contents") return "";
+  if (!display.startsWith("inline")) return "\n";
+  if (display !== "inline") return " ";
   const spaced = ["marginLeft", "marginRight", "paddingLeft", "paddingRight"].some(
     (side) => parseFloat(style[/** @type {"marginLeft"} */ (side)]) >= 3,
   );
-  return style.display !== "inline" || spaced ? " " : "";
-}
+  return spaced ? " " : "";
+});
 
 /** @param {string} text @param {string} transform */
 function transformed(text, transform) {
@@ -174,13 +183,13 @@ function transformed(text, transform) {
   return transform === "capitalize" ? text.replace(/(^|\s)\p{L}/gu, (s) => s.toUpperCase()) : text;
 }
 
-/** Whether the text directly in el is drawn. @param {Element} el */
-function paintsText(el) {
+/** Whether the text directly in el is drawn. */
+const paintsText = memo("paints", (el) => {
   const style = styleOf(el);
   if ((el instanceof HTMLDetailsElement && !el.open) || style.contentVisibility === "hidden" || style.fontSize === "0px") return false;
   const inked = !/^rgba\(.*, 0\)$/.test(style.color) || closest(el, (a) => styleOf(a).backgroundClip === "text") !== null;
   return inked && isRendered(el);
-}
+});
 
 /**
  * The text that shows in el, a line for each block. What was typed into a
@@ -191,7 +200,7 @@ function paintsText(el) {
  */
 function visibleText(el, options = {}) {
   const style = styleOf(el);
-  if (UNSEEN.has(el.localName) || style.display === "none" || style.opacity === "0") return "";
+  if (UNSEEN.has(el.localName) || displayOf(el) === "none" || style.opacity === "0") return "";
   if (el instanceof HTMLInputElement) return isRendered(el) && /^(submit|button|reset)$/.test(el.type) ? el.value : "";
   if (el instanceof HTMLSelectElement) {
     return isRendered(el) ? [...(el.multiple || el.size > 1 ? el.options : el.selectedOptions)].map((o) => o.label).join("\n") : "";
@@ -204,15 +213,17 @@ function visibleText(el, options = {}) {
       else if (paintsText(el)) {
         text += transformed(child.data.replace(/\s+/g, " "), options.styled ? style.textTransform : "");
       }
-    } else if (child instanceof Element && !options.skip?.(child) && styleOf(child).display !== "none") {
+    } else if (child instanceof Element && !options.skip?.(child) && displayOf(child) !== "none") {
       const gap = gapAround(child);
-      text += gap + visibleText(child, options) + gap;
+      text += gap + (options.skip || options.styled ? visibleText(child, options) : linesOf(child)) + gap;
     }
   }
   return text;
 }
 
-const textOf = memo("text", (el) => fold(visibleText(el)));
+/** @type {(el: Element) => string} */
+const linesOf = memo("lines", (el) => visibleText(el));
+const textOf = memo("text", (el) => fold(linesOf(el)));
 
 /** Whether an element has text of its own, not just in its children. @param {Element} el */
 const hasOwnText = (el) => [...childrenOf(el)].some((n) => n instanceof Text && n.data.trim() !== "");

@@ -98,7 +98,9 @@ function likeness(text, name) {
   if (!text) return Infinity;
   if (text === name) return 0;
   if (text.toLowerCase() === name.toLowerCase()) return 1;
-  if (bare(text) && bare(text) === name.toLowerCase().replace(/[:*\s]+$/, "")) return 2;
+  const unmarked = name.toLowerCase().replace(/[:*\s]+$/, "");
+  if (text.toLowerCase().length < unmarked.length) return Infinity;
+  if (unmarked && bare(text) === unmarked) return 2;
   return mentions(text.toLowerCase(), name.toLowerCase()) ? PARTIAL : Infinity;
 }
 
@@ -140,8 +142,7 @@ function rankByName(el, t, name) {
 
   const ids = [testIDOf(el), attr(el, "id"), field || isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : [...el.classList, isControl(el) ? "" : roleOf(el)])];
   if (roleOf(el) === "radio" && t.css) ids.push(attr(el, "value"));
-  const wanted = [wordsOf(name), wordsOf(name + " " + role)];
-  const source = ids.findIndex((id) => id && wanted.includes(wordsOf(id)));
+  const source = ids.findIndex((id) => id && [name, name + " " + role].map(wordsOf).includes(wordsOf(id)));
   // A quoted name is a label: an id speaks for it only on an element that has no other.
   const labelled = t.quoted && source > 0 && (own || sources[0][2] || (!field && !NAMED_BY_HEADING.has(role) && textOf(el)));
   if (source >= 0 && !labelled) rank = Math.min(rank, (4 + Math.min(source, 3)) * SOURCE);
