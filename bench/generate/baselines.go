@@ -13,10 +13,9 @@ import (
 
 	"github.com/dave/jennifer/jen"
 	"gopkg.in/yaml.v3"
-)
 
-// playwrightVersion is the release that playwright-go drives.
-const playwrightVersion = "1.64"
+	"github.com/openqa-go/openqa/bench/internal/measure"
+)
 
 // bareOutput is the folder that bareLoop writes to.
 const bareOutput = ".bare"
@@ -69,17 +68,10 @@ func bareFile(path, output string, n int) error {
 
 // playwrightList times `playwright test --list` on the same tests, in
 // TypeScript files that it has never seen.
-func playwrightList(ctx context.Context, dir string, files int) *trial {
-	cli := filepath.Join(dir, "node_modules", "@playwright", "test", "cli.js")
-	return &trial{prepare: func() error {
-		if _, err := os.Stat(cli); err != nil {
-			err = errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, "package.json"), []byte("{}"), 0o600))
-			if err := errors.Join(err, run(ctx, dir, "npm", "install", "--no-audit", "@playwright/test@"+playwrightVersion)); err != nil {
-				return err
-			}
-		}
-		// Its cache of compiled files then goes with the project.
-		err := os.Setenv("PWTEST_CACHE_DIR", filepath.Join(dir, ".cache"))
+func playwrightList(ctx context.Context, dir string, files int) *measure.Trial {
+	var cli string
+	return &measure.Trial{Name: "playwright test --list", Prepare: func() (err error) {
+		cli, err = measure.InstallPlaywright(ctx, dir)
 		edition := time.Now().UnixNano()
 		for i := 0; i < files && err == nil; i++ {
 			src := fmt.Appendf(nil, "// edition %d\nimport { test, expect } from '@playwright/test';\n", edition)
@@ -93,7 +85,7 @@ func playwrightList(ctx context.Context, dir string, files int) *trial {
 			err = os.WriteFile(filepath.Join(dir, fmt.Sprintf("plants%d.spec.ts", i)), src, 0o600)
 		}
 		return err
-	}, run: func() error {
-		return expect(ctx, fmt.Sprintf("Total: %d tests", files*testsPerFile), dir, "node", cli, "test", "--list")
+	}, Run: func() error {
+		return measure.Expect(ctx, fmt.Sprintf("Total: %d tests", files*testsPerFile), dir, "node", cli, "test", "--list")
 	}}
 }

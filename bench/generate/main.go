@@ -13,12 +13,9 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
-	"text/tabwriter"
-	"time"
+
+	"github.com/openqa-go/openqa/bench/internal/measure"
 )
 
 var (
@@ -41,35 +38,9 @@ func main() {
 	}
 }
 
-// A trial is one thing to time. Its preparation is not timed.
-type trial struct {
-	prepare func() error
-	run     func() error
-	times   []time.Duration
-}
-
-func (t *trial) median() time.Duration { return slices.Sorted(slices.Values(t.times))[len(t.times)/2] }
-
 // again returns a trial that repeats t's work on what t has just left.
-func (t *trial) again() *trial { return &trial{prepare: func() error { return nil }, run: t.run} }
-
-// interleave runs the trials in turn, n times after one run that warms caches.
-func interleave(n int, trials ...*trial) error {
-	for round := range n + 1 {
-		for _, t := range trials {
-			if err := t.prepare(); err != nil {
-				return err
-			}
-			start := time.Now()
-			if err := t.run(); err != nil {
-				return err
-			}
-			if round > 0 {
-				t.times = append(t.times, time.Since(start))
-			}
-		}
-	}
-	return nil
+func again(t *measure.Trial, name string) *measure.Trial {
+	return &measure.Trial{Name: name, Run: t.Run}
 }
 
 func bench(ctx context.Context) error {
@@ -78,17 +49,9 @@ func bench(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	openqa := filepath.Join(dir, "openqa.exe")
-	if err := run(ctx, ".", "go", "build", "-o", openqa, "github.com/openqa-go/openqa/cmd/openqa"); err != nil {
+	openqa, err := measure.BuildOpenqa(ctx, dir)
+	if err != nil {
 		return err
-	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	defer func() { _ = table.Flush() }()
-	fmt.Fprintf(table, "%d files x %d tests x %d steps; %d processors\n\nWork\tTime\tBeside\tTime\tRatio\tGoal\n",
-		*files, testsPerFile, stepsPerTest, runtime.NumCPU())
-	row := func(work string, took time.Duration, beside string, base time.Duration, goal float64) {
-		fmt.Fprintf(table, "%s\t%d ms\t%s\t%d ms\t%.2f\t%.2f\n",
-			work, took.Milliseconds(), beside, base.Milliseconds(), float64(took)/float64(base), goal)
 	}
 
 	p := &project{dir: filepath.Join(dir, "project"), files: *files, openqa: openqa}
@@ -99,40 +62,24 @@ func bench(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	trials := []*trial{bare, cold, unchanged, saved}
+	trials := []*measure.Trial{bare, cold, unchanged, saved}
+	rows := []measure.Row{{Work: cold, Beside: bare, Goal: 1.4}, {Work: unchanged, Beside: bare, Goal: 0.3}, {Work: saved, Beside: cold, Goal: 0.1}}
 	if *tenfold {
-		trials = append(trials, coldLarge)
+		coldLarge.Name += ", ten times the files"
+		trials, rows = append(trials, coldLarge), append(rows, measure.Row{Work: coldLarge, Beside: cold, Goal: 11})
 	}
-	err = interleave(*rounds, trials...)
+	err = measure.Interleave(*rounds, trials...)
 	if stop(); err != nil {
 		return err
 	}
-	row("cold generate", cold.median(), "bare loop", bare.median(), 1.4)
-	row("generate, nothing changed", unchanged.median(), "bare loop", bare.median(), 0.3)
-	row("watch: save to file, less debounce", saved.median()-debounce, "cold generate", cold.median(), 0.1)
-	if *tenfold {
-		row("cold generate, ten times the files", coldLarge.median(), "cold generate", cold.median(), 11)
-	}
-	if *compile == 0 {
-		return nil
-	}
 
-	ours, theirs := p.compileAndList(ctx), playwrightList(ctx, filepath.Join(dir, "playwright"), *files)
-	oursAgain, theirsAgain := ours.again(), theirs.again()
-	if err := interleave(*compile, ours, oursAgain, theirs, theirsAgain); err != nil {
-		return err
+	if *compile > 0 {
+		ours, theirs := p.compileAndList(ctx), playwrightList(ctx, filepath.Join(dir, "playwright"), *files)
+		oursAgain, theirsAgain := again(ours, "go test -list, nothing changed"), again(theirs, theirs.Name)
+		if err := measure.Interleave(*compile, ours, oursAgain, theirs, theirsAgain); err != nil {
+			return err
+		}
+		rows = append(rows, measure.Row{Work: ours, Beside: theirs, Goal: 0.5}, measure.Row{Work: oursAgain, Beside: theirsAgain, Goal: 0.5})
 	}
-	row("go test -list, all files changed", ours.median(), "playwright test --list", theirs.median(), 0.5)
-	row("go test -list, nothing changed", oursAgain.median(), "playwright test --list", theirsAgain.median(), 0.5)
-	return nil
-}
-
-func command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "OPENQA_MODEL=", "OPENQA_FROZEN=false")
-	return cmd
-}
-
-func run(ctx context.Context, dir, program string, args ...string) error {
-	return expect(ctx, "", dir, program, args...)
+	return measure.Print(os.Stdout, fmt.Sprintf("%d files x %d tests x %d steps", *files, testsPerFile, stepsPerTest), rows...)
 }

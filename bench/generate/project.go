@@ -7,16 +7,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
+	"github.com/openqa-go/openqa/bench/internal/measure"
 	"github.com/openqa-go/openqa/internal/watch"
 )
 
 const (
 	testsPerFile = 10
 	stepsPerTest = 8
-	debounce     = watch.Debounce
 )
 
 // steps are one test, in English and in @playwright/test. %s is a word that no
@@ -25,11 +24,11 @@ var steps = [stepsPerTest][2]string{
 	{`Go to /plants/%s`, `await page.goto('/plants/%s');`},
 	{`Fill "Search" with "fern %s"`, `await page.getByLabel('Search').fill('fern %s');`},
 	{`Click the "Find %s" button`, `await page.getByRole('button', { name: 'Find %s' }).click();`},
-	{`Verify "Results for %s" is visible`, `await expect(page.getByText('Results for %s')).toBeVisible();`},
+	{`Verify "Results for %s" is visible`, `await measure.Expect(page.getByText('Results for %s')).toBeVisible();`},
 	{`Select "%s" from "Size"`, `await page.getByLabel('Size').selectOption('%s');`},
 	{`Click the "Add" button in the "%s" row`, `await page.getByRole('row', { name: '%s' }).getByRole('button', { name: 'Add' }).click();`},
-	{`Verify the URL contains "%s"`, `await expect(page).toHaveURL(/%s/);`},
-	{`Verify the title is "Basket %s"`, `await expect(page).toHaveTitle('Basket %s');`},
+	{`Verify the URL contains "%s"`, `await measure.Expect(page).toHaveURL(/%s/);`},
+	{`Verify the title is "Basket %s"`, `await measure.Expect(page).toHaveTitle('Basket %s');`},
 }
 
 // A project is an openqa project that is made when first needed.
@@ -65,7 +64,7 @@ func (p *project) rewrite(ctx context.Context) error {
 }
 
 func (p *project) generate(ctx context.Context) error {
-	return expect(ctx, fmt.Sprintf(" %d tests", p.files*testsPerFile), p.dir, p.openqa, "generate")
+	return measure.Expect(ctx, fmt.Sprintf(" %d tests", p.files*testsPerFile), p.dir, p.openqa, "generate")
 }
 
 // without returns a preparation that leaves the project without the named folders.
@@ -81,46 +80,48 @@ func (p *project) without(ctx context.Context, names ...string) func() error {
 	}
 }
 
-func (p *project) bare(ctx context.Context) *trial {
-	return &trial{prepare: p.without(ctx, bareOutput), run: func() error {
+func (p *project) bare(ctx context.Context) *measure.Trial {
+	return &measure.Trial{Name: "bare loop", Prepare: p.without(ctx, bareOutput), Run: func() error {
 		self, err := os.Executable()
 		if err != nil {
 			return err
 		}
-		return run(ctx, p.dir, self, "-bare", p.dir)
+		return measure.Expect(ctx, "", p.dir, self, "-bare", p.dir)
 	}}
 }
 
-func (p *project) cold(ctx context.Context) *trial {
-	return &trial{prepare: p.without(ctx, "generated", ".openqa/state", bareOutput), run: func() error { return p.generate(ctx) }}
+func (p *project) cold(ctx context.Context) *measure.Trial {
+	return &measure.Trial{Name: "cold generate", Prepare: p.without(ctx, "generated", ".openqa/state", bareOutput), Run: func() error { return p.generate(ctx) }}
 }
 
-func (p *project) unchanged(ctx context.Context) *trial {
-	return &trial{prepare: p.without(ctx), run: func() error { return expect(ctx, "up to date", p.dir, p.openqa, "generate") }}
+func (p *project) unchanged(ctx context.Context) *measure.Trial {
+	return &measure.Trial{Name: "generate, nothing changed", Prepare: p.without(ctx), Run: func() error {
+		return measure.Expect(ctx, "up to date", p.dir, p.openqa, "generate")
+	}}
 }
 
 // compileAndList times go test on generated files that it has never seen. The
 // runtime is compiled already, as Playwright's own code is.
-func (p *project) compileAndList(ctx context.Context) *trial {
-	return &trial{prepare: func() error { return p.rewrite(ctx) }, run: func() error {
-		return expect(ctx, fmt.Sprintf("TestPlants%d\n", p.files-1), p.dir, "go", "test", "-count=1", "-list", ".", "./generated/...")
+func (p *project) compileAndList(ctx context.Context) *measure.Trial {
+	return &measure.Trial{Name: "go test -list, all files changed", Prepare: func() error { return p.rewrite(ctx) }, Run: func() error {
+		return measure.Expect(ctx, fmt.Sprintf("TestPlants%d\n", p.files-1), p.dir, "go", "test", "-count=1", "-list", ".", "./generated/...")
 	}}
 }
 
 // watch starts `generate --watch`. Its trial lasts from saving one spec until
 // the Go file holds the change.
-func (p *project) watch(ctx context.Context) (saved *trial, stop func(), err error) {
+func (p *project) watch(ctx context.Context) (saved *measure.Trial, stop func(), err error) {
 	if err := p.rewrite(ctx); err != nil {
 		return nil, nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	cmd := command(ctx, p.dir, p.openqa, "generate", "--watch")
+	cmd := measure.Command(ctx, p.dir, p.openqa, "generate", "--watch")
 	if err := cmd.Start(); err != nil {
 		cancel()
 		return nil, nil, err
 	}
 	stop = func() { cancel(); _ = cmd.Wait() }
-	return &trial{prepare: p.without(ctx), run: func() error {
+	return &measure.Trial{Name: "watch: save to file, less debounce", Idle: watch.Debounce, Prepare: p.without(ctx), Run: func() error {
 		p.edition++
 		path, src := p.spec(p.files / 2)
 		if err := os.WriteFile(path, src, 0o600); err != nil {
@@ -134,16 +135,4 @@ func (p *project) watch(ctx context.Context) (saved *trial, stop func(), err err
 		}
 		return errors.New("the watch never wrote the change")
 	}}, stop, nil
-}
-
-// expect runs a program, which must succeed and print want.
-func expect(ctx context.Context, want, dir, program string, args ...string) error {
-	out, err := command(ctx, dir, program, args...).CombinedOutput()
-	if err == nil && !bytes.Contains(out, []byte(want)) {
-		err = fmt.Errorf("it did not print %q", want)
-	}
-	if err != nil {
-		return fmt.Errorf("%s %s: %w\n%.2000s", program, strings.Join(args, " "), err, out)
-	}
-	return nil
 }

@@ -33,8 +33,8 @@ func TestAnActionWaitsUntilItsElementIsReady(t *testing.T) {
 	for name, c := range map[string]struct{ html, op string }{
 		"something gets under the pointer": {`<button onclick="say('ok')" onmouseover="this.onmouseover=null; cover.hidden=false; setTimeout(() => cover.remove(), 900)">Go</button>
 			<div id=cover hidden onmousedown="say('cover')" style="position:fixed;inset:0"></div>`, click},
-		"it moves": {`<button id=b onclick="say(slide.playState == 'running' ? 'early' : 'ok')" style="width:600px">Go</button>
-			<script>slide = b.animate({marginLeft: ["0", "200px"]}, 1500)</script>`, click},
+		"it moves": {`<button id=b onclick="say(left < 60 ? 'early' : 'ok')" style="width:600px">Go</button>
+			<script>left = 0; (function slide() { b.style.marginLeft = left + "px"; if (++left < 60) requestAnimationFrame(slide) })()</script>`, click},
 		"it is disabled in words": {`<button id=b aria-disabled=true onclick="say(b.ariaDisabled ? 'early' : 'ok')">Go</button>
 			<script>setTimeout(() => b.ariaDisabled = null, 900)</script>`, click},
 		"it is out of view": {`<p style="height:3000px"></p><button onclick="say('ok')">Go</button>`, click},

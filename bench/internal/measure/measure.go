@@ -17,8 +17,9 @@ type Trial struct {
 
 	Prepare, Finish func() error // come before and after Run, are not measured, and may be nil
 
-	Units  int  // if set, times are for one of this many things that Run does
-	Memory bool // also follow the memory, which costs some time
+	Units  int           // if set, times are for one of this many things that Run does
+	Idle   time.Duration // a deliberate pause in Run, which is left out of its time
+	Memory bool          // also follow the memory, which costs some time
 
 	samples []sample
 }
@@ -69,7 +70,7 @@ func (t *Trial) once() error {
 	}
 	before, start := treeCPU(), time.Now()
 	err := t.Run()
-	wall, units := time.Since(start), time.Duration(max(t.Units, 1))
+	wall, units := time.Since(start)-t.Idle, time.Duration(max(t.Units, 1))
 	t.samples = append(t.samples, sample{wall / units, (treeCPU() - before) / units, peak()})
 	if err == nil && t.Finish != nil {
 		return t.Finish()

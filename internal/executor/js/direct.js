@@ -68,8 +68,17 @@ function elementAt(x, y) {
   return el;
 }
 
-/** Where el is in the next frame. @param {Element} el @returns {Promise<string>} */
-const nextBox = (el) => new Promise((resolve) => nextFrame(() => resolve(stringify(el.getBoundingClientRect()))));
+/** Where el is in the next frame. @param {Element} el @returns {Promise<{box: string, time: number}>} */
+const nextPlace = (el) => new Promise((resolve) => nextFrame((time) => resolve({ box: stringify(el.getBoundingClientRect()), time })));
+
+/** Whether el is in one place in two frames. On a busy machine an animation starts late, and two frames can show the same moment. @param {Element} el */
+async function standsStill(el) {
+  await Promise.allSettled(document.getAnimations().filter((a) => a.pending).map((a) => a.ready));
+  const first = await nextPlace(el);
+  let second = await nextPlace(el);
+  if (second.time === first.time) second = await nextPlace(el);
+  return first.box === second.box;
+}
 
 /**
  * Where to click for an element, if it stands still for two frames, is enabled
@@ -82,7 +91,7 @@ async function aim(q) {
   const el = surfaceOf(wanted);
   const began = activity.acted;
   /** @type {{scrollIntoViewIfNeeded?: () => void}} */ (el).scrollIntoViewIfNeeded?.();
-  if ((await nextBox(el)) !== (await nextBox(el)) || activity.acted !== began) return null; // or Go has given up and gone on
+  if (!(await standsStill(el)) || activity.acted !== began) return null; // or Go has given up and gone on
   memos.clear();
   const box = el.getClientRects()[0];
   if (!box || box.width * box.height < 1 || isBarred(el) || isBarred(wanted)) return null;
