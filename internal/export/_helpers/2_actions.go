@@ -296,7 +296,7 @@ func (p *tab) openTab() {
 // closeTab goes on in the tab before.
 func (p *tab) closeTab() {
 	p.t.Helper()
-	p.left = append(p.Context().Pages(), p.left...)
+	p.left = slices.Concat(p.Context().Pages(), p.left)
 	p.do(p.Close())
 }
 

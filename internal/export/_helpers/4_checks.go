@@ -33,7 +33,10 @@ func compare(read reading, m matcher, want bool) error {
 	if len(texts) > 0 {
 		found = `"` + fold(texts[0]) + `"`
 	}
-	return fmt.Errorf("want something that %s: %t\nfound %s", m.says, want, found)
+	if want {
+		return fmt.Errorf("want something that %s\nfound %s", m.says, found)
+	}
+	return fmt.Errorf("want nothing that %s\nfound %s", m.says, found)
 }
 
 // expect waits for a reading to match.

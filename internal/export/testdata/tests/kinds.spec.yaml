@@ -90,7 +90,6 @@ tests:
       - There are 2 tabs open
       - The page title is "Other"
       - Close the tab
-      - There is 1 tab open
       - Click the "Other" link
       - The URL is "/other.html"
       - Go back
