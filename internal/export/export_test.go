@@ -113,7 +113,7 @@ func TestSameVerdicts(t *testing.T) {
 	var diary []string
 	app := http.NewServeMux()
 	app.Handle("/", http.FileServer(http.Dir("testdata/app")))
-	app.HandleFunc("/error", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "oops", 500) })
+	app.HandleFunc("/error", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "oops", http.StatusInternalServerError) })
 	app.HandleFunc("/note/{entry}", func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
