@@ -71,7 +71,7 @@ func TestChecksThatMustNotPass(t *testing.T) {
 		"op: check_visible, not: true, target: {name: Fern, in: {role: dialog}}":                fault.TargetLost,
 		"op: check_count, target: {role: row, in: {name: Orders}}, value: '0'":                  fault.TargetLost,
 		"op: check_state, target: {name: Water}, name: disabled, not: true":                     fault.TargetLost,
-		"op: check_text, target: {name: Basket total}, not: true, match: contains, value: Fern":         fault.TargetLost,
+		"op: check_text, target: {name: Basket total}, not: true, match: contains, value: Fern": fault.TargetLost,
 		"op: check_text, match: contains, value: '{{none}}'":                                    fault.Invalid,
 		"op: check_value, target: {name: Empty}, value: '{{none}}'":                             fault.Invalid,
 		"op: check_text, match: regexp, value: '.*'":                                            fault.Invalid,

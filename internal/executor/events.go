@@ -2,7 +2,9 @@ package executor
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -15,6 +17,9 @@ import (
 
 // maxProblems bounds what a noisy page adds to one step.
 const maxProblems = 20
+
+// shortAnswer is the most bytes that are taken to arrive with their headers.
+const shortAnswer = 16 << 10
 
 // events is what a browser context has reported. Its handlers run on
 // Playwright's one dispatching goroutine, so they never block.
@@ -43,6 +48,7 @@ type request struct {
 	start      time.Time
 	address    string           // without its query
 	navigating playwright.Frame // set until a navigation is answered
+	answered   time.Time        // when the headers of a fetch's short answer came
 }
 
 // A document is how a frame's latest navigation ended.
@@ -112,6 +118,15 @@ func (v *events) onResponse(response playwright.Response) {
 		v.report(results.Problem{Kind: config.FailedRequests, Message: message, Method: r.Method(), URL: r.URL(), Status: status})
 	}
 	known := v.requests[r]
+	if known != nil && known.navigating == nil {
+		headers := response.Headers()
+		if length, err := strconv.Atoi(headers["content-length"]); err == nil && length <= shortAnswer && r.ResourceType() == "fetch" {
+			known.answered = time.Now()
+		}
+		if strings.HasPrefix(headers["content-type"], "text/event-stream") && r.Method() == "GET" {
+			delete(v.requests, r) // a subscription; the stream that answers a POST is work
+		}
+	}
 	if known == nil || known.navigating == nil || status/100 == 3 && status != 304 {
 		return
 	}
@@ -142,6 +157,13 @@ func (v *events) onRequestFailed(r playwright.Request) {
 	if known != nil && known.navigating != nil {
 		v.documents[known.navigating] = document{failure: message}
 	}
+}
+
+// forget stops counting the requests for some addresses.
+func (v *events) forget(urls []string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	maps.DeleteFunc(v.requests, func(r playwright.Request, _ *request) bool { return slices.Contains(urls, r.URL()) })
 }
 
 func (v *events) onConsole(m playwright.ConsoleMessage) {

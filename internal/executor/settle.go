@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -19,6 +20,10 @@ const (
 	// settled: clocks and carousels never stop.
 	motionBound = 600 * time.Millisecond
 
+	// unreadBound is how long a short answer to a fetch may take after its
+	// headers. If the page does not read it, its end may never be reported.
+	unreadBound = time.Second
+
 	// pollRepeats is how often an address is asked for, with no action
 	// between, before that counts as polling.
 	pollRepeats = 4
@@ -30,10 +35,12 @@ type unrest struct {
 	Reacting bool // requests or brief timers that the last action set off
 	Working  bool // any request or short timer
 	Moving   bool // the DOM changed a moment ago, or an animation runs
+
+	Workers []string // the scripts of shared workers, whose requests are never heard of again
 }
 
 func (u unrest) or(o unrest) unrest {
-	return unrest{u.Parsing || o.Parsing, u.Reacting || o.Reacting, u.Working || o.Working, u.Moving || o.Moving}
+	return unrest{u.Parsing || o.Parsing, u.Reacting || o.Reacting, u.Working || o.Working, u.Moving || o.Moving, slices.Concat(u.Workers, o.Workers)}
 }
 
 // network is the part of the unrest that requests make.
@@ -45,7 +52,8 @@ func (e *Executor) network() unrest {
 	for _, r := range v.requests {
 		switch {
 		case r.navigating == main:
-			return unrest{true, true, true, true}
+			return unrest{true, true, true, true, nil}
+		case !r.answered.IsZero() && time.Since(r.answered) > unreadBound:
 		case time.Since(r.start) > e.opts.Wait:
 			v.lingering[r.address] = true
 		default:
@@ -61,6 +69,7 @@ func (e *Executor) network() unrest {
 func (e *Executor) unrestOf(look func() (unrest, error)) (unrest, error) {
 	before := e.network()
 	u, err := look()
+	e.events.forget(u.Workers)
 	return u.or(before).or(e.network()), err
 }
 

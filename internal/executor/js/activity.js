@@ -23,6 +23,8 @@ const activity = {
   changed: new Set(),
   /** @type {Map<Element, string>} Notices that showed since the last action, with their text. */
   notices: new Map(),
+  /** @type {Set<string>} The addresses of shared workers' scripts. */
+  workers: new Set(),
 };
 
 function watchTimers() {
@@ -52,6 +54,17 @@ function watchTimers() {
     const native = window[name];
     Object.assign(window, { [name]: (/** @type {number} */ id) => (activity.timers.delete(id), native(id)) });
   }
+}
+
+function watchSharedWorkers() {
+  if (!window.SharedWorker) return;
+  window.SharedWorker = new Proxy(SharedWorker, {
+    construct(native, args, target) {
+      const worker = Reflect.construct(native, args, target);
+      activity.workers.add(new URL(String(args[0]), document.baseURI).href.split("#")[0]);
+      return worker;
+    },
+  });
 }
 
 /** @param {Element} el */
@@ -100,6 +113,7 @@ function unrest() {
   const loading = document.readyState !== "complete" || now() - activity.leaving < 200;
   const animated = document.getAnimations().some((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= SHORT_TIMER_MS);
   return {
+    workers: [...activity.workers],
     parsing: document.readyState === "loading",
     reacting: loading || timers.some((t) => t.set >= activity.acted && t.delay <= REACTION_TIMER_MS),
     working: loading || timers.length > 0,

@@ -247,3 +247,4 @@ Object.defineProperty(window, "__openqa", {
 watchTimers();
 watchMutations();
 watchSubmits();
+watchSharedWorkers();
