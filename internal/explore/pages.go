@@ -194,7 +194,7 @@ func (x *explorer) linkFlows(context.Context) error {
 	covered := map[string]bool{}
 	gain := func(p *Page) (n int) {
 		for _, link := range p.Links {
-			n += rank(x.mayFollow(link) && !covered[route(link.URL)])
+			n += rank(x.mayFollow(link) && !covered[route(link.URL)] && route(link.URL) != route(p.URL))
 		}
 		return n
 	}

@@ -86,6 +86,8 @@ func (x *explorer) searchAt(ctx context.Context, at searchPlace, several bool) e
 		}
 		miss := *t
 		listed, searched := x.listedFor(miss.page)
+		// A field that leaves the address alone may filter just a part of the page.
+		searched = searched && strings.Contains(miss.page.URL, nonsense)
 		// A word that every page has, as in the app's name, proves nothing.
 		always := strings.Join(miss.page.Lines, "\n")
 		terms := slices.DeleteFunc(slices.Clone(listed), func(name string) bool { return textmatch.Mentions(always, name) || x.text(name) == "" })

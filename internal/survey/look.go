@@ -24,8 +24,8 @@ const glance = time.Second
 func (t *Tab) Look(ctx context.Context) (page *Page, err error) {
 	ctx, cancel := t.bounded(ctx)
 	defer cancel()
-	for range 3 { // a script may be taking the page elsewhere
-		if page, err = t.look(ctx); err == nil {
+	for tries := 3; tries > 0; tries-- { // a script may be taking the page elsewhere, or still building it
+		if page, err = t.look(ctx); err == nil && (tries == 1 || len(page.Forms)+len(page.Buttons)+len(page.Links) > 0) {
 			t.seen = page.URL
 			secret.Scrub(t.secrets, page)
 			return page, nil
