@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -27,12 +28,13 @@ const (
 	nodeVariable   = "PLAYWRIGHT_NODEJS_PATH"
 	relayVariable  = "OPENQA_RELAY_TO"
 	ffmpegVariable = "OPENQA_FFMPEG"
+	shimVariable   = "OPENQA_SHIM_NODE"
 )
 
 // SetsVariable reports whether this package sets the variable name, for the
 // moment that a driver takes to start.
 func SetsVariable(name string) bool {
-	return name == nodeVariable || name == relayVariable || name == ffmpegVariable
+	return name == nodeVariable || name == relayVariable || name == ffmpegVariable || name == shimVariable
 }
 
 //go:embed launcher.js
@@ -148,11 +150,16 @@ func startDriver(ctx context.Context, o Options) (*driver, error) {
 func runDriver(dir string, o Options, stderr *os.File) (*playwright.Playwright, error) {
 	library.Lock()
 	defer library.Unlock()
-	defer useNode(findNode(dir))()
-	defer setenv(relayVariable, sharedAddress(o))()
+	node, own, shared := findNode(dir), launcherDir(dir), sharedAddress(o)
+	defer setenv(shimVariable, node)()
+	if shim, err := exec.LookPath(shimPath(own)); err == nil && shared != "" {
+		node = shim
+	}
+	defer useNode(node)()
+	defer setenv(relayVariable, shared)()
 	defer setenv(ffmpegVariable, findFFmpeg())()
 	// Without a Logger, playwright-go would point the standard log at stderr.
-	options := &playwright.RunOptions{DriverDirectory: launcherDir(dir), Stderr: stderr, Logger: slog.New(slog.DiscardHandler)}
+	options := &playwright.RunOptions{DriverDirectory: own, Stderr: stderr, Logger: slog.New(slog.DiscardHandler)}
 	if d, err := playwright.NewDriver(options); err == nil {
 		// All of its commands share one SysProcAttr.
 		detach(d.Command())
