@@ -9,6 +9,7 @@ import (
 
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/dashboard/library"
+	"github.com/openqa-go/openqa/internal/export"
 	"github.com/openqa-go/openqa/internal/generate"
 	"github.com/openqa-go/openqa/internal/settings"
 )
@@ -17,7 +18,8 @@ var errInvalidSpec = errors.New("the spec has errors: mend and save it first")
 
 // languages are the forms of a spec that showCode gives.
 var languages = map[string]func(context.Context, *settings.Settings, string) ([]byte, error){
-	"go": generatedGo,
+	"go":         generatedGo,
+	"playwright": exportedGo,
 }
 
 func showCode(w http.ResponseWriter, r *http.Request, s *settings.Settings) error {
@@ -58,4 +60,12 @@ func generatedGo(ctx context.Context, s *settings.Settings, spec string) ([]byte
 		}
 	}
 	return nil, errInvalidSpec
+}
+
+func exportedGo(ctx context.Context, s *settings.Settings, spec string) ([]byte, error) {
+	exported, err := export.Run(ctx, s, export.Options{Specs: []string{spec}})
+	if err != nil {
+		return nil, err
+	}
+	return exported.Source, nil
 }

@@ -17,6 +17,7 @@ const (
 	noticeEvent  = "notice"  // a string
 	flowEvent    = "flow"    // a flow
 	findingEvent = "finding" // an explore.Finding
+	triedEvent   = "tried"   // an explore.Tried
 	trialEvent   = "trial"   // a runlog.Event of a flow that is being tried out
 	testEvent    = "test"    // a runlog.Event of the run itself
 	resultEvent  = "result"  // the run's tests, which replace those told before
@@ -77,6 +78,10 @@ func (f *feed) progress(e runlog.Event) {
 
 func (f *feed) trial(e runlog.Event) {
 	f.activity("Trying the steps")
+	if e.Test != nil {
+		e.Test = new(*e.Test)
+		e.Test.File = "" // a scratch file
+	}
 	f.relay(trialEvent, e)
 }
 
@@ -96,6 +101,8 @@ func (f *feed) explored(e explore.Event) {
 	switch {
 	case e.Flow != nil:
 		f.flow(*e.Flow, "found", "")
+	case e.Step != nil:
+		f.job.Emit(jobs.NewEvent(triedEvent, explore.Tried{Flow: f.redact(e.Step.Flow), Text: f.redact(e.Step.Text), OK: e.Step.OK}))
 	case e.Finding != nil:
 		f.job.Emit(jobs.NewEvent(findingEvent, e.Finding))
 	case e.Page != "":

@@ -71,6 +71,7 @@ paths:
         | `status` | The Run, whenever it changes |
         | `notice` | A string |
         | `flow` | `name`, `priority`, `steps`, `why` and `fate`: found, kept or dropped |
+        | `tried` | A step tried in the search for flows: `flow`, `text`, `ok` |
         | `finding` | A possible bug: `title`, `detail`, `url` |
         | `test` | `kind` (planned, started, step or done), the test's `key`, and a `test` or `step` as in the report |
         | `trial` | The same, for a flow that is being tried out |

@@ -119,7 +119,7 @@ func (srv *Server) testModel(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if s.Model == "" {
-		return withStatus(http.StatusBadRequest, provider.NoModel())
+		return badRequest("there is no model to test: name one, such as anthropic/claude-haiku-4-5")
 	}
 	if err := checkModel(s.Model); err != nil {
 		return err

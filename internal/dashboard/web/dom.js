@@ -98,6 +98,7 @@ export const attempt = (control, out, work) => async (/** @type {Event} */ event
     fill(out, failure(error));
   } finally {
     control.ariaDisabled = null;
+    out.scrollIntoView({ block: "nearest" });
   }
 };
 

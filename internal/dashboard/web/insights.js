@@ -60,11 +60,13 @@ const finished = ({ trend }) => (trend ?? []).filter((run) => !run.interrupted &
 function figures(insights, heals) {
   const runs = finished(insights);
   const sum = (/** @type {number[]} */ values) => values.reduce((a, b) => a + b, 0);
+  const times = runs.map((run) => run.durationMs).sort((a, b) => a - b);
+  const median = Math.round((times[times.length >> 1] + times[(times.length - 1) >> 1]) / 2);
   const usage = (insights.models ?? []).map((model) => model.usage);
   const withOutcome = (/** @type {string} */ outcome) => heals.filter((heal) => heal.outcome === outcome).length;
   return [
     ["Pass rate", runs.length ? percent(sum(runs.map((run) => run.passed)) / sum(runs.map(ran))) : "–", `over ${plural(runs.length, "run")}`],
-    ["Typical run", runs.length ? span(runs.map((run) => run.durationMs).sort((a, b) => a - b)[runs.length >> 1]) : "–", "the median"],
+    ["Typical run", runs.length ? span(median) : "–", "the median"],
     ["Heals to review", String(withOutcome("proposed")), `${withOutcome("healed")} in use`],
     ["Model calls", sum(usage.map((u) => u.requests ?? 0)).toLocaleString("en"), plural(sum(usage.map(tokens)), "token")],
   ].map(([name, figure, note]) => h("dl.card.tile", {}, h("dt", {}, name), h("dd.figure", {}, figure), h("dd.hint", {}, note)));

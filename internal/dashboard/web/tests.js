@@ -9,8 +9,11 @@ import { healChange } from "./heals.js";
 const STEPS_IN_VIEW = 2;
 const TESTS_OPEN = 10;
 
-/** @param {Viewer} viewer */
-export function testList(viewer) {
+/**
+ * @param {Viewer} viewer
+ * @param {boolean} keepOpen leaves the steps of a test that has passed in view
+ */
+export function testList(viewer, keepOpen = false) {
   const node = h("ul.rows");
   /** @type {Map<string, ReturnType<typeof testRow>>} */
   const rows = new Map();
@@ -20,7 +23,7 @@ export function testList(viewer) {
     advance({ kind, key, test, step }) {
       let row = rows.get(key);
       if (!row && test) {
-        rows.set(key, (row = testRow(viewer, test)));
+        rows.set(key, (row = testRow(viewer, test, keepOpen)));
         node.append(row.node);
       }
       if (step) row?.add(step);
@@ -50,7 +53,7 @@ export function testList(viewer) {
  * @param {Viewer} viewer
  * @param {Test} test
  */
-function testRow(viewer, test) {
+function testRow(viewer, test, keepOpen = false) {
   const [summary, body, steps] = [h("summary"), h("div.inset.stack"), h("ol.steps")];
   const details = h("details", {}, summary, body);
   let [touched, drawn] = [false, false];
@@ -67,11 +70,11 @@ function testRow(viewer, test) {
   function set(latest, mayOpen = true) {
     test = latest;
     const healed = test.steps.some((step) => step.healed);
-    fill(summary, statusIcon(test.status), h("span.grow", {}, h("span.strong", {}, test.name), " ", h("span.path", {}, test.file)),
+    fill(summary, statusIcon(test.status), h("span.grow", {}, h("span.strong", {}, test.name), " ", test.file && h("span.path", {}, test.file)),
       healed && pill("accent", "healed"), test.status === "flaky" && pill("warn", "flaky"), test.noChecks && pill("warn", "no checks"),
       test.steps.some((step) => step.via === "judge") && pill("model", "model-judged"),
       test.durationMs && h("span.aside", {}, span(test.durationMs)));
-    if (!touched) details.open = mayOpen && (healed || test.status === "running" || test.status === "failed");
+    if (!touched) details.open = mayOpen && (keepOpen || healed || test.status === "running" || test.status === "failed");
     drawn = false;
     drawBody();
   }

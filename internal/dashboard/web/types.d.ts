@@ -48,7 +48,7 @@ export interface SpecFile extends Source { version: string }
 /** A run's events, by type. */
 export interface Events {
   status: Run; end: Run; notice: string; flow: Flow; finding: Finding;
-  trial: Progress; test: Progress; result: Test[]; draft: Source;
+  tried: { flow: string; text: string; ok: boolean }; trial: Progress; test: Progress; result: Test[]; draft: Source;
 }
 
 export interface Problem { line: number; column: number; message: string; warning: boolean; fix?: string }

@@ -9,6 +9,8 @@ import { ended, headline, meter } from "./summary.js";
 import { testList } from "./tests.js";
 import { viewer } from "./viewer.js";
 
+const STEPS_TRIED_IN_VIEW = 5;
+
 /**
  * @param {string} id
  * @param {AbortSignal} signal
@@ -20,13 +22,14 @@ export async function watch(id, signal, showDraft) {
   let run = await call("GET", path);
   const out = outlet();
   const screen = viewer();
-  const [trials, tests] = [testList(screen), testList(screen)];
+  const [trials, tests] = [testList(screen, run.kind === "write"), testList(screen)];
   const flows = flowList();
   const [errors, draft] = [h("div.outlet"), h("div.outlet")];
-  const [findings, notes] = [h("ul.rows"), h("ul.rows.notes")];
+  const [search, findings, notes] = [h("ol.pad"), h("ul.rows"), h("ul.rows.notes")];
   const counts = h("span.aside");
   const cards = {
     tests: card("Tests", counts, tests.node),
+    search: card("Working it out", null, search),
     trials: card(run.kind === "write" ? "Tried on the live page" : "Trying the flows", null, trials.node),
     flows: card("Flows", null, flows.node),
     findings: card("Possible bugs", null, findings),
@@ -93,13 +96,19 @@ export async function watch(id, signal, showDraft) {
       findings.append(h("li.pad", {}, h("p.strong", {}, finding.title), h("p.muted", {}, finding.detail), finding.url && h("p.path", {}, finding.url)));
       reveal(cards.findings);
     },
+    tried({ text, ok }) {
+      search.append(h("li.step", {}, statusIcon(ok ? "passed" : "failed"), h("span.grow", {}, text)));
+      if (run.kind !== "write" && search.children.length > STEPS_TRIED_IN_VIEW) search.firstChild?.remove();
+      reveal(cards.search);
+    },
     trial(event) {
       trials.advance(event);
+      cards.search.hidden = true;
       reveal(cards.trials);
     },
     test(event) {
       tests.advance(event);
-      cards.trials.hidden = true;
+      cards.search.hidden = cards.trials.hidden = true;
       reveal(cards.tests);
     },
     result(all) {
