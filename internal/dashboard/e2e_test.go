@@ -31,7 +31,7 @@ func (r *rig) runSpec(name, app string) {
 	must(t, os.WriteFile(filepath.Join(dir, name), src, 0o644))
 	s, err := settings.Load(dir, map[string]string{
 		"BASE_URL": r.URL(r.hostPort), "APP": app, "OPENQA_FROZEN": "true", "OPENQA_FAIL_ON": "pageErrors",
-		"OPENQA_WAIT": "90s", "OPENQA_TIMEOUT": "10m", // a run may first have to compile the runtime
+		"OPENQA_WAIT": "3m", "OPENQA_TIMEOUT": "10m", // some steps wait for a whole run
 	})
 	must(t, err)
 	runner, err := suite.Open(s, suite.Options{})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/openqa-go/openqa/internal/heallog"
 	"github.com/openqa-go/openqa/internal/history"
@@ -34,8 +35,10 @@ func listHeals(w http.ResponseWriter, _ *http.Request, s *settings.Settings) err
 	}{append([]results.Heal{}, slimHeals(heals)...)})
 }
 
-// reviewHeal returns the handler that applies or undoes a heal, and then lists them all.
-func reviewHeal(do func(*settings.Settings, results.Heal) error) projectHandler {
+// reviewHeal returns the handler that applies or undoes a heal, and then lists
+// them all. The heal gets outcome even if its recording needed no change, so
+// that a proposal can be dismissed.
+func reviewHeal(do func(*settings.Settings, results.Heal) error, outcome results.HealOutcome) projectHandler {
 	return func(w http.ResponseWriter, r *http.Request, s *settings.Settings) error {
 		heals, err := heallog.List(s)
 		if err != nil {
@@ -45,7 +48,11 @@ func reviewHeal(do func(*settings.Settings, results.Heal) error) projectHandler 
 		if err != nil {
 			return withStatus(http.StatusNotFound, err)
 		}
-		if err := do(s, heal); err != nil && !errors.Is(err, heallog.ErrNoChange) {
+		if err = do(s, heal); errors.Is(err, heallog.ErrNoChange) {
+			heal.Outcome, heal.Time = outcome, time.Now().UTC()
+			err = heallog.Append(s, heal)
+		}
+		if err != nil {
 			return withStatus(http.StatusConflict, err)
 		}
 		return listHeals(w, r, s)

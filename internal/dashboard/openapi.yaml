@@ -196,7 +196,7 @@ paths:
     parameters: *id
     post:
       operationId: undoHeal
-      summary: Put back the recording that a heal replaced
+      summary: Put back the recording that a heal replaced, or dismiss a proposal
       responses: *review
 
   /api/settings:

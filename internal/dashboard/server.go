@@ -16,6 +16,7 @@ import (
 	"github.com/openqa-go/openqa/internal/dashboard/jobs"
 	"github.com/openqa-go/openqa/internal/dashboard/webhook"
 	"github.com/openqa-go/openqa/internal/heallog"
+	"github.com/openqa-go/openqa/internal/results"
 	"github.com/openqa-go/openqa/internal/settings"
 )
 
@@ -150,8 +151,8 @@ func (srv *Server) routes() []route {
 
 		{"GET /api/insights", srv.project(showInsights)},
 		{"GET /api/heals", srv.project(listHeals)},
-		{"POST /api/heals/{id}/apply", srv.project(reviewHeal(heallog.Apply))},
-		{"POST /api/heals/{id}/undo", srv.project(reviewHeal(heallog.Undo))},
+		{"POST /api/heals/{id}/apply", srv.project(reviewHeal(heallog.Apply, results.Healed))},
+		{"POST /api/heals/{id}/undo", srv.project(reviewHeal(heallog.Undo, results.Reverted))},
 
 		{"GET /api/settings", srv.project(showSettings)},
 		{"PUT /api/settings", srv.saveSettings},

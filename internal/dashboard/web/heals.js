@@ -53,6 +53,8 @@ function healRow(row, heal, onChange) {
   };
   return fill(row,
     h("div.line", {}, h("div.grow", {}, h("p.strong", {}, heal.step), h("p.path", {}, `${heal.file}:${heal.line} · ${when(heal.time)}`)),
-      heal.outcome === "healed" ? action("small", "Undo", out, review("undo")) : heal.outcome !== "refused" && action("small.primary", "Accept", out, review("apply"))),
+      heal.outcome === "healed" && action("small", "Undo", out, review("undo")),
+      heal.outcome === "proposed" && action("small", "Dismiss", out, review("undo")),
+      (heal.outcome === "proposed" || heal.outcome === "reverted") && action("small.primary", "Accept", out, review("apply"))),
     healChange(heal), out);
 }

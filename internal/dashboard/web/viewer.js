@@ -10,7 +10,7 @@ export function viewer() {
   const address = h("span.address");
   const image = h("img");
   const link = h("a", { target: "_blank", title: "Open at full size" }, image);
-  const frame = h("div.frame", {}, empty("image", "No picture yet", "The page appears here after each step."));
+  const frame = h("div.frame", {}, empty("image", "No picture yet", "Once a test runs, the page appears here after each step."));
   const caption = h("figcaption", { hidden: true });
   const resume = h("button.small", { hidden: true }, "Follow the run");
   const node = h("figure.card.viewer", {}, h("div.chrome", {}, h("span.dots"), address, resume), frame, caption);
