@@ -18,6 +18,7 @@ const (
 var (
 	needlessCursor = regexp.MustCompile(`^(\s*- '?(?:link|button|checkbox|radio|tab|option|menuitem|combobox)\b.*) \[cursor=pointer\]`)
 	noise          = regexp.MustCompile(`^\s*- (img|generic|separator)( \[ref=\w+\])?$`)
+	namedLinkURL   = regexp.MustCompile(`(?m)^( *- link ".+\]):\n *- /url: .*$`) // a link with no name keeps its address
 	snapshotTag    = regexp.MustCompile(`(?i)<(/?snapshot)`)
 )
 
@@ -34,6 +35,7 @@ func (w *work) look(ctx context.Context) (string, error) {
 // paginate drops what tells a model nothing and cuts the rest to the budget.
 func paginate(snapshot string) []string {
 	pages := []string{""}
+	snapshot = namedLinkURL.ReplaceAllString(snapshot, "$1")
 	for line := range strings.SplitSeq(snapshotTag.ReplaceAllString(snapshot, "< $1"), "\n") {
 		if noise.MatchString(line) {
 			continue

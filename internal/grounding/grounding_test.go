@@ -1,0 +1,148 @@
+package grounding_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/openqa-go/openqa/internal/grounding"
+	"github.com/openqa-go/openqa/internal/placeholder"
+	"github.com/openqa-go/openqa/internal/plan"
+	"github.com/openqa-go/openqa/internal/wording"
+)
+
+func read(text string) *grounding.Step {
+	values := placeholder.NewValues(map[string]string{"plant": "Fern"}, func(string) (string, bool) { return "", false })
+	return grounding.Read(text, wording.Unsaid, values)
+}
+
+func shows(text string) plan.Op { return plan.Op{Kind: plan.CheckText, Match: plan.Shows, Value: text} }
+
+func lacks(text string) plan.Op {
+	return plan.Op{Kind: plan.CheckText, Match: plan.Contains, Value: text, Not: true}
+}
+
+func count(match plan.Match, n string) plan.Op {
+	return plan.Op{Kind: plan.CheckCount, Target: &plan.Target{Role: "listitem"}, Match: match, Value: n}
+}
+
+func state(name, is string, not bool) plan.Op {
+	return plan.Op{Kind: plan.CheckState, Target: &plan.Target{Name: name}, Name: is, Not: not}
+}
+
+func inRow(row string, op plan.Op) plan.Op {
+	op.Target = &plan.Target{Role: "row", Name: row}
+	return op
+}
+
+func click(name string) plan.Op {
+	return plan.Op{Kind: plan.Click, Target: &plan.Target{Role: "button", Name: name}}
+}
+
+func tool(with string) plan.Op { return plan.Op{Kind: plan.Tool, Name: "in_stock", Value: with} }
+
+// expect wants no error if want is empty, and otherwise one that holds want.
+func expect(t *testing.T, what string, err error, want string) {
+	t.Helper()
+	if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		t.Errorf("%s: got %v, want %q", what, err, want)
+	}
+}
+
+func TestAdmit(t *testing.T) {
+	for _, c := range []struct {
+		step    string
+		op      plan.Op
+		refusal string
+	}{
+		{`"Fern" is listed`, shows("Fern"), ""},
+		{`"Fern" is listed`, shows("Moss"), `says "Fern"`},
+		{`"Fern" is listed`, shows("Fernando"), `says "Fern"`},
+		{`"Fern" is listed`, lacks("Fern"), "is positive"},
+		{`"{{plant}}" is listed`, shows("{{plant}}"), ""},
+		{`"{{plant}}" is listed`, shows("Moss"), "{{plant}}"},
+		{`The status is "Paid"`, plan.Op{Kind: plan.CheckText, Match: plan.Regexp, Value: "Paid|Unpaid"}, `says "Paid"`},
+		{`"Fern" is not listed`, lacks("Fern"), ""},
+		{`"Fern" is not listed`, shows("Fern"), "is negative"},
+		{`"Fern" is not listed`, lacks("Fern of the year"), "does not deny"},
+		{"There are no results", shows("No results found"), ""},
+		{`The "Fern" row shows "3"`, inRow("Fern", shows("3")), ""},
+		{`The "Fern" row shows "3"`, shows("3"), "together with"},
+		{"Two todos are shown", count(plan.Equals, "2"), ""},
+		{"Two todos are shown", count(plan.Equals, "12"), "says 2"},
+		{"Two todos are shown", count(plan.AtLeast, "2"), "must be exact"},
+		{"At least two todos are shown", count(plan.AtLeast, "2"), ""},
+		{"At least two todos are shown", count(plan.MoreThan, "2"), "at_least"},
+		{"More than two todos are shown", count(plan.Equals, "2"), "more_than"},
+		{"The total is $8.50", shows("Total: $8.50"), ""},
+		{"The total is $8.50", shows("Total: $18.50"), "says 8.50"},
+		{"The list is empty", count(plan.Equals, "0"), ""},
+		{"The list is not empty", count(plan.Equals, "0"), "not empty"},
+		{`"Pay" is disabled`, state("Pay", "disabled", false), ""},
+		{`"Pay" is disabled`, state("Pay", "enabled", true), ""},
+		{`"Pay" is disabled`, state("Pay", "enabled", false), "opposite"},
+		{`"Pay" is not shown`, state("Pay", "disabled", false), "no state shows"},
+	} {
+		expect(t, c.step+" / "+c.op.String(), read(c.step).Admit(c.op, nil), c.refusal)
+	}
+}
+
+func TestAdmitTool(t *testing.T) {
+	expect(t, "the step's text", read(`"Fern" is in stock`).AdmitTool(tool(`{"plant":"Fern"}`)), "")
+	expect(t, "another text", read(`"Fern" is in stock`).AdmitTool(tool(`{"plant":"Moss"}`)), "arguments must have")
+	expect(t, "a denial", read(`"Fern" is not in stock`).AdmitTool(tool(`{"plant":"Fern"}`)), "denies")
+}
+
+func TestMissing(t *testing.T) {
+	const both = "Add a todo and verify that the list grew"
+	for _, c := range []struct {
+		step    string
+		plan    plan.Plan
+		missing string
+	}{
+		{"Add a todo", plan.Plan{click("Add")}, ""},
+		{"Add a todo", nil, "no action"},
+		{"Add a todo", plan.Plan{{Kind: plan.Settle}, {Kind: plan.Scroll}, {Kind: plan.Hover}}, "no action"},
+		{"Scroll to the reviews", plan.Plan{{Kind: plan.Scroll}}, ""},
+		{"If there is a banner, close it", nil, ""},
+		{`"Fern" is listed`, nil, "no check"},
+		{`"Fern" is listed`, plan.Plan{click("Add"), shows("Fern")}, "may not change"},
+		{`"Fern" and "Moss" are listed`, plan.Plan{shows("Fern"), shows("Moss")}, ""},
+		{`"Fern" and "Moss" are listed`, plan.Plan{shows("Fern")}, `checked "Moss"`},
+		{`Only "Fern" is listed`, plan.Plan{shows("Fern")}, "no others"},
+		{`Only "Fern" is listed`, plan.Plan{shows("Fern"), count(plan.Equals, "1")}, ""},
+		{both, plan.Plan{click("Add"), count(plan.Equals, "2")}, ""},
+		{both, plan.Plan{click("Add")}, "no check"},
+		{both, plan.Plan{count(plan.Equals, "1"), click("Add")}, "after the action"},
+		{"Öffne den Warenkorb", nil, "no action has succeeded and no check"},
+		{"What is the total?", plan.Plan{shows("$13")}, "asks a question"},
+	} {
+		expect(t, c.step+" / "+c.plan.String(), read(c.step).Missing(c.plan, grounding.Tally{}), c.missing)
+	}
+}
+
+func TestAToolCountsAsWhatItIs(t *testing.T) {
+	p := plan.Plan{tool(`{"plant":"Fern"}`)}
+	expect(t, "a check", read(`"Fern" is in stock`).Missing(p, grounding.Tally{Checks: 1}), "")
+	expect(t, "an action for a check", read(`"Fern" is in stock`).Missing(p, grounding.Tally{Actions: 1}), "no check")
+	expect(t, "a check for an action", read(`Add "Fern"`).Missing(p, grounding.Tally{Checks: 1}), "no action")
+}
+
+func TestUnused(t *testing.T) {
+	step := read(`Put "Fern" on the "Wish" list`)
+	typed := plan.Op{Kind: plan.Fill, Value: "Fern"}
+	if got := step.Unused(plan.Plan{typed, click("Order")}); !slices.Equal(got, []string{"Wish"}) {
+		t.Errorf("with another button: %q", got)
+	}
+	if got := step.Unused(plan.Plan{typed, click("Wish")}); got != nil {
+		t.Errorf("with both used: %q", got)
+	}
+}
+
+func TestInterpreted(t *testing.T) {
+	for step, want := range map[string]bool{`"Fern" is shown`: false, `"Fern" is the bestseller`: true, "The plant is shown": true} {
+		if got := read(step).Interpreted(plan.Plan{shows("Fern")}); got != want {
+			t.Errorf("%s: got %v", step, got)
+		}
+	}
+}
