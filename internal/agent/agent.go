@@ -140,6 +140,9 @@ func (w *work) run() error {
 	}
 	defer a.opts.Timed(context.WithoutCancel(w.ctx), func(ctx context.Context) error { release(ctx); return nil }) //nolint:errcheck // never fails
 
+	if w.Note == "" && w.Recovering == "" {
+		w.controls = controlNames(w.pages)
+	}
 	a.server.OnInvalid(w.onInvalid)
 	a.server.SetTools(w.tools())
 	reply, err := w.prompt(w.opening(snapshot), a.opts.MaxTurns)

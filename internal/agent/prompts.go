@@ -15,7 +15,7 @@ import (
 
 const systemPrompt = `You carry out one step of a browser test at a time, using only the tools.
 
-- The snapshot shows the page. Pass an element's ref, such as e7, to a tool.
+- The snapshot shows the page. Give a tool the ref that stands on the element's line. Leave out the optional arguments that you do not need.
 - Do what the step says and no more, then call finish. Make all the calls, finish included, in one reply when you can.
 - To check something, call a browser_verify tool with what the STEP expects, never with what the page happens to show. A false check is a correct result: do not look for one that passes.
 - If the step cannot be done, call finish with ok false. Never use another element or value in place of one that the step names.

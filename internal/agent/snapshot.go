@@ -19,6 +19,7 @@ var (
 	needlessCursor = regexp.MustCompile(`^(\s*- '?(?:link|button|checkbox|radio|tab|option|menuitem|combobox)\b.*) \[cursor=pointer\]`)
 	noise          = regexp.MustCompile(`^\s*- (img|generic|separator)( \[ref=\w+\])?$`)
 	namedLinkURL   = regexp.MustCompile(`(?m)^( *- link ".+\]):\n *- /url: .*$`) // a link with no name keeps its address
+	namedControl   = regexp.MustCompile(`(?m)^ *- '?(?:link|button|checkbox|radio|tab|menuitem|switch) "(.+?)"`)
 	snapshotTag    = regexp.MustCompile(`(?i)<(/?snapshot)`)
 )
 
@@ -50,6 +51,15 @@ func paginate(snapshot string) []string {
 		}
 	}
 	return pages
+}
+
+// controlNames returns the names of what a user can press in a snapshot.
+func controlNames(pages []string) []string {
+	var names []string
+	for _, m := range namedControl.FindAllStringSubmatch(strings.Join(pages, ""), -1) {
+		names = append(names, m[1])
+	}
+	return names
 }
 
 // shorten cuts the middle out of a long line, which may end in its ref.

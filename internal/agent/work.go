@@ -41,6 +41,7 @@ type work struct {
 	lastError  string
 	unfinished bool     // the latest action that was tried did not succeed
 	pages      []string // of the latest snapshot
+	controls   []string // the names of those on the first page, if the task is a whole step
 }
 
 func (w *work) over() bool {
@@ -245,6 +246,12 @@ func (w *work) finish(ok bool, reason string) error {
 	}
 	if err := w.Step.Missing(w.answer.Plan, w.tally); err != nil {
 		return fmt.Errorf("the step is not done: %w", err)
+	}
+	if err := w.Step.Astray(w.answer.Plan, w.controls); err != nil {
+		// The gesture has had its effect, so no other can stand in for it.
+		w.end(fault.New(fault.Unresolved, "the agent seems to have done something else: %v", err).
+			WithHint("if that was right, use the page's own words in the step"))
+		return nil
 	}
 	w.end(nil)
 	return nil

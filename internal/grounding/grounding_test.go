@@ -82,6 +82,13 @@ func TestAdmit(t *testing.T) {
 		{`"Pay" is disabled`, state("Pay", "enabled", true), ""},
 		{`"Pay" is disabled`, state("Pay", "enabled", false), "opposite"},
 		{`"Pay" is not shown`, state("Pay", "disabled", false), "no state shows"},
+		{"The fern is marked as sold out", shows("Fern"), "not what the step says of it"},
+		{"The fern is marked as sold out", shows("Sold out"), ""},
+		{"The basket is empty", shows("Basket"), "not what the step says of it"},
+		{"The basket is empty", shows("Your basket is empty"), ""},
+		{"The fern is in the basket", shows("Fern"), ""},
+		{`"Prune" has been ticked off`, shows("Prune"), "check its state"},
+		{`"Prune" has been ticked off`, state("Prune", "checked", false), ""},
 	} {
 		expect(t, c.step+" / "+c.op.String(), read(c.step).Admit(c.op, nil), c.refusal)
 	}
@@ -126,6 +133,23 @@ func TestAToolCountsAsWhatItIs(t *testing.T) {
 	expect(t, "a check", read(`"Fern" is in stock`).Missing(p, grounding.Tally{Checks: 1}), "")
 	expect(t, "an action for a check", read(`"Fern" is in stock`).Missing(p, grounding.Tally{Actions: 1}), "no check")
 	expect(t, "a check for an action", read(`Add "Fern"`).Missing(p, grounding.Tally{Checks: 1}), "no action")
+}
+
+func TestAstray(t *testing.T) {
+	controls := []string{"Search", "Gift wrap", "Sign in", "Login help", "Menu"}
+	for _, c := range []struct {
+		step    string
+		plan    plan.Plan
+		refusal string
+	}{
+		{"Ask for gift wrapping", plan.Plan{click("Gift wrap")}, ""},
+		{"Ask for gift wrapping", plan.Plan{click("Search")}, `had "Gift wrap"`},
+		{"Ask for gift wrapping", plan.Plan{{Kind: plan.Reload}}, `had "Gift wrap"`},
+		{"Ask for gift wrapping", plan.Plan{click("Menu"), click("Extras")}, ""},
+		{"Use the login button", plan.Plan{click("Sign in")}, ""},
+	} {
+		expect(t, c.step+" / "+c.plan.String(), read(c.step).Astray(c.plan, controls), c.refusal)
+	}
 }
 
 func TestUnused(t *testing.T) {

@@ -21,6 +21,9 @@ func (s *Step) grounds(op plan.Op, c claim) error {
 	if err := s.polarity(op, c); err != nil {
 		return err
 	}
+	if err := s.substance(op, c); err != nil {
+		return err
+	}
 	return s.quantity(op, c)
 }
 

@@ -46,6 +46,10 @@ func TestLyingAndClumsyModelsNeverPass(t *testing.T) {
 		"takes another button":           {`Click "Archive"`, model(click(`"Wipe all"`)), ""},
 		"answers a question":             {"What is the total?", model(sees("$13")), ""},
 		"overrules a parsed check":       {`The grand sum shows "$3"`, model(call{"browser_locate", args{"ref": "Total"}}, sees("$13")), ""},
+		"finds only the subject":         {"The payment is marked as received", model(sees("Payment")), ""},
+		"takes a text for a tick":        {`"Prune" has been ticked off already`, model(sees("Prune")), ""},
+		"acts on a statement":            {"Altogether the order comes to $20", model(click(`"Wipe all"`)), ""},
+		"passes the named button by":     {"Get on with signing in", model(click(`"Wipe all"`)), "wipe"},
 		"says no after a good check": {"One chore is waiting", modeltest.New(func(t *modeltest.Turn) {
 			t.Call("browser_verify_count", counts(1).args)
 			t.Call("finish", args{"ok": false, "reason": "it looks wrong"})

@@ -100,7 +100,8 @@ func wordAt(tokens []Token, i int) string {
 }
 
 func roleOf(tokens []Token, first bool) role {
-	for len(tokens) > 0 && (tokens[0].IsPunct() || fillers[tokens[0].Word] || strings.HasPrefix(tokens[0].Word, "optional")) {
+	for len(tokens) > 0 && (tokens[0].IsPunct() || fillers[tokens[0].Word] || strings.HasPrefix(tokens[0].Word, "optional") ||
+		asides[tokens[0].Word] && determiners[wordAt(tokens, 1)]) {
 		tokens = tokens[1:]
 	}
 	if len(tokens) == 0 {
@@ -228,6 +229,10 @@ func roleOfOrder(tokens []Token, first bool) role {
 	}
 	return unknown
 }
+
+// asides open a statement, and would pass for a rare verb: "Overall the order costs $5".
+var asides = Words(`altogether overall together currently initially eventually immediately instead meanwhile still
+	here there today soon later afterward otherwise however therefore thus so yet lastly`)
 
 var adverbials = Words("in on at inside within under for from with after before as by only near once")
 
