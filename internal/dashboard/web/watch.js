@@ -32,7 +32,7 @@ export async function watch(id, signal, showDraft) {
     search: card("Working it out", null, search),
     trials: card(run.kind === "write" ? "Tried on the live page" : "Trying the flows", null, trials.node),
     flows: card("Flows", null, flows.node),
-    findings: card("Possible bugs", null, findings),
+    findings: card(run.kind === "write" ? "What went wrong" : "Possible bugs", null, findings),
     notes: card("Notes", null, notes),
   };
   for (const node of Object.values(cards)) node.hidden = true;
@@ -93,7 +93,7 @@ export async function watch(id, signal, showDraft) {
       if (run.kind !== "write" || flow.fate === "dropped") reveal(cards.flows);
     },
     finding(finding) {
-      findings.append(h("li.pad", {}, h("p.strong", {}, finding.title), h("p.muted", {}, finding.detail), finding.url && h("p.path", {}, finding.url)));
+      findings.append(h("li.pad", {}, h("p.strong", {}, finding.title), h("pre.muted", {}, finding.detail), finding.url && h("p.path", {}, finding.url)));
       reveal(cards.findings);
     },
     tried({ text, ok }) {
