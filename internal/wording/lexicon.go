@@ -25,7 +25,10 @@ func Verbs(list string) Set {
 	for verb := range strings.FieldsSeq(list) {
 		stem := strings.TrimSuffix(verb, "e")
 		doubled := verb + verb[len(verb)-1:]
-		forms := []string{verb, verb + "s", stem + "es", stem + "ed", stem + "ing", doubled + "ed", doubled + "ing"}
+		forms := []string{verb, verb + "s", stem + "es", stem + "ing", doubled + "ing"}
+		if irregular[verb] == nil { // "seed" is no form of "see"
+			forms = append(forms, stem+"ed", doubled+"ed")
+		}
 		if root, ok := strings.CutSuffix(verb, "y"); ok {
 			forms = append(forms, root+"ies", root+"ied")
 		}

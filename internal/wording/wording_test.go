@@ -42,7 +42,7 @@ func TestKind(t *testing.T) {
 			`If there is a cookie banner, close it`, `Wait until the gallery is loaded`, `Click Save and Close`,
 			`Delete the todo which has no name`, `Add "a", "b" and "c"`, `The user removes the fern`, `Show only the active todos`,
 			`Close the banner if it is shown`, `Filter the list to show completed todos`, `Search for plants that need water`,
-			`Add two ferns to the basket`, `In the dialog, choose the cheapest option`, `Empty the basket`,
+			`Seed the basket`, `Add two ferns to the basket`, `In the dialog, choose the cheapest option`, `Empty the basket`,
 			`Get rid of the fern`, `Order 3 ferns`, `Order a fern`, `Set quantity: 3`, `Search: fern`, `Sort by: price`, `Login as: ann`,
 			`Filter results by price`, `Clear completed`, `The user orders pots`, `Post message "hi"`,
 		},
