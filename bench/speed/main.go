@@ -54,10 +54,11 @@ func run(args []string) error {
 	flags.IntVar(&b.size, "size", m.size, "tests in a run, or steps in a row")
 	flags.IntVar(&b.rounds, "rounds", m.rounds, "runs of each side")
 	flags.StringVar(&b.dir, "dir", "", "work in `DIR` and keep it, which saves the next command its preparation")
-	err := flags.Parse(args[1:])
+	_ = flags.Parse(args[1:]) // it exits on an error
 	if b.size < 1 || b.rounds < 1 {
 		return errors.New("-size and -rounds must be 1 or more")
 	}
+	var err error
 	if b.dir != "" {
 		b.dir, err = filepath.Abs(b.dir)
 	} else if b.dir, err = os.MkdirTemp("", "openqa-bench-"); err == nil {

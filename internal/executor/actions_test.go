@@ -121,7 +121,7 @@ func TestTabsHistoryAndDownloads(t *testing.T) {
 	s := open(t, `<a href=/help target=_blank>Help</a><a href=/slow>Slow</a><a href=/file>Export</a>`, patient)
 	for _, op := range []string{
 		"op: click, target: {name: Help}", "op: switch_tab, name: new", "op: check_url, value: /help", "op: check_tabs, value: '2'",
-		"op: close_tab", "op: check_title, value: Plants",
+		"op: close_tab", "op: check_tabs, value: '1'", "op: check_title, value: Plants",
 		"op: download, target: {name: Export}", "op: check_download, value: plants.csv", "op: check_download, name: content, match: contains, value: 'Fern,4'",
 		"op: click, target: {name: Slow}", "op: check_download, not: true, match: present", "op: check_title, value: Other",
 		"op: back", "op: check_url, value: /", "op: forward", "op: reload", "op: check_url, value: /slow",

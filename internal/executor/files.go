@@ -123,7 +123,7 @@ func contentOf(d playwright.Download) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // only a temporary copy
+	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, "file")
 	if err := d.SaveAs(path); err != nil {
 		return "", err

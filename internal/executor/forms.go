@@ -95,7 +95,7 @@ func (e *Executor) set(ctx context.Context, o *operation, m *match) error {
 		upload := *o
 		upload.Kind, upload.Values = plan.Upload, []string{o.Value}
 		return e.upload(ctx, &upload)
-	case m.Was.Role == "radio" && m.Was.Field != "" && !(on && textmatch.Mentions(m.Was.Name, o.Target.Name)):
+	case m.Was.Role == "radio" && m.Was.Field != "" && (!on || !textmatch.Mentions(m.Was.Name, o.Target.Name)):
 		group := `input[type=radio][name="` + escapeInCSS(m.Was.Field, "") + `"]`
 		return e.pick(ctx, o, plan.Target{Name: o.Value, CSS: group}, nil)
 	case slices.Contains([]string{"checkbox", "switch", "radio"}, m.Was.Role):

@@ -86,14 +86,14 @@ func (s *site) must(text string) executor.Outcome {
 	return outcome
 }
 
-func (s *site) mustFail(text string, reason fault.Reason) *fault.Error {
+func (s *site) mustFail(text string, reason fault.Reason) fault.Error {
 	s.Helper()
 	_, err := s.do(text)
 	if !fault.Is(err, reason) {
 		s.Errorf("%s: want a failure for %s, got: %v", text, reason, err)
-		return &fault.Error{}
+		return fault.Error{}
 	}
-	return fault.From(err, reason)
+	return *fault.From(err, reason)
 }
 
 // said returns what the page's handlers have passed to say.

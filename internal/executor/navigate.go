@@ -130,7 +130,7 @@ func (e *Executor) openTab(ctx context.Context, o *operation) error {
 }
 
 func (e *Executor) closeTab(ctx context.Context, o *operation) error {
-	others := slices.DeleteFunc(e.page.Context().Pages(), func(p playwright.Page) bool { return p == e.Page() })
+	others := slices.DeleteFunc(slices.Clone(e.page.Context().Pages()), func(p playwright.Page) bool { return p == e.Page() })
 	if len(others) == 0 {
 		return fault.New(fault.Invalid, "the only tab cannot be closed")
 	}
