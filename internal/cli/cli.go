@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -19,12 +18,16 @@ import (
 	"github.com/openqa-go/openqa/internal/version"
 )
 
-// commands holds what register was given.
-var commands []*cli.Command
-
-// register adds a command. Its action writes to c.App.Writer and
-// c.App.ErrWriter, and stops when c.Context is done.
-func register(command *cli.Command) { commands = append(commands, command) }
+// commands are in the order that help lists them. An action writes to
+// c.App.Writer and c.App.ErrWriter, and stops when c.Context is done.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		initCommand(), installCommand(), doctorCommand(),
+		runCommand(), generateCommand(), executeCommand(),
+		exploreCommand(), writeCommand(), proveCommand(), exportCommand(),
+		reportCommand(), healCommand(), toolsCommand(), serveCommand(), completionCommand(),
+	}
+}
 
 // Main runs the command line args, whose first is the program's name, and
 // returns the exit code.
@@ -60,7 +63,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *cli.App {
 		HelpName:             "openqa",
 		Usage:                "browser tests in plain English, run by go test",
 		Version:              version.String(),
-		Commands:             slices.SortedFunc(slices.Values(commands), func(a, b *cli.Command) int { return strings.Compare(a.Name, b.Name) }),
+		Commands:             commands(),
 		EnableBashCompletion: true,
 		Reader:               stdin,
 		Writer:               stdout,

@@ -13,14 +13,14 @@ const completionFlag = "--generate-bash-completion"
 //go:embed completion
 var completionScripts embed.FS
 
-func init() {
-	register(&cli.Command{
+func completionCommand() *cli.Command {
+	return &cli.Command{
 		Name:        "completion",
 		Usage:       "print a shell's completion script",
 		ArgsUsage:   "bash|zsh|fish|powershell",
 		Description: "For example, in ~/.bashrc:  source <(openqa completion bash)",
 		Action:      printCompletion,
-	})
+	}
 }
 
 func printCompletion(c *cli.Context) error {

@@ -16,8 +16,8 @@ import (
 
 const pathsHelp = "A path is a spec, a hand-written Go test file, a folder or a glob. FILE:LINE is the one test there."
 
-func init() {
-	register(&cli.Command{
+func executeCommand() *cli.Command {
+	return &cli.Command{
 		Name:        "execute",
 		Usage:       "run the generated tests, and write the reports",
 		ArgsUsage:   "[paths...]",
@@ -34,7 +34,7 @@ func init() {
 			}
 			return executeTests(c, s, execute.Options{Targets: targets, Failed: c.Bool("failed")})
 		},
-	})
+	}
 }
 
 func executeFlags() []cli.Flag {

@@ -21,16 +21,16 @@ import (
 	"github.com/openqa-go/openqa/internal/settings"
 )
 
-func init() {
-	register(&cli.Command{
+func exploreCommand() *cli.Command {
+	return &cli.Command{
 		Name:      "explore",
 		Usage:     "list the flows of a running app, and write nothing",
 		ArgsUsage: "URL",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "json", Usage: "print the pages, flows and possible bugs as JSON", DisableDefaultText: true},
 		}, exploreFlags(), settingFlags(browsingSettings...)),
-		Action: exploreCommand,
-	})
+		Action: exploreAction,
+	}
 }
 
 // browsingSettings are the setting flags that matter to a command that opens an app.
@@ -93,7 +93,7 @@ func exploreCode(err error) error {
 	return err
 }
 
-func exploreCommand(c *cli.Context) error {
+func exploreAction(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return withCode(exitUsage, errors.New("explore takes one URL, such as http://localhost:3000"))
 	}

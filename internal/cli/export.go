@@ -16,8 +16,8 @@ import (
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
-func init() {
-	register(&cli.Command{
+func exportCommand() *cli.Command {
+	return &cli.Command{
 		Name:      "export",
 		Usage:     "print recorded tests as plain playwright-go",
 		ArgsUsage: "[paths...]",
@@ -29,7 +29,7 @@ func init() {
 			&cli.StringFlag{Name: "package", Value: export.DefaultPackage, Usage: "put the code in the package `NAME`"},
 		}, settingFlags("tags", "grep", "wait", "exclude", "tests-dir")...),
 		Action: exportTests,
-	})
+	}
 }
 
 func exportTests(c *cli.Context) error {

@@ -12,8 +12,8 @@ import (
 	"github.com/openqa-go/openqa/internal/specfiles"
 )
 
-func init() {
-	register(&cli.Command{
+func generateCommand() *cli.Command {
+	return &cli.Command{
 		Name:      "generate",
 		Usage:     "turn specs into Go tests; given a URL, write the specs first",
 		ArgsUsage: "[files, folders or globs...] or URL",
@@ -21,8 +21,8 @@ func init() {
 			&cli.BoolFlag{Name: "watch", Aliases: []string{"w"}, Usage: "generate again on every change", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "check", Usage: "write nothing, and exit 1 if the output is out of date", DisableDefaultText: true},
 		}, generateFlags(), exploreFlags(), settingFlags(append([]string{"output-dir"}, browsingSettings...)...)),
-		Action: orURL(generateCommand, generatePaths),
-	})
+		Action: orURL(generateAction, generatePaths),
+	}
 }
 
 // generateFlags returns the flags of every command that generates.
@@ -49,7 +49,7 @@ func generateOptions(c *cli.Context, paths []string) (generate.Options, error) {
 	return opts, withCode(exitUsage, err)
 }
 
-func generateCommand(c *cli.Context) error {
+func generateAction(c *cli.Context) error {
 	if c.Bool("watch") {
 		return watchSpecs(c, c.Args().Slice(), nil)
 	}

@@ -16,8 +16,6 @@ import (
 	"github.com/openqa-go/openqa/internal/settings"
 )
 
-func init() { register(healCommand()) }
-
 func healCommand() *cli.Command {
 	flags := func(more ...cli.Flag) []cli.Flag {
 		from := &cli.StringFlag{Name: "from", Usage: "read the heals from `PATH`: a CI run's report folder, latest.json or " + heallog.FileName}

@@ -16,8 +16,8 @@ import (
 	"github.com/openqa-go/openqa/internal/source"
 )
 
-func init() {
-	register(&cli.Command{
+func initCommand() *cli.Command {
+	return &cli.Command{
 		Name:        "init",
 		Usage:       "start a project whose sample passes at once",
 		ArgsUsage:   "[dir]",
@@ -31,7 +31,7 @@ func init() {
 			&cli.BoolFlag{Name: "github", Usage: "also write a GitHub Actions workflow", DisableDefaultText: true},
 		},
 		Action: runInit,
-	})
+	}
 }
 
 func runInit(c *cli.Context) error {

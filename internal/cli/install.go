@@ -12,12 +12,11 @@ import (
 	"github.com/openqa-go/openqa/internal/settings"
 )
 
-func init() {
-	browserFlags := []string{"browser", "browser-path", "browser-url", "headed"}
-	register(&cli.Command{
+func installCommand() *cli.Command {
+	return &cli.Command{
 		Name:  "install",
 		Usage: "get the Playwright driver and a browser, if the machine lacks them",
-		Flags: append(settingFlags(append(browserFlags, "video")...),
+		Flags: append(settingFlags("browser", "browser-path", "browser-url", "headed", "video"),
 			&cli.BoolFlag{Name: "with-deps", Usage: "take the system's packages first, with apt", DisableDefaultText: true}),
 		Before: noArguments,
 		Action: func(c *cli.Context) error {
@@ -27,15 +26,18 @@ func init() {
 			}
 			return install(c, s, c.Bool("with-deps"))
 		},
-	})
-	register(&cli.Command{
+	}
+}
+
+func doctorCommand() *cli.Command {
+	return &cli.Command{
 		Name:  "doctor",
 		Usage: "say what this machine and project are missing",
-		Flags: append(settingFlags(append(browserFlags, "model")...),
+		Flags: append(settingFlags("browser", "browser-path", "browser-url", "headed", "model"),
 			&cli.BoolFlag{Name: "call-model", Usage: "also send the model one small prompt, which spends a few tokens", DisableDefaultText: true}),
 		Before: noArguments,
 		Action: runDoctor,
-	})
+	}
 }
 
 func noArguments(c *cli.Context) error {

@@ -19,8 +19,8 @@ import (
 	"github.com/openqa-go/openqa/internal/specfiles"
 )
 
-func init() {
-	register(&cli.Command{
+func proveCommand() *cli.Command {
+	return &cli.Command{
 		Name:      "prove",
 		Usage:     "find the tests that cannot fail, by rerunning each with an action left out",
 		ArgsUsage: "[paths...]",
@@ -34,7 +34,7 @@ func init() {
 			"viewport", "device", "locale", "timezone", "headers", "ignore-https-errors", "origins", "server-command", "server-url",
 			"exclude", "tests-dir", "state-dir", "output-dir", "verbose")),
 		Action: proveTests,
-	})
+	}
 }
 
 func proveTests(c *cli.Context) error {

@@ -17,8 +17,8 @@ import (
 	"github.com/openqa-go/openqa/internal/settings"
 )
 
-func init() {
-	register(&cli.Command{
+func reportCommand() *cli.Command {
+	return &cli.Command{
 		Name:      "report",
 		Usage:     "write the reports of the last run, merge those of shards, or print insights",
 		ArgsUsage: "[--merge PATH...]",
@@ -30,7 +30,7 @@ func init() {
 			&cli.BoolFlag{Name: "json", Usage: "with --insights, print JSON", DisableDefaultText: true},
 		}, settingFlags("report-dir", "output-dir", "keep-runs", "model", "frozen")...),
 		Action: reportAction,
-	})
+	}
 }
 
 func reportAction(c *cli.Context) error {

@@ -14,8 +14,8 @@ import (
 	"github.com/openqa-go/openqa/internal/settings"
 )
 
-func init() {
-	register(&cli.Command{
+func runCommand() *cli.Command {
+	return &cli.Command{
 		Name:        "run",
 		Usage:       "generate, then execute; given a URL, write the specs first",
 		ArgsUsage:   "[paths...] or URL",
@@ -30,7 +30,7 @@ func init() {
 			}
 			return runPaths(c, s, c.Args().Slice())
 		}, runPaths),
-	})
+	}
 }
 
 // runPaths generates and runs the tests at paths. A bad spec does not keep the

@@ -13,8 +13,8 @@ import (
 	"github.com/openqa-go/openqa/internal/desktop"
 )
 
-func init() {
-	register(&cli.Command{
+func serveCommand() *cli.Command {
+	return &cli.Command{
 		Name:  "serve",
 		Usage: "open the dashboard, and serve its REST API",
 		Flags: append([]cli.Flag{
@@ -26,7 +26,7 @@ func init() {
 			&cli.StringFlag{Name: "webhook", Usage: "post each run's outcome to `URL` [$" + dashboard.WebhookVariable + "]"},
 		}, settingFlags("url", "model", "frozen", "headed", "workers", "tests-dir", "output-dir", "report-dir")...),
 		Action: serve,
-	})
+	}
 }
 
 func serve(c *cli.Context) error {

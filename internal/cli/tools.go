@@ -16,8 +16,6 @@ import (
 	"github.com/openqa-go/openqa/runtime/tool"
 )
 
-func init() { register(toolsCommand()) }
-
 func toolsCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "tools",

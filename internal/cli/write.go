@@ -11,8 +11,8 @@ import (
 	"github.com/openqa-go/openqa/internal/author"
 )
 
-func init() {
-	register(&cli.Command{
+func writeCommand() *cli.Command {
+	return &cli.Command{
 		Name:      "write",
 		Usage:     "write, verify and save one spec from a description",
 		ArgsUsage: `"scenario"`,
@@ -20,11 +20,11 @@ func init() {
 			&cli.StringFlag{Name: "url", Usage: "start at `URL`; the default is the project's base URL"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the spec, and save nothing", DisableDefaultText: true},
 		}, accessFlags(), settingFlags(browsingSettings...)),
-		Action: writeCommand,
-	})
+		Action: writeAction,
+	}
 }
 
-func writeCommand(c *cli.Context) error {
+func writeAction(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return withCode(exitUsage, errors.New(`write takes one scenario in quotes, such as "search for ferns, open the first result, expect its title"`))
 	}
