@@ -37,7 +37,7 @@ func axeSource(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // only a temporary copy
+	defer os.RemoveAll(dir)
 	pack := exec.CommandContext(ctx, "npm", "pack", "--loglevel=error", "--ignore-scripts", "axe-core@"+axeVersion)
 	pack.Dir = dir
 	if out, err := pack.CombinedOutput(); err != nil {

@@ -58,7 +58,7 @@ func checkQuery(ctx context.Context, call *tool.Call, args queryArgs) tool.Outco
 	if err != nil {
 		return invalid(err)
 	}
-	defer db.Close() //nolint:errcheck // nothing was written
+	defer db.Close()
 	return eventually(ctx, call.Settings.Wait, func() tool.Outcome {
 		t, err := readOnly(ctx, db, query, bound)
 		if err != nil {
@@ -89,12 +89,12 @@ func readOnly(ctx context.Context, db *sql.DB, query string, args []any) (t tabl
 	if err != nil {
 		return t, err
 	}
-	defer statement.Close() //nolint:errcheck // as above
+	defer statement.Close()
 	rows, err := statement.QueryContext(ctx, args...)
 	if err != nil {
 		return t, err
 	}
-	defer rows.Close() //nolint:errcheck // as above
+	defer rows.Close()
 	t.columns, err = rows.Columns()
 	for err == nil && rows.Next() {
 		if len(t.rows) == maxRows {

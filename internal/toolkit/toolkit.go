@@ -53,7 +53,7 @@ func List(ctx context.Context, s *settings.Settings) ([]*tool.Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // only scratch files
+	defer os.RemoveAll(dir)
 	if err := render(filepath.Join(dir, "main.go"), "list.go.tmpl", imports); err != nil {
 		return nil, err
 	}
