@@ -17,3 +17,6 @@ func detach(cmd *exec.Cmd) {
 		cmd.SysProcAttr.Setpgid = true
 	}
 }
+
+// killGroup kills the process group that pid leads.
+func killGroup(pid int) { _ = syscall.Kill(-pid, syscall.SIGKILL) }

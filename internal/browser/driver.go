@@ -189,17 +189,3 @@ func (d *driver) stop() {
 	}
 	removeScratch(pid)
 }
-
-// scratchPrefix starts the name of a launcher's temporary folder.
-func scratchPrefix(pid int) string { return fmt.Sprintf("openqa-pw%d-", pid) }
-
-// removeScratch removes the temporary folder of a launcher that was killed
-// before it could do so itself.
-func removeScratch(pid int) {
-	entries, _ := os.ReadDir(os.TempDir())
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), scratchPrefix(pid)) {
-			_ = os.RemoveAll(filepath.Join(os.TempDir(), e.Name()))
-		}
-	}
-}

@@ -3,6 +3,7 @@
 // the test binaries of a run share one driver and browser.
 "use strict";
 
+const diagnostics = require("node:diagnostics_channel");
 const fs = require("node:fs");
 const Module = require("node:module");
 const net = require("node:net");
@@ -43,10 +44,24 @@ function loadCached(name) {
   return loaded.exports;
 }
 
+/**
+ * Keeps a file named for each living child in scratch. If this process is
+ * killed, its parent ends them before it removes the folder that they write to.
+ * @param {string} scratch
+ */
+function listChildren(scratch) {
+  diagnostics.subscribe("child_process", (message) => {
+    const child = /** @type {{process: import("node:child_process").ChildProcess}} */ (message).process;
+    const file = () => path.join(scratch, `child-${child.pid}`);
+    child.on("spawn", () => fs.writeFile(file(), "", () => {})).on("exit", () => fs.rm(file(), () => {}));
+  });
+}
+
 /** Gives this process a temporary folder, and ends both when the parent goes. */
 function tieToParent() {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), `openqa-pw${process.pid}-`));
   process.env.TMPDIR = process.env.TEMP = process.env.TMP = scratch;
+  listChildren(scratch);
   const clean = () => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   process.on("exit", clean);
   const quit = () => {

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -49,6 +50,9 @@ func TestPoolReplacesWhatDies(t *testing.T) {
 		t.Errorf("the old context is lost: %v; the new: %v", c.Lost(), next.Lost())
 	}
 
+	if listed, _ := filepath.Glob(filepath.Join(temp, "openqa-pw*", "child-*")); len(listed) != 1 {
+		t.Errorf("the launcher lists %v, want its one browser", listed)
+	}
 	kill(t, next.instance.driver.Pid())
 	open(t, pool)
 	if err := next.Lost(); err == nil || !strings.Contains(err.Error(), "driver") {
