@@ -9,8 +9,8 @@ JS_LINTERS := .ci/node_modules/.package-lock.json
 APT        := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
 GO_TEST    := PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -vet=off -timeout 20m
 
-# -race would compile the model SDKs once more, and sees nothing in programs that a test builds and runs.
-NO_RACE := ./internal/llm/... ./cmd/...
+# The packages where tests run side by side. -race on all would compile SQLite and the model SDKs once more.
+RACE := ./runtime $(addprefix ./internal/,browser gate heallog recording runlog suite toolserver)
 
 .PHONY: build install browser demo test lint cross generate clean
 
@@ -31,9 +31,9 @@ demo: browser ## Run the examples against the demo shop, with no model
 test: browser lint cross $(ACTIONLINT) ## All that CI checks
 	@command -v gcc >/dev/null || { $(APT) update && $(APT) install -y gcc libc6-dev; } # for -race
 	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { $(APT) update && $(APT) install -y postgresql; }
-	$(GO_TEST) $(NO_RACE)
+	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
 	$(GO_TEST) -run Popups ./internal/browser
-	$(GO_TEST) -race $$(go list ./... | grep -vxF "$$(go list $(NO_RACE))")
+	$(GO_TEST) -race $(RACE)
 
 lint: $(GOLANGCI) $(JS_LINTERS) ## go vet, golangci-lint, eslint and tsc
 	go vet ./...
