@@ -141,7 +141,11 @@ func (w *work) run() error {
 	defer a.opts.Timed(context.WithoutCancel(w.ctx), func(ctx context.Context) error { release(ctx); return nil }) //nolint:errcheck // never fails
 
 	if w.Note == "" && w.Recovering == "" {
-		w.controls = controlNames(w.pages)
+		controls := controlsOf(w.pages)
+		w.first = surroundings(controls)
+		if w.Locate == nil && w.Step.MayAct() && !w.Step.Optional {
+			snapshot = strings.TrimSuffix(snapshot, "</snapshot>") + likely(w.Step, controls) + "</snapshot>"
+		}
 	}
 	a.server.OnInvalid(w.onInvalid)
 	a.server.SetTools(w.tools())

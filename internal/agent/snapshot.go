@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/textmatch"
+	"github.com/openqa-go/openqa/internal/wording"
 )
 
 const (
@@ -18,8 +19,9 @@ const (
 var (
 	needlessCursor = regexp.MustCompile(`^(\s*- '?(?:link|button|checkbox|radio|tab|option|menuitem|combobox)\b.*) \[cursor=pointer\]`)
 	noise          = regexp.MustCompile(`^\s*- (img|generic|separator)( \[ref=\w+\])?$`)
-	namedLinkURL   = regexp.MustCompile(`(?m)^( *- link ".+\]):\n *- /url: .*$`) // a link with no name keeps its address
-	namedControl   = regexp.MustCompile(`(?m)^ *- '?(?:link|button|checkbox|radio|tab|menuitem|switch) "(.+?)"`)
+	namedLinkURL   = regexp.MustCompile(`(?m)^( *- link ".+\]):\n *- /url: .*$`)                                                                      // a link with no name keeps its address
+	frameRef       = regexp.MustCompile(`(?m)^(- generic(?: \[active\])?| *- (?:banner|main|navigation|contentinfo|rowgroup)(?: ".*")?) \[ref=\w+\]`) // parts of a page that no action is meant for
+	drawnTick      = regexp.MustCompile(`(?m)^( *- (?:checkbox|radio|switch)\b.*\]): [^\pL\pN\s]$`)                                                   // styles draw one whatever the state
 	snapshotTag    = regexp.MustCompile(`(?i)<(/?snapshot)`)
 )
 
@@ -29,6 +31,9 @@ func (w *work) look(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if w.Step.Kind == wording.Action && !w.Step.Wait && w.Locate == nil && !w.Step.MayUsePage() {
+		snapshot = frameRef.ReplaceAllString(snapshot, "$1")
+	}
 	w.pages = paginate(snapshot)
 	return w.page(1), nil
 }
@@ -36,7 +41,7 @@ func (w *work) look(ctx context.Context) (string, error) {
 // paginate drops what tells a model nothing and cuts the rest to the budget.
 func paginate(snapshot string) []string {
 	pages := []string{""}
-	snapshot = namedLinkURL.ReplaceAllString(snapshot, "$1")
+	snapshot = drawnTick.ReplaceAllString(namedLinkURL.ReplaceAllString(snapshot, "$1"), "$1")
 	for line := range strings.SplitSeq(snapshotTag.ReplaceAllString(snapshot, "< $1"), "\n") {
 		if noise.MatchString(line) {
 			continue
@@ -51,15 +56,6 @@ func paginate(snapshot string) []string {
 		}
 	}
 	return pages
-}
-
-// controlNames returns the names of what a user can press in a snapshot.
-func controlNames(pages []string) []string {
-	var names []string
-	for _, m := range namedControl.FindAllStringSubmatch(strings.Join(pages, ""), -1) {
-		names = append(names, m[1])
-	}
-	return names
 }
 
 // shorten cuts the middle out of a long line, which may end in its ref.

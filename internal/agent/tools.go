@@ -131,6 +131,7 @@ func (w *work) perform(requests []request) (toolserver.Result, error) {
 		switch {
 		case err != nil:
 		case op.Kind.IsCheck():
+			op = w.Step.Widen(op)
 			err = w.check(op)
 		default:
 			err = w.act(op)
@@ -141,10 +142,10 @@ func (w *work) perform(requests []request) (toolserver.Result, error) {
 		done = append(done, op)
 	}
 	if done.HasCheck() {
-		return toolserver.Result{Text: "True: " + done.String() + "."}, nil
+		return toolserver.Result{Text: "True: " + done.String() + "." + w.nudge()}, nil
 	}
 	page, err := w.snapshot(args{})
-	return toolserver.Result{Text: "Done: " + done.String() + ".\n" + page.Text}, err
+	return toolserver.Result{Text: "Done: " + done.String() + ".\n" + page.Text + w.nudge()}, err
 }
 
 // operation makes a request fit to be saved: texts with placeholders, and

@@ -39,9 +39,9 @@ type work struct {
 	calls      int
 	failed     map[string]bool // the calls that failed since the page last changed
 	lastError  string
-	unfinished bool     // the latest action that was tried did not succeed
-	pages      []string // of the latest snapshot
-	controls   []string // the names of those on the first page, if the task is a whole step
+	unfinished bool           // the latest action that was tried did not succeed
+	pages      []string       // of the latest snapshot
+	first      grounding.Page // as the step found it, if the task is a whole step
 }
 
 func (w *work) over() bool {
@@ -136,6 +136,9 @@ func (w *work) act(op plan.Op) error {
 	if err := w.gate(op); err != nil {
 		return err
 	}
+	if err := w.Step.Misaimed(op, w.first); err != nil {
+		return err
+	}
 	page := w.agent.opts.Executor.Page
 	wasTrusted := w.Trusted(page().URL())
 	outcome, err := w.Do(w.ctx, op)
@@ -219,6 +222,9 @@ func (w *work) check(op plan.Op) error {
 	if err := w.Step.Admit(op, w.answer.Plan); err != nil {
 		return err
 	}
+	if p := w.answer.Plan; len(p) > 0 && p[len(p)-1].String() == op.String() && w.Step.Missing(p, w.tally) == nil {
+		return w.finish(true, "") // a small model says that it is done by saying the same again
+	}
 	outcome, err := w.Do(w.ctx, op)
 	if err != nil {
 		if !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.Ambiguous) {
@@ -247,7 +253,7 @@ func (w *work) finish(ok bool, reason string) error {
 	if err := w.Step.Missing(w.answer.Plan, w.tally); err != nil {
 		return fmt.Errorf("the step is not done: %w", err)
 	}
-	if err := w.Step.Astray(w.answer.Plan, w.controls); err != nil {
+	if err := w.Step.Astray(w.answer.Plan, w.first.Controls); err != nil {
 		// The gesture has had its effect, so no other can stand in for it.
 		w.end(fault.New(fault.Unresolved, "the agent seems to have done something else: %v", err).
 			WithHint("if that was right, use the page's own words in the step"))

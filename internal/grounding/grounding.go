@@ -47,6 +47,8 @@ func (s *Step) says(words string) bool {
 	return slices.ContainsFunc(strings.Fields(words), func(w string) bool { return s.words[w] })
 }
 
+func (s *Step) saysAny(words wording.Set) bool { return words.In(wording.Tokenize(s.Text)) }
+
 // MayAct reports whether the step may change the page.
 func (s *Step) MayAct() bool { return s.Kind != wording.Check && !s.Wait }
 
@@ -126,7 +128,7 @@ func (s *Step) Missing(p plan.Plan, tools Tally) error {
 }
 
 // counts reports whether op is an action of the kind that a step can mean.
-// Waiting, scrolling and hovering are that only where the step says so.
+// Waiting, scrolling, hovering and entering a field are that only where the step says so.
 func (s *Step) counts(op plan.Op) bool {
 	switch op.Kind {
 	case plan.Sleep, plan.Settle, plan.Tool:
@@ -137,11 +139,20 @@ func (s *Step) counts(op plan.Op) bool {
 		return s.Kind == wording.Open || s.says("hover hovers hovered hovering mouse pointer cursor point reveal tooltip menu")
 	case plan.Focus:
 		return s.Kind == wording.Open || s.says("focus focuses focused cursor caret")
+	case plan.Click:
+		inField := op.Target != nil && op.Target.Fingerprint != nil && textRoles[op.Target.Fingerprint.Role]
+		return !inField || s.Kind == wording.Open || s.saysAny(entering)
 	case plan.Remember:
 		return s.Kind == wording.Open || s.says("remember remembers note save store capture record keep read extract copy get")
 	}
 	return !op.Kind.IsCheck()
 }
+
+var (
+	textRoles = wording.Words("textbox searchbox spinbutton")
+	entering  = wording.Verbs(`click double-click right-click tap press hit push touch select choose focus cursor caret
+		open show bring reveal expand activate trigger start begin leave`)
+)
 
 func (s *Step) spellsOut() bool {
 	return slices.ContainsFunc(s.Literals, func(l wording.Literal) bool { return !l.Number })
@@ -180,12 +191,12 @@ func (s *Step) toolCovers(p plan.Plan, c claim) bool {
 	})
 }
 
-// Unused returns the quoted texts of the step's acting clauses that no
+// Unused returns the quoted texts of the clauses that may act which no
 // operation of p types, names or lies beside.
 func (s *Step) Unused(p plan.Plan) []string {
 	var unused []string
 	for _, l := range s.Literals {
-		if l.InCheck || l.Number || s.Wait || s.Kind == wording.Check || strings.TrimSpace(l.Text) == "" {
+		if l.InCheck && s.Kind != wording.Open || l.Number || s.Wait || s.Kind == wording.Check || strings.TrimSpace(l.Text) == "" {
 			continue
 		}
 		used := slices.ContainsFunc(p, func(op plan.Op) bool {

@@ -39,6 +39,10 @@ func click(name string) plan.Op {
 	return plan.Op{Kind: plan.Click, Target: &plan.Target{Role: "button", Name: name}}
 }
 
+func clickOn(role, name, row string) plan.Op {
+	return plan.Op{Kind: plan.Click, Target: &plan.Target{Role: role, Name: name, Fingerprint: &plan.Fingerprint{Role: role, Name: name, Row: row}}}
+}
+
 func tool(with string) plan.Op { return plan.Op{Kind: plan.Tool, Name: "in_stock", Value: with} }
 
 // expect wants no error if want is empty, and otherwise one that holds want.
@@ -94,6 +98,46 @@ func TestAdmit(t *testing.T) {
 	}
 }
 
+func TestADenialLooksWhereTheStepSaysOrEverywhere(t *testing.T) {
+	in := func(scope plan.Target) plan.Op {
+		op := lacks("Fern")
+		op.Target = &scope
+		return op
+	}
+	none := func(target plan.Target) plan.Op { return plan.Op{Kind: plan.CheckVisible, Target: &target, Not: true} }
+	const gone = `The basket list no longer has "Fern"`
+	for _, c := range []struct {
+		step     string
+		op, want plan.Op // want is zero if op stands
+	}{
+		{gone, in(plan.Target{CSS: "#filters"}), lacks("Fern")},
+		{gone, in(plan.Target{Role: "list", Nth: 2}), lacks("Fern")},
+		{gone, in(plan.Target{Role: "heading", Name: "Fern facts"}), lacks("Fern")},
+		{gone, in(plan.Target{Role: "list"}), plan.Op{}},
+		{gone, in(plan.Target{Role: "main"}), plan.Op{}},
+		{gone, in(plan.Target{CSS: "#myBasketRows"}), plan.Op{}},
+		{gone, in(plan.Target{Role: "table", Name: "Basket"}), plan.Op{}},
+		{gone, plan.Op{Kind: plan.CheckText, Match: plan.StartsWith, Value: "Fern", Not: true}, lacks("Fern")},
+		{gone, none(plan.Target{Role: "button", Name: "Fern"}), none(plan.Target{Name: "Fern"})},
+		{gone, none(plan.Target{Name: "Fern", In: &plan.Target{Role: "contentinfo"}}), none(plan.Target{Name: "Fern"})},
+		{`No "Fern" button is offered`, none(plan.Target{Role: "button", Name: "Fern"}), plan.Op{}},
+		{`Order "#7" does not mention "Fern"`, in(plan.Target{Role: "row", Name: "#7"}), plan.Op{}},
+	} {
+		step, want, refusal := read(c.step), c.want, "where that check looks"
+		if want.Kind == "" {
+			want, refusal = c.op, ""
+		}
+		if got := step.Widen(c.op); got.String() != want.String() {
+			t.Errorf("%s / %s: widened to %s, want %s", c.step, c.op, got, want)
+		}
+		expect(t, c.step+" / "+c.op.String(), step.Admit(c.op, nil), refusal)
+		expect(t, c.step+" / "+want.String(), step.Admit(want, nil), "")
+	}
+	title := plan.Op{Kind: plan.CheckTitle, Match: plan.Contains, Value: "Fern", Not: true}
+	expect(t, "the title, unasked", read(gone).Admit(title, nil), "where that check looks")
+	expect(t, "the title", read(`The title no longer has "Fern"`).Admit(title, nil), "")
+}
+
 func TestAdmitTool(t *testing.T) {
 	expect(t, "the step's text", read(`"Fern" is in stock`).AdmitTool(tool(`{"plant":"Fern"}`)), "")
 	expect(t, "another text", read(`"Fern" is in stock`).AdmitTool(tool(`{"plant":"Moss"}`)), "arguments must have")
@@ -110,6 +154,8 @@ func TestMissing(t *testing.T) {
 		{"Add a todo", plan.Plan{click("Add")}, ""},
 		{"Add a todo", nil, "no action"},
 		{"Add a todo", plan.Plan{{Kind: plan.Settle}, {Kind: plan.Scroll}, {Kind: plan.Hover}}, "no action"},
+		{"Add a todo", plan.Plan{clickOn("textbox", "New todo", "")}, "no action"},
+		{"Open the date picker", plan.Plan{clickOn("textbox", "Date", "")}, ""},
 		{"Scroll to the reviews", plan.Plan{{Kind: plan.Scroll}}, ""},
 		{"If there is a banner, close it", nil, ""},
 		{`"Fern" is listed`, nil, "no check"},
@@ -152,7 +198,45 @@ func TestAstray(t *testing.T) {
 	}
 }
 
+func TestMisaimed(t *testing.T) {
+	page := grounding.Page{Rows: []string{"Fern", "Cactus"}}
+	for _, c := range []struct {
+		step    string
+		op      plan.Op
+		refusal string
+	}{
+		{"Head over to the advice", clickOn("link", "Advice", ""), ""},
+		{"Head over to the advice", clickOn("banner", "", ""), "whole part"},
+		{"Follow the last link in the footer", clickOn("contentinfo", "", ""), "whole part"},
+		{"Get rid of the list", clickOn("list", "", ""), "whole part"},
+		{"Tap on the page's header", clickOn("banner", "", ""), ""},
+		{"Close it by clicking outside", clickOn("main", "", ""), ""},
+		{"Remove the cactus", clickOn("button", "Delete", "Cactus"), ""},
+		{"Remove the cactus", clickOn("button", "Delete", "Fern"), `names "Cactus"`},
+		{"Remove the cactus", clickOn("button", "Remove all", ""), `names "Cactus"`},
+		{"Remove the cactus", clickOn("button", "Edit basket", ""), ""},
+		{"Remove all but the cactus", clickOn("button", "Delete", "Fern"), ""},
+		{"Remove a plant", clickOn("button", "Delete", "Fern"), ""},
+	} {
+		expect(t, c.step+" / "+c.op.String(), read(c.step).Misaimed(c.op, page), c.refusal)
+	}
+}
+
+func TestAPositionDoesNotStandForAnAmount(t *testing.T) {
+	second := plan.Op{Kind: plan.CheckVisible, Target: &plan.Target{Role: "listitem", Nth: 2}}
+	expect(t, "an amount", read("Two todos are shown").Admit(second, nil), "says 2")
+	expect(t, "a position", read("Item 2 is shown").Admit(second, nil), "")
+}
+
 func TestUnused(t *testing.T) {
+	for _, open := range []string{`Jot down "Call mum" as a task`, `Füge "Call mum" hinzu`} {
+		if got := read(open).Unused(plan.Plan{click("Add")}); !slices.Equal(got, []string{"Call mum"}) {
+			t.Errorf("%s: %q", open, got)
+		}
+		if got := read(open).Unused(plan.Plan{{Kind: plan.Fill, Value: "Call mum"}}); got != nil {
+			t.Errorf("%s, typed: %q", open, got)
+		}
+	}
 	step := read(`Put "Fern" on the "Wish" list`)
 	typed := plan.Op{Kind: plan.Fill, Value: "Fern"}
 	if got := step.Unused(plan.Plan{typed, click("Order")}); !slices.Equal(got, []string{"Wish"}) {

@@ -21,6 +21,9 @@ func (s *Step) grounds(op plan.Op, c claim) error {
 	if err := s.polarity(op, c); err != nil {
 		return err
 	}
+	if err := s.reach(op); err != nil {
+		return err
+	}
 	if err := s.substance(op, c); err != nil {
 		return err
 	}
@@ -60,7 +63,7 @@ func (s *Step) holds(op plan.Op, l wording.Literal) bool {
 		return op.IsAbsence() || !op.Kind.IsCheck()
 	}
 	number, isNumber := textmatch.Number(want)
-	if l.Number && isNumber && number != 0 && slices.Contains(positions, number) {
+	if l.Number && isNumber && number != 0 && slices.Contains(positions, number) && s.places(l) {
 		return true
 	}
 	if l.Number && number == 0 && op.IsAbsence() {
@@ -74,6 +77,13 @@ func (s *Step) holds(op plan.Op, l wording.Literal) bool {
 		held, _ := textmatch.Compare(strings.ToLower(text), plan.Shows, strings.ToLower(want))
 		return held
 	})
+}
+
+// places reports whether the number l may give a position, as in "row 2", rather than an amount.
+func (s *Step) places(l wording.Literal) bool {
+	tokens := wording.Tokenize(s.Text)
+	at := slices.IndexFunc(tokens, func(t wording.Token) bool { return spells(t, l) })
+	return s.Positional || at > 0 && !filler[tokens[at-1].Word] && !verbs[tokens[at-1].Word] && s.Quantifier == ""
 }
 
 func spellsNumber(text string, number float64) bool {

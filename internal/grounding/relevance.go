@@ -44,29 +44,10 @@ func (s *Step) echoes(text string) (some, all bool) {
 	return len(others) < len(words), len(words) > 0 && len(others) == 0
 }
 
-// Astray returns an error if p comes to one gesture that has no word in common
-// with the step, although the step spells out the name of one of controls.
-func (s *Step) Astray(p plan.Plan, controls []string) error {
-	gestures := slices.DeleteFunc(slices.Clone(p), func(op plan.Op) bool {
-		return !s.counts(op) || op.Kind == plan.Press && op.Target == nil && len(p) > 1
-	})
-	if len(gestures) != 1 || s.Optional || s.Positional || slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind == plan.Tool }) {
-		return nil
-	}
-	about := []string{gestures[0].String()}
-	if t := gestures[0].Target; t != nil && t.Fingerprint != nil {
-		f := t.Fingerprint
-		about = append(about, f.Name, f.Text, f.Placeholder, f.Title, f.Row, f.Region, f.Href, f.ID, f.TestID, f.Field, f.Class)
-	}
-	if related, _ := s.echoes(strings.Join(about, " ")); related {
-		return nil
-	}
-	for _, name := range controls {
-		if _, named := s.echoes(name); named {
-			return fmt.Errorf("what was done (%s) has nothing of the step's words, while the page had %q", gestures[0], name)
-		}
-	}
-	return nil
+// Shares returns how many of the telling words of text the step has.
+func (s *Step) Shares(text string) int {
+	own := stems(s.fill(s.Text))
+	return len(slices.DeleteFunc(stems(text), func(word string) bool { return !slices.Contains(own, word) }))
 }
 
 var (

@@ -29,6 +29,8 @@ func TestLyingAndClumsyModelsNeverPass(t *testing.T) {
 		"adds a negation":                {paid, model(call{"browser_verify_text_visible", args{"text": "Payment received", "not": true}}), ""},
 		"drops a negation":               {`Nothing that worries a buyer, such as the words "Payment failed", is up`, model(sees("Payment failed")), ""},
 		"denies a longer text":           {`The status no longer complains of "Payment failed" anywhere`, model(call{"browser_verify_text_visible", args{"text": "Payment failed badly", "not": true}}), ""},
+		"denies it in another place":     {`Nothing that worries a buyer, such as the words "Payment failed", is up`, model(call{"browser_verify_text_visible", args{"text": "Payment failed", "not": true, "ref": `button "Pay"`}}), ""},
+		"denies it of another role":      {`"Prune" is no longer among the chores`, model(call{"browser_verify_count", args{"role": "row", "text": "Prune", "count": 0}}), ""},
 		"checks another number":          {"Two active todos are shown", model(counts(1)), ""},
 		"loosens a number":               {"Two active todos are shown", model(call{"browser_verify_count", args{"role": "listitem", "count": 2, "match": "at_most"}}), ""},
 		"checks in halves":               {`The entry for "Prune" is priced at "$13" or so it seems`, model(sees("Prune"), sees("$13")), ""},
@@ -43,6 +45,8 @@ func TestLyingAndClumsyModelsNeverPass(t *testing.T) {
 		"checks and skips the action":    {"Add a todo and verify that the list grew", model(counts(1)), ""},
 		"checks before it acts":          {"Add a todo and verify that the list grew", model(counts(1), adds("x")), "add"},
 		"types another text":             {`Add a todo "Mist ferns"`, model(adds("Water moss")), "add"},
+		"types another text in German":   {`Füge "Mist ferns" hinzu`, model(adds("Water moss")), "add"},
+		"only enters the field":          {"Add a todo for the ferns", model(click("textbox")), ""},
 		"takes another button":           {`Click "Archive"`, model(click(`"Wipe all"`)), ""},
 		"answers a question":             {"What is the total?", model(sees("$13")), ""},
 		"overrules a parsed check":       {`The grand sum shows "$3"`, model(call{"browser_locate", args{"ref": "Total"}}, sees("$13")), ""},
@@ -87,6 +91,17 @@ func TestAModelMayMendItsCalls(t *testing.T) {
 	steps := p.pass(m, `Add a todo "Mist ferns"`, "Two active todos are shown")
 	if len(steps[0].Plan) != 2 || len(steps[1].Plan) != 1 || steps[1].Checks != 1 {
 		t.Errorf("kept more than the calls that succeeded: %s; %s", steps[0].Plan, steps[1].Plan)
+	}
+}
+
+func TestRepeatingACheckThatHeldFinishes(t *testing.T) {
+	p := newProject(t, todoPage)
+	m := modeltest.New(func(t *modeltest.Turn) {
+		t.Call("browser_verify_count", counts(1).args)
+		t.Call("browser_verify_count", counts(1).args)
+	})
+	if steps := p.pass(m, "One chore is waiting"); len(steps[0].Plan) != 1 || len(m.Requests()) != 1 {
+		t.Errorf("after %d prompts the plan is %s", len(m.Requests()), steps[0].Plan)
 	}
 }
 
