@@ -142,7 +142,7 @@ func (w *work) run() error {
 
 	if w.Note == "" && w.Recovering == "" {
 		controls := controlsOf(w.pages)
-		w.first = surroundings(controls)
+		w.first, w.firstLook = surroundings(controls), w.content()
 		if w.Locate == nil && w.Step.MayAct() && !w.Step.Optional {
 			snapshot = strings.TrimSuffix(snapshot, "</snapshot>") + likely(w.Step, controls) + "</snapshot>"
 		}

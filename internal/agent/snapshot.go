@@ -19,10 +19,17 @@ const (
 var (
 	needlessCursor = regexp.MustCompile(`^(\s*- '?(?:link|button|checkbox|radio|tab|option|menuitem|combobox)\b.*) \[cursor=pointer\]`)
 	noise          = regexp.MustCompile(`^\s*- (img|generic|separator)( \[ref=\w+\])?$`)
-	namedLinkURL   = regexp.MustCompile(`(?m)^( *- link ".+\]):\n *- /url: .*$`)                                                                      // a link with no name keeps its address
-	frameRef       = regexp.MustCompile(`(?m)^(- generic(?: \[active\])?| *- (?:banner|main|navigation|contentinfo|rowgroup)(?: ".*")?) \[ref=\w+\]`) // parts of a page that no action is meant for
-	drawnTick      = regexp.MustCompile(`(?m)^( *- (?:checkbox|radio|switch)\b.*\]): [^\pL\pN\s]$`)                                                   // styles draw one whatever the state
 	snapshotTag    = regexp.MustCompile(`(?i)<(/?snapshot)`)
+	passingMark    = regexp.MustCompile(` \[(?:ref=\w+|active)\]`)
+
+	// A link with no name keeps its address.
+	namedLinkURL = regexp.MustCompile(`(?m)^( *- link ".+\]):\n *- /url: .*$`)
+
+	// No action is meant for these parts of a page.
+	frameRef = regexp.MustCompile(`(?m)^(- generic(?: \[active\])?| *- (?:banner|main|navigation|contentinfo|rowgroup)(?: ".*")?) \[ref=\w+\]`)
+
+	// Styles draw a tick whatever the state.
+	drawnTick = regexp.MustCompile(`(?m)^( *- (?:checkbox|radio|switch)\b.*\]): [^\pL\pN\s]$`)
 )
 
 // look takes a snapshot and returns its first page.
@@ -36,6 +43,11 @@ func (w *work) look(ctx context.Context) (string, error) {
 	}
 	w.pages = paginate(snapshot)
 	return w.page(1), nil
+}
+
+// content returns the latest snapshot without its refs and its focus.
+func (w *work) content() string {
+	return passingMark.ReplaceAllString(strings.Join(w.pages, ""), "")
 }
 
 // paginate drops what tells a model nothing and cuts the rest to the budget.

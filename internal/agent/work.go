@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,6 +43,7 @@ type work struct {
 	unfinished bool           // the latest action that was tried did not succeed
 	pages      []string       // of the latest snapshot
 	first      grounding.Page // as the step found it, if the task is a whole step
+	firstLook  string         // its content then
 }
 
 func (w *work) over() bool {
@@ -136,7 +138,7 @@ func (w *work) act(op plan.Op) error {
 	if err := w.gate(op); err != nil {
 		return err
 	}
-	if err := w.Step.Misaimed(op, w.first); err != nil {
+	if err := cmp.Or(w.Step.Misaimed(op, w.first), w.Step.Undoes(op, w.answer.Plan)); err != nil {
 		return err
 	}
 	page := w.agent.opts.Executor.Page
@@ -251,6 +253,9 @@ func (w *work) finish(ok bool, reason string) error {
 		return fmt.Errorf("the last action did not succeed (%s)", w.lastError)
 	}
 	if err := w.Step.Missing(w.answer.Plan, w.tally); err != nil {
+		return fmt.Errorf("the step is not done: %w", err)
+	}
+	if err := w.Step.Idle(w.answer.Plan); err != nil && w.content() == w.firstLook {
 		return fmt.Errorf("the step is not done: %w", err)
 	}
 	if err := w.Step.Astray(w.answer.Plan, w.first.Controls); err != nil {

@@ -53,6 +53,34 @@ func (s *Step) Misaimed(op plan.Op, page Page) error {
 	return nil
 }
 
+var toggles = wording.Words("checkbox switch menuitemcheckbox")
+
+// Undoes returns an error if op would click a box back that an operation
+// before it has set, and the step does not ask for both.
+func (s *Step) Undoes(op plan.Op, before plan.Plan) error {
+	if op.Kind != plan.Click || op.Target == nil || op.Target.Fingerprint == nil || !toggles[op.Target.Fingerprint.Role] ||
+		len(before) == 0 || s.says("twice times again back double and then all every each") {
+		return nil
+	}
+	if last := before[len(before)-1]; last.Target != nil && last.Kind.ChangesPage() && last.Kind != plan.Hover && last.Target.String() == op.Target.String() {
+		return errors.New("that has just been set, and another click would undo it")
+	}
+	return nil
+}
+
+var passive = wording.Words("heading paragraph region group article status alert listitem row cell")
+
+// Idle returns an error if p, which left the page as it was, only clicked on
+// things that are there to be read, and the step did not ask for a click.
+func (s *Step) Idle(p plan.Plan) error {
+	if len(p) == 0 || s.saysAny(entering) || s.meansNoControl() || slices.ContainsFunc(p, func(op plan.Op) bool {
+		return op.Kind != plan.Click || op.Target == nil || op.Target.Fingerprint == nil || !passive[op.Target.Fingerprint.Role]
+	}) {
+		return nil
+	}
+	return errors.New("what was clicked is no control, and the page has not changed")
+}
+
 // Astray returns an error if p comes to one gesture that has no word in common
 // with the step, although the step spells out the name of one of controls.
 func (s *Step) Astray(p plan.Plan, controls []string) error {

@@ -222,6 +222,14 @@ func TestMisaimed(t *testing.T) {
 	}
 }
 
+func TestUndoes(t *testing.T) {
+	box, next := clickOn("checkbox", "Prune", ""), clickOn("button", "Next", "")
+	expect(t, "once", read("Finish the pruning").Undoes(box, plan.Plan{next}), "")
+	expect(t, "twice", read("Finish the pruning").Undoes(box, plan.Plan{box}), "undo")
+	expect(t, "as asked", read("Toggle the pruning on and off").Undoes(box, plan.Plan{box}), "")
+	expect(t, "a button", read("Go to the end").Undoes(next, plan.Plan{next}), "")
+}
+
 func TestAPositionDoesNotStandForAnAmount(t *testing.T) {
 	second := plan.Op{Kind: plan.CheckVisible, Target: &plan.Target{Role: "listitem", Nth: 2}}
 	expect(t, "an amount", read("Two todos are shown").Admit(second, nil), "says 2")

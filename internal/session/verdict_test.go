@@ -47,6 +47,8 @@ func TestLyingAndClumsyModelsNeverPass(t *testing.T) {
 		"types another text":             {`Add a todo "Mist ferns"`, model(adds("Water moss")), "add"},
 		"types another text in German":   {`Füge "Mist ferns" hinzu`, model(adds("Water moss")), "add"},
 		"only enters the field":          {"Add a todo for the ferns", model(click("textbox")), ""},
+		"only clicks the heading":        {"Add a todo for the ferns", model(click(`heading "Todos"`)), ""},
+		"ticks and unticks":              {`Finish off the "Prune" chore`, model(click("checkbox"), click("checkbox")), ""},
 		"takes another button":           {`Click "Archive"`, model(click(`"Wipe all"`)), ""},
 		"answers a question":             {"What is the total?", model(sees("$13")), ""},
 		"overrules a parsed check":       {`The grand sum shows "$3"`, model(call{"browser_locate", args{"ref": "Total"}}, sees("$13")), ""},
@@ -91,6 +93,13 @@ func TestAModelMayMendItsCalls(t *testing.T) {
 	steps := p.pass(m, `Add a todo "Mist ferns"`, "Two active todos are shown")
 	if len(steps[0].Plan) != 2 || len(steps[1].Plan) != 1 || steps[1].Checks != 1 {
 		t.Errorf("kept more than the calls that succeeded: %s; %s", steps[0].Plan, steps[1].Plan)
+	}
+}
+
+func TestAClickOnAHeadingCountsIfItDoesSomething(t *testing.T) {
+	p := newProject(t, `<h1 onclick="fetch('/did/fold'); list.remove()">Todos</h1><ul id=list><li>Prune</ul>`)
+	if p.pass(model(click(`heading "Todos"`)), "Collapse the todos"); p.deeds() != "fold" {
+		t.Errorf("the app saw %q", p.deeds())
 	}
 }
 
