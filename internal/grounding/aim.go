@@ -20,6 +20,14 @@ var (
 	wholesale = wording.Words("all empty clear everything")
 )
 
+// roleOf returns the role of the element that op was aimed at, or "".
+func roleOf(op plan.Op) string {
+	if op.Target == nil || op.Target.Fingerprint == nil {
+		return ""
+	}
+	return op.Target.Fingerprint.Role
+}
+
 func (s *Step) meansNoControl() bool {
 	return s.says("outside away elsewhere anywhere somewhere background backdrop blank body blur area")
 }
@@ -58,8 +66,7 @@ var toggles = wording.Words("checkbox switch menuitemcheckbox")
 // Undoes returns an error if op would click a box back that an operation
 // before it has set, and the step does not ask for both.
 func (s *Step) Undoes(op plan.Op, before plan.Plan) error {
-	if op.Kind != plan.Click || op.Target == nil || op.Target.Fingerprint == nil || !toggles[op.Target.Fingerprint.Role] ||
-		len(before) == 0 || s.says("twice times again back double and then all every each") {
+	if op.Kind != plan.Click || !toggles[roleOf(op)] || len(before) == 0 || s.says("twice times again back double and then all every each") {
 		return nil
 	}
 	if last := before[len(before)-1]; last.Target != nil && last.Kind.ChangesPage() && last.Kind != plan.Hover && last.Target.String() == op.Target.String() {
@@ -73,9 +80,8 @@ var passive = wording.Words("heading paragraph region group article status alert
 // Idle returns an error if p, which left the page as it was, only clicked on
 // things that are there to be read, and the step did not ask for a click.
 func (s *Step) Idle(p plan.Plan) error {
-	if len(p) == 0 || s.saysAny(entering) || s.meansNoControl() || slices.ContainsFunc(p, func(op plan.Op) bool {
-		return op.Kind != plan.Click || op.Target == nil || op.Target.Fingerprint == nil || !passive[op.Target.Fingerprint.Role]
-	}) {
+	didMore := slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind != plan.Click || !passive[roleOf(op)] })
+	if len(p) == 0 || didMore || s.saysAny(entering) || s.meansNoControl() {
 		return nil
 	}
 	return errors.New("what was clicked is no control, and the page has not changed")

@@ -140,8 +140,7 @@ func (s *Step) counts(op plan.Op) bool {
 	case plan.Focus:
 		return s.Kind == wording.Open || s.says("focus focuses focused cursor caret")
 	case plan.Click:
-		inField := op.Target != nil && op.Target.Fingerprint != nil && textRoles[op.Target.Fingerprint.Role]
-		return !inField || s.Kind == wording.Open || s.saysAny(entering)
+		return !textRoles[roleOf(op)] || s.Kind == wording.Open || s.saysAny(entering)
 	case plan.Remember:
 		return s.Kind == wording.Open || s.says("remember remembers note save store capture record keep read extract copy get")
 	}
