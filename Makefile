@@ -35,9 +35,10 @@ test: browser lint cross $(ACTIONLINT) ## All that CI checks
 	$(GO_TEST) -run Popups ./internal/browser
 	$(GO_TEST) -race $(RACE)
 
+# A cache shared with another clone gives that clone's paths, which the exclusions do not match.
 lint: $(GOLANGCI) $(JS_LINTERS) ## go vet, golangci-lint, eslint and tsc
 	go vet ./...
-	$(GOLANGCI) run --allow-serial-runners
+	GOLANGCI_LINT_CACHE=$(abspath bin/lint-cache) $(GOLANGCI) run --allow-serial-runners
 	.ci/check-js
 
 cross: ## Check that the code builds for macOS and Windows
