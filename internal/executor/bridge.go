@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -221,6 +222,9 @@ func sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
+// goneMessage matches the errors for a lost page or driver that playwright-go gives no type.
+var goneMessage = regexp.MustCompile(`crashed|could not send message|Connection closed$`)
+
 // explain turns any error into the fault that a person is shown.
 func (e *Executor) explain(ctx context.Context, err error) *fault.Error {
 	if f, ok := errors.AsType[*fault.Error](err); ok {
@@ -237,7 +241,7 @@ func (e *Executor) explain(ctx context.Context, err error) *fault.Error {
 		return fault.New(fault.NotReady, "the page kept changing under the step")
 	case errors.Is(err, errDialog):
 		return e.unansweredDialog()
-	case errors.Is(err, playwright.ErrTargetClosed) || e.page.IsClosed() || strings.Contains(message, "crashed") || strings.Contains(message, "could not send message"):
+	case errors.Is(err, playwright.ErrTargetClosed) || e.page.IsClosed() || goneMessage.MatchString(message):
 		return fault.New(fault.Crashed, "the page or its browser is gone: %s", message)
 	}
 	return fault.New(fault.NotReady, "%s", message)
