@@ -10,7 +10,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/openqa-go/openqa/internal/version.release=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/openqa-go/openqa/internal/app/version.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *program
     id: openqa-agent

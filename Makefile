@@ -10,7 +10,7 @@ APT        := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninte
 GO_TEST    := PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -vet=off -timeout 20m
 
 # The packages where tests run side by side. -race on all would compile SQLite and the model SDKs once more.
-RACE := ./runtime $(addprefix ./internal/,browser gate heallog recording runlog suite toolserver)
+RACE := ./runtime $(addprefix ./internal/,page/browser model/toolserver run/heallog run/recording run/runlog run/suite)
 
 .PHONY: build install browser demo test lint cross generate clean
 
@@ -32,7 +32,7 @@ test: browser lint cross $(ACTIONLINT) ## All that CI checks
 	@command -v gcc >/dev/null || { $(APT) update && $(APT) install -y gcc libc6-dev; } # for -race
 	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { $(APT) update && $(APT) install -y postgresql; }
 	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
-	$(GO_TEST) -run Popups ./internal/browser
+	$(GO_TEST) -run Popups ./internal/page/browser
 	$(GO_TEST) -race $(RACE)
 
 # A cache shared with another clone gives that clone's paths, which the exclusions do not match.
@@ -44,8 +44,8 @@ lint: $(GOLANGCI) $(JS_LINTERS) ## go vet, golangci-lint, eslint and tsc
 cross: ## Check that the code builds for macOS and Windows
 	.ci/check-cross
 
-generate: ## Refresh the list of what projects get of the runtime
-	go generate ./internal/gomodule
+generate: ## Refresh the go.mod and go.sum that projects get with the runtime
+	go generate ./internal/compile/gomodule
 
 clean:
 	rm -rf bin dist .ci/node_modules

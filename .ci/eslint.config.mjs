@@ -9,7 +9,7 @@ export default [
   },
   {
     // Go joins and calls these, so their top-level names are used from outside.
-    files: ["internal/*/js/*.js", "internal/suite/*.js"],
+    files: ["internal/*/*/js/*.js", "internal/run/suite/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-unused-vars": ["error", { vars: "local" }], "no-redeclare": ["error", { builtinGlobals: false }] },
   },

@@ -19,7 +19,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"pgregory.net/rapid"
 
-	"github.com/openqa-go/openqa/internal/config"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -152,7 +152,7 @@ func TestAnyTextSurvivesInEveryField(t *testing.T) {
 		options := func() yamlspec.Config {
 			return yamlspec.Config{
 				Wait: time.Duration(rapid.IntRange(0, 2).Draw(t, "wait")) * time.Second, Device: maybe(), Locale: maybe(), Timezone: maybe(),
-				HTTPCredentials: config.Credentials{Username: maybe()}, IgnoreHTTPSErrors: rapid.Ptr(rapid.Bool(), true).Draw(t, "https"),
+				HTTPCredentials: testconfig.Credentials{Username: maybe()}, IgnoreHTTPSErrors: rapid.Ptr(rapid.Bool(), true).Draw(t, "https"),
 			}
 		}
 		in := Input{Spec: &yamlspec.Spec{

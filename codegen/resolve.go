@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openqa-go/openqa/internal/rowname"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -89,7 +89,7 @@ func manifestRows(t yamlspec.Test) []ManifestRow {
 		cells[i] = row.Values
 	}
 	rows := make([]ManifestRow, len(t.Data))
-	for i, name := range rowname.Of(t.Name, cells) {
+	for i, name := range results.RowNames(t.Name, cells) {
 		rows[i] = ManifestRow{Name: name, Skip: t.Data[i].Skip}
 	}
 	return rows

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/runlog"
-	"github.com/openqa-go/openqa/internal/settings"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/run/runlog"
 )
 
 // The tests here watch those of user_test.go from outside, in a child process.

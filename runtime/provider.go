@@ -1,8 +1,8 @@
 package runtime
 
 import (
-	"github.com/openqa-go/openqa/internal/provider"
-	"github.com/openqa-go/openqa/internal/results"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/model/provider"
 )
 
 type (

@@ -5,9 +5,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/openqa-go/openqa/internal/gotest"
-	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/suite"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/run/gotest"
+	"github.com/openqa-go/openqa/internal/run/suite"
 )
 
 // Options adapt a [QA]. The zero value is a fresh page at the project's base URL.

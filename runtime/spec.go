@@ -13,9 +13,9 @@ package runtime
 import (
 	"testing"
 
-	"github.com/openqa-go/openqa/internal/config"
-	"github.com/openqa-go/openqa/internal/gotest"
-	"github.com/openqa-go/openqa/internal/suite"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/run/gotest"
+	"github.com/openqa-go/openqa/internal/run/suite"
 )
 
 // Run runs each test and data row of spec as a subtest of t, and returns when
@@ -42,11 +42,11 @@ type (
 	Step = suite.Step
 
 	// Config holds the options under a spec's `config` key. A zero field inherits.
-	Config = config.Config
+	Config = testconfig.Config
 
 	// Viewport is a page's size in CSS pixels.
-	Viewport = config.Viewport
+	Viewport = testconfig.Viewport
 
 	// Credentials answer HTTP authentication.
-	Credentials = config.Credentials
+	Credentials = testconfig.Credentials
 )

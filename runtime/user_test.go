@@ -11,7 +11,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/openqa-go/openqa/internal/browsertest"
+	"github.com/openqa-go/openqa/internal/testkit/browsertest"
 	"github.com/openqa-go/openqa/runtime"
 )
 

@@ -6,8 +6,8 @@
 package yamlspec
 
 import (
-	"github.com/openqa-go/openqa/internal/config"
-	"github.com/openqa-go/openqa/internal/source"
+	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
 )
 
 // Pos is a place in a file: File, and Line and Column counted from 1.
@@ -21,7 +21,7 @@ type Diagnostic = source.Diagnostic
 type Diagnostics = source.Diagnostics
 
 // Config holds the options under a `config` key. A zero field inherits.
-type Config = config.Config
+type Config = testconfig.Config
 
 // A Spec is one spec or feature file, with its groups of steps expanded.
 type Spec struct {

@@ -9,8 +9,8 @@ import (
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
-	"github.com/openqa-go/openqa/internal/literal"
-	"github.com/openqa-go/openqa/internal/source"
+	"github.com/openqa-go/openqa/internal/core/literal"
+	"github.com/openqa-go/openqa/internal/core/source"
 )
 
 // A featureReader turns a Gherkin document into a draft.

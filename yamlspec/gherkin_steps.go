@@ -9,7 +9,7 @@ import (
 
 	messages "github.com/cucumber/messages/go/v34"
 
-	"github.com/openqa-go/openqa/internal/grammar"
+	"github.com/openqa-go/openqa/internal/english/grammar"
 )
 
 var (

@@ -9,9 +9,9 @@ import (
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
-	"github.com/openqa-go/openqa/internal/grammar"
-	"github.com/openqa-go/openqa/internal/source"
-	"github.com/openqa-go/openqa/internal/wording"
+	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/english/grammar"
+	"github.com/openqa-go/openqa/internal/english/wording"
 )
 
 // maxFeatureLine is the longest line that the Gherkin library reads.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/openqa-go/openqa/internal/grammar"
-	"github.com/openqa-go/openqa/internal/wording"
+	"github.com/openqa-go/openqa/internal/english/grammar"
+	"github.com/openqa-go/openqa/internal/english/wording"
 )
 
 func TestRememberedValuesAreKnownFromThenOn(t *testing.T) {

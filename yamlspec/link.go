@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openqa-go/openqa/internal/placeholder"
-	"github.com/openqa-go/openqa/internal/source"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/source"
 )
 
 // The limits of one file, once its groups are expanded.

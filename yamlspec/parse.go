@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/openqa-go/openqa/internal/source"
+	"github.com/openqa-go/openqa/internal/core/source"
 )
 
 // IsSpec reports whether a file of this name holds tests.

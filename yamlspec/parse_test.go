@@ -16,8 +16,8 @@ import (
 	"gopkg.in/yaml.v3"
 	"pgregory.net/rapid"
 
-	"github.com/openqa-go/openqa/internal/placeholder"
-	"github.com/openqa-go/openqa/internal/source"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/source"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")

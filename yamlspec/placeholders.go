@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openqa-go/openqa/internal/grammar"
-	"github.com/openqa-go/openqa/internal/placeholder"
-	"github.com/openqa-go/openqa/internal/source"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/english/grammar"
 )
 
 var variableName = regexp.MustCompile(`^[A-Za-z_][\w.-]*$`)

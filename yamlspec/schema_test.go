@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/openqa-go/openqa/internal/schematest"
-	"github.com/openqa-go/openqa/internal/source"
-	"github.com/openqa-go/openqa/internal/yamldoc"
+	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/core/yamldoc"
+	"github.com/openqa-go/openqa/internal/testkit/schematest"
 )
 
 func TestSchemaEqualsParser(t *testing.T) {

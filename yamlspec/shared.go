@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/openqa-go/openqa/internal/source"
-	"github.com/openqa-go/openqa/internal/yamldoc"
+	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/core/yamldoc"
 )
 
 // Shared holds the fixtures and groups that every spec of a project may use.

@@ -8,8 +8,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/openqa-go/openqa/internal/source"
-	"github.com/openqa-go/openqa/internal/yamldoc"
+	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/core/yamldoc"
 )
 
 var kinds = map[string]Kind{"verify": Verify, "action": Action, "judge": Judge, "tool": Tool, "go": Go}

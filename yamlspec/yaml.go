@@ -7,10 +7,10 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/openqa-go/openqa/internal/literal"
-	"github.com/openqa-go/openqa/internal/placeholder"
-	"github.com/openqa-go/openqa/internal/source"
-	"github.com/openqa-go/openqa/internal/yamldoc"
+	"github.com/openqa-go/openqa/internal/core/literal"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/core/yamldoc"
 )
 
 // The keys of each mapping. A test keeps the JSON Schema equal to them.

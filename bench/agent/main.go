@@ -18,13 +18,13 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/examples/shop"
-	"github.com/openqa-go/openqa/internal/browser"
-	"github.com/openqa-go/openqa/internal/fault"
-	"github.com/openqa-go/openqa/internal/provider"
-	"github.com/openqa-go/openqa/internal/recording"
-	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/session"
-	"github.com/openqa-go/openqa/internal/settings"
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/model/provider"
+	"github.com/openqa-go/openqa/internal/page/browser"
+	"github.com/openqa-go/openqa/internal/run/recording"
+	"github.com/openqa-go/openqa/internal/run/session"
 )
 
 func main() {

@@ -3,10 +3,10 @@ package main
 import (
 	"testing"
 
-	"github.com/openqa-go/openqa/internal/fault"
-	"github.com/openqa-go/openqa/internal/grammar"
-	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/wording"
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/english/grammar"
+	"github.com/openqa-go/openqa/internal/english/wording"
 )
 
 func TestTheGrammarTakesNoCase(t *testing.T) {

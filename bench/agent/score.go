@@ -10,8 +10,8 @@ import (
 	"os"
 	"text/tabwriter"
 
-	"github.com/openqa-go/openqa/internal/fault"
-	"github.com/openqa-go/openqa/internal/results"
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/results"
 )
 
 // The kinds of case.

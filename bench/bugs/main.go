@@ -19,13 +19,13 @@ import (
 	"time"
 
 	"github.com/openqa-go/openqa/examples/shop"
-	"github.com/openqa-go/openqa/internal/author"
-	"github.com/openqa-go/openqa/internal/explore"
-	"github.com/openqa-go/openqa/internal/prove"
-	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/settings"
-	"github.com/openqa-go/openqa/internal/specdata"
-	"github.com/openqa-go/openqa/internal/suite"
+	"github.com/openqa-go/openqa/internal/author/author"
+	"github.com/openqa-go/openqa/internal/author/explore"
+	"github.com/openqa-go/openqa/internal/compile/specfiles"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/run/prove"
+	"github.com/openqa-go/openqa/internal/run/suite"
 )
 
 func main() {
@@ -130,7 +130,7 @@ func (b *bench) generate(ctx context.Context, dir string, o explore.Options) (er
 	fmt.Printf("%d tests in %v, %d of them the model's (%q, %d requests); %d false alarms\n\n",
 		tests, time.Since(start).Round(time.Second), journeys, b.settings.Model, result.Usage.Requests, len(result.Findings))
 	for _, file := range result.Files {
-		spec, err := specdata.Parse(b.settings, file.Path, []byte(file.Source))
+		spec, err := specfiles.ParseSuite(b.settings, file.Path, []byte(file.Source))
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/openqa-go/openqa/bench/internal/measure"
-	"github.com/openqa-go/openqa/internal/watch"
+	"github.com/openqa-go/openqa/internal/compile/generate"
 )
 
 const (
@@ -121,7 +121,7 @@ func (p *project) watch(ctx context.Context) (saved *measure.Trial, stop func(),
 		return nil, nil, err
 	}
 	stop = func() { cancel(); _ = cmd.Wait() }
-	return &measure.Trial{Name: "watch: save to file, less debounce", Idle: watch.Debounce, Prepare: p.without(ctx), Run: func() error {
+	return &measure.Trial{Name: "watch: save to file, less debounce", Idle: generate.Debounce, Prepare: p.without(ctx), Run: func() error {
 		p.edition++
 		path, src := p.spec(p.files / 2)
 		if err := os.WriteFile(path, src, 0o600); err != nil {

@@ -18,12 +18,12 @@ import (
 	"github.com/mxschmitt/playwright-go"
 	"gopkg.in/yaml.v3"
 
-	"github.com/openqa-go/openqa/internal/browser"
-	"github.com/openqa-go/openqa/internal/config"
-	"github.com/openqa-go/openqa/internal/recording"
-	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/session"
-	"github.com/openqa-go/openqa/internal/settings"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/page/browser"
+	"github.com/openqa-go/openqa/internal/run/recording"
+	"github.com/openqa-go/openqa/internal/run/session"
 )
 
 var (
@@ -101,7 +101,7 @@ func visit(ctx context.Context, s *settings.Settings, url string, test func(*ses
 	}
 	one := session.New(session.Options{
 		Page: c.Page, Settings: s, BaseURL: url, Store: recording.Open(s),
-		Config: config.Config{Wait: 10 * time.Second, Timeout: 10 * time.Minute},
+		Config: testconfig.Config{Wait: 10 * time.Second, Timeout: 10 * time.Minute},
 	})
 	if failure := one.Open(ctx, url).Failure; failure != nil {
 		return failure

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/openqa-go/openqa/internal/plan"
+	"github.com/openqa-go/openqa/internal/core/plan"
 )
 
 type site struct {

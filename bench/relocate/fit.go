@@ -5,7 +5,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/openqa-go/openqa/internal/healer"
+	"github.com/openqa-go/openqa/internal/run/healer"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/openqa-go/openqa/internal/healer"
-	"github.com/openqa-go/openqa/internal/plan"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/run/healer"
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }

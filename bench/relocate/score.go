@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/openqa-go/openqa/internal/healer"
-	"github.com/openqa-go/openqa/internal/plan"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/run/healer"
 )
 
 type figures struct {

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/openqa-go/openqa/bench/internal/measure"
-	"github.com/openqa-go/openqa/internal/results"
+	"github.com/openqa-go/openqa/internal/core/results"
 )
 
 // A tally counts test runs. An error that belongs to no test counts as a failure.

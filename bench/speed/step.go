@@ -14,10 +14,10 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/bench/internal/measure"
-	"github.com/openqa-go/openqa/internal/browser"
-	"github.com/openqa-go/openqa/internal/recording"
-	"github.com/openqa-go/openqa/internal/session"
-	"github.com/openqa-go/openqa/internal/settings"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/page/browser"
+	"github.com/openqa-go/openqa/internal/run/recording"
+	"github.com/openqa-go/openqa/internal/run/session"
 )
 
 //go:embed stock.html

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/bench/internal/measure"
-	"github.com/openqa-go/openqa/internal/browser"
+	"github.com/openqa-go/openqa/internal/page/browser"
 )
 
 const (

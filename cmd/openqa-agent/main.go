@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/openqa-go/openqa/internal/llm"
+	"github.com/openqa-go/openqa/cmd/openqa-agent/internal/llm"
 )
 
 func main() { os.Exit(llm.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/openqa-go/openqa/internal/cli"
+	"github.com/openqa-go/openqa/internal/app/cli"
 )
 
 func main() { os.Exit(cli.Main(os.Args, os.Stdin, os.Stdout, os.Stderr)) }

@@ -12,10 +12,10 @@ import (
 	"github.com/cucumber/godog"
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/openqa-go/openqa/internal/gotest"
-	"github.com/openqa-go/openqa/internal/grammar"
-	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/suite"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/english/grammar"
+	"github.com/openqa-go/openqa/internal/run/gotest"
+	"github.com/openqa-go/openqa/internal/run/suite"
 	"github.com/openqa-go/openqa/runtime"
 )
 

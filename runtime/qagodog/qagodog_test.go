@@ -10,10 +10,10 @@ import (
 
 	"github.com/cucumber/godog"
 
-	"github.com/openqa-go/openqa/internal/browsertest"
-	"github.com/openqa-go/openqa/internal/results"
-	"github.com/openqa-go/openqa/internal/runlog"
-	"github.com/openqa-go/openqa/internal/settings"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/run/runlog"
+	"github.com/openqa-go/openqa/internal/testkit/browsertest"
 	"github.com/openqa-go/openqa/runtime"
 	"github.com/openqa-go/openqa/runtime/qagodog"
 )

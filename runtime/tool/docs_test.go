@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/openqa-go/openqa/internal/builtin"
+	_ "github.com/openqa-go/openqa/internal/run/builtin"
 	"github.com/openqa-go/openqa/runtime/tool"
 )
 

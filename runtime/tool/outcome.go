@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/openqa-go/openqa/internal/fault"
+	"github.com/openqa-go/openqa/internal/core/fault"
 )
 
 // Status is which of the five outcomes a call had.

@@ -30,7 +30,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/openqa-go/openqa/internal/toolargs"
+	"github.com/openqa-go/openqa/internal/core/toolargs"
 )
 
 // Category says what a tool does to a test.

@@ -13,12 +13,12 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/openqa-go/openqa/internal/browser"
-	"github.com/openqa-go/openqa/internal/config"
-	"github.com/openqa-go/openqa/internal/placeholder"
-	"github.com/openqa-go/openqa/internal/recording"
-	"github.com/openqa-go/openqa/internal/session"
-	"github.com/openqa-go/openqa/internal/settings"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/page/browser"
+	"github.com/openqa-go/openqa/internal/run/recording"
+	"github.com/openqa-go/openqa/internal/run/session"
 	"github.com/openqa-go/openqa/runtime/tool"
 )
 
@@ -68,7 +68,7 @@ func New(t testing.TB, o Options) *Bench {
 	}
 	b := &Bench{Page: context.Page, t: t, values: placeholder.NewValues(o.Data, s.Lookup)}
 	b.session = session.New(session.Options{
-		Page: b.Page, Settings: s, BaseURL: server.URL, Values: b.values, Config: config.Config{Wait: cmp.Or(o.Wait, 200*time.Millisecond)},
+		Page: b.Page, Settings: s, BaseURL: server.URL, Values: b.values, Config: testconfig.Config{Wait: cmp.Or(o.Wait, 200*time.Millisecond)},
 	})
 	t.Cleanup(func() {
 		_ = b.session.Finish(false) // it records nothing

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/openqa-go/openqa/internal/app/launch"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/report/report"
+)
+
+const pathsHelp = "A path is a spec, a hand-written Go test file, a folder or a glob. FILE:LINE is the one test there."
+
+func executeCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "execute",
+		Usage:       "run the generated tests, and write the reports",
+		ArgsUsage:   "[paths...]",
+		Description: pathsHelp,
+		Flags:       executeFlags(),
+		Action: func(c *cli.Context) error {
+			s, err := loadSettings(c)
+			if err != nil {
+				return err
+			}
+			targets, _, err := launch.Resolve(s, c.Args().Slice())
+			if err != nil {
+				return withUsageCode(err)
+			}
+			return executeTests(c, s, launch.Options{Targets: targets, Failed: c.Bool("failed")})
+		},
+	}
+}
+
+func executeFlags() []cli.Flag {
+	return append([]cli.Flag{
+		&cli.BoolFlag{Name: "failed", Usage: "run only the tests that failed last time", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "open", Usage: "open the HTML report afterwards", DisableDefaultText: true},
+	}, settingFlags()...)
+}
+
+// executeTests runs the tests that o selects, printing as they go. Its error
+// has the run's exit code.
+func executeTests(c *cli.Context, s *settings.Settings, o launch.Options) error {
+	printer := newProgress(c.App.Writer, s.Verbose)
+	o.OnStart, o.OnEvent, o.OnNotice = printer.Start, printer.Event, printer.Notice
+	run, err := launch.Run(c.Context, s, o)
+	printer.Close()
+	switch {
+	case errors.Is(err, launch.ErrNothingFailed):
+		fmt.Fprintln(c.App.Writer, "Nothing to rerun:", err)
+		return nil
+	case run == nil:
+		return withUsageCode(err)
+	}
+
+	reports := fromWorkingDir(s.ReportDir)
+	printer.Summary(run, reports)
+	fmt.Fprintln(c.App.Writer, "Report:", filepath.Join(reports, report.LatestHTML))
+	if c.Bool("open") && !run.Interrupted {
+		if err := report.Open(s); err != nil {
+			fmt.Fprintln(c.App.ErrWriter, "warning:", err)
+		}
+	}
+	switch {
+	case err != nil: // the summary has shown it
+		return exit(exitEnvironment)
+	case c.Context.Err() != nil:
+		return exit(exitInterrupted)
+	case !run.OK():
+		return exit(exitFailed)
+	}
+	return nil
+}
+
+// withUsageCode gives err the code of bad usage, if that is its cause.
+func withUsageCode(err error) error {
+	if _, ok := errors.AsType[*launch.UsageError](err); ok {
+		return withCode(exitUsage, err)
+	}
+	return err
+}
+
+// fromWorkingDir shortens a path that lies below the working folder.
+func fromWorkingDir(path string) string {
+	dir, _ := os.Getwd() // without it, Rel fails
+	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
+}

@@ -1,0 +1,71 @@
+package dashboard
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+
+	"github.com/openqa-go/openqa/codegen"
+	"github.com/openqa-go/openqa/internal/app/dashboard/library"
+	"github.com/openqa-go/openqa/internal/compile/export"
+	"github.com/openqa-go/openqa/internal/compile/generate"
+	"github.com/openqa-go/openqa/internal/core/settings"
+)
+
+var errInvalidSpec = errors.New("the spec has errors: mend and save it first")
+
+// languages are the forms of a spec that showCode gives.
+var languages = map[string]func(context.Context, *settings.Settings, string) ([]byte, error){
+	"go":         generatedGo,
+	"playwright": exportedGo,
+}
+
+func showCode(w http.ResponseWriter, r *http.Request, s *settings.Settings) error {
+	render, ok := languages[r.URL.Query().Get("as")]
+	if !ok {
+		return badRequest("as must be go or playwright")
+	}
+	specs, err := library.Open(s)
+	if err != nil {
+		return err
+	}
+	file, err := specs.Read(r.PathValue("path"))
+	if err != nil {
+		return libraryStatus(err)
+	}
+	if outline := specs.Check(file.Path, []byte(file.Text)); !outline.Valid() {
+		return withStatus(http.StatusConflict, errInvalidSpec)
+	}
+	code, err := render(r.Context(), s, file.Path)
+	if err != nil {
+		return withStatus(http.StatusConflict, err)
+	}
+	return reply(w, http.StatusOK, draft{Path: file.Path, Text: string(code)})
+}
+
+// generatedGo brings a spec's Go file up to date, and returns it.
+func generatedGo(ctx context.Context, s *settings.Settings, spec string) ([]byte, error) {
+	if _, err := generate.Run(ctx, s, generate.Options{Paths: []string{filepath.Join(s.Root, spec)}, NoRepair: true}); err != nil {
+		return nil, err
+	}
+	manifest, err := codegen.ReadManifest(s.OutputDir)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range manifest.Specs {
+		if entry.File == spec {
+			return os.ReadFile(filepath.Join(s.Root, entry.Output))
+		}
+	}
+	return nil, errInvalidSpec
+}
+
+func exportedGo(ctx context.Context, s *settings.Settings, spec string) ([]byte, error) {
+	exported, err := export.Run(ctx, s, export.Options{Specs: []string{spec}})
+	if err != nil {
+		return nil, err
+	}
+	return exported.Source, nil
+}

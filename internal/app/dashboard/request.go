@@ -1,0 +1,154 @@
+package dashboard
+
+import (
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/app/dashboard/webhook"
+	"github.com/openqa-go/openqa/internal/app/launch"
+	"github.com/openqa-go/openqa/internal/core/literal"
+	"github.com/openqa-go/openqa/internal/core/prose"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/model/provider"
+	"github.com/openqa-go/openqa/internal/run/selection"
+)
+
+// The kinds of job.
+const (
+	kindRun     = "run"     // runs specs
+	kindExplore = "explore" // writes specs for an app, and runs them
+	kindWrite   = "write"   // tries a scenario, and saves nothing
+)
+
+// A runRequest is the body of POST /api/runs. Its zero value runs every test.
+type runRequest struct {
+	Paths    []string `json:"paths"`
+	RerunOf  string   `json:"rerunOf"`
+	Explore  bool     `json:"explore"`
+	Scenario string   `json:"scenario"`
+
+	URL         string `json:"url"`
+	Model       string `json:"model"`
+	Tags        string `json:"tags"`
+	Grep        string `json:"grep"`
+	Frozen      *bool  `json:"frozen"`
+	Screenshots string `json:"screenshots"`
+	Webhook     string `json:"webhook"`
+}
+
+func (req runRequest) kind() string {
+	switch {
+	case req.Scenario != "":
+		return kindWrite
+	case req.Explore:
+		return kindExplore
+	}
+	return kindRun
+}
+
+func (req runRequest) title() string {
+	switch {
+	case req.Scenario != "":
+		return req.Scenario
+	case req.Explore:
+		return "Explored flows"
+	case req.RerunOf != "":
+		return "Failed tests again"
+	case len(req.Paths) == 1:
+		return req.Paths[0]
+	case len(req.Paths) > 1:
+		return prose.Count(len(req.Paths), "spec")
+	case req.Tags != "" || req.Grep != "":
+		return strings.TrimSpace("Tests matching " + req.Tags + " " + req.Grep)
+	}
+	return "All specs"
+}
+
+// overrides returns what req says of the settings, by variable name.
+func (req runRequest) overrides() map[string]string {
+	vars := map[string]string{}
+	for name, value := range map[string]string{
+		"BASE_URL": req.URL, modelVariable: req.Model, "OPENQA_TAGS": req.Tags, "OPENQA_GREP": req.Grep, "OPENQA_SCREENSHOTS": req.Screenshots,
+	} {
+		if value != "" {
+			vars[name] = value
+		}
+	}
+	if req.Frozen != nil {
+		vars["OPENQA_FROZEN"] = strconv.FormatBool(*req.Frozen)
+	}
+	return vars
+}
+
+// check finds the faults that need no project to be seen.
+func (req runRequest) check() error {
+	ways := slices.DeleteFunc([]bool{len(req.Paths) > 0, req.RerunOf != "", req.Explore, req.Scenario != ""}, func(set bool) bool { return !set })
+	if len(ways) > 1 {
+		return badRequest("give only one of paths, rerunOf, explore and scenario")
+	}
+	if req.Scenario != "" && strings.TrimSpace(req.Scenario) == "" {
+		return badRequest("the scenario is blank: say what to do and what should then be true")
+	}
+	if req.URL != "" {
+		// A file: URL would show pictures of files outside the project.
+		if address, _, err := literal.URL(req.URL); err != nil || !strings.HasPrefix(address, "http://") && !strings.HasPrefix(address, "https://") {
+			return badRequest("the URL must be like http://localhost:3000, not %q", req.URL)
+		}
+	}
+	if req.Webhook != "" {
+		return withStatus(http.StatusBadRequest, webhook.CheckURL(req.Webhook))
+	}
+	return nil
+}
+
+// An order is a runRequest that has been checked against the project.
+type order struct {
+	runRequest
+	settings  *settings.Settings
+	targets   []launch.Target
+	specPaths []string
+}
+
+func (srv *Server) newOrder(req runRequest) (o order, err error) {
+	o.runRequest = req
+	if err := req.check(); err != nil {
+		return o, err
+	}
+	if o.settings, err = srv.settings(req.overrides()); err != nil {
+		return o, err
+	}
+	s := o.settings
+	if err := checkModel(s.Model); err != nil {
+		return o, err
+	}
+	if _, err := selection.Load(s); err != nil {
+		return o, withStatus(http.StatusBadRequest, err)
+	}
+	if req.kind() != kindRun {
+		if o.URL, _, err = s.BaseURL(""); err != nil || o.URL == "" {
+			return o, badRequest("give the URL of the app, such as http://localhost:3000")
+		}
+	}
+	paths := make([]string, len(req.Paths))
+	for i, name := range req.Paths {
+		// Only the part before a :LINE can be judged on Windows.
+		if file, _, _ := strings.Cut(name, ":"); !filepath.IsLocal(file) || slices.Contains(strings.Split(filepath.ToSlash(name), "/"), "..") {
+			return o, badRequest("%q is not a path within the project", name)
+		}
+		paths[i] = filepath.Join(s.Root, name)
+	}
+	o.targets, o.specPaths, err = launch.Resolve(s, paths)
+	return o, withStatus(http.StatusBadRequest, err)
+}
+
+// checkModel says what is wrong with the name of a model, which may be empty.
+func checkModel(name string) error {
+	if name == "" {
+		return nil
+	}
+	_, err := provider.ParseModel(name)
+	return withStatus(http.StatusBadRequest, err)
+}

@@ -1,0 +1,291 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/codegen"
+	"github.com/openqa-go/openqa/internal/compile/gomodule"
+	"github.com/openqa-go/openqa/internal/compile/specfiles"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/report/history"
+	"github.com/openqa-go/openqa/internal/run/selection"
+)
+
+// A choice is what a run is to run.
+type choice struct {
+	packages []*goPackage   // sorted
+	list     selection.List // the specs that are not wanted whole
+	urls     []string       // the `url` of each wanted spec
+}
+
+// A goPackage is a package with tests to run.
+type goPackage struct {
+	dir        string // as `go test` takes it in the project's root
+	importPath string
+	shelf      int
+	expected   []results.Test // its generated tests that must report; Status is set on those to be skipped
+	funcs      []string       // its test functions that are wanted
+	written    []goFunc       // its hand-written functions, wanted or not
+	partial    bool           // some hand-written function is not wanted
+}
+
+func (c *choice) count() (n int) {
+	for _, pkg := range c.packages {
+		n += len(pkg.expected)
+	}
+	return n
+}
+
+func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, error) {
+	manifest, err := readManifest(s, o)
+	if err != nil {
+		return nil, err
+	}
+	written, err := findHandWritten(s.Root, manifest)
+	if err != nil {
+		return nil, err
+	}
+	c := chooser{targets: o.Targets, used: make([]bool, len(o.Targets)), specs: map[string]bool{}}
+	if c.selection, err = selection.Load(s); err != nil {
+		return nil, &UsageError{err}
+	}
+	if o.Failed {
+		if c.failures, err = failuresIn(ctx, s, o.FailedIn); err != nil {
+			return nil, err
+		}
+	}
+	rootPath, err := gomodule.ImportPath(s.Root)
+	if err != nil {
+		return nil, err
+	}
+
+	chosen := &choice{list: selection.List{}}
+	packages := map[string]*goPackage{}
+	packageAt := func(dir string) *goPackage {
+		if packages[dir] == nil {
+			packages[dir] = &goPackage{dir: dir, importPath: path.Join(rootPath, dir)}
+		}
+		return packages[dir]
+	}
+	for _, spec := range manifest.Specs {
+		c.addSpec(s, spec, packageAt(spec.Package), chosen)
+	}
+	for dir, funcs := range written {
+		if c.addFuncs(funcs, packageAt(dir)) {
+			chosen.urls = append(chosen.urls, "")
+		}
+	}
+	if i := slices.Index(c.used, false); i >= 0 {
+		return nil, usageErrorf("there is no test at %s", o.Targets[i])
+	}
+	all := slices.SortedFunc(maps.Values(packages), func(a, b *goPackage) int { return cmp.Compare(a.dir, b.dir) })
+	assignShelves(all)
+	chosen.packages = slices.DeleteFunc(all, func(pkg *goPackage) bool { return len(pkg.funcs) == 0 })
+	if len(chosen.packages) > 0 {
+		return chosen, nil
+	}
+	if s.Shard == "" {
+		return nil, noTests(s, o)
+	}
+	// There may be more shards than tests, as long as there are tests.
+	unsharded := *s
+	unsharded.Shard = ""
+	_, err = choose(ctx, &unsharded, o)
+	return chosen, err
+}
+
+// readManifest refuses a manifest that lacks a wanted spec, since a run without
+// that spec could pass. A project of hand-written tests needs no manifest.
+func readManifest(s *settings.Settings, o Options) (*codegen.Manifest, error) {
+	manifest, err := codegen.ReadManifest(s.OutputDir)
+	if errors.Is(err, fs.ErrNotExist) {
+		manifest = &codegen.Manifest{}
+	} else if err != nil {
+		return nil, &UsageError{err}
+	}
+	files, err := specfiles.Find(s)
+	if err != nil {
+		return nil, err
+	}
+	listed := map[string]bool{}
+	for _, spec := range manifest.Specs {
+		listed[spec.File] = true
+	}
+	unlisted := slices.DeleteFunc(files.Specs, func(file string) bool { return listed[file] })
+	if wanted := Narrow(o.Targets, unlisted); wanted != nil {
+		return nil, usageErrorf("%s has not been generated: run `openqa generate` first, or use `openqa run`", wanted[0].Path)
+	}
+	return manifest, nil
+}
+
+func noTests(s *settings.Settings, o Options) error {
+	var filters []string
+	for _, t := range o.Targets {
+		filters = append(filters, t.String())
+	}
+	if s.Tags != "" {
+		filters = append(filters, "--tags "+s.Tags)
+	}
+	if s.Grep != "" {
+		filters = append(filters, "--grep "+s.Grep)
+	}
+	if o.Failed {
+		filters = append(filters, "--failed")
+	}
+	if filters == nil {
+		return usageErrorf("there are no tests: write a *.spec.yaml file, or start with `openqa init`")
+	}
+	return usageErrorf("no test matches %s", strings.Join(filters, ", "))
+}
+
+// readFailures returns the failures of the run id, or of the last one if id is "".
+func readFailures(ctx context.Context, reportDir, id string) ([]history.TestID, error) {
+	if id == "" {
+		return history.LastFailures(ctx, reportDir)
+	}
+	db, err := history.OpenExisting(ctx, reportDir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = db.Close() }()
+	return db.Failures(ctx, id)
+}
+
+func failuresIn(ctx context.Context, s *settings.Settings, id string) (map[string][]string, error) {
+	failed, err := readFailures(ctx, s.ReportDir, id)
+	switch {
+	case errors.Is(err, history.ErrNoRuns):
+		return nil, usageErrorf("--failed: %w", err)
+	case err != nil:
+		return nil, err
+	case len(failed) == 0:
+		return nil, ErrNothingFailed
+	}
+	names := map[string][]string{}
+	for _, test := range failed {
+		names[test.File] = append(names[test.File], test.Name)
+	}
+	return names, nil
+}
+
+type chooser struct {
+	selection *selection.Selection
+	targets   []Target
+	used      []bool              // for each target, whether it has named a test
+	specs     map[string]bool     // the files of the manifest
+	failures  map[string][]string // names by file; nil unless only failures are wanted
+}
+
+// targeted reports whether a target that covers file also satisfies holds.
+func (c *chooser) targeted(file string, holds func(Target) bool) bool {
+	found := len(c.targets) == 0
+	for i, t := range c.targets {
+		if t.covers(file) && holds(t) {
+			c.used[i], found = true, true
+		}
+	}
+	return found
+}
+
+func (c *chooser) addSpec(s *settings.Settings, spec codegen.ManifestSpec, pkg *goPackage, chosen *choice) {
+	base := results.Test{File: spec.File, Spec: spec.Name, Package: path.Clean(spec.Package)}
+	c.specs[spec.File] = true
+	failed, anyFailed := c.failures[spec.File]
+	if spec.Error != "" {
+		if !c.targeted(spec.File, func(Target) bool { return true }) || c.failures != nil && !anyFailed {
+			chosen.list[spec.File] = nil
+			return
+		}
+		base.Name, base.Error = cmp.Or(spec.Name, spec.File), spec.Error
+		pkg.expected, pkg.funcs = append(pkg.expected, base), append(pkg.funcs, spec.Func)
+		return
+	}
+
+	// A failure under a name that is gone was the whole spec's, or its test has been renamed.
+	wholeFailed := slices.ContainsFunc(failed, func(name string) bool { return !hasTest(spec, name) })
+	var names []string
+	whole, before := true, len(pkg.expected)
+	for _, test := range spec.Tests {
+		for _, row := range rowsOf(test) {
+			asked := c.targeted(spec.File, func(t Target) bool {
+				return (t.Line == 0 || test.Line <= t.Line && t.Line <= test.EndLine) && (t.Name == "" || t.Name == test.Name || t.Name == row.Name)
+			}) && (c.failures == nil || wholeFailed || slices.Contains(failed, row.Name))
+			if whole = whole && asked; asked {
+				names = append(names, row.Name)
+			}
+			// An `only` has all other tests skipped, so a frozen run must meet it, and refuse it.
+			refused := test.Only && s.Frozen
+			serial := *cmp.Or(s.Override.Serial, test.Serial, s.Config.Serial, new(false))
+			if refused || asked && c.selection.Has(selection.Test{File: spec.File, Spec: spec.Name, Name: row.Name, Line: test.Line, Tags: test.Tags, Serial: serial}) {
+				expected := base
+				expected.Name, expected.Line, expected.Tags = row.Name, test.Line, test.Tags
+				if expected.SkipReason = cmp.Or(test.Skip, row.Skip); expected.SkipReason != "" {
+					expected.Status = results.Skipped
+				}
+				pkg.expected = append(pkg.expected, expected)
+			}
+		}
+	}
+	if !whole {
+		chosen.list[spec.File] = names
+	}
+	if len(pkg.expected) > before {
+		pkg.funcs = append(pkg.funcs, spec.Func)
+		chosen.urls = append(chosen.urls, spec.URL)
+	}
+}
+
+// rowsOf returns the rows of test, which has one if it has no data.
+func rowsOf(test codegen.ManifestTest) []codegen.ManifestRow {
+	if len(test.Rows) == 0 {
+		return []codegen.ManifestRow{{Name: test.Name}}
+	}
+	return test.Rows
+}
+
+func hasTest(spec codegen.ManifestSpec, name string) bool {
+	return slices.ContainsFunc(spec.Tests, func(test codegen.ManifestTest) bool {
+		return slices.ContainsFunc(rowsOf(test), func(row codegen.ManifestRow) bool { return row.Name == name })
+	})
+}
+
+func (c *chooser) addFuncs(funcs []goFunc, pkg *goPackage) (wanted bool) {
+	pkg.written = funcs
+	for _, f := range funcs {
+		if c.targeted(f.file, func(t Target) bool {
+			return (t.Line == 0 || f.line <= t.Line && t.Line <= f.endLine) && (t.Name == "" || funcOf(t.Name) == f.name)
+		}) && (c.failures == nil || c.mayHaveFailed(f, funcs)) {
+			pkg.funcs, wanted = append(pkg.funcs, f.name), true
+		} else {
+			pkg.partial = true
+		}
+	}
+	return wanted
+}
+
+// mayHaveFailed reports whether a failure in f's folder is named after f, or
+// after none of its siblings, as a godog scenario is.
+func (c *chooser) mayHaveFailed(f goFunc, siblings []goFunc) bool {
+	for file, names := range c.failures {
+		if (Target{Path: path.Dir(f.file)}).covers(file) && !c.specs[file] && slices.ContainsFunc(names, func(name string) bool {
+			return funcOf(name) == f.name || !slices.ContainsFunc(siblings, func(other goFunc) bool { return other.name == funcOf(name) })
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// funcOf returns the function of a test, given its name as testing.T has it.
+func funcOf(goTest string) string {
+	name, _, _ := strings.Cut(goTest, "/")
+	return name
+}

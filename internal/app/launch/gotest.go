@@ -1,0 +1,82 @@
+package launch
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/procgroup"
+)
+
+// A batch is the packages of one `go test` command.
+type batch struct {
+	packages []*goPackage
+	shelf    int
+	run      string // the -run pattern, if any
+}
+
+// batches puts the packages of a shelf into one command, except that a package
+// that is wanted in part needs a -run of its own.
+func batches(packages []*goPackage) []batch {
+	var all []batch
+	for _, pkg := range packages {
+		own := batch{shelf: pkg.shelf}
+		if pkg.partial {
+			own.run = "^(" + strings.Join(pkg.funcs, "|") + ")$"
+		}
+		i := slices.IndexFunc(all, func(b batch) bool { return b.shelf == own.shelf && b.run == own.run })
+		if i < 0 {
+			i, all = len(all), append(all, own)
+		}
+		all[i].packages = append(all[i].packages, pkg)
+	}
+	return all
+}
+
+// goTest runs the chosen packages, and leaves what go said in e.verdicts.
+func (e *execution) goTest(ctx context.Context, env []string, scratch string) error {
+	s := e.settings
+	if err := tidyShelves(s); err != nil {
+		return err
+	}
+	for _, b := range batches(e.chosen.packages) {
+		if ctx.Err() != nil {
+			return nil
+		}
+		args := []string{"test", "-json", "-count=1", "-vet=off",
+			"-timeout=0", // every test has a timeout of its own
+			"-parallel=" + strconv.Itoa(s.Workers),
+			// One more than the workers, so that a package is ready when another ends.
+			"-p=" + strconv.Itoa(max(s.Workers+1, runtime.GOMAXPROCS(0))),
+			"-o", shelfDir(s, b.shelf) + string(filepath.Separator),
+			"-run=" + b.run, // also overrules GOFLAGS
+		}
+		for _, pkg := range b.packages {
+			args = append(args, pkg.dir)
+		}
+		var stderr bytes.Buffer
+		cmd := exec.Command("go", args...)
+		cmd.Dir, cmd.Env = s.Root, slices.Concat(env, []string{"GOTMPDIR=" + scratch, "PWD=" + s.Root})
+		cmd.Stdout, cmd.Stderr = e.verdicts, &stderr
+		group, err := procgroup.Start(cmd, scratch)
+		if err != nil {
+			return err
+		}
+		select {
+		case <-group.Done():
+		case <-ctx.Done():
+		}
+		group.Stop()
+		<-group.Done()
+		if ctx.Err() == nil && group.Err() != nil && !e.verdicts.anyFailed(b.packages) {
+			return fmt.Errorf("`go test` itself failed: %w\n%s", group.Err(), e.redact(strings.TrimSpace(stderr.String())))
+		}
+	}
+	return nil
+}

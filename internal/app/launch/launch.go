@@ -1,0 +1,222 @@
+// Package launch runs a project's tests with `go test`, and reports them.
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/openqa-go/openqa/internal/author/appserver"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/model/provider"
+	"github.com/openqa-go/openqa/internal/page/browser"
+	"github.com/openqa-go/openqa/internal/report/report"
+	"github.com/openqa-go/openqa/internal/run/runlog"
+	"github.com/openqa-go/openqa/internal/run/selection"
+	"github.com/openqa-go/openqa/internal/run/suite"
+)
+
+// Options say what to run, and whom to tell. The tags, pattern and shard of
+// the settings narrow it further. The callbacks may be nil; each is called
+// from one goroutine at a time, and never after Run returns.
+type Options struct {
+	Targets  []Target // none means every test
+	Failed   bool     // only the tests that failed in the last run
+	FailedIn string   // with Failed, the ID of the run to take instead of the last
+	ID       string   // of this run, from runlog.NewID; empty makes one
+
+	OnStart  func(Start)        // the tests are chosen, and are about to be built
+	OnEvent  func(runlog.Event) // a test binary has made progress
+	OnNotice func(string)       // something worth saying that changes no verdict
+}
+
+// Start describes a run that is starting.
+type Start struct {
+	RunID    string
+	BaseURLs []BaseURL
+	Tests    int // hand-written tests are not counted, since only running them tells their number
+}
+
+// A BaseURL is an address that some of the tests start from.
+type BaseURL struct{ URL, Source string }
+
+// A UsageError says that the run was asked for wrongly, so nothing ran.
+type UsageError struct{ Err error }
+
+func (e *UsageError) Error() string { return e.Err.Error() }
+func (e *UsageError) Unwrap() error { return e.Err }
+
+func usageErrorf(format string, args ...any) error { return &UsageError{fmt.Errorf(format, args...)} }
+
+// ErrNothingFailed is returned when Options.Failed finds no failure to rerun.
+var ErrNothingFailed = errors.New("no test failed in the last run")
+
+var runID = regexp.MustCompile(`^\w[\w-]*$`)
+
+// Run runs the tests that the manifest lists, and the hand-written ones that
+// use the runtime, and writes the reports. Failed tests are no error, and
+// neither is ending ctx, which gives an Interrupted run.
+//
+// If the browser or the app cannot be started, Run returns that error and a
+// run in which every test has failed, so that no older report stands.
+func Run(ctx context.Context, s *settings.Settings, o Options) (*results.Run, error) {
+	started := time.Now()
+	o.fillCallbacks()
+	if err := s.Missing(); err != nil {
+		return nil, err
+	}
+	if s.Model != "" {
+		if _, err := provider.ParseModel(s.Model); err != nil {
+			return nil, &UsageError{err}
+		}
+	}
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, errors.New("the tests are run by Go, which is not on PATH: install it, and check with `openqa doctor`")
+	}
+	if o.ID != "" && !runID.MatchString(o.ID) {
+		return nil, usageErrorf("%q cannot be a run's ID, which names a folder", o.ID)
+	}
+	chosen, err := choose(ctx, s, o)
+	if err != nil {
+		return nil, err
+	}
+	e := &execution{settings: s, options: o, chosen: chosen, id: cmp.Or(o.ID, runlog.NewID()), verdicts: newVerdicts(), redact: secret.New(s.Secrets()).Text}
+	o.OnStart(Start{RunID: e.id, BaseURLs: e.baseURLs(), Tests: chosen.count()})
+
+	notReady := e.perform(ctx)
+	run, err := runlog.Collect(s, e.id)
+	if err != nil {
+		return nil, err
+	}
+	run.Started, run.DurationMS = started, time.Since(started).Milliseconds()
+	run.Model, run.Frozen, run.Shard = s.Model, s.Frozen, s.Shard
+	if ctx.Err() != nil {
+		run.Interrupted, notReady = true, nil
+	}
+	if notReady != nil {
+		run.Errors = append(run.Errors, notReady.Error())
+	}
+	run.Errors = append(run.Errors, e.problems...)
+	reconcile(run, chosen.packages, e.verdicts, e.redact)
+	if len(run.Tests) == 0 && run.OK() && s.Shard == "" {
+		return nil, noTests(s, o)
+	}
+	if err := report.Finish(ctx, s, run); err != nil {
+		o.OnNotice("warning: " + err.Error())
+	}
+	return run, notReady
+}
+
+func (o *Options) fillCallbacks() {
+	if o.OnStart == nil {
+		o.OnStart = func(Start) {}
+	}
+	if o.OnEvent == nil {
+		o.OnEvent = func(runlog.Event) {}
+	}
+	if o.OnNotice == nil {
+		o.OnNotice = func(string) {}
+	}
+}
+
+// An execution is one call of Run.
+type execution struct {
+	settings  *settings.Settings
+	options   Options
+	chosen    *choice
+	id        string
+	verdicts  *verdicts
+	redact    func(string) string
+	problems  []string // failures that belong to no test
+	noBrowser bool
+}
+
+// perform starts what the tests need, runs them, and stops it all again. Its
+// error says that the machine or the app is not ready.
+func (e *execution) perform(ctx context.Context) error {
+	if len(e.chosen.packages) == 0 { // a shard that got nothing
+		return nil
+	}
+	s := e.settings
+	scratch, err := os.MkdirTemp("", "openqa-run-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	list := filepath.Join(scratch, "selection.json")
+	if err := e.chosen.list.Write(list); err != nil {
+		return err
+	}
+
+	defer suite.RemoveGate(s, e.id)
+
+	// The browser starts while the app does, and while go builds.
+	shared := browser.Share(ctx, browser.OptionsFrom(s))
+	defer shared.Close()
+
+	server, err := appserver.Start(ctx, s)
+	if err != nil {
+		return err
+	}
+	defer server.Stop()
+	if s.Server.Command != "" && !server.Started() {
+		e.options.OnNotice("Using the server that is already running")
+	}
+
+	env := slices.Concat(s.Environ(), shared.Env(), []string{"OPENQA_RUN_ID=" + e.id, selection.ListVariable + "=" + list})
+	stopFollowing := e.follow(ctx)
+	err = e.goTest(ctx, env, scratch)
+	stopFollowing()
+	if err == nil && e.noBrowser {
+		err = errors.New("no browser could be started: `openqa doctor` says what is missing")
+	}
+	if failure := server.Failure(); failure != nil {
+		e.problems = append(e.problems, failure.Error())
+	}
+	return err
+}
+
+// follow passes the run's events on until stop is called, also after ctx has
+// ended, since interrupted tests still report.
+func (e *execution) follow(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_ = runlog.Tail(ctx, e.settings, e.id, func(event runlog.Event) { // Collect meets the same error
+			e.noBrowser = e.noBrowser || event.Kind == runlog.NotReady
+			e.options.OnEvent(event)
+		})
+	}()
+	return func() {
+		cancel()
+		<-done
+	}
+}
+
+func (e *execution) baseURLs() []BaseURL {
+	var all []BaseURL
+	for _, specURL := range e.chosen.urls {
+		address, source, _ := e.settings.BaseURL(specURL) // the tests report a bad one
+		if source == e.settings.URLSource {
+			address, _, _ = e.settings.BaseURL("") // rather than each page below it
+		}
+		if parsed, err := url.Parse(address); err == nil {
+			address = parsed.Redacted()
+		}
+		if base := (BaseURL{e.redact(address), source}); address != "" && !slices.Contains(all, base) {
+			all = append(all, base)
+		}
+	}
+	return all
+}

@@ -1,0 +1,189 @@
+package author
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/author/explore"
+	"github.com/openqa-go/openqa/internal/compile/specfiles"
+	"github.com/openqa-go/openqa/internal/core/atomicfile"
+	"github.com/openqa-go/openqa/internal/run/prove"
+	"github.com/openqa-go/openqa/internal/run/recording"
+	"github.com/openqa-go/openqa/yamlspec"
+)
+
+// folder is where, in the tests folder, Generate writes.
+const folder = "explored"
+
+func (a *author) abs(file string) string {
+	return filepath.Join(a.settings.Root, filepath.FromSlash(file))
+}
+
+// read returns a file of the project, or nil if there is none.
+func (a *author) read(file string) ([]byte, error) {
+	src, err := os.ReadFile(a.abs(file))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return src, err
+}
+
+// openStore gives the verifying runs recordings of their own, starting from
+// those of the shared files, whose fixtures they may use.
+func (a *author) openStore(scratch string) error {
+	s := *a.aside
+	s.Root = filepath.Join(scratch, "project")
+	a.store, a.frozenStore = recording.Open(&s), recording.Open(prove.Settings(&s))
+	found, err := specfiles.Find(a.settings)
+	for _, file := range found.Shared {
+		if lock, _ := a.read(recording.LockPath(file)); lock != nil { // without it, the fixture says what it lacks
+			err = cmp.Or(err, atomicfile.Write(filepath.Join(s.Root, recording.LockPath(file)), lock, 0o644))
+		}
+	}
+	return err
+}
+
+// place gives each flow a Test and a file, and returns the tests to verify:
+// those whose file nobody has edited.
+func (a *author) place() (open []*Test, err error) {
+	dir, err := filepath.Rel(a.settings.Root, a.settings.TestsDir)
+	if err != nil {
+		return nil, err
+	}
+	dir = filepath.ToSlash(dir)
+	a.result.Tests = make([]Test, len(a.result.Flows))
+	for i, flow := range a.result.Flows {
+		test := &a.result.Tests[i]
+		test.Flow, test.File = flow, path.Join(dir, folder, string(flow.Kind)+".spec.yaml")
+		if flow.Kind == explore.Scenario {
+			test.File = a.freeName(dir, flow.Name)
+		}
+		old, err := a.read(test.File)
+		if err != nil {
+			return nil, err
+		}
+		if old == nil || isUnedited(old) {
+			open = append(open, test)
+			continue
+		}
+		if edited := (File{Path: test.File, Edited: true}); !slices.Contains(a.result.Files, edited) {
+			a.result.Files = append(a.result.Files, edited)
+		}
+		a.settle(test, test.File+" has been edited")
+	}
+	return open, nil
+}
+
+var notName = regexp.MustCompile(`[^\pL\pN]+`)
+
+// freeName returns a file for the test called name: a new one, or an unedited one with just that test.
+func (a *author) freeName(dir, name string) string {
+	words := strings.Fields(notName.ReplaceAllString(strings.ToLower(name), " "))
+	slug := []rune(cmp.Or(strings.Join(words[:min(len(words), 6)], "-"), "scenario"))
+	base := path.Join(dir, string(slug[:min(len(slug), 50)]))
+	for n, file := 2, base+".spec.yaml"; ; n, file = n+1, fmt.Sprintf("%s-%d.spec.yaml", base, n) {
+		old, _ := a.read(file) // place reports the error
+		if old == nil || !a.options.DryRun && isUnedited(old) && slices.Equal(testsOf(file, old), []string{name}) {
+			return file
+		}
+	}
+}
+
+func testsOf(file string, src []byte) (names []string) {
+	spec, _ := yamlspec.Parse(file, src, nil)
+	for _, test := range spec.Tests {
+		names = append(names, test.Name)
+	}
+	return names
+}
+
+// save writes the tests that were kept, with their recordings.
+func (a *author) save() error {
+	var files []string
+	flows := map[string][]explore.Flow{}
+	for _, test := range a.result.Tests {
+		if test.Kept {
+			if flows[test.File] == nil {
+				files = append(files, test.File)
+			}
+			flows[test.File] = append(flows[test.File], test.Flow)
+		}
+	}
+	for _, file := range files {
+		if err := a.saveSpec(file, flows[file]); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(a.result.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return nil
+}
+
+func (a *author) saveSpec(file string, flows []explore.Flow) error {
+	kind := string(flows[0].Kind)
+	src, err := render(strings.ToUpper(kind[:1])+kind[1:], a.result.Result, flows)
+	if err != nil {
+		return err
+	}
+	old, err := a.read(file)
+	if err != nil {
+		return err
+	}
+	if old != nil && !isUnedited(old) { // while its tests were verified
+		a.result.Files = append(a.result.Files, File{Path: file, Edited: true})
+		return nil
+	}
+	a.result.Files = append(a.result.Files, File{Path: file, Source: string(src)})
+	if a.options.DryRun {
+		return nil
+	}
+	for _, name := range testsOf(file, old) {
+		if !slices.ContainsFunc(flows, func(f explore.Flow) bool { return f.Name == name }) {
+			a.note(fmt.Sprintf("%s no longer has the test %q. If the app should still pass it, that is a regression.", file, name))
+		}
+	}
+	if err := atomicfile.Write(a.abs(file), src, 0o644); err != nil {
+		return err
+	}
+	return a.saveRecordings(file, flows)
+}
+
+// saveRecordings copies the recordings of flows from the draft to file.
+func (a *author) saveRecordings(file string, flows []explore.Flow) error {
+	outline := recording.Outline{File: file, Scopes: map[string][]string{}}
+	entries := map[recording.Key]recording.Entry{}
+	scopes := map[string][]explore.Step{}
+	for _, flow := range flows {
+		if scopes[flow.Name] = flow.Steps; flow.LoggedIn {
+			scopes["fixture "+a.result.Fixture.Name] = a.result.Fixture.Setup
+		}
+	}
+	for scope, steps := range scopes {
+		seen := map[string]int{}
+		for _, step := range steps {
+			if step.Tool != "" {
+				continue
+			}
+			outline.Scopes[scope] = append(outline.Scopes[scope], step.Text)
+			key := recording.Key{File: draftFile, Scope: scope, Step: step.Text, Occurrence: seen[step.Text]}
+			seen[step.Text]++
+			entry, ok, err := a.store.Find(key)
+			if err != nil {
+				return err
+			}
+			if key.File = file; ok {
+				entries[key] = entry
+			}
+		}
+	}
+	store := recording.Open(a.settings)
+	store.Expect(outline)
+	return store.Save(entries)
+}

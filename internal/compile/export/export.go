@@ -1,0 +1,125 @@
+// Package export writes recorded tests as plain playwright-go: one Go test
+// file that depends on nothing else, and checks no less than the specs do.
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/openqa-go/openqa/internal/compile/inline"
+	"github.com/openqa-go/openqa/internal/compile/specfiles"
+	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/run/recording"
+	"github.com/openqa-go/openqa/yamlspec"
+)
+
+// DefaultPackage names the file's package, unless Options do.
+const DefaultPackage = "e2e_test"
+
+// Options say what to export.
+type Options struct {
+	Specs   []string // from the project's root, with forward slashes
+	Package string
+
+	// Wanted picks among the tests, and among the rows of each by their names.
+	// Nil takes all.
+	Wanted func(spec *yamlspec.Spec, test *yamlspec.Test, name string) bool
+}
+
+// A Result is an exported file.
+type Result struct {
+	Source []byte
+	Tests  int // rows count each
+
+	// Gaps are the steps that could not be exported. The code fails at each, so
+	// that it never passes with less than the spec asks.
+	Gaps []Note
+
+	// Notes are about code that may need a hand, but is no weaker for it.
+	Notes []Note
+}
+
+// A Note is about one place in a spec.
+type Note struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+func (n Note) String() string { return fmt.Sprintf("%s:%d: %s", n.File, n.Line, n.Message) }
+
+// ErrNoTests says that Options pick no test.
+var ErrNoTests = errors.New("no test is selected, so there is nothing to export")
+
+// Run exports tests, and writes no file. The error for an invalid spec is a
+// source.Diagnostics.
+func Run(ctx context.Context, s *settings.Settings, o Options) (*Result, error) {
+	if o.Package == "" {
+		o.Package = DefaultPackage
+	}
+	if !token.IsIdentifier(o.Package) || o.Package == "_" {
+		return nil, fmt.Errorf("%q cannot name a Go package", o.Package)
+	}
+	specs, err := load(s, o.Specs)
+	if err != nil {
+		return nil, err
+	}
+	frozen := *s
+	frozen.Frozen = true // no test has vouched for a draft
+	f := &file{
+		settings: s, options: o, store: recording.Open(&frozen), secrets: secret.New(s.Secrets()),
+		toolchain: inline.NewToolchain(s.Root, s.Environ()), imports: map[string]string{}, names: map[string]bool{},
+	}
+	for _, spec := range specs {
+		if err := f.addSpec(ctx, spec); err != nil {
+			return nil, err
+		}
+	}
+	if f.result.Tests == 0 {
+		return nil, ErrNoTests
+	}
+	if f.result.Source, err = f.assemble(); err != nil {
+		return nil, err
+	}
+	return &f.result, nil
+}
+
+// load parses specs, with the project's shared files.
+func load(s *settings.Settings, names []string) ([]*yamlspec.Spec, error) {
+	read := func(name string) ([]byte, error) { return os.ReadFile(filepath.Join(s.Root, filepath.FromSlash(name))) }
+	files, err := specfiles.Find(s)
+	if err != nil {
+		return nil, err
+	}
+	sources := map[string][]byte{}
+	for _, name := range files.Shared {
+		if sources[name], err = read(name); err != nil {
+			return nil, err
+		}
+	}
+	shared, _ := yamlspec.ParseShared(sources) // its errors reach the specs that draw on it
+	var specs []*yamlspec.Spec
+	var invalid source.Diagnostics
+	for _, name := range names {
+		if !filepath.IsLocal(name) || !yamlspec.IsSpec(filepath.Base(name)) {
+			return nil, fmt.Errorf("%s is not a spec of this project", name)
+		}
+		src, err := read(name)
+		if err != nil {
+			return nil, err
+		}
+		spec, problems := yamlspec.Parse(name, src, shared)
+		specs, invalid = append(specs, spec), append(invalid, slices.DeleteFunc(problems, func(d source.Diagnostic) bool { return d.Warning })...)
+	}
+	if len(invalid) > 0 {
+		return nil, invalid
+	}
+	return specs, nil
+}

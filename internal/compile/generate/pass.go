@@ -1,0 +1,244 @@
+package generate
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/openqa-go/openqa/codegen"
+	"github.com/openqa-go/openqa/internal/compile/scaffold"
+	"github.com/openqa-go/openqa/internal/compile/specfiles"
+	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/yamlspec"
+)
+
+// A pass looks at the project once, and updates the output folder.
+type pass struct {
+	*generator
+	jobs   []*job // sorted by file
+	result Result
+
+	shared        *yamlspec.Shared
+	sharedSources map[string][]byte
+	sharedHash    string
+
+	verdicts, nearest sync.Map // the grammar's answers so far
+}
+
+// A job is one spec in a pass.
+type job struct {
+	*unit
+	file, output string // from the root
+	src          []byte
+	selected     bool
+	wanted       bool // it is selected, has an output already, or is marked `only`
+
+	// What became of its output.
+	written bool // with Check, it would have been
+	blocked bool // a file that is not ours has its name
+}
+
+func (p *pass) run(ctx context.Context) error {
+	if err := p.list(); err != nil {
+		return err
+	}
+	if err := each(ctx, p.jobs, func(j *job) error { p.read(j); return nil }); err != nil {
+		return err
+	}
+	specRemoved := p.remember()
+	if len(p.jobs) > 0 && !p.opts.Check {
+		if err := scaffold.Refresh(ctx, p.settings.Root); err != nil {
+			return err
+		}
+	}
+	for _, j := range p.jobs {
+		// The test that has the others skipped must be there to run, or to be refused.
+		j.wanted = j.wanted || j.HasOnly
+		if j.volatile && !j.checked && j.wanted {
+			if err := p.check(ctx, j); err != nil {
+				return err
+			}
+		}
+	}
+	if err := p.write(ctx); err != nil {
+		return err
+	}
+	p.reconcile(specRemoved)
+	return ctx.Err()
+}
+
+// list finds the specs and their places, and reads the shared files.
+func (p *pass) list() error {
+	files, err := specfiles.Find(p.settings)
+	if err != nil {
+		return err
+	}
+	p.result.Specs, err = files.Select(p.settings, p.opts.Paths)
+	p.dirs = files.Dirs
+	if missing, ok := errors.AsType[*specfiles.PathError](err); err != nil && (!ok || !missing.NoMatch || !p.watching) {
+		return err
+	}
+	places := codegen.Places(files.Specs, p.testsDir)
+	for _, file := range files.Specs {
+		_, selected := slices.BinarySearch(p.result.Specs, file)
+		p.jobs = append(p.jobs, &job{
+			unit: &unit{Key: unitKey{Place: places[file]}},
+			file: file, output: path.Join(p.outputDir, places[file].Output), selected: selected,
+		})
+	}
+
+	p.sharedSources = map[string][]byte{}
+	for _, file := range files.Shared {
+		src, problem := p.readSource(file)
+		p.result.Diagnostics = append(p.result.Diagnostics, problem...)
+		if problem == nil {
+			p.sharedSources[file] = src
+			p.sharedHash = yamlspec.Hash([]byte(p.sharedHash + file + yamlspec.Hash(src)))
+		}
+	}
+	var problems yamlspec.Diagnostics
+	p.shared, problems = yamlspec.ParseShared(p.sharedSources)
+	p.result.Diagnostics = append(p.result.Diagnostics, problems...)
+	return nil
+}
+
+func (p *pass) readSource(file string) ([]byte, yamlspec.Diagnostics) {
+	src, err := readLimited(p.path(file))
+	if err != nil {
+		if cause, ok := errors.AsType[*fs.PathError](err); ok {
+			err = cause.Err
+		}
+		return nil, yamlspec.Diagnostics{{Pos: yamlspec.Pos{File: file}, Message: "cannot read the file: " + err.Error()}}
+	}
+	return src, nil
+}
+
+// readLimited reads a file, or just enough of it to show that it is too large.
+func readLimited(name string) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	src := bytes.NewBuffer(make([]byte, 0, 8<<10))
+	_, err = src.ReadFrom(io.LimitReader(f, source.MaxSize+1))
+	return src.Bytes(), err
+}
+
+// read gives j the unit of an earlier pass if that still holds, and otherwise
+// parses its file.
+func (p *pass) read(j *job) {
+	if j.wanted = j.selected; !j.wanted {
+		_, err := os.Lstat(p.path(j.output))
+		j.wanted = err == nil
+	}
+	var problem yamlspec.Diagnostics
+	if j.src, problem = p.readSource(j.file); problem != nil {
+		p.adopt(j, &yamlspec.Spec{File: j.file}, problem)
+		return
+	}
+	j.Key.Source, j.Key.Shared = yamlspec.Hash(j.src), p.sharedHash
+	if known := p.units[j.file]; known != nil && known.Key == j.Key {
+		j.unit = known
+		return
+	}
+	spec, diagnostics := yamlspec.Parse(j.file, j.src, p.shared)
+	p.adopt(j, spec, diagnostics)
+}
+
+// adopt fills j's unit from the result of a parse.
+func (p *pass) adopt(j *job, spec *yamlspec.Spec, diagnostics yamlspec.Diagnostics) {
+	diagnostics = append(diagnostics, p.checkTools(j, spec)...)
+	j.Diagnostics, j.input = diagnostics, p.inputOf(j, spec, diagnostics)
+	if j.input.Error != "" {
+		j.volatile = slices.ContainsFunc(diagnostics, func(d yamlspec.Diagnostic) bool { return d.Syntax })
+		j.HasOnly, j.Tests, j.Refused = false, 0, nil
+		return
+	}
+	j.HasOnly = codegen.HasOnly(spec)
+	for _, t := range spec.Tests {
+		j.Tests += max(len(t.Data), 1)
+	}
+	j.volatile = j.volatile || len(spec.FixtureFiles) > 0
+	for step := range spec.AllSteps() {
+		j.volatile = j.volatile || step.Kind == yamlspec.Go
+	}
+	steps := scopes(spec)
+	j.Outline = outline(j.file, steps)
+	if !p.hasModel() {
+		j.Refused = p.refusedSteps(j.file, steps)
+	}
+}
+
+func (p *pass) inputOf(j *job, spec *yamlspec.Spec, diagnostics yamlspec.Diagnostics) *codegen.Input {
+	var lines []string
+	for _, d := range diagnostics {
+		if !d.Warning {
+			lines = append(lines, d.Error())
+		}
+	}
+	return &codegen.Input{Spec: spec, OutputDir: p.outputDir, Place: j.Key.Place, Error: strings.Join(lines, "\n")}
+}
+
+// remember keeps the jobs' units for the next pass, and reports whether a spec
+// that was known has gone.
+func (p *pass) remember() (specRemoved bool) {
+	units := make(map[string]*unit, len(p.jobs))
+	for _, j := range p.jobs {
+		units[j.file] = j.unit
+	}
+	for file := range p.units {
+		specRemoved = specRemoved || units[file] == nil
+	}
+	p.unsaved = p.unsaved || !maps.Equal(units, p.units)
+	p.units = units
+	return specRemoved
+}
+
+// report completes the Result. before holds the units of the previous pass.
+func (p *pass) report(before map[string]*unit) Result {
+	r := p.result
+	for _, j := range p.jobs {
+		if j.blocked {
+			r.Diagnostics = append(r.Diagnostics, yamlspec.Diagnostic{
+				Pos:     yamlspec.Pos{File: j.file},
+				Message: fmt.Sprintf("its tests belong in %s, but that file was not written by openqa: move it away", j.output),
+			})
+		}
+		if j.HasOnly {
+			r.Diagnostics = append(r.Diagnostics, yamlspec.Diagnostic{
+				Pos: yamlspec.Pos{File: j.file}, Warning: true,
+				Message: "a test here is marked only, so the project's other tests are skipped",
+			})
+		}
+		if !j.selected {
+			continue
+		}
+		r.Tests += j.Tests
+		r.Diagnostics = append(r.Diagnostics, j.Diagnostics...)
+		was := before[j.file]
+		if !p.watching || was != j.unit || j.written {
+			r.Changed = append(r.Changed, j.file)
+		}
+		if p.watching && was != nil && was.Diagnostics.HasErrors() && !j.Diagnostics.HasErrors() {
+			r.Recovered = append(r.Recovered, j.file)
+		}
+	}
+	for _, pending := range p.pendingRepairs() {
+		r.Repairs = append(r.Repairs, pending.Repair)
+		if p.opts.Check {
+			r.Stale = append(r.Stale, pending.Pos.File)
+		}
+	}
+	r.Stale, r.Diagnostics, r.Unplanned = sorted(r.Stale), r.Diagnostics.Sorted(), p.unplanned()
+	return r
+}

@@ -1,0 +1,123 @@
+package specfiles
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/yamlspec"
+)
+
+// A PathError says why a path that was asked for names no spec.
+type PathError struct {
+	Path, Reason string
+	NoMatch      bool // the path could name a spec, but none is there now
+}
+
+func (e *PathError) Error() string { return fmt.Sprintf("%s: %s", e.Path, e.Reason) }
+
+// Select returns the specs that paths name: files, folders and globs, in which
+// ** stands for any number of folders. They are absolute or from the working
+// folder; none means every spec. A spec that is named but that Find left out is
+// added to files.
+//
+// If a path names nothing the error is a *PathError, and the specs of the other
+// paths are returned with it.
+func (files *Files) Select(s *settings.Settings, paths []string) ([]string, error) {
+	if len(paths) == 0 {
+		return files.Specs, nil
+	}
+	f := &finder{Files: *files, settings: s}
+	var selected []string
+	var failed *PathError
+	for _, given := range paths {
+		specs, err := f.named(given)
+		if err == nil && len(specs) == 0 {
+			err = &PathError{given, "no spec file is there (*.spec.yaml, *.spec.yml or *.feature)", true}
+		}
+		if err != nil && (failed == nil || failed.NoMatch && !err.NoMatch) {
+			failed = err
+		}
+		selected = append(selected, specs...)
+	}
+	f.Specs = append(f.Specs, selected...)
+	*files = f.files()
+	slices.Sort(selected)
+	if failed != nil {
+		return slices.Compact(selected), failed
+	}
+	return slices.Compact(selected), nil
+}
+
+func (f *finder) named(given string) ([]string, *PathError) {
+	abs, err := filepath.Abs(given)
+	if err != nil {
+		return nil, &PathError{Path: given, Reason: err.Error()}
+	}
+	if _, err := os.Stat(abs); err != nil && filepath.Base(abs) == "..." { // as go test spells a folder
+		abs = filepath.Dir(abs)
+	}
+	rel, ok := fromRoot(f.settings.Root, abs)
+	if !ok {
+		return nil, &PathError{Path: given, Reason: "it is outside the project at " + f.settings.Root + ": run openqa in the spec's own project"}
+	}
+	info, err := os.Stat(abs)
+	switch {
+	case err != nil && strings.ContainsAny(given, "*?["):
+		if _, err := path.Match(rel, ""); err != nil {
+			return nil, &PathError{Path: given, Reason: "this is not a valid glob"}
+		}
+		return f.below(func(spec string) bool { return matches(strings.Split(rel, "/"), strings.Split(spec, "/")) }), nil
+	case err != nil:
+		return nil, &PathError{given, "no such file or folder", true}
+	case info.IsDir():
+		dir := filepath.Join(f.settings.Root, filepath.FromSlash(rel))
+		if !slices.Contains(f.Dirs, dir) {
+			if err := f.search(dir, rel, true); err != nil {
+				return nil, &PathError{Path: given, Reason: err.Error()}
+			}
+		}
+		return f.below(func(spec string) bool { return rel == "." || strings.HasPrefix(spec, rel+"/") }), nil
+	case !yamlspec.IsSpec(rel) || !info.Mode().IsRegular():
+		return nil, &PathError{Path: given, Reason: "this is not a spec: its name must end in .spec.yaml, .spec.yml or .feature"}
+	}
+	f.Dirs = append(f.Dirs, filepath.Join(f.settings.Root, filepath.FromSlash(path.Dir(rel))))
+	return []string{rel}, nil
+}
+
+func (f *finder) below(wanted func(spec string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(f.Specs), func(spec string) bool { return !wanted(spec) })
+}
+
+// fromRoot returns abs from root with forward slashes, also where one of the
+// two is spelled through a symbolic link.
+func fromRoot(root, abs string) (string, bool) {
+	if rel, err := filepath.Rel(root, abs); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel), true
+	}
+	rootInfo, err := os.Stat(root)
+	for dir := abs; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil && os.SameFile(info, rootInfo) {
+			return fromRoot(dir, abs)
+		}
+	}
+	return "", false
+}
+
+// matches reports whether pattern matches name or a folder above it.
+func matches(pattern, name []string) bool {
+	switch {
+	case len(pattern) == 0:
+		return true
+	case len(name) == 0:
+		return false
+	case pattern[0] == "**":
+		return matches(pattern[1:], name) || matches(pattern, name[1:])
+	}
+	ok, _ := path.Match(pattern[0], name[0]) // the pattern is known to be valid
+	return ok && matches(pattern[1:], name[1:])
+}

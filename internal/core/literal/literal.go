@@ -1,0 +1,182 @@
+// Package literal reads the values of options from text, the same way in a
+// file as in a variable. Each error says what the text must be, as in "a whole
+// number", so that the caller can put it after "NAME must be".
+package literal
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/openqa-go/openqa/internal/core/testconfig"
+)
+
+// Bool reads true or false, yes or no, on or off, 1 or 0.
+func Bool(text string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "true", "yes", "on", "1":
+		return true, nil
+	case "false", "no", "off", "0":
+		return false, nil
+	}
+	return false, errors.New("true or false")
+}
+
+// Text reads any text, less the blanks around it.
+func Text(text string) (string, error) { return strings.TrimSpace(text), nil }
+
+// List reads words that commas or blanks separate. The result is not nil.
+func List(text string) ([]string, error) {
+	return append([]string{}, strings.Fields(strings.ReplaceAll(text, ",", " "))...), nil
+}
+
+// AtLeast returns a reader of whole numbers from least up.
+func AtLeast(least int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(strings.TrimSuffix(strings.ReplaceAll(strings.TrimSpace(text), "_", ""), ".0"))
+		if err != nil || n < least {
+			return 0, fmt.Errorf("a whole number, %d or more", least)
+		}
+		return n, nil
+	}
+}
+
+// Fraction reads a number from 0 to 1.
+func Fraction(text string) (float64, error) {
+	if n, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && n >= 0 && n <= 1 {
+		return n, nil
+	}
+	return 0, errors.New("a number from 0 to 1")
+}
+
+// OneOf returns a reader of the given words, in any case.
+func OneOf(words ...string) func(string) (string, error) {
+	return func(text string) (string, error) {
+		if i := slices.IndexFunc(words, func(w string) bool { return strings.EqualFold(w, strings.TrimSpace(text)) }); i >= 0 {
+			return words[i], nil
+		}
+		return "", fmt.Errorf("%s or %s", strings.Join(words[:len(words)-1], ", "), words[len(words)-1])
+	}
+}
+
+// Pointer returns a reader like parse whose result tells "set" from "unset".
+func Pointer[T any](parse func(string) (T, error)) func(string) (*T, error) {
+	return func(text string) (*T, error) {
+		value, err := parse(text)
+		return &value, err
+	}
+}
+
+var units = strings.NewReplacer("_", "", " ", "",
+	"milliseconds", "ms", "millisecond", "ms", "seconds", "s", "second", "s", "secs", "s", "sec", "s",
+	"minutes", "m", "minute", "m", "mins", "m", "min", "m", "hours", "h", "hour", "h")
+
+// longest stands for no limit, and leaves room to be multiplied.
+const longest = 30 * 24 * time.Hour
+
+func duration(text string) (time.Duration, error) {
+	text = units.Replace(strings.ToLower(text))
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "ms"
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 {
+		return 0, errors.New("a duration such as 30s or 2m, or a number of milliseconds")
+	}
+	return min(d, longest), nil
+}
+
+// Timeout reads a duration, or a bare number of milliseconds. 0 is no limit,
+// as it is in Playwright.
+func Timeout(text string) (time.Duration, error) {
+	d, err := duration(text)
+	if d == 0 && err == nil {
+		return longest, nil
+	}
+	return d, err
+}
+
+// Wait reads a duration, or a bare number of milliseconds. 0 is the shortest
+// wait there is.
+func Wait(text string) (time.Duration, error) {
+	d, err := duration(text)
+	return max(d, time.Millisecond), err
+}
+
+var size = regexp.MustCompile(`^\s*([1-9]\d{0,4})\s*[xX×,]\s*([1-9]\d{0,4})\s*$`)
+
+// Viewport reads WIDTHxHEIGHT.
+func Viewport(text string) (testconfig.Viewport, error) {
+	m := size.FindStringSubmatch(text)
+	if m == nil {
+		return testconfig.Viewport{}, errors.New("a size such as 1280x720")
+	}
+	width, _ := strconv.Atoi(m[1]) // the pattern admits only small numbers
+	height, _ := strconv.Atoi(m[2])
+	return testconfig.Viewport{Width: width, Height: height}, nil
+}
+
+// PageProblem reads a kind of page problem.
+var PageProblem = OneOf(testconfig.PageErrors, testconfig.ConsoleErrors, testconfig.FailedRequests)
+
+// Pattern reads a regular expression.
+func Pattern(text string) (string, error) {
+	if _, err := regexp.Compile(text); err != nil {
+		return "", fmt.Errorf("a regular expression (%w)", err)
+	}
+	return text, nil
+}
+
+// Headers reads a JSON object, or one "Name: value" on each line.
+func Headers(text string) (map[string]string, error) {
+	headers := map[string]string{}
+	if json.Unmarshal([]byte(text), &headers) == nil {
+		return headers, nil
+	}
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		name, value, ok := strings.Cut(line, ":")
+		if !ok || !HeaderName(name) {
+			return nil, errors.New(`"Name: value", or a JSON object of them`)
+		}
+		headers[name] = strings.TrimSpace(value)
+	}
+	return headers, nil
+}
+
+var headerName = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
+
+// HeaderName reports whether HTTP allows a header of this name.
+func HeaderName(name string) bool { return headerName.MatchString(name) }
+
+// bareHost matches a URL that lacks its scheme but is clearly not a path.
+var bareHost = regexp.MustCompile(`^(?:localhost|www\.[\w.-]+|\d+(?:\.\d+){3}|\[[\da-fA-F:]+\]|[\w.-]+:\d+)(?::\d+)?(?:[/?#]|$)`)
+
+// URL reads an address that a browser can open, or a path to join to one.
+// "localhost:3000" gets the scheme http.
+func URL(text string) (address string, absolute bool, err error) {
+	if text = strings.TrimSpace(text); bareHost.MatchString(text) {
+		text = "http://" + text
+	}
+	if strings.HasPrefix(text, "data:") {
+		return text, true, nil
+	}
+	if u, err := url.Parse(text); err == nil {
+		switch u.Scheme {
+		case "":
+			return text, false, nil
+		case "file", "about":
+			return text, true, nil
+		case "http", "https":
+			if u.Hostname() != "" {
+				return text, true, nil
+			}
+		}
+	}
+	return "", false, errors.New("a URL such as http://localhost:3000, or a path such as /login")
+}

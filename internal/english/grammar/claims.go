@@ -1,0 +1,201 @@
+package grammar
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/english/wording"
+)
+
+// These functions finish the rules of checks.go. Most of them refuse the
+// readings of a pattern that could pass for the wrong reason.
+
+// seen checks each text, in the scope or on the page.
+func seen(m parts) plan.Plan {
+	m.Target, m.Match = m.scope, plan.Shows
+	if m.scope != nil && m.scope.Role == roleColumn {
+		return inColumn(m)
+	}
+	return eachText(m)
+}
+
+// inColumn looks for each text in any cell of a column.
+func inColumn(m parts) plan.Plan {
+	if len(m.Values) > 1 && m.Not != m.either || m.bare {
+		return nil
+	}
+	var p plan.Plan
+	for _, text := range m.Values {
+		cell := &plan.Target{Name: text, Quoted: true, In: m.scope}
+		p = append(p, plan.Op{Kind: plan.CheckVisible, Target: cell, Not: m.Not, Waits: m.Waits})
+	}
+	return p
+}
+
+// reads checks the text of a subject, or its value if it is a field.
+func reads(m parts) plan.Plan {
+	switch {
+	case !canBeRead(m.Target), m.bare && isDescription(m.Target) && !figure.MatchString(m.Value):
+		return nil
+	case m.Target.Role == plan.RoleDropdown && m.Match == plan.Contains:
+		return nil // as its value, or among its options
+	case m.Target.Role == "cell" && m.Target.Name != "" && m.Target.In != nil && m.Target.In.Role == "row":
+		m.Target = &plan.Target{Role: roleColumn, Name: m.Target.Name, In: m.Target.In}
+	case m.Target.Role == roleColumn && (m.Target.In == nil || m.Target.In.Role != "row"):
+		m.scope = m.Target
+		return inColumn(m)
+	}
+	return eachText(m)
+}
+
+// eachText makes one check of each text. Under a negation only "or" is clear:
+// `I do not see "A" and "B"` may deny both, or just the pair.
+func eachText(m parts) plan.Plan {
+	texts := m.Values
+	if texts == nil {
+		texts = []string{m.Value}
+	}
+	if len(texts) > 1 && m.Not != m.either || m.Not && m.bare && m.Target == nil {
+		return nil
+	}
+	if m.Not && m.Match == plan.Shows {
+		m.Match = plan.Contains
+	}
+	if m.Target != nil && slices.Contains(valueRoles, m.Target.Role) {
+		m.Kind = plan.CheckValue
+	}
+	var p plan.Plan
+	for _, text := range texts {
+		m.Value, m.Values = text, nil
+		p = append(p, m.Op)
+	}
+	return p
+}
+
+func positive(finish func(parts) plan.Plan) func(parts) plan.Plan {
+	return func(m parts) plan.Plan {
+		if m.Not {
+			return nil
+		}
+		return finish(m)
+	}
+}
+
+// visible refuses a description: "the dashboard" could be any link of that
+// name, and the absence of words that were never on the page holds for ever.
+func visible(m parts) plan.Plan {
+	t := inScope(m.Target, m.scope)
+	if t == nil || isDescription(t) || m.Not && t.Name != "" && !t.Quoted {
+		return nil
+	}
+	m.Target = t
+	return only(m)
+}
+
+// named refuses "Verify the form", which asks for more than that it is there.
+func named(m parts) plan.Plan {
+	if !m.Waits && *m.Target == (plan.Target{Role: m.Target.Role}) {
+		return nil
+	}
+	return visible(m)
+}
+
+// eachNamed reads `the "Edit" and "Delete" buttons`.
+func eachNamed(finish func(parts) plan.Plan) func(parts) plan.Plan {
+	return func(m parts) (p plan.Plan) {
+		names := m.Values
+		if len(names) < 2 || m.Not != m.either {
+			return nil
+		}
+		for _, name := range names {
+			m.Target, m.Values = &plan.Target{Role: m.element.Role, Name: name, Quoted: true}, nil
+			one := finish(m)
+			if one == nil {
+				return nil
+			}
+			p = append(p, one...)
+		}
+		return p
+	}
+}
+
+// withinSubject reads `the dialog has a "Save" button`.
+func withinSubject(m parts) plan.Plan {
+	if m.Target.Role == "" || !canBeRead(m.scope) {
+		return nil
+	}
+	return visible(m)
+}
+
+func opened(m parts) plan.Plan {
+	if m.Target.Role != "dialog" {
+		return nil
+	}
+	return visible(m)
+}
+
+func counted(m parts) plan.Plan {
+	t := inScope(m.Target, m.scope)
+	if t == nil || t.Name != "" && !t.Quoted && m.IsAbsence() {
+		return nil
+	}
+	// What "the cart has 3 items" counts is for the app to say.
+	if t.Role == roleItem && t.Name == "" && (t.In == nil || t.In.Role != "list" && t.In.CSS == "") {
+		return nil
+	}
+	if t.In != nil && !canBeRead(t.In) {
+		return nil
+	}
+	m.Target = t
+	return only(m)
+}
+
+func ordered(m parts) plan.Plan {
+	if len(m.Values) < 2 || m.either || m.Not {
+		return nil
+	}
+	m.Target = m.scope
+	return only(m)
+}
+
+// inState refuses the states that are plain adjectives unless they are said
+// of a control: "the basket is empty", "dark mode is enabled".
+func inState(m parts) plan.Plan {
+	t := m.Target
+	plain := slices.Contains([]string{"empty", "required", "invalid"}, m.Name)
+	holdsValue := slices.Contains(valueRoles, t.Role) || t.Role == "" || t.Role == "list" && m.Name == "empty" || t.Role == "checkbox" && m.Name != "empty"
+	meansOn := t.Role == "switch" && (m.Name == "enabled" || m.Name == "disabled")
+	if isDescription(t) && (plain || m.Name != "checked") || plain && !holdsValue || meansOn {
+		return nil
+	}
+	return only(m)
+}
+
+// located refuses what every URL holds, and a page's name in place of its address.
+func located(m parts) plan.Plan {
+	if m.Match != plan.Equals && strings.Trim(m.Value, "/") == "" && m.Match != plan.EndsWith {
+		return nil
+	}
+	if m.Match == plan.Equals && !wording.IsURL(m.Value) && !strings.Contains(m.Value, "{{") && !strings.Contains(m.Value, "/") {
+		return nil
+	}
+	return only(m)
+}
+
+func waitedFor(m parts) plan.Plan {
+	if !m.Waits {
+		return nil
+	}
+	return only(m)
+}
+
+// hasClass looks for a whole class: "active" is not in "not-active".
+func hasClass(m parts) plan.Plan {
+	if strings.Contains(m.Value, "{{") {
+		return nil
+	}
+	m.Match, m.Value = plan.Regexp, `(^|\s)`+regexp.QuoteMeta(m.Value)+`(\s|$)`
+	return only(m)
+}

@@ -1,0 +1,221 @@
+// Package grammar turns plainly worded steps into Plans, with no model.
+//
+// It takes a step only if it can account for every word, and leaves whatever
+// has two readings to the agent. To teach it a wording, add to the tables in
+// actions.go, checks.go, phrases.go or roles.go; pattern.go gives the notation.
+package grammar
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/english/wording"
+)
+
+// Bounds on one step, far above real use. Past them it is not taken.
+const (
+	mostTokens    = 200
+	longestClause = 48
+	mostTries     = 500_000
+)
+
+// Parse returns the Plan that text spells out, or false if the grammar does
+// not take it. Placeholders stay unfilled. Under wording.SaidCheck the Plan
+// never changes the page.
+func Parse(text string, said wording.Said) (plan.Plan, bool) {
+	return ParseKnowing(text, said, nil)
+}
+
+// ParseKnowing is Parse for a caller that knows which placeholders hold an
+// address. Parse goes by their names, so it leaves `Go to "{{page}}"` alone.
+func ParseKnowing(text string, said wording.Said, isAddress func(name string) bool) (plan.Plan, bool) {
+	whole, ok := newSpan(text, said)
+	if !ok {
+		return nil, false
+	}
+	whole.isAddress = isAddress
+	if p := whole.location(); p != nil {
+		return p, true
+	}
+	p := whole.step().Clone()
+	if whole.tries > mostTries || !resolve(p) || !agrees(p, text, said) {
+		return nil, false
+	}
+	return p, true
+}
+
+// StatesLocation reports whether text is like `I am on "/pots"`, which opens
+// that page when it sets a scene and checks the address after an action.
+// Parse takes it for a check under wording.SaidCheck or after "Then".
+func StatesLocation(text string) bool {
+	whole, ok := newSpan(text, wording.Unsaid)
+	whole.isAddress = AnyPlaceholder
+	return ok && whole.location() != nil
+}
+
+// AnyPlaceholder has ParseKnowing suppose that each one holds an address.
+func AnyPlaceholder(string) bool { return true }
+
+var rememberVerbs = wording.Verbs("remember note store capture")
+
+// Remembers returns the placeholder names that text gives a value to, also
+// where it takes the agent to find that value.
+func Remembers(text string) []string {
+	if !strings.Contains(strings.ToLower(text), "as") {
+		return nil
+	}
+	tokens := wording.Tokenize(text)
+	var names []string
+	for i := 1; i+1 < len(tokens); i++ {
+		name, ok := variableName(tokens[i+1])
+		if tokens[i].Word != "as" || !ok {
+			continue
+		}
+		p, parsed := Parse(text, wording.Unsaid)
+		if slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind == plan.Remember && op.Name == name }) ||
+			!parsed && rememberVerbs.In(tokens[:i]) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// A parser holds one step while it is read.
+type parser struct {
+	text     string
+	tokens   []wording.Token
+	said     wording.Said
+	targets  map[[2]int]*plan.Target // by span; nil where it names none
+	deadEnds map[deadEnd]bool
+	tries    int
+
+	isAddress func(placeholder string) bool // may be nil
+}
+
+func (p *parser) spend() bool {
+	p.tries++
+	return p.tries <= mostTries
+}
+
+// newSpan returns the whole of text but for the marks that end a sentence.
+func newSpan(text string, said wording.Said) (span, bool) {
+	tokens := wording.Tokenize(text)
+	for len(tokens) > 0 && sentenceEnds[tokens[len(tokens)-1].Word] {
+		tokens = tokens[:len(tokens)-1]
+	}
+	p := &parser{text: text, tokens: tokens, said: said, targets: map[[2]int]*plan.Target{}, deadEnds: map[deadEnd]bool{}}
+	return span{p, 0, len(tokens)}, len(tokens) > 0 && len(tokens) <= mostTokens && !strings.Contains(text, pronoun)
+}
+
+var sentenceEnds = wording.Words(". , ; ! ?")
+
+// location reads a step that sets the scene by saying where one is.
+func (s span) location() (p plan.Plan) {
+	if s.said != wording.SaidCheck {
+		s.matches(tables().location, parts{}, func(m parts) bool {
+			p = plan.Plan{{Kind: plan.Navigate, Value: m.Value}}
+			return true
+		})
+	}
+	return p
+}
+
+// resolve gives each "it" the target before it, and each target its final form.
+func resolve(p plan.Plan) bool {
+	var previous *plan.Target
+	for i := range p {
+		op := &p[i]
+		if op.Target != nil && op.Target.Name == pronoun {
+			if op.Target.In != nil || previous == nil {
+				return false
+			}
+			op.Target = previous.Clone()
+			if op.Kind == plan.CheckVisible && visible(parts{Op: *op}) == nil || op.Kind == plan.CheckState && inState(parts{Op: *op}) == nil {
+				return false
+			}
+			if op.Kind == plan.CheckText && slices.Contains(valueRoles, op.Target.Role) {
+				op.Kind = plan.CheckValue
+			}
+		}
+		previous = op.Target.Clone()
+		if op.Kind == plan.CheckText && op.Target == nil && op.Optional {
+			previous = &plan.Target{Name: op.Value, Quoted: true}
+		}
+		dangling := false
+		for _, t := range []*plan.Target{op.Target, op.To} {
+			t.Walk(func(t *plan.Target) { dangling = dangling || t.Name == pronoun })
+		}
+		if dangling || !settle(op.Target, op.Kind == plan.CheckText || op.Kind == plan.CheckOrder) || !settle(op.To, true) {
+			return false
+		}
+	}
+	return len(p) > 0
+}
+
+// agrees reports whether p does what the spec, and a second look at the
+// words, say that the step is.
+func agrees(p plan.Plan, text string, said wording.Said) bool {
+	changes := slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind.ChangesPage() })
+	claims := slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind.IsCheck() && !op.Waits })
+	switch said {
+	case wording.SaidCheck:
+		return !changes && p.HasCheck()
+	case wording.SaidAction:
+		return changes || !claims
+	}
+	kind := wording.Read(text, said).Kind
+	return p.HasCheck() || kind != wording.Check && kind != wording.Both || !changes
+}
+
+// A compiledRule is a rule ready to match. tail is nil if nothing can be left out.
+type compiledRule struct {
+	rule
+	head        string
+	whole, tail pattern
+}
+
+type compiled struct {
+	actions, checks, fragments []compiledRule
+
+	element, counted, location, opener, actor, lead, led, joiner, fronted pattern
+}
+
+var (
+	compileOnce sync.Once
+	allTables   compiled
+)
+
+// tables compiles the grammar when it is first needed.
+func tables() *compiled {
+	compileOnce.Do(func() {
+		allTables = compiled{
+			actions: compileRules(actions), checks: compileRules(checks), fragments: compileRules(fragments),
+			element:  compile(elementWords),
+			counted:  compile(countedWords),
+			location: compile(`[given|and] [that] $person (am|is|are) (on|at) ($place|$home)`),
+			opener:   compile(`$opener`),
+			actor:    compile(`$actor`),
+			lead:     compile(`$lead`),
+			led:      compile(`$verify [:]|$await`),
+			joiner:   compile(`[,|;|.] (and [then]|then|but) [,]|,|;|.`),
+			fronted:  compile(`(in|inside|within|on|from) <scope> [,]|under <section> [,]`),
+		}
+	})
+	return &allTables
+}
+
+func compileRules(rules []rule) []compiledRule {
+	out := make([]compiledRule, len(rules))
+	for i, r := range rules {
+		if r.finish == nil {
+			r.finish = only
+		}
+		out[i] = compiledRule{rule: r, whole: compile(strings.Replace(r.words, "^", "", 1))}
+		if head, tail, ok := strings.Cut(r.words, "^"); ok {
+			out[i].head, out[i].tail = strings.TrimSpace(head), compile(tail)
+		}
+	}
+	return out
+}

@@ -1,0 +1,204 @@
+package grammar
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/english/wording"
+)
+
+// A pattern matches tokens from at up to end at most, and calls next for each
+// way that it can, until next accepts one. Patterns are written like this:
+//
+//	word        that word, in any case
+//	click~      any form of the verb
+//	(a|b c)     one of these
+//	[a|b c]     one of these, or nothing
+//	$name       a phrase from the table in phrases.go
+//	<name>      a slot from the table in slots.go, which reads a run of tokens
+//	+not        a mark, which consumes nothing; see parts.mark
+type pattern func(p *parser, at, end int, m parts, next continuation) bool
+
+type continuation func(at int, m parts) bool
+
+// parts is what the slots and marks of a pattern have gathered so far.
+type parts struct {
+	plan.Op
+	scope   *plan.Target // where a text is looked for
+	element plan.Target  // the element that a pattern of targets.go describes
+	bare    bool         // Value was not quoted, and may only describe a value
+	either  bool         // "or" joined Values
+	times   int
+}
+
+// mark applies "+key" or "+key=value".
+func (m *parts) mark(key, value string) {
+	switch key {
+	case "not":
+		m.Not = !m.Not
+	case "waits":
+		m.Waits = true
+	case "optional":
+		m.Optional = true
+	case "kind":
+		m.Kind = plan.Kind(value)
+	case "match":
+		m.Match = plan.Match(value)
+	case "name":
+		m.Name = value
+	case "value":
+		m.Value = value
+	case "hold":
+		m.Values = append(slices.Clip(m.Values), value)
+	case "role":
+		m.element.Role = value
+	case "css":
+		m.element.CSS = value
+	case "state":
+		m.element.State = strings.ReplaceAll(value, "_", " ")
+	case "twice":
+		m.times = 2
+	default:
+		panic("grammar: unknown mark +" + key)
+	}
+}
+
+var spaced = strings.NewReplacer("(", " ( ", ")", " ) ", "[", " [ ", "]", " ] ", "|", " | ")
+
+// compile panics on a malformed source, which is a fault in this package's tables.
+func compile(source string) pattern {
+	c := compiler{strings.Fields(spaced.Replace(source) + " )")}
+	compiled := c.choice(")")
+	if len(c.items) > 0 {
+		panic(fmt.Sprintf("grammar: unbalanced pattern %q", source))
+	}
+	return compiled
+}
+
+type compiler struct{ items []string }
+
+// choice compiles alternatives up to closer.
+func (c *compiler) choice(closer string) pattern {
+	var options, sequence []pattern
+	for {
+		item := c.items[0]
+		c.items = c.items[1:]
+		if item != "|" && item != closer {
+			sequence = append(sequence, c.item(item))
+			continue
+		}
+		options, sequence = append(options, inOrder(sequence)), nil
+		if item == closer {
+			return anyOf(options...)
+		}
+	}
+}
+
+func (c *compiler) item(item string) pattern {
+	switch {
+	case item == "(":
+		return c.choice(")")
+	case item == "[":
+		return anyOf(c.choice("]"), nothing)
+	case item[0] == '$':
+		return phrase(item[1:])
+	case item[0] == '<':
+		return slotPattern(strings.Trim(item, "<>"))
+	case item[0] == '+':
+		key, value, _ := strings.Cut(item[1:], "=")
+		new(parts).mark(key, value)
+		return func(_ *parser, at, _ int, m parts, next continuation) bool {
+			m.mark(key, value)
+			return next(at, m)
+		}
+	case strings.HasSuffix(item, "~"):
+		forms := wording.Verbs(strings.TrimSuffix(item, "~"))
+		return func(p *parser, at, end int, m parts, next continuation) bool {
+			return at < end && forms[p.tokens[at].Word] && next(at+1, m)
+		}
+	}
+	return func(p *parser, at, end int, m parts, next continuation) bool {
+		return at < end && p.tokens[at].Word == item && next(at+1, m)
+	}
+}
+
+// compiledPhrases is written only while the tables are compiled.
+var compiledPhrases = map[string]pattern{}
+
+func phrase(name string) pattern {
+	if compiledPhrases[name] == nil {
+		source, ok := phrases[name]
+		if !ok {
+			panic("grammar: unknown phrase $" + name)
+		}
+		compiledPhrases[name] = compile(source)
+	}
+	return compiledPhrases[name]
+}
+
+// slotPattern offers a slot ever longer runs of tokens.
+func slotPattern(name string) pattern {
+	s, ok := slotNamed(name)
+	if !ok {
+		panic("grammar: unknown slot <" + name + ">")
+	}
+	return func(p *parser, at, end int, m parts, next continuation) bool {
+		for to := at + 1; to <= min(end, at+s.longest) && p.spend(); to++ {
+			if filled, ok := s.read(span{p, at, to}, m); ok && next(to, filled) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+func nothing(_ *parser, at, _ int, m parts, next continuation) bool { return next(at, m) }
+
+func anyOf(options ...pattern) pattern {
+	if len(options) == 1 {
+		return options[0]
+	}
+	return func(p *parser, at, end int, m parts, next continuation) bool {
+		for _, option := range options {
+			if option(p, at, end, m, next) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+func inOrder(sequence []pattern) pattern {
+	switch len(sequence) {
+	case 0:
+		return nothing
+	case 1:
+		return sequence[0]
+	}
+	first, rest := sequence[0], inOrder(sequence[1:])
+	return func(p *parser, at, end int, m parts, next continuation) bool {
+		return first(p, at, end, m, func(at int, m parts) bool { return rest(p, at, end, m, next) })
+	}
+}
+
+// A span is a run of a step's tokens.
+type span struct {
+	*parser
+	from, to int
+}
+
+func (s span) words() []wording.Token { return s.tokens[s.from:s.to] }
+
+func (s span) first() wording.Token { return s.tokens[s.from] }
+
+func (s span) last() wording.Token { return s.tokens[s.to-1] }
+
+// source returns the span as it was written.
+func (s span) source() string { return s.text[s.first().Start:s.last().End] }
+
+// matches reports whether pat takes the whole span in a way that accept agrees to.
+func (s span) matches(pat pattern, m parts, accept func(parts) bool) bool {
+	return pat(s.parser, s.from, s.to, m, func(at int, m parts) bool { return at == s.to && accept(m) })
+}

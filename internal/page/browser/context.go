@@ -1,0 +1,168 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/testconfig"
+)
+
+// ContextOptions describe a context.
+type ContextOptions struct {
+	Config    testconfig.Config // with its placeholders filled
+	BaseURL   string
+	Origins   []string // with BaseURL's, the only ones that get Config's headers and credentials
+	StatePath string   // a file that SaveState wrote, to start from
+	Trace     bool     // for SaveTrace
+}
+
+// A Context is an isolated browser session.
+type Context struct {
+	playwright.BrowserContext
+	Page playwright.Page // its first page
+
+	instance *instance
+}
+
+func (in *instance) newContext(o ContextOptions) (*Context, error) {
+	origins := Origins(append([]string{o.BaseURL}, o.Origins...)...)
+	options, err := contextOptions(o, origins, in.driver.Devices)
+	if err != nil {
+		return nil, err
+	}
+	inner, err := in.browser.NewContext(options)
+	if err != nil {
+		return nil, fmt.Errorf("could not open a browser context: %w", err)
+	}
+	c := &Context{BrowserContext: inner, instance: in}
+	if err := c.open(o, origins); err != nil {
+		c.Close()
+		return nil, fmt.Errorf("could not open a page: %w", err)
+	}
+	return c, nil
+}
+
+func (c *Context) open(o ContextOptions, origins []string) (err error) {
+	if o.Trace {
+		if err := c.Tracing().Start(playwright.TracingStartOptions{Screenshots: new(true), Snapshots: new(true)}); err != nil {
+			return err
+		}
+	}
+	if c.Page, err = c.NewPage(); err != nil {
+		return err
+	}
+	if len(o.Config.Headers) > 0 {
+		return sendHeaders(c, o.Config.Headers, origins)
+	}
+	return nil
+}
+
+func contextOptions(o ContextOptions, origins []string, devices map[string]*playwright.DeviceDescriptor) (playwright.BrowserNewContextOptions, error) {
+	cfg := o.Config
+	options := playwright.BrowserNewContextOptions{
+		BaseURL: optional(o.BaseURL), StorageStatePath: optional(o.StatePath),
+		Locale: optional(cfg.Locale), TimezoneId: optional(cfg.Timezone), IgnoreHttpsErrors: cfg.IgnoreHTTPSErrors,
+	}
+	if cfg.Device != "" {
+		d, err := findDevice(cfg.Device, devices)
+		if err != nil {
+			return options, err
+		}
+		options.UserAgent, options.Viewport, options.Screen = &d.UserAgent, d.Viewport, d.Screen
+		options.DeviceScaleFactor, options.IsMobile, options.HasTouch = &d.DeviceScaleFactor, &d.IsMobile, &d.HasTouch
+	}
+	if cfg.Viewport != (testconfig.Viewport{}) {
+		options.Viewport = &playwright.Size{Width: cfg.Viewport.Width, Height: cfg.Viewport.Height}
+	}
+	hasCredentials := cfg.HTTPCredentials != testconfig.Credentials{}
+	if len(origins) == 0 && (hasCredentials || len(cfg.Headers) > 0) {
+		return options, errors.New("headers and httpCredentials go only to the app's origins, and none is known: set `url`, or `origins` in openqa.yaml")
+	}
+	if hasCredentials {
+		for _, origin := range origins {
+			options.HttpCredentialsList = append(options.HttpCredentialsList,
+				playwright.HttpCredentials{Username: cfg.HTTPCredentials.Username, Password: cfg.HTTPCredentials.Password, Origin: &origin})
+		}
+	}
+	return options, nil
+}
+
+func findDevice(name string, devices map[string]*playwright.DeviceDescriptor) (*playwright.DeviceDescriptor, error) {
+	family, _, _ := strings.Cut(strings.ToLower(name), " ")
+	var similar []string
+	for _, known := range slices.Sorted(maps.Keys(devices)) {
+		if strings.EqualFold(known, name) {
+			return devices[known], nil
+		}
+		if strings.HasPrefix(strings.ToLower(known), family) && !strings.HasSuffix(known, " landscape") {
+			similar = append(similar, known)
+		}
+	}
+	if len(similar) == 0 {
+		similar = []string{"iPhone 15", "Pixel 7", "iPad Mini", "Desktop Chrome"}
+	}
+	return nil, fmt.Errorf("there is no device called %q; Playwright's list includes %s", name, strings.Join(similar, ", "))
+}
+
+func optional(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}
+
+// Origins returns the origins of the web addresses among urls, as a browser spells them.
+func Origins(urls ...string) []string {
+	var origins []string
+	for _, address := range urls {
+		u, err := url.Parse(address)
+		if err != nil || u.Host == "" {
+			continue
+		}
+		if port, ok := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]; ok {
+			origins = append(origins, u.Scheme+"://"+strings.TrimSuffix(strings.ToLower(u.Host), port))
+		}
+	}
+	slices.Sort(origins)
+	return slices.Compact(origins)
+}
+
+// Lost says why the context can no longer be used, or returns nil.
+func (c *Context) Lost() error {
+	switch {
+	case c.instance.driver.ended():
+		return errors.New("the Playwright driver ended unexpectedly")
+	case !c.instance.browser.IsConnected():
+		return errors.New("the browser crashed or was closed")
+	}
+	return nil
+}
+
+// SaveState writes the cookies and storage to path, for this user's eyes only.
+func (c *Context) SaveState(ctx context.Context, path string) error {
+	partial := path + ".partial"
+	defer func() { _ = os.Remove(partial) }()
+	if err := os.WriteFile(partial, nil, 0o600); err != nil {
+		return err
+	}
+	_, err := bounded(ctx, openTimeout, func() (*playwright.StorageState, error) {
+		return c.StorageState(playwright.BrowserContextStorageStateOptions{Path: &partial, IndexedDB: new(true)})
+	})
+	if err != nil {
+		return err
+	}
+	return os.Rename(partial, path)
+}
+
+// Close closes the context. It returns even if the browser hangs.
+func (c *Context) Close() {
+	_ = within(closeTimeout, func() error { return c.BrowserContext.Close() })
+}

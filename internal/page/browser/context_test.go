@@ -1,0 +1,105 @@
+package browser_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/page/browser"
+	"github.com/openqa-go/openqa/internal/testkit/browsertest"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestContextFollowsConfig(t *testing.T) {
+	c := browsertest.Context(t, browser.ContextOptions{Config: testconfig.Config{
+		Device: "pixel 7", Viewport: testconfig.Viewport{Width: 500, Height: 400}, Locale: "de-DE", Timezone: "Asia/Tokyo",
+	}})
+	got := must(c.Page.Evaluate(`[/Android/.test(navigator.userAgent), navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone].join()`))
+	if got != "true,de-DE,Asia/Tokyo" || c.Page.ViewportSize().Width != 500 {
+		t.Errorf("got %v at %v", got, c.Page.ViewportSize())
+	}
+}
+
+func TestBadConfigIsExplained(t *testing.T) {
+	for want, cfg := range map[string]testconfig.Config{
+		"iPhone 15":     {Device: "iPhone 99"},
+		"Mars/Olympus":  {Timezone: "Mars/Olympus"},
+		"none is known": {Headers: map[string]string{"X-Key": "k"}},
+	} {
+		_, err := browser.ProcessPool(browser.Options{}).NewContext(t.Context(), browser.ContextOptions{Config: cfg})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+// A site notes the header and the user that each path was last asked with.
+type site struct {
+	URL  string
+	seen sync.Map
+}
+
+func newSite(t *testing.T) *site {
+	s := &site{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		user, _, signedIn := r.BasicAuth()
+		s.seen.Store(r.URL.Path, r.Header.Get("X-Key")+user)
+		switch to := r.URL.Query().Get("to"); {
+		case to != "":
+			http.Redirect(w, r, to, http.StatusFound)
+		case r.URL.Path == "/private" && !signedIn:
+			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
+			http.Error(w, "who?", http.StatusUnauthorized)
+		default:
+			_, _ = fmt.Fprint(w, "<html><p>arrived</p>")
+		}
+	}))
+	t.Cleanup(server.Close)
+	s.URL = server.URL
+	return s
+}
+
+func (s *site) want(t *testing.T, path, want string) {
+	t.Helper()
+	if got, _ := s.seen.Load(path); got != want {
+		t.Errorf("%s was asked with %#v, want %q", path, got, want)
+	}
+}
+
+func TestHeadersGoOnlyToTheApp(t *testing.T) {
+	app, other := newSite(t), newSite(t)
+	page := browsertest.Context(t, browser.ContextOptions{BaseURL: app.URL + "/shop", Config: testconfig.Config{Headers: map[string]string{"x-key": "k"}}}).Page
+
+	must(page.Goto(app.URL + "/leave?to=" + other.URL + "/landed"))
+	must(page.Goto(other.URL + "/return?to=" + app.URL + "/back"))
+	must(page.Evaluate(`u => Promise.all([fetch("/api"), fetch(u, {mode: "no-cors"})])`, other.URL+"/tracker"))
+	for _, path := range []string{"/leave", "/back", "/api"} {
+		app.want(t, path, "k")
+	}
+	for _, path := range []string{"/landed", "/return", "/tracker"} {
+		other.want(t, path, "")
+	}
+}
+
+func TestCredentialsGoOnlyToTheApp(t *testing.T) {
+	app, second, other := newSite(t), newSite(t), newSite(t)
+	page := browsertest.Context(t, browser.ContextOptions{BaseURL: app.URL, Origins: []string{second.URL}, Config: testconfig.Config{
+		HTTPCredentials: testconfig.Credentials{Username: "ada", Password: "pw"}, Headers: map[string]string{"X-Key": "k"},
+	}}).Page
+	must(page.Goto(app.URL + "/private"))
+	must(page.Goto(second.URL + "/private"))
+	_, _ = page.Goto(other.URL + "/private") // refused, one way or another
+	app.want(t, "/private", "kada")
+	second.want(t, "/private", "kada")
+	other.want(t, "/private", "")
+}

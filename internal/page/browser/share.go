@@ -1,0 +1,113 @@
+package browser
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/openqa-go/openqa/internal/core/atomicfile"
+)
+
+// sharedVariable holds an offer, as JSON.
+const sharedVariable = "OPENQA_SHARED_BROWSER"
+
+// shim stands in for Node.js where a shell can run it. playwright-go starts the
+// driver once just to ask its version, which each test binary would wait for.
+const shim = `#!/bin/sh
+if [ "$2" = --version ]; then echo Version ` + driverVersion + `; else exec "$` + shimVariable + `" "$@"; fi
+`
+
+func shimPath(launcherDir string) string { return filepath.Join(launcherDir, "node-shim") }
+
+// An offer is a shared browser that a Pool with the same Options may use.
+type offer struct {
+	Address string
+	Options Options
+}
+
+// sharedAddress returns where a parent process shares a browser for o, or "".
+func sharedAddress(o Options) string {
+	var shared offer
+	o.Name = o.name()
+	if json.Unmarshal([]byte(os.Getenv(sharedVariable)), &shared) != nil || shared.Options != o {
+		return ""
+	}
+	return shared.Address
+}
+
+// A Shared is one driver and browser for all the test binaries of a run. It
+// ends with this process, if it is not closed before.
+type Shared struct {
+	env  []string
+	stop func()
+}
+
+// Share starts a browser in the background for the children that are given
+// Env. It cannot fail: a child that finds no shared browser starts its own,
+// and reports what is wrong.
+func Share(ctx context.Context, o Options) *Shared {
+	none := &Shared{stop: func() {}}
+	cmd := shareCommand(ctx, o)
+	if cmd == nil {
+		return none
+	}
+	lifeline, err := cmd.StdinPipe()
+	if err != nil {
+		return none
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil || cmd.Start() != nil {
+		return none
+	}
+	shared := &Shared{stop: sync.OnceFunc(func() {
+		_ = lifeline.Close()
+		force := time.AfterFunc(closeTimeout, func() { _ = cmd.Process.Kill() })
+		defer force.Stop()
+		_ = cmd.Wait()
+		removeScratch(cmd.Process.Pid)
+	})}
+	address, err := bounded(ctx, openTimeout, func() (string, error) { return bufio.NewReader(out).ReadString('\n') })
+	if err == nil {
+		o.Name = o.name()
+		value, _ := json.Marshal(offer{Address: strings.TrimSpace(address), Options: o})
+		shared.env = []string{sharedVariable + "=" + string(value)}
+	}
+	return shared
+}
+
+// shareCommand returns the command that shares a browser, or nil if there can be none.
+func shareCommand(ctx context.Context, o Options) *exec.Cmd {
+	path, err := Executable(o)
+	if err != nil || o.URL != "" || os.Getenv("PLAYWRIGHT_CLI_PATH") != "" {
+		return nil
+	}
+	dir, err := readyDriver(ctx)
+	if err != nil {
+		return nil
+	}
+	own := launcherDir(dir)
+	if own == dir {
+		return nil
+	}
+	_ = atomicfile.Write(shimPath(own), []byte(shim), 0o755) // without it, children only start more slowly
+	options, _ := json.Marshal(struct {
+		Headless bool   `json:"headless"`
+		Path     string `json:"executablePath,omitempty"`
+	}{!o.Headed, path})
+	cmd := exec.Command(findNode(dir), filepath.Join(own, "package", "cli.js"), "share", o.name(), string(options))
+	cmd.Env = append(os.Environ(), ffmpegVariable+"="+findFFmpeg())
+	detach(cmd)
+	return cmd
+}
+
+// Env returns the variables to add to a child's environment.
+func (s *Shared) Env() []string { return s.env }
+
+// Close stops the browser, and waits for it.
+func (s *Shared) Close() { s.stop() }

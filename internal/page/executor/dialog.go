@@ -1,0 +1,177 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/plan"
+)
+
+// onDialog closes an alert at once, as there is nothing to decide. A confirm
+// or a prompt stays open for a step to answer.
+func (v *events) onDialog(d playwright.Dialog) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	switch {
+	case d.Type() == "beforeunload":
+		go d.Accept() //nolint:errcheck // another listener may have answered it
+	case v.stopped || v.pending != nil:
+		go d.Dismiss() //nolint:errcheck // as above
+	case d.Type() == "alert":
+		v.dialogs = append(v.dialogs, d.Message())
+		go d.Accept() //nolint:errcheck // as above
+	default:
+		v.dialogs, v.pending = append(v.dialogs, d.Message()), d
+		close(v.opened)
+	}
+}
+
+func (v *events) dialogOpened() <-chan struct{} {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.opened
+}
+
+// dialog returns the open dialog, if any, and the messages since the last action.
+func (v *events) dialog() (playwright.Dialog, []string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.pending, slices.Clone(v.dialogs)
+}
+
+func (v *events) forgetDialog() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.pending != nil {
+		v.pending, v.opened = nil, make(chan struct{})
+	}
+}
+
+func (v *events) restoreDialog(d playwright.Dialog) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.pending == nil {
+		v.pending = d
+		close(v.opened)
+	}
+}
+
+// meetDialog deals with an operation that finds a dialog open, since the
+// page answers no call until that closes.
+func (e *Executor) meetDialog(ctx context.Context, o *operation) (handled bool, err error) {
+	d, _ := e.events.dialog()
+	if d == nil {
+		return false, nil
+	}
+	button := ""
+	if o.Kind == plan.Click {
+		button = strings.ToLower(o.Target.Name)
+	}
+	switch {
+	case o.Kind == plan.AcceptDialog || button == "ok":
+		return true, e.answer(ctx, o, d, true)
+	case o.Kind == plan.DismissDialog || button == "cancel":
+		return true, e.answer(ctx, o, d, false)
+	case o.Kind == plan.Settle:
+		return true, nil
+	case asksAboutDialog(o):
+		v, err := e.readDialog(o)
+		if err == nil && !v.held {
+			err = e.falseCheck(o, v)
+		}
+		return true, err
+	}
+	// A test that holds the page may have answered it with a listener of its own.
+	e.events.forgetDialog()
+	brief, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if _, err := e.unrest(brief); !errors.Is(err, context.DeadlineExceeded) {
+		return false, nil
+	}
+	e.events.restoreDialog(d)
+	return true, e.unansweredDialog()
+}
+
+func (e *Executor) unansweredDialog() *fault.Error {
+	message := ""
+	if d, _ := e.events.dialog(); d != nil {
+		message = d.Message()
+	}
+	return fault.New(fault.Covered, "the browser's dialog %q is open", message).
+		WithHint(`answer it first, with "Accept the dialog" or "Dismiss the dialog"`)
+}
+
+func (e *Executor) answer(ctx context.Context, o *operation, d playwright.Dialog, accept bool) error {
+	if err := e.allowText(o.Value, e.page.MainFrame()); err != nil {
+		return err
+	}
+	e.events.forgetDialog()
+	o.acted = true
+	err := e.call(ctx, func() error {
+		switch {
+		case !accept:
+			return d.Dismiss()
+		case o.Value == "":
+			return d.Accept(d.DefaultValue())
+		}
+		return d.Accept(o.Value)
+	})
+	if errors.Is(err, errDialog) { // the next one opened
+		return nil
+	}
+	return err
+}
+
+// awaitDialog is the action of answering a dialog that is not open yet.
+func (e *Executor) awaitDialog(ctx context.Context, o *operation) error {
+	var c calm
+	return e.poll().until(ctx, func(last bool) (bool, error) {
+		u, err := e.unrest(ctx) // errDialog has the operation start over
+		open, shown := e.events.dialog()
+		switch {
+		case open != nil:
+			return true, errDialog
+		case err != nil || len(shown) > 0 && c.settled(u): // an alert, which is closed already
+			return true, err
+		case o.Optional && (last || c.settled(u)):
+			return true, errSkipped
+		case last && len(shown) == 0:
+			return true, fault.New(fault.TargetLost, "the browser showed no dialog within %v", e.opts.Wait).
+				WithHint(`if the dialog is part of the page, click its button: Click "OK" in the dialog`)
+		}
+		return false, nil
+	})
+}
+
+// asksAboutDialog reports whether o is a check that one of the browser's own
+// dialogs can answer. People call those "the dialog" or "the alert" too.
+func asksAboutDialog(o *operation) bool {
+	if o.Kind == plan.CheckDialog {
+		return true
+	}
+	return (o.Kind == plan.CheckText || o.Kind == plan.CheckVisible) && o.Target != nil && isBare(o.Target, "dialog", "alertdialog", "alert")
+}
+
+// isBare reports whether t is one of roles and nothing more.
+func isBare(t *plan.Target, roles ...string) bool {
+	return slices.Contains(roles, t.Role) && *t == plan.Target{Role: t.Role, Fingerprint: t.Fingerprint, Words: t.Words}
+}
+
+func (e *Executor) readDialog(o *operation) (verdict, error) {
+	_, shown := e.events.dialog()
+	switch {
+	case o.Kind == plan.CheckVisible || o.Match == plan.Present:
+		return verdict{held: len(shown) > 0 != o.Not, fresh: true, actual: describeAll(shown, "no dialog")}, nil
+	case len(shown) == 0:
+		return verdict{actual: "no dialog"}, nil
+	}
+	v, err := compare(o, shown[len(shown)-1:])
+	v.fresh = true
+	return v, err
+}

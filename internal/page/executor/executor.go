@@ -1,0 +1,157 @@
+// Package executor runs Plans in a browser. It is the only code that acts on
+// a page or decides whether a check holds.
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
+)
+
+// Options configure an Executor. The zero value works.
+type Options struct {
+	BaseURL string
+	Wait    time.Duration // for one target or check
+	Secrets *secret.Redactor
+}
+
+// A Step is what the operations of one step share.
+type Step struct {
+	Text   string // as written
+	Values *placeholder.Values
+	Dirs   []string // where the files to upload are looked for
+
+	// Trusted, if set, limits the addresses that may be opened or be given a secret.
+	Trusted func(url string) bool
+}
+
+// An Outcome is what came of an operation that did not fail.
+type Outcome struct {
+	// Op is the operation, with a fingerprint on each target that had none.
+	Op plan.Op
+
+	// Skipped says that an optional action had no target, or that a
+	// condition is false.
+	Skipped bool
+
+	Warnings []string
+}
+
+// An Executor drives one browser context, starting on one of its pages. It
+// serves one goroutine at a time. Every method returns when its context ends,
+// even if the page hangs.
+type Executor struct {
+	opts   Options
+	page   playwright.Page
+	left   []playwright.Page // the tabs that it came from, the latest last
+	events *events
+	step   Step
+
+	frameIDs map[playwright.Frame]int64 // of each frame's element, in its parent
+	refs     map[string]element         // from Candidates
+	last     element                    // the latest target, to outline
+	seen     []string                   // what checks found since the last action
+	warnings []string                   // of the operation in hand
+}
+
+// New returns an Executor for page, which stays the caller's to close.
+func New(page playwright.Page, opts Options) *Executor {
+	opts.Wait = cmp.Or(opts.Wait, testconfig.Default().Wait)
+	e := &Executor{opts: opts, page: page, events: listen(page.Context()), frameIDs: map[playwright.Frame]int64{}}
+	e.Begin(Step{})
+	return e
+}
+
+// Close stops watching the browser context, and leaves it open.
+func (e *Executor) Close() { e.events.stop() }
+
+// Begin starts a step.
+func (e *Executor) Begin(step Step) {
+	if step.Values == nil {
+		step.Values = placeholder.NewValues(nil, func(string) (string, bool) { return "", false })
+	}
+	e.step, e.last = step, element{}
+}
+
+// Page returns the current tab. When that has closed, as a sign-in popup
+// does, it is the one before.
+func (e *Executor) Page() playwright.Page {
+	for e.page.IsClosed() && len(e.left) > 0 {
+		e.page, e.left = e.left[len(e.left)-1], e.left[:len(e.left)-1]
+	}
+	return e.page
+}
+
+// Do runs op. An error is a *fault.Error.
+func (e *Executor) Do(ctx context.Context, op plan.Op) (Outcome, error) {
+	o, err := e.prepare(op)
+	if err == nil {
+		e.warnings = nil
+		err = e.run(ctx, o)
+	}
+	if err != nil && !errors.Is(err, errSkipped) {
+		return Outcome{}, e.explain(ctx, err)
+	}
+	done := op.Clone()
+	for _, pair := range []struct {
+		target *plan.Target
+		want   *want
+	}{{done.Target, o.target}, {done.To, o.to}} {
+		if pair.target != nil && pair.target.Fingerprint == nil && pair.want.found != nil {
+			pair.target.Fingerprint = e.fingerprint(pair.want.found, Hints{For: op, Positional: isPositional(pair.target)})
+		}
+	}
+	return Outcome{Op: done, Skipped: err != nil, Warnings: e.warnings}, nil
+}
+
+// errSkipped ends an optional operation that has nothing to do.
+var errSkipped = errors.New("skipped")
+
+func (e *Executor) run(ctx context.Context, o *operation) error {
+	if err := e.instrument(ctx); err != nil {
+		return err
+	}
+	if handled, err := e.meetDialog(ctx, o); handled || err != nil {
+		return err
+	}
+	if err := e.awaitNavigation(ctx); err != nil {
+		return err
+	}
+	var err error
+	switch action, ok := actions[o.Kind]; {
+	case o.Kind.IsCheck():
+		err = e.check(ctx, o)
+	case ok:
+		err = action(e, ctx, o)
+	default:
+		return fault.New(fault.Invalid, "%q is not an operation that this version of openqa can run", o.Kind)
+	}
+	if !errors.Is(err, errDialog) {
+		return err
+	}
+	if o.acted {
+		return nil // opening the dialog was the action's effect
+	}
+	return e.run(ctx, o)
+}
+
+func (e *Executor) warn(warning string) {
+	if !slices.Contains(e.warnings, warning) {
+		e.warnings = append(e.warnings, warning)
+	}
+}
+
+func isPositional(t *plan.Target) (positional bool) {
+	t.Walk(func(part *plan.Target) { positional = positional || part.Nth != 0 })
+	return positional
+}

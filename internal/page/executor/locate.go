@@ -1,0 +1,184 @@
+package executor
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+)
+
+// sight looks once for w. The step's own words win when they match exactly;
+// otherwise the matches that do not fit the fingerprint are set aside.
+func (e *Executor) sight(ctx context.Context, w *want, q query) (*sighting, error) {
+	t := w.filled
+	same := t.Words != nil && t.Words.String() == t.String()
+	if t.Words != nil && !same {
+		q.Target = t.Words
+		if s, err := e.probe(ctx, q); err != nil || s.unique() && s.Matches[0].Rank < partial {
+			return s, err
+		}
+	}
+	q.Target = t
+	s, err := e.probe(ctx, q)
+	if err != nil || t.Fingerprint == nil || len(s.At) > 0 || s.Count == 0 || s.Count > len(s.Matches) {
+		return s, err
+	}
+	if same && (s.Count > 1 || s.Matches[0].Rank < partial) {
+		return s, nil
+	}
+	fitting := slices.DeleteFunc(slices.Clone(s.Matches), func(m *match) bool { return !w.fits(m) })
+	if len(fitting) == 0 {
+		s.Nearest = fingerprints(s.Matches)
+	}
+	s.Matches, s.Count = fitting, len(fitting)
+	return s, nil
+}
+
+func (s *sighting) unique() bool { return len(s.At) == 0 && s.Count == 1 }
+
+var digits = regexp.MustCompile(`\d+`)
+
+// fits reports whether m is the element that w's fingerprint describes. It
+// compares what gives an element its identity: its role, its name and its row.
+func (w *want) fits(m *match) bool {
+	was, raw := w.filled.Fingerprint, w.raw.Fingerprint
+	// What a placeholder picks differs from row to row, and so does the text around it.
+	varies := func(text string) bool { return len(placeholder.Find(text)) > 0 }
+	fold := func(text string) string { return strings.ToLower(textmatch.Fold(text)) }
+	if m.Rank >= partial {
+		fold = func(text string) string { return digits.ReplaceAllString(strings.ToLower(textmatch.Fold(text)), "0") }
+	}
+	inRow := slices.ContainsFunc(m.RowTexts, func(text string) bool { return fold(text) == fold(was.Row) })
+	return was.Role == m.Was.Role &&
+		(was.Name == "" || fold(was.Name) == fold(m.Was.Name) || varies(w.raw.Name) && varies(raw.Name)) &&
+		(was.Row == "" || inRow || varies(w.raw.String()))
+}
+
+// miss explains a sighting that is not of exactly one element.
+func (e *Executor) miss(w *want, s *sighting) *fault.Error {
+	raw, filled := w.raw, w.filled
+	for _, step := range s.At {
+		next := func(t *plan.Target) *plan.Target {
+			switch {
+			case t == nil:
+				return nil
+			case step == "near":
+				return t.Near
+			}
+			return t.In
+		}
+		if next(filled) != nil {
+			raw, filled = next(raw), next(filled)
+		}
+	}
+	var f *fault.Error
+	if s.Count > 1 {
+		f = fault.New(fault.Ambiguous, "%s matches %d elements", filled, s.Count).
+			WithHint(`say which: its kind ("the ... button"), where it is ("in the ... row") or its place ("the first ...")`)
+		f.Candidates = describeEach(fingerprints(s.Matches))
+	} else {
+		f = fault.New(fault.TargetLost, "%s was not found within %v", filled, e.opts.Wait)
+		f.Candidates = describeEach(s.Nearest)
+		if filled.Fingerprint != nil {
+			f.Expected = filled.Fingerprint.String() + ", as recorded"
+		}
+		e.hintAtTabs(f)
+	}
+	f.Lost = raw
+	return f
+}
+
+func (e *Executor) hintAtTabs(f *fault.Error) {
+	if len(e.left) == 0 && len(e.page.Context().Pages()) > 1 && f.Hint == "" {
+		f.Hint = `another tab is open: "Switch to the new tab" goes there`
+	}
+}
+
+func fingerprints(matches []*match) []plan.Fingerprint {
+	all := make([]plan.Fingerprint, len(matches))
+	for i, m := range matches {
+		all[i] = m.Was
+	}
+	return all
+}
+
+func describeEach(elements []plan.Fingerprint) []string {
+	var lines []string
+	for _, f := range elements {
+		lines = append(lines, f.String())
+	}
+	return lines
+}
+
+// locate waits until w matches one element that is safe to act on: one that
+// the last action brought up, or any once the page has finished reacting, so
+// that a step never acts on the view that is about to be replaced.
+func (e *Executor) locate(ctx context.Context, p *poller, w *want, q query, optional bool) (*match, error) {
+	var c calm
+	hovered := false
+	err := p.until(ctx, func(last bool) (bool, error) {
+		q.Explain = last
+		s, err := e.sight(ctx, w, q)
+		if err != nil {
+			return false, err
+		}
+		settled := c.settled(s.Unrest)
+		switch {
+		case s.unique():
+			m := s.Matches[0]
+			reacting := s.Unrest.Reacting && p.elapsed() < reactionBound && (!m.Fresh || m.Rank >= partial)
+			if last || !reacting && !s.Unrest.Parsing {
+				e.found(w, m)
+				return true, nil
+			}
+		case s.Count > 1 && (settled || last):
+			return true, e.miss(w, s)
+		case s.Count == 0 && optional && (settled || last):
+			return true, errSkipped
+		case last:
+			if err := e.broken(); err != nil {
+				return true, err
+			}
+			return true, e.miss(w, s)
+		case s.Count == 0 && len(s.At) == 0 && !s.Unrest.Reacting && !hovered && q.Purpose == toClick:
+			hovered = true
+			return false, e.reveal(ctx, w.filled)
+		}
+		return false, nil
+	})
+	return w.found, err
+}
+
+func (e *Executor) found(w *want, m *match) {
+	w.found, e.last = m, m.element()
+	if name := m.Was.Name; m.Rank >= partial && name != "" && w.filled.Name != "" && !strings.EqualFold(name, w.filled.Name) && m.NamedByText {
+		e.warn(fmt.Sprintf("nothing is named just %q, so the step took %s", w.filled.Name, m.Was))
+	}
+}
+
+// reveal moves the pointer over a target's row, where a control may show only on hover.
+func (e *Executor) reveal(ctx context.Context, t *plan.Target) error {
+	q := query{Target: t.In, Purpose: asScope}
+	if t.Near != nil {
+		q = query{Target: t.Near, Purpose: toPoint}
+	}
+	if q.Target == nil {
+		return nil
+	}
+	s, err := e.probe(ctx, q)
+	if err != nil || !s.unique() {
+		return err
+	}
+	handle, err := e.take(ctx, s.Matches[0].element(), false)
+	if err != nil {
+		return err
+	}
+	_ = e.call(ctx, func() error { return hover(handle, e.opts.Wait/4) }) // the target's own failure says more
+	return nil
+}

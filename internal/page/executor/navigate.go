@@ -1,0 +1,240 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+)
+
+var (
+	localHost = regexp.MustCompile(`^(localhost|[\w.-]+\.localhost|[\d.]{7,}|\[[\da-f:]+\]|[\w.-]+:\d+)(:\d+)?([/?#]|$)`)
+	namedHost = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*\.[a-z]{2,}([/?#]|$)`)
+	pageFile  = regexp.MustCompile(`^[^/?#]*\.(html?|php|aspx?|jsp|pdf|txt|json|xml)([?#]|$)`)
+)
+
+// Resolve returns the address that a step means by address, which may be
+// whole, a bare host, or relative to base.
+func Resolve(base, address string) (string, error) {
+	switch address = strings.TrimSpace(address); {
+	case localHost.MatchString(address):
+		address = "http://" + address
+	case namedHost.MatchString(address) && !pageFile.MatchString(address):
+		address = "https://" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil {
+		return "", fault.New(fault.Invalid, "%q is not a URL", address)
+	}
+	if !u.IsAbs() {
+		from, err := url.Parse(base)
+		if err != nil || !from.IsAbs() || from.Opaque != "" {
+			return "", fault.New(fault.Invalid, "%q needs a base URL", address).WithHint("set `url` in the spec or in openqa.yaml, or BASE_URL")
+		}
+		u = from.ResolveReference(u)
+	}
+	if !slices.Contains([]string{"http", "https", "file", "about", "data"}, u.Scheme) {
+		return "", fault.New(fault.Invalid, "%q is not the address of a page", address)
+	}
+	return u.String(), nil
+}
+
+func (e *Executor) navigate(ctx context.Context, o *operation) error {
+	base := e.opts.BaseURL
+	if base == "" || strings.HasPrefix(o.Value, "#") && e.Page().URL() != "about:blank" {
+		base = e.Page().URL()
+	}
+	address, err := Resolve(base, o.Value)
+	if err != nil {
+		return err
+	}
+	if e.step.Trusted != nil && !e.step.Trusted(address) {
+		return fault.New(fault.Forbidden, "the step may not open %s", address).WithHint(originsHint)
+	}
+	return e.load(ctx, o, address, func(page playwright.Page) error {
+		_, err := page.Goto(address, playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateDomcontentloaded, Timeout: new(0.0)})
+		return err
+	})
+}
+
+func (e *Executor) history(ctx context.Context, o *operation) error {
+	return e.load(ctx, o, "the page", func(page playwright.Page) (err error) {
+		var response playwright.Response
+		from := page.URL()
+		switch o.Kind {
+		case plan.Back:
+			response, err = page.GoBack(playwright.PageGoBackOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: new(0.0)})
+		case plan.Forward:
+			response, err = page.GoForward(playwright.PageGoForwardOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: new(0.0)})
+		default:
+			_, err = page.Reload(playwright.PageReloadOptions{WaitUntil: playwright.WaitUntilStateDomcontentloaded, Timeout: new(0.0)})
+			return err
+		}
+		if err == nil && (response == nil && page.URL() == from || page.URL() == "about:blank") {
+			err = fault.New(fault.Unreachable, "there is no page to go %s to", o.Kind)
+		}
+		return err
+	})
+}
+
+var networkError = regexp.MustCompile(`net::\w+|NS_ERROR_\w+|Could not connect.*`)
+
+// load runs a navigation, which only the test's time bounds.
+func (e *Executor) load(ctx context.Context, o *operation, what string, navigate func(playwright.Page) error) error {
+	var err error
+	if page := e.Page(); page.URL() == "about:blank" {
+		e.markAction(o)
+		err = e.call(ctx, func() error { return navigate(page) })
+	} else {
+		err = e.onPage(ctx, o, navigate)
+	}
+	if err == nil || strings.Contains(err.Error(), "Download is starting") || strings.Contains(err.Error(), "interrupted by another navigation") {
+		return nil
+	}
+	cause := networkError.FindString(err.Error())
+	if cause == "" || errors.Is(err, playwright.ErrTargetClosed) {
+		return err
+	}
+	f := fault.New(fault.Unreachable, "%s could not be loaded: %s", what, cause)
+	if strings.Contains(cause, "CONNECTION_REFUSED") {
+		f.Hint = "start the app, or have `server` in openqa.yaml start it"
+	}
+	return f
+}
+
+func (e *Executor) enter(page playwright.Page) {
+	if page != e.page {
+		e.left, e.page = append(e.left, e.page), page
+	}
+}
+
+func (e *Executor) openTab(ctx context.Context, o *operation) error {
+	page, err := await(ctx, e, e.page.Context().NewPage)
+	if err != nil {
+		return err
+	}
+	if e.enter(page); o.Value == "" {
+		return nil
+	}
+	return e.navigate(ctx, o)
+}
+
+func (e *Executor) closeTab(ctx context.Context, o *operation) error {
+	others := slices.DeleteFunc(slices.Clone(e.page.Context().Pages()), func(p playwright.Page) bool { return p == e.Page() })
+	if len(others) == 0 {
+		return fault.New(fault.Invalid, "the only tab cannot be closed")
+	}
+	e.left = append(others, e.left...)
+	return e.onPage(ctx, o, func(page playwright.Page) error { return page.Close() })
+}
+
+func (e *Executor) switchTab(ctx context.Context, o *operation) error {
+	return e.poll().until(ctx, func(last bool) (bool, error) {
+		tabs, err := e.Tabs(ctx)
+		if err != nil {
+			return false, err
+		}
+		if page := e.pickTab(o, tabs, last); page != nil {
+			e.enter(page)
+			return true, e.call(ctx, func() error {
+				return errors.Join(page.BringToFront(), page.WaitForLoadState(playwright.PageWaitForLoadStateOptions{State: playwright.LoadStateDomcontentloaded, Timeout: new(0.0)}))
+			})
+		}
+		if !last {
+			return false, nil
+		}
+		f := fault.New(fault.TargetLost, "there is no one tab to %s", o.Op)
+		for _, tab := range tabs {
+			f.Candidates = append(f.Candidates, tab.String())
+		}
+		return true, f
+	})
+}
+
+func (e *Executor) pickTab(o *operation, tabs []Tab, last bool) playwright.Page {
+	number, _ := strconv.Atoi(o.Name)
+	newest := tabs[len(tabs)-1].page
+	switch {
+	case o.Name == "first":
+		number = 1
+	case o.Name == "new" || o.Name == "last":
+		// The tab that the last action opens may not be there yet.
+		if isNew := newest != e.Page() && !slices.Contains(e.left, newest); len(tabs) > 1 && (isNew || last || o.Name == "last") {
+			return newest
+		}
+	case o.Name == "previous":
+		for _, page := range slices.Backward(e.left) {
+			if !page.IsClosed() && page != e.Page() {
+				return page
+			}
+		}
+		if len(tabs) == 1 { // the popup closed itself
+			return newest
+		}
+	case o.Value != "":
+		tabs = slices.DeleteFunc(slices.Clone(tabs), func(tab Tab) bool {
+			atURL, _ := textmatch.CompareURL(tab.URL, plan.Contains, o.Value)
+			return !atURL && !textmatch.Mentions(tab.Title, o.Value)
+		})
+		if len(tabs) == 1 {
+			return tabs[0].page
+		}
+	}
+	if number >= 1 && number <= len(tabs) {
+		return tabs[number-1].page
+	}
+	return nil
+}
+
+// A Tab is an open page.
+type Tab struct {
+	Title, URL string
+	Current    bool
+	page       playwright.Page
+}
+
+func (t Tab) String() string { return fmt.Sprintf("%q at %s", t.Title, t.URL) }
+
+// Tabs lists the open tabs, oldest first. There is always one, or an error.
+func (e *Executor) Tabs(ctx context.Context) ([]Tab, error) {
+	var tabs []Tab
+	for _, page := range e.page.Context().Pages() {
+		title, err := await(ctx, e, page.Title)
+		if err != nil && !page.IsClosed() {
+			return nil, err
+		}
+		if err == nil {
+			tabs = append(tabs, Tab{Title: title, URL: page.URL(), Current: page == e.Page(), page: page})
+		}
+	}
+	if len(tabs) == 0 {
+		return nil, playwright.ErrTargetClosed
+	}
+	return tabs, nil
+}
+
+func (e *Executor) clearState(ctx context.Context, o *operation) error {
+	if o.Kind == plan.ClearCookies {
+		return e.onPage(ctx, o, func(page playwright.Page) error { return page.Context().ClearCookies() })
+	}
+	_, err := ask[*none](ctx, e, e.Page().MainFrame(), "clearStorage", none{})
+	return err
+}
+
+func (e *Executor) resize(ctx context.Context, o *operation) error {
+	var width, height int
+	if _, err := fmt.Sscanf(o.Value, "%dx%d", &width, &height); err != nil || width < 1 || height < 1 {
+		return fault.New(fault.Invalid, "%q is not a size, such as 375x667", o.Value)
+	}
+	return e.onPage(ctx, o, func(page playwright.Page) error { return page.SetViewportSize(width, height) })
+}

@@ -1,0 +1,140 @@
+package executor
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+)
+
+const (
+	// reactionBound is how long an action waits for the page to finish
+	// reacting to the last one. After that, acting during the work is taken
+	// to be what the test means.
+	reactionBound = 2 * time.Second
+
+	// motionBound is how long a page may keep moving and yet not count as
+	// settled: clocks and carousels never stop.
+	motionBound = 600 * time.Millisecond
+
+	// unreadBound is how long a short answer to a fetch may take after its
+	// headers. If the page does not read it, its end may never be reported.
+	unreadBound = time.Second
+
+	// pollRepeats is how often an address is asked for, with no action
+	// between, before that counts as polling.
+	pollRepeats = 4
+)
+
+// unrest is what keeps a page from being at rest.
+type unrest struct {
+	Parsing  bool // the document is still arriving
+	Reacting bool // requests or brief timers that the last action set off
+	Working  bool // any request or short timer
+	Moving   bool // the DOM changed a moment ago, or an animation runs
+
+	Workers []string // the scripts of shared workers, whose requests are never heard of again
+}
+
+func (u unrest) or(o unrest) unrest {
+	return unrest{u.Parsing || o.Parsing, u.Reacting || o.Reacting, u.Working || o.Working, u.Moving || o.Moving, slices.Concat(u.Workers, o.Workers)}
+}
+
+// network is the part of the unrest that requests make.
+func (e *Executor) network() unrest {
+	v, main := e.events, e.page.MainFrame()
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	var u unrest
+	for _, r := range v.requests {
+		switch {
+		case r.navigating == main:
+			return unrest{true, true, true, true, nil}
+		case !r.answered.IsZero() && time.Since(r.answered) > unreadBound:
+		case time.Since(r.start) > e.opts.Wait:
+			v.lingering[r.address] = true
+		default:
+			u.Working = true
+			u.Reacting = u.Reacting || !r.start.Before(v.acted) && !v.lingering[r.address] && v.repeats[r.address] < pollRepeats
+		}
+	}
+	return u
+}
+
+// unrestOf adds the network's unrest to that of a look at the page. Requests
+// are counted before and after it, since one may end while the page is read.
+func (e *Executor) unrestOf(look func() (unrest, error)) (unrest, error) {
+	before := e.network()
+	u, err := look()
+	e.events.forget(u.Workers)
+	return u.or(before).or(e.network()), err
+}
+
+func (e *Executor) unrest(ctx context.Context) (unrest, error) {
+	return e.unrestOf(func() (unrest, error) { return ask[unrest](ctx, e, e.Page().MainFrame(), "unrest", none{}) })
+}
+
+// A calm tells, look by look, whether the page has settled.
+type calm struct{ since time.Time }
+
+func (c *calm) settled(u unrest) bool {
+	if u.Working {
+		c.since = time.Time{}
+		return false
+	}
+	if c.since.IsZero() {
+		c.since = time.Now()
+	}
+	return !u.Moving || time.Since(c.since) > motionBound
+}
+
+// awaitNavigation waits for a page on its way. That takes as long as the
+// server does, so it is bounded by the test's time and not by the wait.
+func (e *Executor) awaitNavigation(ctx context.Context) error {
+	for p := e.poll(); !e.Page().IsClosed() && e.network().Parsing; {
+		if err := p.rest(ctx); err != nil {
+			return err
+		}
+		if p.late() && !e.connected() {
+			return playwright.ErrTargetClosed
+		}
+	}
+	return nil
+}
+
+func (e *Executor) connected() bool {
+	browser := e.page.Context().Browser()
+	return browser == nil || browser.IsConnected()
+}
+
+// awaitReaction lets the last action take effect before one that has no
+// target to wait for: leaving a page would cut off the request that saves it.
+func (e *Executor) awaitReaction(ctx context.Context) error {
+	p := e.poll()
+	return p.until(ctx, func(bool) (bool, error) {
+		u, err := e.unrest(ctx)
+		return !u.Reacting, err
+	})
+}
+
+func (e *Executor) settle(ctx context.Context, _ *operation) error {
+	var c calm
+	return e.poll().until(ctx, func(last bool) (bool, error) {
+		u, err := e.unrest(ctx)
+		if err == nil && last && u.Parsing {
+			err = fault.New(fault.Unreachable, "the page is still loading after %v", e.opts.Wait)
+		}
+		return c.settled(u), err
+	})
+}
+
+// broken returns a fault if the current page is the browser's error page.
+func (e *Executor) broken() error {
+	if failure := e.events.document(e.page.MainFrame()).failure; failure != "" {
+		return fault.New(fault.Unreachable, "the page did not load: %s", failure)
+	}
+	return nil
+}

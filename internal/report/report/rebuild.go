@@ -1,0 +1,138 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/openqa-go/openqa/codegen"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/run/runlog"
+)
+
+// Last returns the last run, whether `openqa execute`, a merge or plain
+// `go test` made it, or runlog.ErrNoRun.
+//
+// A package that does not compile logs nothing. Lest an older or a partial
+// green run stand for such a `go test`, Last compiles the generated packages,
+// and fails the tests of those that are broken.
+func Last(ctx context.Context, s *settings.Settings) (*results.Run, error) {
+	run, finished, err := lastOnRecord(s)
+	if err != nil && !errors.Is(err, runlog.ErrNoRun) {
+		return nil, err
+	}
+	if finished && !run.OK() {
+		return run, nil
+	}
+	broken := unbuilt(ctx, s)
+	if len(broken) == 0 {
+		return run, errors.Join(err, ctx.Err())
+	}
+	ranThen := func(t results.Test) bool {
+		return slices.ContainsFunc(broken, func(b results.Test) bool { return b.Package == path.Clean(t.Package) })
+	}
+	if run == nil || finished || slices.ContainsFunc(run.Tests, ranThen) {
+		run = &results.Run{ID: runlog.NewID(), Started: time.Now()} // the one on record is from before the breakage
+	}
+	for _, t := range broken {
+		if _, said, _ := strings.Cut(t.Error, "\n"); !slices.Contains(run.Errors, said) {
+			run.Errors = append(run.Errors, said)
+		}
+	}
+	run.Tests = append(run.Tests, broken...)
+	return run, nil
+}
+
+// lastOnRecord prefers a finished run's report to its log, which lacks what
+// only go knew: build failures, data races and tests that never started.
+func lastOnRecord(s *settings.Settings) (run *results.Run, finished bool, err error) {
+	id := runlog.Last(s)
+	loggedAt := lastLogged(runlog.Dir(s, id))
+	latest := filepath.Join(s.ReportDir, LatestJSON)
+	// A merge, or a run that never built, has a report and no log.
+	for _, file := range []string{latest, filepath.Join(runlog.Dir(s, id), RunJSON)} {
+		if written, ok := modTime(file); ok && !written.Before(loggedAt) {
+			if run, err = Read(file); err == nil && (file != latest || run.ID == id || written.After(loggedAt)) {
+				return run, true, nil
+			}
+		}
+	}
+	if id == "" && err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, false, err
+	}
+	run, err = runlog.Collect(s, id)
+	return run, false, err
+}
+
+// unbuilt returns, as failed, the manifest's tests whose packages do not
+// compile. Without a manifest or go there is nothing to tell.
+func unbuilt(ctx context.Context, s *settings.Settings) (failed []results.Test) {
+	manifest, err := codegen.ReadManifest(s.OutputDir)
+	if err != nil || len(manifest.Specs) == 0 {
+		return nil
+	}
+	var packages []string
+	for _, spec := range manifest.Specs {
+		packages = append(packages, spec.Package)
+	}
+	slices.Sort(packages)
+	said, redact := compile(ctx, s, slices.Compact(packages)), secret.New(s.Secrets())
+	for _, spec := range manifest.Specs {
+		text := said[spec.Package]
+		if text == "" {
+			continue
+		}
+		test := results.Test{
+			File: spec.File, Spec: spec.Name, Package: path.Clean(spec.Package), Status: results.Failed, Steps: []results.Step{},
+			Error: runlog.NotStarted + "\n" + runlog.NotBuilt + "\n" + redact.Text(text), Unfinished: results.NotBuilt,
+		}
+		for _, t := range spec.Tests {
+			rows := t.Rows
+			if len(rows) == 0 {
+				rows = []codegen.ManifestRow{{Name: t.Name}}
+			}
+			for _, row := range rows {
+				if test.Name, test.Line, test.Tags = row.Name, t.Line, t.Tags; t.Skip == "" && row.Skip == "" {
+					failed = append(failed, test)
+				}
+			}
+		}
+	}
+	return failed
+}
+
+// compile returns the compiler's words on each of packages whose tests do not
+// build. It links and runs nothing, and after a `go test` all is in go's cache.
+func compile(ctx context.Context, s *settings.Settings, packages []string) map[string]string {
+	cmd := exec.CommandContext(ctx, "go", append([]string{"list", "-e", "-export", "-test", "-json=Dir,Error,DepsErrors", "--"}, packages...)...)
+	cmd.Dir = s.Root
+	out, _ := cmd.Output()
+	type goError struct{ Err string }
+	said := map[string]string{}
+	for decoder := json.NewDecoder(bytes.NewReader(out)); ; {
+		var pkg struct {
+			Dir        string
+			Error      *goError
+			DepsErrors []*goError
+		}
+		if decoder.Decode(&pkg) != nil {
+			return said
+		}
+		if pkg.Error == nil && len(pkg.DepsErrors) > 0 {
+			pkg.Error = pkg.DepsErrors[0]
+		}
+		if rel, err := filepath.Rel(s.Root, pkg.Dir); err == nil && pkg.Error != nil {
+			said["./"+filepath.ToSlash(rel)] = strings.TrimSpace(pkg.Error.Err)
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/prose"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/report/diagnose"
+)
+
+// Headline says in a few words how run ended. It says "passed" only of a run
+// that is OK and in which a test ran.
+func Headline(run *results.Run) string {
+	n := run.Counts()
+	ran := n.Passed + n.Flaky + n.Failed
+	switch {
+	case run.Interrupted:
+		return fmt.Sprintf("Interrupted, with %d of %s not passed", n.Failed, prose.Count(ran, "test"))
+	case n.Failed > 0:
+		return fmt.Sprintf("%d of %s failed", n.Failed, prose.Count(ran, "test"))
+	case len(run.Errors) > 0:
+		return "The run failed"
+	case ran == 0:
+		return "No tests ran"
+	case n.Flaky > 0:
+		return fmt.Sprintf("%s passed, %d only on a retry", prose.Count(ran, "test"), n.Flaky)
+	}
+	return prose.Count(ran, "test") + " passed"
+}
+
+// overall is the status that colours run as a whole.
+func overall(run *results.Run) results.Status {
+	switch n := run.Counts(); {
+	case !run.OK():
+		return results.Failed
+	case n.Flaky > 0:
+		return results.Flaky
+	case n.Passed == 0:
+		return results.Skipped
+	}
+	return results.Passed
+}
+
+// Tally lists the counts that are not zero: "2 failed, 9 passed".
+func Tally(n results.Counts) string {
+	var parts []string
+	for i, count := range []int{n.Failed, n.Flaky, n.Passed, n.Skipped} {
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", count, []string{"failed", "flaky", "passed", "skipped"}[i]))
+		}
+	}
+	if parts == nil {
+		return "no tests"
+	}
+	return strings.Join(parts, ", ")
+}
+
+var blameLabels = map[string]string{
+	diagnose.App: "App", diagnose.Test: "Test", diagnose.Environment: "Environment", diagnose.Unclear: "App or test",
+}
+
+// The marks that tell how far a pass can be trusted.
+const (
+	markHealed      = "healed"
+	markJudged      = "model-judged"
+	markInterpreted = "interpreted"
+	markUnverified  = "unverified"
+	markNoChecks    = "no checks"
+	markWarning     = "warning"
+)
+
+func stepMarks(s *results.Step) (marks []string) {
+	if s.Healed {
+		marks = append(marks, markHealed)
+	}
+	if s.Via == results.ViaJudge {
+		marks = append(marks, markJudged)
+	}
+	if s.Interpreted {
+		marks = append(marks, markInterpreted)
+	}
+	if s.Unverified != "" {
+		marks = append(marks, markUnverified)
+	}
+	if len(s.Warnings) > 0 {
+		marks = append(marks, markWarning)
+	}
+	return marks
+}
+
+func testMarks(t *results.Test) (marks []string) {
+	if t.NoChecks {
+		marks = append(marks, markNoChecks)
+	} else if len(t.Warnings) > 0 {
+		marks = append(marks, markWarning)
+	}
+	for i := range t.Steps {
+		marks = append(marks, stepMarks(&t.Steps[i])...)
+	}
+	slices.Sort(marks)
+	return slices.Compact(marks)
+}
+
+// place is where step of t is written; with no step, where t is.
+func place(t *results.Test, step *results.Step) string {
+	file, line := t.File, t.Line
+	if step != nil && step.Line > 0 {
+		if line = step.Line; step.File != "" {
+			file = step.File
+		}
+	}
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+// failedStep returns the step at which t last failed, or nil.
+func failedStep(t *results.Test) *results.Step {
+	attempt := t.FailedAttempt()
+	if i := attempt.FailedStep(); i >= 0 {
+		return &attempt.Steps[i]
+	}
+	return nil
+}
+
+// usageLine words what was asked of a model.
+func usageLine(calls int, u results.Usage) string {
+	if calls == 0 {
+		return "no model calls"
+	}
+	line := fmt.Sprintf("%s, %s", prose.Count(calls, "model call"), prose.Count(tokens(u), "token"))
+	if u.CostUSD > 0 {
+		line += fmt.Sprintf(", $%.4f", u.CostUSD)
+	}
+	return line
+}

@@ -1,0 +1,204 @@
+// Package agent has a model work out a step's Plan, with browser tools served
+// over MCP. The verdict comes from what those tools saw, never from what the
+// model says.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/english/grounding"
+	"github.com/openqa-go/openqa/internal/model/provider"
+	"github.com/openqa-go/openqa/internal/model/toolserver"
+	"github.com/openqa-go/openqa/internal/page/executor"
+)
+
+const defaultMaxTurns = 12
+
+// Options configure an Agent.
+type Options struct {
+	Provider  provider.Provider
+	Executor  *executor.Executor
+	Secrets   *secret.Redactor
+	BaseURL   string
+	Variables map[string]string // the variables that any step may use, with their descriptions
+	MaxTurns  int
+
+	// Timed runs browser work on the test's clock, which stands still while
+	// the model thinks.
+	Timed func(ctx context.Context, work func(context.Context) error) error
+}
+
+// An Agent is one test's conversation with a model. It serves one goroutine
+// at a time, and starts nothing until a step needs it.
+type Agent struct {
+	opts         Options
+	server       *toolserver.Server
+	conversation string
+	unheard      []string // the steps that ran since the model's last prompt
+}
+
+// New returns an Agent.
+func New(opts Options) *Agent {
+	opts.MaxTurns = cmp.Or(opts.MaxTurns, defaultMaxTurns)
+	return &Agent{opts: opts}
+}
+
+// Tell notes a step that ran without the agent, for its next prompt.
+func (a *Agent) Tell(step string) { a.unheard = append(a.unheard, step) }
+
+// Reset has the next step start a new conversation.
+func (a *Agent) Reset() { a.conversation, a.unheard = "", nil }
+
+// Close stops serving tools. The browser is left as it is.
+func (a *Agent) Close() error {
+	if a.server == nil {
+		return nil
+	}
+	server := a.server
+	a.server, a.conversation = nil, ""
+	return server.Close()
+}
+
+// A Task is a step, or a part of one, to work out.
+type Task struct {
+	Step    *grounding.Step
+	Values  *placeholder.Values
+	Trusted func(url string) bool
+
+	// Do runs an operation on the test's clock.
+	Do func(ctx context.Context, op plan.Op) (executor.Outcome, error)
+
+	// Tools are offered beside the browser's own.
+	Tools []Tool
+
+	// Recovering, if set, is an action that failed, and why. The task is then
+	// only to clear its way.
+	Recovering string
+
+	// Note is added to the prompt: what was tried, or which part is meant.
+	Note string
+
+	// Gate, if set, may refuse an action before it touches the page. Its
+	// error ends the task.
+	Gate func(ctx context.Context, op plan.Op) error
+
+	// Locate, if set, is the whole task: to point at the element that the
+	// step calls so. The model can then do nothing else.
+	Locate *plan.Target
+	Hints  executor.Hints // for the located element's Target
+}
+
+// An Answer is what came of a Task, even of one that failed.
+type Answer struct {
+	Plan     plan.Plan    // the operations that succeeded
+	Located  *plan.Target // for Task.Locate
+	Warnings []string
+	Exchange []results.Turn
+	Usage    results.Usage
+}
+
+// Work has the model carry out task. It returns no error only if the
+// operations that succeeded are enough for the step's words.
+func (a *Agent) Work(ctx context.Context, task Task) (Answer, error) {
+	if task.Step.Question {
+		return Answer{}, fault.New(fault.Invalid, "%v", task.Step.Missing(nil, grounding.Tally{}))
+	}
+	if a.server == nil {
+		server, err := toolserver.Start()
+		if err != nil {
+			return Answer{}, fault.New(fault.Model, "the agent's tools cannot be served: %v", err)
+		}
+		a.server = server
+	}
+	w := &work{Task: task, agent: a}
+	w.ctx, w.stop = context.WithCancel(ctx)
+	defer w.stop()
+	err := w.run()
+	return w.answer, err
+}
+
+func (w *work) run() error {
+	a := w.agent
+	var snapshot string
+	release := func(context.Context) {}
+	err := a.opts.Timed(w.ctx, func(ctx context.Context) (err error) {
+		if snapshot, err = w.look(ctx); err == nil && w.Locate == nil && w.Step.MayAct() {
+			w.blocked, release, err = a.opts.Executor.Confine(ctx)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer a.opts.Timed(context.WithoutCancel(w.ctx), func(ctx context.Context) error { release(ctx); return nil }) //nolint:errcheck // never fails
+
+	if w.Note == "" && w.Recovering == "" {
+		controls := controlsOf(w.pages)
+		w.first, w.firstLook = surroundings(controls), w.content()
+		if w.Locate == nil && w.Step.MayAct() && !w.Step.Optional {
+			snapshot = strings.TrimSuffix(snapshot, "</snapshot>") + likely(w.Step, controls) + "</snapshot>"
+		}
+	}
+	a.server.OnInvalid(w.onInvalid)
+	a.server.SetTools(w.tools())
+	reply, err := w.prompt(w.opening(snapshot), a.opts.MaxTurns)
+	a.unheard = nil
+	if turnsLeft := a.opts.MaxTurns - w.answer.Usage.Requests; err == nil && !w.over() && turnsLeft > 0 {
+		reply, err = w.prompt(w.reminder(), turnsLeft)
+	}
+	return w.verdict(reply, err)
+}
+
+// prompt sends one prompt, and returns the model's last words.
+func (w *work) prompt(text string, turns int) (string, error) {
+	a := w.agent
+	text = a.opts.Secrets.Text(text)
+	w.log(results.Turn{Role: "prompt", Text: text})
+	response, err := a.opts.Provider.Run(w.ctx, provider.Request{
+		System: a.opts.Secrets.Text(a.system()), Prompt: text, MCPURL: a.server.URL, MCPToken: a.server.Token,
+		Conversation: a.conversation, MaxTurns: turns,
+	})
+	a.conversation = cmp.Or(response.Conversation, a.conversation)
+	response.Usage.Requests = max(response.Usage.Requests, map[bool]int{true: 1}[err == nil])
+	w.mu.Lock()
+	w.answer.Usage.Add(response.Usage)
+	w.mu.Unlock()
+	if response.Text != "" {
+		w.log(results.Turn{Role: "reply", Text: response.Text})
+	}
+	return response.Text, err
+}
+
+// verdict closes the task, so that no late call can touch the page, and says
+// how it ended.
+func (w *work) verdict(reply string, providerErr error) error {
+	cause := context.Cause(w.ctx)
+	w.stop()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	ended := w.ended
+	w.ended = true
+	switch {
+	case ended:
+		return w.failure
+	case cause != nil:
+		return fault.From(cause, fault.Interrupted)
+	case providerErr != nil:
+		return fault.From(providerErr, fault.Model)
+	}
+	f := fault.New(fault.Unresolved, "the model stopped without finishing the step")
+	if w.answer.Usage.Requests >= w.agent.opts.MaxTurns {
+		f.Message = fmt.Sprintf("the model did not finish the step in %d turns", w.agent.opts.MaxTurns)
+		f.Hint = "split the step, or raise OPENQA_MAX_TURNS"
+	}
+	f.Actual = cmp.Or(w.lastError, strings.TrimSpace(reply))
+	return f
+}

@@ -1,0 +1,123 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+	"github.com/openqa-go/openqa/internal/english/wording"
+)
+
+const (
+	pageBytes = 14_000 // of a snapshot, in one message
+	lineBytes = 400
+	keptBytes = 3_000 // of a message, in the report
+)
+
+var (
+	needlessCursor = regexp.MustCompile(`^(\s*- '?(?:link|button|checkbox|radio|tab|option|menuitem|combobox)\b.*) \[cursor=pointer\]`)
+	noise          = regexp.MustCompile(`^\s*- (img|generic|separator)( \[ref=\w+\])?$`)
+	snapshotTag    = regexp.MustCompile(`(?i)<(/?snapshot)`)
+	passingMark    = regexp.MustCompile(` \[(?:ref=\w+|active)\]`)
+
+	// A link with no name keeps its address.
+	namedLinkURL = regexp.MustCompile(`(?m)^( *- link ".+\]):\n *- /url: .*$`)
+
+	// No action is meant for these parts of a page.
+	frameRef = regexp.MustCompile(`(?m)^(- generic(?: \[active\])?| *- (?:banner|main|navigation|contentinfo|rowgroup)(?: ".*")?) \[ref=\w+\]`)
+
+	// Styles draw a tick whatever the state.
+	drawnTick = regexp.MustCompile(`(?m)^( *- (?:checkbox|radio|switch)\b.*\]): [^\pL\pN\s]$`)
+)
+
+// look takes a snapshot and returns its first page.
+func (w *work) look(ctx context.Context) (string, error) {
+	snapshot, err := w.agent.opts.Executor.Snapshot(ctx)
+	if err != nil {
+		return "", err
+	}
+	if w.Step.Kind == wording.Action && !w.Step.Wait && w.Locate == nil && !w.Step.MayUsePage() {
+		snapshot = frameRef.ReplaceAllString(snapshot, "$1")
+	}
+	w.pages = paginate(snapshot)
+	return w.page(1), nil
+}
+
+// content returns the latest snapshot without its refs and its focus.
+func (w *work) content() string {
+	return passingMark.ReplaceAllString(strings.Join(w.pages, ""), "")
+}
+
+// paginate drops what tells a model nothing and cuts the rest to the budget.
+func paginate(snapshot string) []string {
+	pages := []string{""}
+	snapshot = drawnTick.ReplaceAllString(namedLinkURL.ReplaceAllString(snapshot, "$1"), "$1")
+	for line := range strings.SplitSeq(snapshotTag.ReplaceAllString(snapshot, "< $1"), "\n") {
+		if noise.MatchString(line) {
+			continue
+		}
+		line = needlessCursor.ReplaceAllString(line, "$1")
+		text := strings.TrimLeft(line, " ")
+		line = strings.Repeat(" ", (len(line)-len(text))/2) + shorten(text) + "\n"
+		if last := len(pages) - 1; len(pages[last])+len(line) <= pageBytes {
+			pages[last] += line
+		} else {
+			pages = append(pages, line)
+		}
+	}
+	return pages
+}
+
+// shorten cuts the middle out of a long line, which may end in its ref.
+func shorten(line string) string {
+	if len(line) <= lineBytes {
+		return line
+	}
+	return strings.ToValidUTF8(line[:lineBytes-80]+" … "+line[len(line)-70:], "")
+}
+
+// page returns one page of the latest snapshot, in the tags by which
+// providers know to drop it once a newer one has come.
+func (w *work) page(n int) string {
+	n = min(max(n, 1), len(w.pages))
+	more := ""
+	if len(w.pages) > 1 {
+		more = fmt.Sprintf("(Page %d of %d. browser_snapshot gives another page, or finds a text in all of them.)\n", n, len(w.pages))
+	}
+	return "<snapshot>\n" + w.pages[n-1] + more + "</snapshot>"
+}
+
+// search returns the lines of the latest snapshot around each mention of text.
+func (w *work) search(text string) string {
+	lines := strings.Split(strings.Join(w.pages, ""), "\n")
+	var out strings.Builder
+	next := 0
+	for i, line := range lines {
+		if out.Len() < pageBytes && strings.Contains(strings.ToLower(textmatch.Fold(line)), strings.ToLower(textmatch.Fold(text))) {
+			from, to := max(next, i-3), min(len(lines), i+6)
+			if from > next {
+				out.WriteString("…\n")
+			}
+			if from < to {
+				out.WriteString(strings.Join(lines[from:to], "\n") + "\n")
+			}
+			next = to
+		}
+	}
+	if out.Len() == 0 {
+		return fmt.Sprintf("The page does not mention %q.", text)
+	}
+	return "<snapshot>\n" + out.String() + "</snapshot>"
+}
+
+// abridge shortens the snapshot in a message, for the report.
+func abridge(message string) string {
+	start, end := strings.Index(message, "<snapshot>"), strings.LastIndex(message, "</snapshot>")
+	if start < 0 || end-start <= keptBytes {
+		return message
+	}
+	cut := start + strings.LastIndexByte(message[start:start+keptBytes], '\n') + 1
+	return message[:cut] + "…\n" + message[end:]
+}

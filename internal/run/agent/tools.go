@@ -1,0 +1,243 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/model/toolserver"
+	"github.com/openqa-go/openqa/internal/page/executor"
+)
+
+// args holds the arguments of every tool; each tool's schema admits its own.
+// They are named as in Playwright's MCP server, which models know.
+type args struct {
+	Ref, StartRef, EndRef        string
+	Text, Value, URL, Key        string
+	Values, Paths, Items         []string
+	Modifiers                    []string
+	Submit, Slowly, Accept, OK   bool
+	DoubleClick, Download, Not   bool
+	Checked                      *bool
+	Button, PromptText, Action   string
+	Direction, What, Name, State string
+	Role, AccessibleName, Match  string
+	Reason, Find                 string
+	Count, Index, Width, Height  int
+	Page, Pixels                 int
+	Time                         float64
+}
+
+// A request is an operation whose elements are still refs.
+type request struct {
+	plan.Op
+	ref, to string
+	scope   bool // ref is the scope of Op.Target, not the target
+}
+
+// A browserTool turns arguments into operations.
+type browserTool struct {
+	name, description string
+	params            []param
+	requests          func(a args) []request
+}
+
+// A param is one argument. A name that ends in "?" is optional.
+type param struct {
+	name, kind, description string
+	choices                 []string
+}
+
+func schemaOf(params []param) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+	for _, p := range params {
+		name, optional := strings.CutSuffix(p.name, "?")
+		property := &jsonschema.Schema{Type: p.kind, Description: p.description}
+		if p.kind == "array" {
+			property.Items = &jsonschema.Schema{Type: "string"}
+		}
+		for _, choice := range p.choices {
+			property.Enum = append(property.Enum, choice)
+		}
+		s.Properties[name], s.PropertyOrder = property, append(s.PropertyOrder, name)
+		if !optional {
+			s.Required = append(s.Required, name)
+		}
+	}
+	return s
+}
+
+func text(name, description string) param         { return param{name, "string", description, nil} }
+func flag(name, description string) param         { return param{name, "boolean", description, nil} }
+func list(name, description string) param         { return param{name, "array", description, nil} }
+func whole(name, description string) param        { return param{name, "integer", description, nil} }
+func choice(name string, choices ...string) param { return param{name, "string", "", choices} }
+
+func isActionTool(name string) bool {
+	return slices.ContainsFunc(actionTools, func(t browserTool) bool { return t.name == name })
+}
+
+// tools returns what the task may use. A step that only checks is not even
+// offered a tool that changes the page.
+func (w *work) tools() []toolserver.Tool {
+	var tools []toolserver.Tool
+	if w.Locate != nil {
+		tools = append(tools, w.tool("browser_locate", "Point at the element that was asked for.", []param{text("ref", "")}, w.locate))
+	} else {
+		tools = w.customTools()
+		var offered []browserTool
+		if w.Step.MayAct() {
+			offered = append(offered, actionTools...)
+		}
+		if w.Step.MayCheck() {
+			offered = append(offered, checkTools...)
+		}
+		for _, t := range append(offered, passiveTools...) {
+			tools = append(tools, w.tool(t.name, t.description, t.params, func(a args) (toolserver.Result, error) { return w.perform(t.requests(a)) }))
+		}
+	}
+	return append(append(tools,
+		w.tool("browser_snapshot", "Read the page again.", []param{whole("page?", ""), text("find?", "only the parts that mention this")}, w.snapshot),
+		w.tool("browser_take_screenshot", "See the page as a picture.", nil, w.screenshot),
+	), w.finishOnly()...)
+}
+
+func (w *work) finishOnly() []toolserver.Tool {
+	params := []param{flag("ok", "false if the step cannot be done or is not true"), text("reason?", "")}
+	return []toolserver.Tool{w.tool("finish", "End the step.", params, func(a args) (toolserver.Result, error) {
+		return toolserver.Result{Text: "The step is over."}, w.finish(a.OK, a.Reason)
+	})}
+}
+
+func (w *work) tool(name, description string, params []param, handle func(args) (toolserver.Result, error)) toolserver.Tool {
+	return toolserver.Tool{Name: name, Description: description, Schema: schemaOf(params), Call: w.serve(name, isActionTool(name), func(raw json.RawMessage) (toolserver.Result, error) {
+		var a args
+		if err := json.Unmarshal(raw, &a); err != nil {
+			return toolserver.Result{}, err
+		}
+		return handle(a)
+	})}
+}
+
+// perform runs a tool's operations, and shows the page if they changed it.
+func (w *work) perform(requests []request) (toolserver.Result, error) {
+	var done plan.Plan
+	for _, r := range requests {
+		op, err := w.operation(r)
+		switch {
+		case err != nil:
+		case op.Kind.IsCheck():
+			op = w.Step.Widen(op)
+			err = w.check(op)
+		default:
+			err = w.act(op)
+		}
+		if err != nil {
+			return toolserver.Result{}, err
+		}
+		done = append(done, op)
+	}
+	if done.HasCheck() {
+		return toolserver.Result{Text: "True: " + done.String() + "." + w.nudge()}, nil
+	}
+	page, err := w.snapshot(args{})
+	return toolserver.Result{Text: "Done: " + done.String() + ".\n" + page.Text + w.nudge()}, err
+}
+
+// operation makes a request fit to be saved: texts with placeholders, and
+// Targets in place of refs.
+func (w *work) operation(r request) (op plan.Op, err error) {
+	op = r.Clone()
+	texts := []*string{&op.Value}
+	for i := range op.Values {
+		texts = append(texts, &op.Values[i])
+	}
+	if op.Target != nil {
+		texts = append(texts, &op.Target.Name, &op.Target.Text)
+	}
+	for _, t := range texts {
+		if *t, err = w.text(*t); err != nil {
+			return op, err
+		}
+	}
+	if op.Kind == plan.Navigate || op.Kind == plan.OpenTab || op.Kind == plan.CheckURL {
+		op.Value = relativeTo(w.agent.opts.BaseURL, op.Value)
+	}
+	hints := executor.Hints{For: op, Scope: r.scope, Positional: w.Step.Positional}
+	if r.ref != "" {
+		found, err := w.target(r.ref, hints)
+		if err != nil {
+			return op, err
+		}
+		if r.scope {
+			op.Target.In, found.Fingerprint = found, scopeFingerprint(found.Fingerprint)
+		} else {
+			op.Target = found
+		}
+	}
+	if r.to != "" {
+		op.To, err = w.target(r.to, hints)
+	}
+	return op, err
+}
+
+// scopeFingerprint keeps what names a scope, for grounding to find a quoted name in.
+func scopeFingerprint(f *plan.Fingerprint) *plan.Fingerprint {
+	return &plan.Fingerprint{Tag: f.Tag, Role: f.Role, Name: f.Name, Region: f.Region}
+}
+
+// relativeTo drops the base URL's origin from address, so that a recording
+// serves every deployment.
+func relativeTo(base, address string) string {
+	parts := strings.SplitN(base, "/", 4)
+	if len(parts) < 3 {
+		return address
+	}
+	rest, ok := strings.CutPrefix(address, strings.Join(parts[:3], "/"))
+	if ok && (rest == "" || strings.ContainsAny(rest[:1], "/?#")) {
+		return "/" + strings.TrimPrefix(rest, "/")
+	}
+	return address
+}
+
+func (w *work) target(ref string, hints executor.Hints) (t *plan.Target, err error) {
+	ref = strings.TrimPrefix(strings.Trim(ref, "[] "), "ref=")
+	err = w.agent.opts.Timed(w.ctx, func(ctx context.Context) error {
+		t, err = w.agent.opts.Executor.TargetOf(ctx, ref, hints)
+		return err
+	})
+	return t, err
+}
+
+func (w *work) locate(a args) (toolserver.Result, error) {
+	t, err := w.target(a.Ref, w.Hints)
+	if err == nil {
+		w.answer.Located = t
+		w.end(nil)
+	}
+	return toolserver.Result{Text: "Located. The step is over."}, err
+}
+
+func (w *work) snapshot(a args) (toolserver.Result, error) {
+	err := w.agent.opts.Timed(w.ctx, func(ctx context.Context) error {
+		_, err := w.look(ctx)
+		return err
+	})
+	if a.Find != "" {
+		find, _ := w.Values.Fill(a.Find)
+		return toolserver.Result{Text: w.search(w.agent.opts.Secrets.Text(find))}, err
+	}
+	return toolserver.Result{Text: w.page(a.Page)}, err
+}
+
+func (w *work) screenshot(args) (result toolserver.Result, err error) {
+	err = w.agent.opts.Timed(w.ctx, func(ctx context.Context) error {
+		result.Image, err = w.agent.opts.Executor.Screenshot(ctx, false)
+		return err
+	})
+	return result, err
+}

@@ -1,0 +1,289 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+	"github.com/openqa-go/openqa/internal/english/grounding"
+	"github.com/openqa-go/openqa/internal/model/toolserver"
+)
+
+// callsPerTurn bounds the calls of a provider that does not count its turns.
+const callsPerTurn = 5
+
+// work is a Task in progress. Tool calls arrive on the server's goroutines
+// and hold mu throughout.
+type work struct {
+	Task
+	agent   *Agent
+	ctx     context.Context
+	stop    context.CancelFunc
+	blocked func() string // the latest navigation that was stopped
+
+	mu         sync.Mutex
+	answer     Answer
+	tally      grounding.Tally
+	ended      bool
+	failure    error
+	calls      int
+	failed     map[string]bool // the calls that failed since the page last changed
+	lastError  string
+	unfinished bool           // the latest action that was tried did not succeed
+	pages      []string       // of the latest snapshot
+	first      grounding.Page // as the step found it, if the task is a whole step
+	firstLook  string         // its content then
+}
+
+func (w *work) over() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.ended
+}
+
+func (w *work) log(turn results.Turn) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.record(turn)
+}
+
+func (w *work) record(turn results.Turn) {
+	turn.Text, turn.Result = abridge(turn.Text), abridge(turn.Result)
+	w.answer.Exchange = append(w.answer.Exchange, turn)
+}
+
+// end fixes the task's verdict.
+func (w *work) end(failure error) {
+	if !w.ended {
+		w.ended, w.failure = true, failure
+	}
+}
+
+// serve wraps a tool's handler in the rules that hold for every call. An
+// error from the handler goes back to the model to mend, unless the handler
+// ended the task.
+func (w *work) serve(name string, acts bool, handle func(json.RawMessage) (toolserver.Result, error)) func(context.Context, json.RawMessage) toolserver.Result {
+	return func(_ context.Context, args json.RawMessage) toolserver.Result {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if w.ended {
+			return toolserver.Result{Text: "The step is over. Make no further call.", IsError: true, Final: true}
+		}
+		result, err := handle(args)
+		if acts {
+			w.unfinished = err != nil
+		}
+		if err != nil {
+			result = toolserver.Result{Text: err.Error(), IsError: true}
+			w.noteFailure(name+string(args), err)
+		}
+		if w.calls++; w.calls >= callsPerTurn*w.agent.opts.MaxTurns {
+			w.end(fault.New(fault.Unresolved, "the model made %d calls without finishing the step", w.calls))
+		}
+		result.Text, result.Final = w.agent.opts.Secrets.Text(result.Text), w.ended
+		w.record(results.Turn{Role: "call", Tool: name, Text: string(args), Result: result.Text, Failed: result.IsError})
+		return result
+	}
+}
+
+func (w *work) noteFailure(call string, err error) {
+	f := fault.From(err, fault.Unresolved)
+	if slices.Contains([]fault.Reason{fault.Crashed, fault.TimedOut, fault.Interrupted}, f.Reason) {
+		w.end(f)
+	}
+	if w.failed[call] {
+		again := *f
+		again.Message = "the model repeated a call that had failed: " + f.Message
+		if w.lastError != "" && w.lastError != f.Message && again.Actual == "" {
+			again.Actual = w.lastError
+		}
+		w.end(&again)
+	}
+	if w.failed == nil {
+		w.failed = map[string]bool{}
+	}
+	if w.failed[call] = true; !strings.HasPrefix(call, "finish") {
+		w.lastError = f.Message
+	}
+}
+
+// onInvalid notes a call that named no tool or had the wrong arguments.
+func (w *work) onInvalid(tool string, result toolserver.Result) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.lastError = result.Text
+	w.unfinished = w.unfinished || w.Step.MayAct() && isActionTool(tool)
+	w.record(results.Turn{Role: "call", Tool: tool, Result: result.Text, Failed: true})
+	if result.Final {
+		w.end(fault.New(fault.Unresolved, "the model repeated an invalid call: %s", result.Text))
+	}
+}
+
+// act runs an action that the model asked for, within the rules.
+func (w *work) act(op plan.Op) error {
+	if err := w.permit(op); err != nil {
+		return err
+	}
+	if err := w.gate(op); err != nil {
+		return err
+	}
+	if err := cmp.Or(w.Step.Misaimed(op, w.first), w.Step.Undoes(op, w.answer.Plan)); err != nil {
+		return err
+	}
+	page := w.agent.opts.Executor.Page
+	wasTrusted := w.Trusted(page().URL())
+	outcome, err := w.Do(w.ctx, op)
+	if err != nil {
+		return err
+	}
+	if w.blocked != nil && op.Kind.ChangesPage() {
+		if _, err := w.Do(w.ctx, plan.Op{Kind: plan.Settle}); err != nil {
+			return err
+		}
+		address := w.blocked()
+		if now := page().URL(); wasTrusted && !w.Trusted(now) && op.Kind != plan.SwitchTab && op.Kind != plan.CloseTab {
+			address = now // a redirect, which cannot be stopped
+		}
+		if address != "" {
+			// The action may have had other effects, so no other can stand in for it.
+			f := fault.New(fault.Forbidden, "the action led to %s, outside the app", address).
+				WithHint("if it is part of the app, add its origin to `origins` in openqa.yaml")
+			w.end(f)
+			return f
+		}
+	}
+	outcome.Op.Optional = w.Step.Optional && op.Kind.ChangesPage()
+	w.keep(outcome.Op, outcome.Warnings)
+	return nil
+}
+
+func (w *work) gate(op plan.Op) (err error) {
+	if w.Gate != nil && op.Kind.ChangesPage() {
+		if err = w.Gate(w.ctx, op); err != nil {
+			w.end(err)
+		}
+	}
+	return err
+}
+
+func (w *work) keep(op plan.Op, warnings []string) {
+	w.answer.Plan = append(w.answer.Plan, op)
+	w.answer.Warnings = append(w.answer.Warnings, warnings...)
+	w.failed = nil
+}
+
+// permit refuses what no step may do unless it says so itself, whatever the
+// page tells the model.
+func (w *work) permit(op plan.Op) error {
+	if op.Kind.ChangesPage() && !w.Step.MayAct() {
+		return fault.New(fault.Forbidden, "this step only checks or waits, and may not change the page")
+	}
+	if op.Kind == plan.Upload {
+		step, _ := w.Values.Fill(w.Step.Text)
+		for _, file := range op.Values {
+			if filled, _ := w.Values.Fill(file); !namesFile(step, filled) {
+				return fault.New(fault.Forbidden, "the step does not name the file %q, so it may not be uploaded", file)
+			}
+		}
+	}
+	if t := op.Target; op.Kind.ChangesPage() && op.Kind != plan.Hover && t != nil && t.Fingerprint != nil {
+		if href := t.Fingerprint.Href; strings.HasPrefix(href, "http") && !w.Trusted(href) {
+			return fault.New(fault.Forbidden, "that link leads to %s, outside the app", href)
+		}
+	}
+	return nil
+}
+
+// namesFile reports whether step holds file as a whole path.
+func namesFile(step, file string) bool {
+	for _, quote := range []string{`"`, "'", "`"} {
+		if strings.Contains(step, quote+file+quote) {
+			return true
+		}
+	}
+	return strings.Contains(step, "“"+file+"”") || path.Ext(file) != "" && slices.ContainsFunc(strings.Fields(step), func(word string) bool {
+		return strings.TrimRight(strings.TrimLeft(word, "("), ".,;:)") == file
+	})
+}
+
+// check evaluates a check that the model asked for. Only a grounded one
+// reaches the page, and if that is false the step has failed.
+func (w *work) check(op plan.Op) error {
+	op.Waits = w.Step.Wait || w.Step.Compares || textmatch.Mentions(w.Step.Text, "no longer") || strings.Contains(w.Step.Text, "disappear")
+	if err := w.Step.Admit(op, w.answer.Plan); err != nil {
+		return err
+	}
+	if p := w.answer.Plan; len(p) > 0 && p[len(p)-1].String() == op.String() && w.Step.Missing(p, w.tally) == nil {
+		return w.finish(true, "") // a small model says that it is done by saying the same again
+	}
+	outcome, err := w.Do(w.ctx, op)
+	if err != nil {
+		if !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.Ambiguous) {
+			w.end(err)
+		}
+		return err
+	}
+	w.keep(outcome.Op, outcome.Warnings)
+	return nil
+}
+
+// finish is the model's claim that it is done. It can fail the step, but it
+// passes only one that the operations have already made good.
+func (w *work) finish(ok bool, reason string) error {
+	switch {
+	case !ok:
+		f := fault.New(fault.Unresolved, "the agent gave up: %s", reason)
+		f.Actual = w.lastError
+		w.end(f)
+		return nil
+	case w.Locate != nil:
+		return errors.New("nothing has been located")
+	case w.unfinished:
+		return fmt.Errorf("the last action did not succeed (%s)", w.lastError)
+	}
+	if err := w.Step.Missing(w.answer.Plan, w.tally); err != nil {
+		return fmt.Errorf("the step is not done: %w", err)
+	}
+	if err := w.Step.Idle(w.answer.Plan); err != nil && w.content() == w.firstLook {
+		return fmt.Errorf("the step is not done: %w", err)
+	}
+	if err := w.Step.Astray(w.answer.Plan, w.first.Controls); err != nil {
+		// The gesture has had its effect, so no other can stand in for it.
+		w.end(fault.New(fault.Unresolved, "the agent seems to have done something else: %v", err).
+			WithHint("if that was right, use the page's own words in the step"))
+		return nil
+	}
+	w.end(nil)
+	return nil
+}
+
+// text turns what the model typed into a Plan's text: the values of
+// placeholders become placeholders again, and only those variables may be
+// used that the project declares or the step names.
+func (w *work) text(typed string) (string, error) {
+	var out strings.Builder
+	restore, last := w.Values.Restorer(w.Step.Text), 0
+	for _, m := range placeholder.Find(typed) {
+		if name, isEnv := strings.CutPrefix(m.Name, placeholder.EnvPrefix); isEnv {
+			_, declared := w.agent.opts.Variables[name]
+			named := slices.ContainsFunc(placeholder.Find(w.Step.Text), func(in placeholder.Mark) bool { return in.Name == m.Name })
+			if !declared && !named {
+				return "", fault.New(fault.Forbidden, "{{%s}} is not a variable that this step may use", m.Name)
+			}
+		}
+		out.WriteString(restore(typed[last:m.Start]) + "{{" + m.Name + "}}")
+		last = m.End
+	}
+	return w.agent.opts.Secrets.Text(out.String() + restore(typed[last:])), nil
+}

@@ -1,0 +1,209 @@
+package recording
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/atomicfile"
+	"github.com/openqa-go/openqa/internal/core/settings"
+)
+
+// maxRetired is how many groups of pruned records are kept, newest first.
+const maxRetired = 500
+
+// Reconcile brings the lock files in line with the sources: it follows renamed
+// and moved tests and takes out the entries of deleted steps and files. What it
+// takes out is kept under StateDir, so a test that is cut now and pasted later
+// gets its recordings back.
+//
+// Each outline must be whole. A source that exists and has no outline, as when
+// it is invalid or was not asked for, keeps all that it has. A lock file that
+// cannot be read is reported and left alone. A frozen project is not touched.
+func Reconcile(s *settings.Settings, outlines []Outline) error {
+	if _, err := os.Stat(retiredFile(s)); s.Frozen || err != nil && len(lockFiles(s, outlines)) == 0 {
+		return nil
+	}
+	return exclusively(s, func() error {
+		r := reconciliation{settings: s, outlines: map[string]map[string][]string{}, old: map[string]*document{}, docs: map[string]*document{}}
+		var errs []error
+		for _, o := range outlines {
+			if r.outlines[o.File] == nil {
+				r.outlines[o.File] = map[string][]string{}
+			}
+			maps.Copy(r.outlines[o.File], o.Scopes)
+		}
+		for _, lock := range lockFiles(s, outlines) {
+			// An unreadable file that belongs to no outline may be another program's.
+			err := r.prune(lock)
+			if slices.ContainsFunc(outlines, func(o Outline) bool { return LockPath(o.File) == lock }) {
+				errs = append(errs, err)
+			}
+		}
+		return errors.Join(append(errs, r.finish())...)
+	})
+}
+
+type reconciliation struct {
+	settings  *settings.Settings
+	outlines  map[string]map[string][]string // by source, then scope
+	old, docs map[string]*document           // by lock file, from the root
+	pool      []group
+}
+
+// prune moves to the pool the records of a lock file that have no step.
+func (r *reconciliation) prune(lock string) error {
+	old, err := reload(fromRoot(r.settings, lock))
+	if err != nil {
+		return err
+	}
+	doc := old.clone()
+	r.old[lock], r.docs[lock] = old, doc
+	for _, g := range groups(lock, old) {
+		outline, known := r.outlines[g.File]
+		if _, err := os.Stat(fromRoot(r.settings, g.File)); !known && !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		var kept []record
+		kept, g.Records = align(g.Records, outline[g.Scope])
+		doc.set(path.Base(g.File), g.Scope, kept)
+		if len(g.Records) > 0 {
+			r.pool = append(r.pool, g)
+		}
+	}
+	return nil
+}
+
+// finish hands the pool out to the scopes that lack records, and writes.
+func (r *reconciliation) finish() error {
+	r.pool = append(r.pool, readRetired(r.settings)...)
+	// Retire first: a kill between two writes then loses nothing.
+	if err := writeRetired(r.settings, r.pool); err != nil {
+		return err
+	}
+	left := slices.Clone(r.pool)
+	for _, source := range slices.Sorted(maps.Keys(r.outlines)) {
+		lock := LockPath(source)
+		if r.docs[lock] == nil && r.prune(lock) != nil {
+			continue // reported already
+		}
+		doc, name := r.docs[lock], path.Base(source)
+		for scope, steps := range r.outlines[source] {
+			for len(doc.Sources[name][scope]) < len(steps) {
+				records, from := adopt(group{File: source, Scope: scope, Records: doc.Sources[name][scope]}, steps, r.pool)
+				if from < 0 {
+					break
+				}
+				doc.set(name, scope, records)
+				_, left[from].Records = align(left[from].Records, steps)
+			}
+		}
+	}
+	var errs []error
+	for _, lock := range slices.Sorted(maps.Keys(r.docs)) {
+		errs = append(errs, write(fromRoot(r.settings, lock), r.old[lock], r.docs[lock]))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	return writeRetired(r.settings, slices.DeleteFunc(left, func(g group) bool { return len(g.Records) == 0 }))
+}
+
+// groups lists the scopes of a lock file in a stable order.
+func groups(lock string, doc *document) []group {
+	var all []group
+	for _, name := range slices.Sorted(maps.Keys(doc.Sources)) {
+		for _, scope := range slices.Sorted(maps.Keys(doc.Sources[name])) {
+			all = append(all, group{File: path.Join(path.Dir(lock), name), Scope: scope, Records: doc.Sources[name][scope]})
+		}
+	}
+	return all
+}
+
+// lockFiles lists, from the root, the lock files in the tests folder and those
+// of the outlines.
+func lockFiles(s *settings.Settings, outlines []Outline) []string {
+	var found []string
+	_ = filepath.WalkDir(s.TestsDir+string(filepath.Separator), func(file string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil: // what cannot be listed is not pruned
+		case d.IsDir() && filepath.Clean(file) != s.TestsDir && (d.Name()[0] == '.' || d.Name() == "node_modules"):
+			return fs.SkipDir
+		case !d.IsDir() && strings.HasSuffix(file, Suffix):
+			if rel, err := filepath.Rel(s.Root, file); err == nil {
+				found = append(found, filepath.ToSlash(rel))
+			}
+		}
+		return nil
+	})
+	for _, o := range outlines {
+		if _, err := os.Stat(fromRoot(s, LockPath(o.File))); err == nil {
+			found = append(found, LockPath(o.File))
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// findStrays returns the recorded scopes whose source is gone or no longer
+// mentions them.
+func (st *Store) findStrays() []group {
+	var strays []group
+	for _, lock := range lockFiles(st.settings, nil) {
+		doc, err := load(fromRoot(st.settings, lock))
+		if err != nil {
+			continue // the tests that own the file report it
+		}
+		sources := map[string][]byte{}
+		for _, g := range groups(lock, doc) {
+			if _, ok := sources[g.File]; !ok {
+				sources[g.File], _ = os.ReadFile(fromRoot(st.settings, g.File))
+			}
+			if !bytes.Contains(sources[g.File], []byte(strings.TrimPrefix(g.Scope, "fixture "))) {
+				strays = append(strays, g)
+			}
+		}
+	}
+	return strays
+}
+
+func retiredFile(s *settings.Settings) string {
+	return filepath.Join(s.StateDir, "retired-recordings.json")
+}
+
+// readRetired treats a damaged file as an empty one: it is only a cache.
+func readRetired(s *settings.Settings) []group {
+	var retired []group
+	if data, err := os.ReadFile(retiredFile(s)); err != nil || json.Unmarshal(data, &retired) != nil {
+		return nil
+	}
+	for i := range retired {
+		retired[i].retired = true
+	}
+	return retired
+}
+
+func writeRetired(s *settings.Settings, retired []group) error {
+	if len(retired) == 0 {
+		if err := os.Remove(retiredFile(s)); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	}
+	keep := maxRetired
+	for keep < len(retired) && !retired[keep].retired { // never less than one pass took out
+		keep++
+	}
+	data, err := json.Marshal(retired[:min(keep, len(retired))])
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(retiredFile(s), data, 0o644)
+}

@@ -1,0 +1,294 @@
+// Package recording keeps the Plans of steps in lock files beside their
+// specs, and the drafts of tests that have not passed yet.
+package recording
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/openqa-go/openqa/internal/core/atomicfile"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/settings"
+)
+
+// Suffix ends the name of every lock file.
+const Suffix = ".lock.yaml"
+
+// A Key names one step.
+type Key struct {
+	File       string // the source, from the project's root, with forward slashes
+	Scope      string // a test's unfilled name, a hook's name, or "fixture NAME"
+	Step       string // the unfilled text
+	Occurrence int    // 0 for the first such text in the scope
+}
+
+// An Entry is what was worked out for a step.
+type Entry struct {
+	Plan        plan.Plan
+	By          string // ByGrammar or ByAgent
+	Interpreted bool   // a model chose what the words mean
+	Healed      bool
+}
+
+// Who made an Entry.
+const (
+	ByGrammar = "grammar"
+	ByAgent   = "agent"
+)
+
+// An Outline lists the steps that a source has now.
+type Outline struct {
+	File   string
+	Scopes map[string][]string // step texts in order
+}
+
+// A Store reads and writes a project's recordings. It is safe for concurrent
+// use, also beside other Stores and processes.
+type Store struct {
+	settings *settings.Settings
+	strays   func() []group // the scopes, in any lock file, that have left their source
+
+	mu       sync.Mutex
+	outlines map[string]map[string][]string // by file, then scope; a file's map is never changed
+	fresh    map[Key]Entry                  // saved through this Store: all that a rerecording may replay
+}
+
+// Open returns the Store of a project. It touches no file.
+func Open(s *settings.Settings) *Store {
+	st := &Store{settings: s, outlines: map[string]map[string][]string{}, fresh: map[Key]Entry{}}
+	st.strays = sync.OnceValue(st.findStrays)
+	return st
+}
+
+// LockPath returns the lock file of a source. Sources whose names differ only
+// in their extension share one, in which each has a section of its own.
+func LockPath(source string) string {
+	stem := strings.TrimSuffix(source, path.Ext(source))
+	return strings.TrimSuffix(stem, ".spec") + Suffix
+}
+
+// Expect tells the Store what a source holds now, so that Find can follow a
+// renamed test and Save can keep steps in their order. Outlines of one file
+// add up.
+func (st *Store) Expect(o Outline) {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	scopes := map[string][]string{}
+	maps.Copy(scopes, st.outlines[o.File])
+	maps.Copy(scopes, o.Scopes)
+	st.outlines[o.File] = scopes
+}
+
+// Find returns a step's entry from the lock file or else, unless the run is
+// frozen, from the drafts. The caller owns the entry.
+func (st *Store) Find(k Key) (Entry, bool, error) {
+	lock, err := load(st.lockFile(k.File))
+	if err != nil {
+		return Entry{}, false, err
+	}
+	if st.settings.Rerecord && !st.settings.Frozen {
+		st.mu.Lock()
+		defer st.mu.Unlock()
+		e, ok := st.fresh[k]
+		e.Plan = e.Plan.Clone()
+		return e, ok, nil
+	}
+	records := st.current(lock, k.File, k.Scope)
+	if i := index(records, k); i >= 0 {
+		return records[i].entry(), true, nil
+	}
+	if st.settings.Frozen {
+		// Nothing reconciles a frozen project, so a moved test is looked for here.
+		steps := st.outline(k.File)[k.Scope]
+		if len(records) == 0 && len(steps) > 0 {
+			records, _ = adopt(group{File: k.File, Scope: k.Scope}, steps, st.strays())
+		}
+	} else if drafts, err := load(st.draftFile(k.File)); err == nil { // a damaged draft is no draft
+		records = st.current(drafts, k.File, k.Scope)
+	}
+	if i := index(records, k); i >= 0 {
+		return records[i].entry(), true, nil
+	}
+	return Entry{}, false, nil
+}
+
+// Save merges entries into their lock files and drops their drafts. A file
+// that would say the same is not written, nor is any in a frozen run.
+func (st *Store) Save(entries map[Key]Entry) error {
+	return st.saveEach(entries, func(file string, entries map[Key]Entry) error {
+		if err := st.merge(st.lockFile(file), entries); err != nil {
+			return err
+		}
+		return st.dropDrafts(file, slices.Collect(maps.Keys(entries)))
+	})
+}
+
+// SaveDraft keeps the entries of a test that failed, outside version control.
+func (st *Store) SaveDraft(entries map[Key]Entry) error {
+	return st.saveEach(entries, func(file string, entries map[Key]Entry) error {
+		discardIfDamaged(st.draftFile(file))
+		return st.merge(st.draftFile(file), entries)
+	})
+}
+
+// DropDraft forgets a step's draft, so that the step is worked out again.
+func (st *Store) DropDraft(k Key) error {
+	if st.settings.Frozen {
+		return nil
+	}
+	return exclusively(st.settings, func() error { return st.dropDrafts(k.File, []Key{k}) })
+}
+
+// ErrNotRecorded says that a lock file has no entry for a step.
+var ErrNotRecorded = errors.New("the step has no recording")
+
+// Edit lets change alter a step's entry in the lock file; an empty Plan removes
+// it. Edit is for a person's explicit request, and so writes even when runs are
+// frozen.
+func (st *Store) Edit(k Key, change func(*Entry) error) error {
+	return exclusively(st.settings, func() error {
+		lock, err := load(st.lockFile(k.File))
+		if err != nil {
+			return err
+		}
+		records := st.current(lock, k.File, k.Scope)
+		i := index(records, k)
+		if i < 0 {
+			return fmt.Errorf("%s: %w", LockPath(k.File), ErrNotRecorded)
+		}
+		e := records[i].entry()
+		if err := change(&e); err != nil {
+			return err
+		}
+		if err := validate(e.Plan); err != nil {
+			return err
+		}
+		return st.merge(st.lockFile(k.File), map[Key]Entry{k: e})
+	})
+}
+
+func (st *Store) saveEach(entries map[Key]Entry, save func(file string, entries map[Key]Entry) error) error {
+	byFile := map[string]map[Key]Entry{}
+	for k, e := range entries {
+		if len(e.Plan) == 0 { // it would replay as a step that cannot fail
+			continue
+		}
+		if byFile[k.File] == nil {
+			byFile[k.File] = map[Key]Entry{}
+		}
+		byFile[k.File][k] = newRecord(k, e).entry()
+	}
+	if st.settings.Frozen || len(byFile) == 0 {
+		return nil
+	}
+	return exclusively(st.settings, func() error {
+		var errs []error
+		for _, file := range slices.Sorted(maps.Keys(byFile)) {
+			errs = append(errs, save(file, byFile[file]))
+			st.mu.Lock()
+			maps.Copy(st.fresh, byFile[file])
+			st.mu.Unlock()
+		}
+		return errors.Join(errs...)
+	})
+}
+
+// merge adds entries, all of one source, to a file. The caller holds the lock.
+func (st *Store) merge(file string, entries map[Key]Entry) error {
+	old, err := reload(file)
+	if err != nil {
+		return err
+	}
+	doc, touched := old.clone(), map[string][]record{}
+	keys := slices.SortedFunc(maps.Keys(entries), compareKeys)
+	for _, k := range keys {
+		records, ok := touched[k.Scope]
+		if !ok {
+			records = slices.Clone(st.current(old, k.File, k.Scope))
+		}
+		if i := index(records, k); i >= 0 {
+			records[i] = newRecord(k, entries[k])
+		} else {
+			records = append(records, newRecord(k, entries[k]))
+		}
+		touched[k.Scope] = slices.DeleteFunc(records, record.empty)
+	}
+	source := keys[0].File
+	for scope, records := range touched {
+		doc.set(path.Base(source), scope, inOrder(records, st.outline(source)[scope]))
+	}
+	return write(file, old, doc)
+}
+
+func (st *Store) dropDrafts(source string, keys []Key) error {
+	file := st.draftFile(source)
+	discardIfDamaged(file)
+	old, err := reload(file)
+	if err != nil {
+		return err
+	}
+	doc, name := old.clone(), path.Base(source)
+	for _, k := range keys {
+		doc.set(name, k.Scope, slices.DeleteFunc(slices.Clone(doc.Sources[name][k.Scope]), k.names))
+	}
+	return write(file, old, doc)
+}
+
+// current returns a scope's records as its outline numbers them, with those
+// that it had under an earlier name. The result must not be changed.
+func (st *Store) current(doc *document, file, scope string) []record {
+	section, outline := doc.Sources[path.Base(file)], st.outline(file)
+	steps, ok := outline[scope]
+	if !ok {
+		return section[scope]
+	}
+	kept, unlisted := align(section[scope], steps)
+	if len(kept) == 0 {
+		var renamed []group
+		for _, name := range slices.Sorted(maps.Keys(section)) {
+			if _, ok := outline[name]; !ok {
+				renamed = append(renamed, group{File: file, Scope: name, Records: section[name]})
+			}
+		}
+		kept, _ = adopt(group{File: file, Scope: scope}, steps, renamed)
+	}
+	// Pruning is left to Reconcile, which keeps what it takes out.
+	for _, r := range unlisted {
+		if index(kept, Key{Step: r.Step, Occurrence: r.Occurrence}) < 0 {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+func (st *Store) outline(file string) map[string][]string {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	return st.outlines[file]
+}
+
+func (st *Store) lockFile(source string) string { return fromRoot(st.settings, LockPath(source)) }
+
+func (st *Store) draftFile(source string) string {
+	sum := sha256.Sum256([]byte(source))
+	return filepath.Join(st.settings.StateDir, "drafts", fmt.Sprintf("%s-%x.yaml", path.Base(source), sum[:6]))
+}
+
+func fromRoot(s *settings.Settings, file string) string {
+	if file = filepath.FromSlash(file); filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(s.Root, file)
+}
+
+// exclusively runs do while no other goroutine or process writes recordings.
+func exclusively(s *settings.Settings, do func() error) error {
+	return atomicfile.Locked(filepath.Join(s.StateDir, "locks", "recordings.lock"), do)
+}

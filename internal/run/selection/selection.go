@@ -1,0 +1,100 @@
+// Package selection decides which tests a run includes. The command line and
+// every test binary ask it, and so agree.
+package selection
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/openqa-go/openqa/internal/core/atomicfile"
+	"github.com/openqa-go/openqa/internal/core/settings"
+)
+
+// ListVariable names a file that holds a List.
+const ListVariable = "OPENQA_SELECT"
+
+// A List maps files to the names of those of their tests that may run. It
+// does not restrict the files that it leaves out.
+type List map[string][]string
+
+// Write saves l for ListVariable to name.
+func (l List) Write(path string) error {
+	data, err := json.Marshal(l)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data, 0o644)
+}
+
+// A Test is one test, or one data row of it.
+type Test struct {
+	File    string // from the project's root, with forward slashes
+	Spec    string // the spec's name
+	Name    string // with the row's values filled in
+	Line    int
+	Tags    []string
+	Serial  bool // it must stay in one shard with the serial tests of its file
+	Invalid bool // it stands for a spec that could not be read
+}
+
+// A testID without a Name stands for the serial tests of File.
+type testID struct{ File, Name string }
+
+// A Selection is safe for concurrent use.
+type Selection struct {
+	tags  tagExpr
+	grep  *regexp.Regexp
+	list  List
+	shard *shard
+}
+
+// Load reads the tags, pattern, shard and list that s names.
+func Load(s *settings.Settings) (*Selection, error) {
+	var sel Selection
+	var err error
+	if sel.tags, err = parseTags(s.Tags); err != nil {
+		return nil, fmt.Errorf("--tags (OPENQA_TAGS) %q: %w", s.Tags, err)
+	}
+	if sel.grep, err = regexp.Compile(s.Grep); err != nil {
+		return nil, fmt.Errorf("--grep (OPENQA_GREP): %w", err)
+	}
+	if path := s.Vars[ListVariable]; path != "" {
+		if err := readJSON(path, &sel.list); err != nil {
+			return nil, fmt.Errorf("%s: %w", ListVariable, err)
+		}
+	}
+	if s.Shard != "" {
+		if sel.shard, err = loadShard(s, sel.matches); err != nil {
+			return nil, err
+		}
+	}
+	return &sel, nil
+}
+
+// Has reports whether t is to run. No filter or shard hides an invalid spec,
+// since nobody can tell which of its tests would have matched.
+func (sel *Selection) Has(t Test) bool {
+	names, listed := sel.list[t.File]
+	if t.Invalid {
+		return !listed || len(names) > 0
+	}
+	return (!listed || slices.Contains(names, t.Name)) && sel.matches(t) && (sel.shard == nil || sel.shard.has(t))
+}
+
+func (sel *Selection) matches(t Test) bool {
+	return sel.tags(t.Tags) && (sel.grep.MatchString(t.Name) || sel.grep.MatchString(t.Spec+" "+t.Name))
+}
+
+func readJSON[T any](path string, into *T) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+	"github.com/openqa-go/openqa/internal/english/grammar"
+	"github.com/openqa-go/openqa/internal/english/wording"
+	"github.com/openqa-go/openqa/internal/run/agent"
+	"github.com/openqa-go/openqa/internal/run/recording"
+)
+
+const howToRecord = "record it: run once with a model named (`openqa run --model PROVIDER/NAME`, not frozen), and commit the lock file"
+
+// ask gives the agent a task within the step, and adds the exchange to the result.
+func (r *run) ask(ctx context.Context, task agent.Task) (agent.Answer, error) {
+	if task.Step == nil {
+		task.Step = r.words
+	}
+	task.Values, task.Trusted, task.Do = r.values, r.trusts(), r.do
+	task.Tools = r.offeredTools()
+	r.confine(true)
+	answer, err := r.agent.Work(ctx, task)
+	r.result.Exchange = append(r.result.Exchange, answer.Exchange...)
+	r.result.Usage.Add(answer.Usage)
+	r.result.Via, r.entry.By = results.ViaAgent, recording.ByAgent
+	return answer, err
+}
+
+// workOut has the agent find the Plan of a step that has none.
+func (r *run) workOut(ctx context.Context) error {
+	if r.agent == nil {
+		return r.unresolved()
+	}
+	answer, err := r.ask(ctx, agent.Task{Gate: r.keepToNames()})
+	if r.entry.Plan = answer.Plan; err != nil {
+		return err
+	}
+	switch {
+	case len(answer.Plan) > 0:
+	case r.words.Wait:
+		r.entry.Plan = plan.Plan{{Kind: plan.Settle}}
+		return r.play(ctx)
+	default:
+		r.warn("there was nothing to do, and so nothing to record: the step needs a model again next time")
+		return nil
+	}
+	for _, name := range r.words.Unused(answer.Plan) {
+		if err := r.substituted(ctx, name, answer.Plan); err != nil {
+			return err
+		}
+	}
+	r.entry.Interpreted = r.words.Interpreted(answer.Plan) || r.words.Kind == wording.Open
+	return r.compareWithBefore(ctx, answer.Plan)
+}
+
+// keepToNames returns a gate for a free-form step that quotes a name. Until
+// an action has used one of its names, it refuses what cannot be a mere way
+// there: a destructive control, unless the step asks for just that one.
+func (r *run) keepToNames() func(context.Context, plan.Op) error {
+	names := r.words.Unused(nil)
+	return func(ctx context.Context, op plan.Op) error {
+		if len(r.words.Unused(plan.Plan{op})) < len(names) {
+			names = nil
+		}
+		if len(names) == 0 || op.Target == nil || op.Target.Fingerprint == nil {
+			return nil
+		}
+		was := *op.Target.Fingerprint
+		if !wording.Risky(was.Name, was.Class) || was.Row == "" && textmatch.Mentions(r.step.Key.Step, was.Name) {
+			return nil
+		}
+		if was.Row == "" && r.resembles(names[0], was) { // logged once the step is done
+			return nil
+		}
+		return r.substitute(ctx, names[0], plan.Fingerprint{Role: was.Role, Name: cmp.Or(was.Row, was.Name)})
+	}
+}
+
+func (r *run) unresolved() error {
+	f := fault.New(fault.Unresolved, "the grammar does not take this step, and no model is named to work it out")
+	if r.opts.Settings.Frozen {
+		f.Message = "this step has no recording, and a frozen run calls no model"
+	}
+	if f.Hint = howToRecord; grammar.Nearest(r.step.Key.Step) != "" {
+		f.Hint = fmt.Sprintf("reword it like: %s\n          or %s", grammar.Nearest(r.step.Key.Step), howToRecord)
+	}
+	return f
+}
+
+// substituted accounts for a quoted name that the agent's Plan never used.
+// Unless one of its elements passes the gate for that name, the agent did
+// something other than the step.
+func (r *run) substituted(ctx context.Context, name string, p plan.Plan) error {
+	for _, op := range slices.Backward(p) {
+		if op.Target != nil && op.Target.Fingerprint != nil && op.Kind.ChangesPage() && r.resembles(name, *op.Target.Fingerprint) {
+			return r.substitute(ctx, name, *op.Target.Fingerprint)
+		}
+	}
+	f := fault.New(fault.Unresolved, "the step names %q, which nothing that the agent did involves", name)
+	f.Actual = p.String()
+	return f.WithHint("if that is a description and not the page's own text, leave the quotes out")
+}

@@ -1,0 +1,105 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/english/grounding"
+	"github.com/openqa-go/openqa/internal/english/wording"
+	"github.com/openqa-go/openqa/internal/run/agent"
+	"github.com/openqa-go/openqa/runtime/tool"
+)
+
+// maxDetour bounds the actions of one replan.
+const maxDetour = 4
+
+// detours are what the agent may do to clear the way. None of them enters data.
+var detours = []plan.Kind{
+	plan.Click, plan.Hover, plan.Press, plan.Navigate, plan.Back, plan.Forward, plan.Reload,
+	plan.AcceptDialog, plan.DismissDialog, plan.SwitchTab, plan.CloseTab, plan.Tool,
+}
+
+// errRetry ends a replan at the moment when the agent turns to the failed action itself.
+var errRetry = errors.New("try the action again")
+
+// recover gives a failed action one plain retry, and then lets the agent
+// clear the way for one more. The step's own action must succeed in the end:
+// nothing that the agent does stands in for it, and none of that is recorded.
+func (r *run) recover(ctx context.Context, i int, f *fault.Error) (ran int, err error) {
+	op := r.entry.Plan[i]
+	reasons := []fault.Reason{fault.Covered, fault.NotReady, fault.Unreachable, fault.ToolFailed}
+	if r.agent == nil || op.Kind.IsCheck() || isCheckTool(op) || f.Critical || !slices.Contains(reasons, f.Reason) {
+		return 0, f
+	}
+	again := func(how string) bool {
+		outcome, err := r.do(ctx, op)
+		if err != nil {
+			f = fault.From(err, fault.Invalid)
+			return false
+		}
+		r.entry.Plan[i] = outcome.Op
+		r.warn(fmt.Sprintf("recovered %s from: %s", how, f.Message))
+		return true
+	}
+	repeatable := isRepeatable(op, f)
+	if repeatable && again("by a retry") {
+		return 1, nil
+	}
+	// What may have had its effect already is repeated only if a tool's hints ask for it.
+	if f.Critical || !slices.Contains(reasons, f.Reason) || !repeatable && (op.Kind != plan.Tool || f.Hint == "") {
+		return 0, f
+	}
+	detour, err := r.replan(ctx, op, f)
+	if err != nil {
+		return 0, err
+	}
+	if len(detour) > 0 && again("by the agent ("+detour.String()+")") {
+		return 1, nil
+	}
+	return 0, f
+}
+
+// isRepeatable reports whether op did nothing, or does the same when done twice.
+func isRepeatable(op plan.Op, f *fault.Error) bool {
+	if op.Kind == plan.Tool {
+		return tool.Lookup(op.Name).Repeatable
+	}
+	return f.Untouched || slices.Contains([]plan.Kind{plan.Navigate, plan.Fill, plan.Select, plan.Tick, plan.Hover, plan.Focus, plan.Scroll}, op.Kind)
+}
+
+// replan returns what the agent did to clear the way for op.
+func (r *run) replan(ctx context.Context, op plan.Op, f *fault.Error) (plan.Plan, error) {
+	via, by, actions := r.result.Via, r.entry.By, 0
+	defer func() {
+		r.result.Via, r.entry.By = via, by
+		r.confine(r.parsed == nil && r.step.Tool == "")
+	}()
+	words := grounding.Read(r.step.Key.Step, wording.SaidAction, r.values)
+	words.Optional = true // waiting may be all that it takes
+	answer, err := r.ask(ctx, agent.Task{Step: words, Recovering: fmt.Sprintf("%s\n%v", op, f), Gate: func(_ context.Context, chosen plan.Op) error {
+		var was plan.Fingerprint
+		if chosen.Target != nil && chosen.Target.Fingerprint != nil {
+			was = *chosen.Target.Fingerprint
+		}
+		actions++
+		switch {
+		case chosen.Kind == op.Kind && (op.Kind == plan.Tool && chosen.Name == op.Name || op.Target != nil && op.Target.Name != "" && op.Target.Name == was.Name):
+			return errRetry
+		case actions > maxDetour || !slices.Contains(detours, chosen.Kind) || was.Name != "Cancel" && wording.Risky(was.Name, was.Href):
+			return fault.New(fault.Forbidden, "a recovery may not %s", chosen)
+		}
+		return nil
+	}})
+	if err == nil || errors.Is(err, errRetry) {
+		return answer.Plan, nil
+	}
+	if failed := fault.From(err, fault.Model); failed.Critical || failed.Reason == fault.Crashed || failed.Reason == fault.Interrupted {
+		return nil, err
+	}
+	r.warn("no recovery: " + fault.From(err, fault.Model).Message)
+	return nil, nil
+}

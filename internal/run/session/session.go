@@ -1,0 +1,252 @@
+// Package session runs the steps of one attempt of one test. It turns each
+// step's words into a Plan, by recording, grammar or agent, has the executor
+// run that, and keeps what is worth recording.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/atomicfile"
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/english/wording"
+	"github.com/openqa-go/openqa/internal/model/provider"
+	"github.com/openqa-go/openqa/internal/page/executor"
+	"github.com/openqa-go/openqa/internal/run/agent"
+	"github.com/openqa-go/openqa/internal/run/recording"
+	"github.com/openqa-go/openqa/runtime/tool"
+)
+
+// screenshotTime bounds the screenshot of a page that may be hung.
+const screenshotTime = 3 * time.Second
+
+// Options configure a Session. Page and Settings are required.
+type Options struct {
+	Page      playwright.Page
+	Settings  *settings.Settings
+	Config    testconfig.Config
+	BaseURL   string
+	Values    *placeholder.Values
+	Store     *recording.Store  // nil records nothing
+	Provider  provider.Provider // nil means no model; it stays the caller's to close
+	Artifacts string            // the folder for screenshots, from the report folder; empty takes none
+}
+
+// A Step is one step to run. Key.Step holds its text.
+type Step struct {
+	Key   recording.Key
+	Line  int
+	Phase string
+	Said  wording.Said
+
+	Tool, With string       // a registered tool, and its arguments as JSON
+	Judge      bool         // a model is to judge the text
+	Go         func() error // inline Go, which is called on a goroutine of its own
+
+	Params map[string]string
+	Next   *Step // the step that follows, if it is known
+}
+
+// A Session serves one goroutine at a time.
+type Session struct {
+	opts    Options
+	secrets *secret.Redactor
+	exec    *executor.Executor
+	agent   *agent.Agent // nil when no model may be called
+	clock   clock
+
+	learned map[recording.Key]recording.Entry // to save if the test passes
+	healing healing
+	last    *tool.Result    // of the latest action
+	outcome tool.Outcome    // of the latest tool call
+	acted   bool            // a step of this phase has changed the page
+	before  *executor.Still // the page before the latest action, kept only for a check that is yet to be worked out
+	home    string          // the first address, for a session with no base URL
+	files   int
+	phase   string
+}
+
+// New returns a Session on opts.Page.
+func New(opts Options) *Session {
+	opts.Config = testconfig.Default().With(opts.Config)
+	if opts.Values == nil {
+		opts.Values = placeholder.NewValues(nil, opts.Settings.Lookup)
+	}
+	s := &Session{opts: opts, secrets: secret.New(opts.Settings.Secrets()), learned: map[recording.Key]recording.Entry{}}
+	s.exec = executor.New(opts.Page, executor.Options{BaseURL: opts.BaseURL, Wait: opts.Config.Wait, Secrets: s.secrets})
+	s.Extend()
+	if opts.Provider != nil && !opts.Settings.Frozen {
+		s.agent = agent.New(agent.Options{
+			Provider: opts.Provider, Executor: s.exec, Secrets: s.secrets, BaseURL: opts.BaseURL,
+			Variables: variables(opts.Settings), MaxTurns: opts.Settings.MaxTurns, Timed: s.clock.run,
+		})
+	}
+	return s
+}
+
+// variables lists what the agent may type without a step naming it.
+func variables(s *settings.Settings) map[string]string {
+	known := map[string]string{}
+	for _, v := range append([]settings.Variable{
+		{Name: "APP_USERNAME", Description: "the user to log in as"}, {Name: "APP_PASSWORD", Description: "that user's password"},
+	}, s.Env...) {
+		if value, _ := s.Lookup(v.Name); value != "" && (known[v.Name] == "" || v.Description != "") {
+			known[v.Name] = v.Description
+		}
+	}
+	return known
+}
+
+// Page returns the current tab.
+func (s *Session) Page() playwright.Page { return s.exec.Page() }
+
+// ToolOutcome returns how the latest call of a tool ended, secrets and all.
+func (s *Session) ToolOutcome() tool.Outcome { return s.outcome }
+
+// Extend gives the session its whole timeout again, as a teardown needs.
+func (s *Session) Extend() { s.clock.reset(s.opts.Config.Timeout) }
+
+// Reset has the agent forget the steps so far.
+func (s *Session) Reset() {
+	if s.agent != nil {
+		s.agent.Reset()
+	}
+}
+
+// Open opens an address, as a step that is neither read nor recorded.
+func (s *Session) Open(ctx context.Context, address string) results.Step {
+	return s.report(ctx, Step{Key: recording.Key{Step: "Go to " + address}}, func(r *run) error {
+		r.result.Via = results.ViaGrammar
+		_, err := r.do(ctx, plan.Op{Kind: plan.Navigate, Value: placeholder.Escape(address)})
+		s.acted = false // this only sets the scene
+		return err
+	})
+}
+
+// Settle waits for the page to come to rest.
+func (s *Session) Settle(ctx context.Context) error {
+	return s.clock.run(ctx, func(ctx context.Context) error {
+		_, err := s.exec.Do(ctx, plan.Op{Kind: plan.Settle})
+		return err
+	})
+}
+
+// Run runs a step. Its result holds no secret.
+func (s *Session) Run(ctx context.Context, step Step) results.Step {
+	return s.report(ctx, step, func(r *run) error {
+		switch {
+		case step.Go != nil:
+			return r.inlineGo(ctx)
+		case step.Tool != "":
+			return r.tool(ctx)
+		case step.Judge:
+			return r.judge(ctx)
+		}
+		return r.english(ctx)
+	})
+}
+
+// report runs body as a step and gathers its result.
+func (s *Session) report(ctx context.Context, step Step, body func(*run) error) results.Step {
+	start := time.Now()
+	if step.Phase != s.phase {
+		s.phase, s.acted = step.Phase, false
+	}
+	r := s.begin(step)
+	err := body(r)
+	if problem := r.collectProblems(); err == nil {
+		err = problem
+	}
+	result := r.result
+	result.Status, result.URL = results.Passed, s.Page().URL()
+	if err != nil {
+		failure := *fault.From(err, fault.Invalid)
+		failure.Lost = nil
+		result.Status, result.Failure = results.Failed, &failure
+	}
+	if mode := s.opts.Settings.Screenshots; mode == "all" || (err != nil || result.Healed) && mode != "none" {
+		result.Screenshot = s.screenshot(ctx)
+	}
+	if s.agent != nil && result.Via != results.ViaAgent && step.Go == nil {
+		s.agent.Tell(step.Key.Step)
+	}
+	result.DurationMS = time.Since(start).Milliseconds()
+	result.Plan = recording.Stored(result.Plan)
+	secret.Scrub(s.secrets, &result)
+	return result
+}
+
+// screenshot returns the path of a picture of the page, or "" if none can be had.
+func (s *Session) screenshot(ctx context.Context) string {
+	if s.opts.Artifacts == "" {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), screenshotTime)
+	defer cancel()
+	image, err := s.exec.Screenshot(ctx, true)
+	if err != nil {
+		return ""
+	}
+	name, _ := s.saveArtifact("step", ".png", image) // the step's own failure matters more
+	return name
+}
+
+// saveArtifact writes a file for the report, and returns its path from the report folder.
+func (s *Session) saveArtifact(kind, extension string, data []byte) (string, error) {
+	for {
+		s.files++
+		name := path.Join(filepath.ToSlash(s.opts.Artifacts), fmt.Sprintf("%s-%d%s", kind, s.files, extension))
+		file := filepath.Join(s.opts.Settings.ReportDir, filepath.FromSlash(name))
+		if _, err := os.Stat(file); err == nil {
+			continue // another session shares the folder
+		}
+		if err := atomicfile.Write(file, data, 0o644); err != nil {
+			return "", err
+		}
+		return name, nil
+	}
+}
+
+// Finish ends the session and leaves the page open. What was worked out is
+// recorded if the test passed, and otherwise kept as a draft.
+func (s *Session) Finish(passed bool) error {
+	s.exec.Close()
+	var errs []error
+	if s.agent != nil {
+		errs = append(errs, s.agent.Close())
+	}
+	errs = append(errs, s.finishHealing(passed))
+	switch {
+	case s.opts.Store == nil || len(s.learned) == 0:
+	case passed:
+		errs = append(errs, s.opts.Store.Save(s.learned))
+	default:
+		errs = append(errs, s.opts.Store.SaveDraft(drafts(s.learned)))
+	}
+	return errors.Join(errs...)
+}
+
+// drafts keeps the entries that were paid for. A heal is no draft: only a
+// test that passed vouches for it.
+func drafts(learned map[recording.Key]recording.Entry) map[recording.Key]recording.Entry {
+	kept := map[recording.Key]recording.Entry{}
+	for key, entry := range learned {
+		if entry.By == recording.ByAgent && !entry.Healed {
+			kept[key] = entry
+		}
+	}
+	return kept
+}

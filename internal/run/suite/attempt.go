@@ -1,0 +1,353 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/model/provider"
+	"github.com/openqa-go/openqa/internal/page/browser"
+	"github.com/openqa-go/openqa/internal/run/runlog"
+	"github.com/openqa-go/openqa/internal/run/session"
+)
+
+// Grace is how long teardown may go on once a run has been stopped.
+const Grace = 3 * time.Second
+
+// A verdict is how an attempt went. The zero value is a pass.
+type verdict struct {
+	failure string // the first
+	final   bool   // a retry cannot help
+	skip    string // why it proves nothing
+}
+
+func (v verdict) status() results.Status {
+	switch {
+	case v.failure != "":
+		return results.Failed
+	case v.skip != "":
+		return results.Skipped
+	}
+	return results.Passed
+}
+
+func (v verdict) why() string { return cmp.Or(v.failure, v.skip) }
+
+func (v *verdict) fail(failure string) { v.failure = cmp.Or(v.failure, failure) }
+
+type attemptOptions struct {
+	file       string // with line, where failures outside a step point
+	line       int
+	url        string // as the spec has it
+	config     testconfig.Config
+	row        map[string]string
+	remembered map[string]string
+	statePath  string
+	calls      []call // the steps to come, if they are known
+	pause      bool   // honour PauseOnFailure
+
+	// A hand-written test may bring these.
+	page     playwright.Page
+	context  playwright.BrowserContext
+	provider provider.Provider
+}
+
+func (o attemptOptions) failed(err error) verdict {
+	return verdict{failure: at(o.file, o.line) + ": " + err.Error()}
+}
+
+// An attempt is some steps on one page, in one session.
+type attempt struct {
+	verdict
+	runner  *Runner
+	options attemptOptions
+	rec     *record
+	folder  string
+	values  *placeholder.Values
+	context *browser.Context // nil if the page is somebody else's
+	session *session.Session
+	code    *stepTB
+	stopped bool // by a failure or a skip
+
+	saveVideo func() error
+}
+
+// begin opens a page at the base URL. It returns either an attempt, which the
+// caller ends, or why there is none.
+func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*attempt, verdict) {
+	a := &attempt{runner: r, options: o, rec: rec, folder: rec.newFolder(), values: placeholder.NewValues(o.row, r.settings.Lookup)}
+	for name, value := range o.remembered {
+		if _, own := o.row[name]; !own {
+			a.values.Set(name, value)
+		}
+	}
+	cfg, baseURL, err := a.resolve()
+	if err != nil {
+		v := o.failed(err)
+		v.final = true
+		return nil, v
+	}
+	page, err := a.openPage(ctx, cfg, baseURL)
+	if err != nil {
+		v := o.failed(err)
+		if _, v.final = errors.AsType[*browser.NotReadyError](err); v.final {
+			_ = r.emit(runlog.Event{Kind: runlog.NotReady})
+		}
+		return nil, v
+	}
+	a.code = newStepTB(context.WithoutCancel(ctx), cmp.Or(rec.GoTest, rec.Name), r.fromReports(a.folder))
+	if o.provider == nil {
+		o.provider = r.options.Provider
+	}
+	a.session = session.New(session.Options{
+		Page: page, Settings: r.settings, Config: cfg, BaseURL: baseURL, Values: a.values,
+		Store: r.options.Store, Provider: o.provider, Artifacts: a.folder,
+	})
+	if baseURL != "" && o.page == nil && (len(o.calls) == 0 || !o.calls[0].navigates()) {
+		a.open(ctx, baseURL)
+	}
+	return a, verdict{}
+}
+
+// resolve fills the placeholders of the config and of the base URL.
+func (a *attempt) resolve() (cfg testconfig.Config, baseURL string, err error) {
+	fill := func(text string) string {
+		filled, e := a.values.Fill(text)
+		err = cmp.Or(err, e)
+		return filled
+	}
+	cfg = a.options.config
+	cfg.Headers = maps.Clone(cfg.Headers)
+	for name, value := range cfg.Headers {
+		cfg.Headers[name] = fill(value)
+	}
+	cfg.HTTPCredentials = testconfig.Credentials{Username: fill(cfg.HTTPCredentials.Username), Password: fill(cfg.HTTPCredentials.Password)}
+	address := fill(a.options.url)
+	if err == nil {
+		baseURL, _, err = a.runner.settings.BaseURL(address)
+	}
+	if page := a.options.page; page != nil && baseURL == "" && len(browser.Origins(page.URL())) > 0 {
+		baseURL = browser.Origins(page.URL())[0]
+	}
+	return cfg, baseURL, err
+}
+
+func (a *attempt) openPage(ctx context.Context, cfg testconfig.Config, baseURL string) (_ playwright.Page, err error) {
+	o, s := a.options, a.runner.settings
+	switch {
+	case o.page != nil:
+		return o.page, nil
+	case o.context != nil:
+		return o.context.NewPage()
+	}
+	a.context, err = a.runner.options.Pool.NewContext(ctx, browser.ContextOptions{
+		Config: cfg, BaseURL: baseURL, Origins: s.Origins, StatePath: o.statePath, Trace: s.Trace,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if prepare := a.runner.options.Prepare; prepare != nil {
+		if err := prepare(a.context); err != nil {
+			a.context.Close()
+			return nil, err
+		}
+	}
+	if s.Video {
+		if a.saveVideo, err = a.context.StartVideo(a.runner.fromReports(path.Join(a.folder, videoName))); err != nil {
+			a.rec.warn("no video: %v", err)
+		}
+	}
+	return a.context.Page, nil
+}
+
+// open loads the base URL. That shows as a step only if it fails or has problems to report.
+func (a *attempt) open(ctx context.Context, baseURL string) {
+	step := a.session.Open(ctx, baseURL)
+	if step.Status != results.Passed || len(step.Problems)+len(step.Warnings) > 0 {
+		step.File, step.Line, step.Text, step.Phase = a.options.file, a.options.line, "Open "+baseURL, "open"
+		a.account(ctx, step)
+	}
+}
+
+func (a *attempt) going() bool { return !a.stopped }
+
+// run runs calls until one fails or skips, and lists the rest as skipped. The
+// session may look ahead to the calls that will follow.
+func (a *attempt) run(ctx context.Context, calls, following []call) {
+	steps := chain(slices.Concat(calls, following))
+	for i, c := range calls {
+		if a.stopped {
+			a.rec.add(results.Step{File: c.File, Line: c.Line, Text: c.text(), Phase: c.phase, Status: results.Skipped})
+			continue
+		}
+		a.account(ctx, a.do(ctx, c, steps[i]))
+	}
+}
+
+// cleanUp runs calls whatever went before, with time of their own.
+func (a *attempt) cleanUp(ctx context.Context, calls []call) {
+	if len(calls) == 0 {
+		return
+	}
+	ctx, cancel := withGrace(ctx)
+	defer cancel()
+	a.session.Extend()
+	a.stopped = false
+	a.run(ctx, calls, nil)
+}
+
+// withGrace returns a context that ends a little after ctx.
+func withGrace(ctx context.Context) (context.Context, func()) {
+	longer, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(Grace, func() { cancel(context.Cause(ctx)) }) })
+	return longer, func() { stop(); cancel(nil) }
+}
+
+// do has the session run one step.
+func (a *attempt) do(ctx context.Context, c call, step session.Step) results.Step {
+	outcomes := make(chan stepOutcome, 1) // the session abandons code that overruns
+	if c.Go != nil {
+		step.Go = func() error {
+			o := a.code.Run(func() { c.Go(a.code, a.session.Page()) })
+			outcomes <- o
+			if o.Failure != "" {
+				return fault.New(fault.ToolFailed, "%s", o.Failure)
+			}
+			return nil
+		}
+	}
+	result := a.perform(ctx, c, step)
+	result.File, result.Line, result.Phase = c.File, c.Line, c.phase
+	select {
+	case o := <-outcomes:
+		if o.Log != "" {
+			result.Notes = append(result.Notes, results.Note{Title: logTitle, Text: o.Log})
+		}
+		if o.Skip != "" && result.Status == results.Passed {
+			result.Status, result.Checks = results.Skipped, 0
+			a.skip, a.stopped = cmp.Or(a.skip, o.Skip), true
+		}
+	default:
+	}
+	return result
+}
+
+// account adds a step that ran to the record and to the verdict.
+func (a *attempt) account(ctx context.Context, step results.Step) {
+	place := at(step.File, step.Line)
+	switch s := a.runner.settings; {
+	case step.Status != results.Failed && step.Failure == nil && step.Unverified != "":
+		step.Status = results.Skipped
+		if s.Strict || s.Frozen {
+			a.fail(place + ": could not be verified, which fails a strict or frozen run: " + step.Unverified)
+		}
+		a.skip = cmp.Or(a.skip, place+": could not be verified: "+step.Unverified)
+	case step.Status == results.Skipped && a.stopped: // by inline Go
+	case step.Status != results.Passed || step.Failure != nil:
+		step.Status, step.Failure = results.Failed, a.explain(ctx, step.Failure)
+		a.fail(place + ": " + step.Failure.Error())
+		a.stopped = true
+	}
+	a.rec.add(step)
+}
+
+// explain returns failure, or its cause if that lies outside the page.
+func (a *attempt) explain(ctx context.Context, failure *fault.Error) *fault.Error {
+	if ctx.Err() != nil {
+		return new(*fault.From(context.Cause(ctx), fault.Interrupted))
+	}
+	if a.context != nil {
+		// A call may fail just before the news of a crash arrives.
+		for i := 0; i < 50 && failure != nil && failure.Reason == fault.Crashed && a.context.Lost() == nil; i++ {
+			time.Sleep(20 * time.Millisecond)
+		}
+		if err := a.context.Lost(); err != nil {
+			return fault.New(fault.Crashed, "%v", err).WithHint("later tests get a new browser; if this keeps happening, the machine may be short of memory: lower --workers")
+		}
+	}
+	if failure == nil {
+		return fault.New(fault.Invalid, "the step did not pass, and gave no reason")
+	}
+	if s := a.runner.settings; failure.Reason == fault.Unreachable && s.Server.Command != "" && s.RunID == "" {
+		return failure.WithHint("plain `go test` does not start the `server` of openqa.yaml: if the app is not running, start it, or use `openqa run`")
+	}
+	return failure
+}
+
+// remembered returns the values that steps have set.
+func (a *attempt) remembered() map[string]string {
+	values := a.values.Known()
+	maps.DeleteFunc(values, func(name, _ string) bool {
+		_, cell := a.options.row[name]
+		return cell || name == placeholder.Unique || strings.HasPrefix(name, placeholder.EnvPrefix)
+	})
+	return values
+}
+
+// end saves what the attempt learnt and recorded, and closes its page.
+func (a *attempt) end() verdict {
+	o := a.options
+	if late := a.closeCode(); late != "" {
+		a.fail(o.failed(fmt.Errorf("inline Go failed after its step: %s", late)).failure)
+	}
+	if err := a.session.Finish(a.status() == results.Passed); err != nil {
+		a.fail(o.failed(err).failure)
+	}
+	if a.context != nil {
+		a.keepArtifacts()
+		a.context.Close()
+	}
+	return a.verdict
+}
+
+// closeCode runs inline Go's cleanups, and returns their failure.
+func (a *attempt) closeCode() string {
+	done := make(chan stepOutcome, 1)
+	go func() { done <- a.code.Close() }()
+	select {
+	case o := <-done:
+		return o.Failure
+	case <-time.After(a.options.config.Timeout):
+		return "a cleanup is still running"
+	}
+}
+
+const (
+	traceName = "trace.zip"
+	videoName = "video.webm"
+	logTitle  = "log"
+)
+
+// keepArtifacts saves the trace and the video. A test keeps those of its last
+// failure, if it has one, since they are the ones to look at.
+func (a *attempt) keepArtifacts() {
+	r, rec := a.runner, a.rec
+	wanted := a.failure != "" || len(rec.Earlier) == 0
+	if r.settings.Trace && wanted {
+		if err := a.context.SaveTrace(r.fromReports(path.Join(a.folder, traceName)), r.secrets); err != nil {
+			rec.warn("no trace: %v", err)
+		} else {
+			rec.Trace = path.Join(a.folder, traceName)
+		}
+	}
+	if a.saveVideo != nil && wanted {
+		if err := a.saveVideo(); err != nil {
+			rec.warn("no video: %v", err)
+		} else {
+			rec.Video = path.Join(a.folder, videoName)
+		}
+	}
+	rec.Warnings = slices.Compact(rec.Warnings)
+}

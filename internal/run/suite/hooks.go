@@ -1,0 +1,78 @@
+package suite
+
+import (
+	"context"
+	"slices"
+
+	"github.com/openqa-go/openqa/internal/core/results"
+)
+
+// runBeforeAll runs that hook for the first test to ask, in whose steps it
+// then shows. The others wait, and share its verdict.
+func (s *Schedule) runBeforeAll(ctx context.Context, rec *record) verdict {
+	hook := &s.beforeAll
+	hook.Do(func() {
+		hook.began = true
+		if len(s.spec.BeforeAll) == 0 {
+			return
+		}
+		o := s.attemptOptions(&Test{}, nil)
+		o.calls, o.pause = s.spec.hook(beforeAll, s.spec.BeforeAll), true
+		var a *attempt
+		if a, hook.verdict = s.begin(ctx, rec, o); a == nil {
+			return
+		}
+		a.run(ctx, o.calls, nil)
+		a.pauseIfFailed(ctx)
+		hook.remembered = a.remembered()
+		hook.verdict = a.end()
+	})
+	return hook.verdict
+}
+
+// finish undoes what outlasts single tests: reused fixtures, then beforeAll.
+func (s *Schedule) finish(ctx context.Context) {
+	hasAfterAll := s.beforeAll.began && len(s.spec.AfterAll) > 0
+	if !hasAfterAll && len(s.teardowns) == 0 {
+		return
+	}
+	ctx, cancel := withGrace(ctx)
+	defer cancel()
+	if leave, err := s.gate.Enter(ctx, deref(s.config(&Test{}).Serial)); err == nil {
+		defer leave()
+	}
+	for _, t := range slices.Backward(s.teardowns) {
+		t.release(func() { s.tearDown(ctx, t.fixture) })
+	}
+	if hasAfterAll {
+		o := s.attemptOptions(&Test{}, nil)
+		o.calls = s.spec.hook(afterAll, s.spec.AfterAll)
+		s.runAfter(ctx, afterAll, o)
+	}
+}
+
+// runAfter runs steps that belong to no test. If they do not pass, they are
+// reported as a test called name.
+func (s *Schedule) runAfter(ctx context.Context, name string, o attemptOptions) {
+	c := &testCase{Test: &Test{Line: o.calls[0].Line}, name: name}
+	goTest, _, _ := s.host.Foresee(name)
+	rec := s.newRecord(s.heading(c, goTest), "", nil)
+	a, v := s.begin(ctx, rec, o)
+	if a != nil {
+		a.run(ctx, o.calls, nil)
+		v = a.end()
+	}
+	rec.conclude(v.status(), v.why())
+	if rec.Status == results.Passed {
+		s.host.Report(&rec.Test)
+		return
+	}
+	reported := false
+	s.host.Run(name, func(out Reporter) {
+		reported = true
+		out.Done(rec.done())
+	})
+	if !reported {
+		s.host.Report(rec.done())
+	}
+}
