@@ -12,9 +12,9 @@ import (
 
 	"github.com/openqa-go/openqa/internal/author/survey"
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
-	"github.com/openqa-go/openqa/internal/english/wording"
 )
 
 // A Page stands for all the pages of its template.
@@ -244,7 +244,7 @@ func (x *explorer) mayFollow(link survey.Link) bool {
 	if !x.isOwn(link.URL) || logout.MatchString(link.Name+" "+route(link.URL)) {
 		return false
 	}
-	return x.options.AllowDestructive || !link.Acts && !wording.Risky(link.Name, route(link.URL))
+	return x.options.AllowDestructive || !link.Acts && !lexicon.Risky(link.Name, route(link.URL))
 }
 
 func rank(first bool) int {

@@ -13,11 +13,11 @@ import (
 	"slices"
 
 	"github.com/openqa-go/openqa/internal/author/survey"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
-	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/model/provider"
 	"github.com/openqa-go/openqa/internal/page/browser"
 	"github.com/openqa-go/openqa/internal/page/executor"
@@ -218,7 +218,7 @@ func (x *explorer) trusts(address string) bool {
 	if len(origins) == 0 || !x.isOwn(address) && !slices.Contains(browser.Origins(x.settings.Origins...), origins[0]) {
 		return false
 	}
-	return x.options.AllowDestructive || pathOf(address) == pathOf(x.options.URL) || !wording.Risky(pathOf(address))
+	return x.options.AllowDestructive || pathOf(address) == pathOf(x.options.URL) || !lexicon.Risky(pathOf(address))
 }
 
 // open returns a blank tab, or one that has just logged in.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/author/survey"
 	"github.com/openqa-go/openqa/internal/core/fault"
-	"github.com/openqa-go/openqa/internal/english/wording"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 )
 
 const (
@@ -95,7 +95,7 @@ func (x *explorer) controlFlows(ctx context.Context) error {
 			namesakes := slices.DeleteFunc(slices.Clone(p.Buttons), func(b survey.Button) bool { return b.Name != button.Name })
 			click := say("Click the %s button", x.text(button.Name))
 			if button.InForm || button.Row != "" || len(namesakes) > 1 || len(click) == 0 || !isSteady(button.Name) || sendsFields(p.Page, button) ||
-				wording.Risky(button.Name) || slices.Contains(pressed, button.Name) || len(pressed) == maxPresses || kept == maxControls {
+				lexicon.Risky(button.Name) || slices.Contains(pressed, button.Name) || len(pressed) == maxPresses || kept == maxControls {
 				continue
 			}
 			pressed = append(pressed, button.Name)

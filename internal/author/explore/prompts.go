@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/author/survey"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/prose"
-	"github.com/openqa-go/openqa/internal/english/wording"
 )
 
 // The prompts are kept small enough for a model with 8,000 tokens of context.
@@ -86,7 +86,7 @@ func (x *explorer) digest(p *Page) string {
 func (x *explorer) controls(p *survey.Page) (names [3][]string) {
 	add := func(kind int, name, more string) {
 		entry := quote(prose.Clip(name, 50)) + more
-		if name != "" && !slices.Contains(names[kind], entry) && (kind == 0 || x.options.AllowDestructive || !wording.Risky(name)) {
+		if name != "" && !slices.Contains(names[kind], entry) && (kind == 0 || x.options.AllowDestructive || !lexicon.Risky(name)) {
 			names[kind] = append(names[kind], entry)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
@@ -96,7 +97,7 @@ func (t *Tab) Close() {
 func (t *Tab) guard(route playwright.Route) {
 	r := route.Request()
 	leaves := r.IsNavigationRequest() && (r.Frame() == nil || r.Frame().ParentFrame() == nil) && !t.options.Trusted(r.URL())
-	changes := t.readOnly.Load() && (r.Method() != http.MethodGet || !t.options.Reckless && r.ResourceType() != "script" && wording.Risky(r.URL()))
+	changes := t.readOnly.Load() && (r.Method() != http.MethodGet || !t.options.Reckless && r.ResourceType() != "script" && lexicon.Risky(r.URL()))
 	if !leaves && !changes {
 		_ = route.Fallback()
 		return
@@ -185,7 +186,7 @@ func (t *Tab) mayDo(ctx context.Context, op plan.Op) error {
 		}
 	}
 	for _, text := range texts {
-		if wording.Risky(text) {
+		if lexicon.Risky(text) {
 			return fault.New(fault.Forbidden, "%q looks destructive", text).WithHint("--allow-destructive lets it be pressed")
 		}
 	}

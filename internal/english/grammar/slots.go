@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/english/wording"
@@ -120,7 +121,7 @@ func (s span) shownText() (string, bool) {
 	if selector(&t, text, false) {
 		// "#ferns" is a hashtag where it is seen; a denial has to cover the selector too.
 		before := s.tokens[max(s.from-1, 0)].Word
-		isSeen := seeVerbs[before] && text[0] == '#' && !wording.IsNegative(s.tokens[max(s.from-2, 0)].Word)
+		isSeen := seeVerbs[before] && text[0] == '#' && !lexicon.IsNegative(s.tokens[max(s.from-2, 0)].Word)
 		ok = ok && s.first().Quote != '`' && (textVerbs[before] && t.XPath == "" && !certainCSS.MatchString(text) || isSeen && t.Name != "")
 	}
 	return text, ok && strings.TrimSpace(text) != ""

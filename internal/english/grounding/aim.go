@@ -87,9 +87,9 @@ func (s *Step) Idle(p plan.Plan) error {
 	return errors.New("what was clicked is no control, and the page has not changed")
 }
 
-// Astray returns an error if p comes to one gesture that has no word in common
+// MissesControl returns an error if p comes to one gesture that has no word in common
 // with the step, although the step spells out the name of one of controls.
-func (s *Step) Astray(p plan.Plan, controls []string) error {
+func (s *Step) MissesControl(p plan.Plan, controls []string) error {
 	gestures := slices.DeleteFunc(slices.Clone(p), func(op plan.Op) bool {
 		return !s.counts(op) || op.Kind == plan.Press && op.Target == nil && len(p) > 1
 	})

@@ -181,7 +181,7 @@ func TestAToolCountsAsWhatItIs(t *testing.T) {
 	expect(t, "a check for an action", read(`Add "Fern"`).Missing(p, grounding.Tally{Checks: 1}), "no action")
 }
 
-func TestAstray(t *testing.T) {
+func TestMissesControl(t *testing.T) {
 	controls := []string{"Search", "Gift wrap", "Sign in", "Login help", "Menu"}
 	for _, c := range []struct {
 		step    string
@@ -194,7 +194,7 @@ func TestAstray(t *testing.T) {
 		{"Ask for gift wrapping", plan.Plan{click("Menu"), click("Extras")}, ""},
 		{"Use the login button", plan.Plan{click("Sign in")}, ""},
 	} {
-		expect(t, c.step+" / "+c.plan.String(), read(c.step).Astray(c.plan, controls), c.refusal)
+		expect(t, c.step+" / "+c.plan.String(), read(c.step).MissesControl(c.plan, controls), c.refusal)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 	"github.com/openqa-go/openqa/internal/english/wording"
@@ -151,7 +152,7 @@ func spellsEmpty(c claim) bool {
 
 func deniesInWords(text string) bool {
 	return slices.ContainsFunc(wording.Tokenize(text), func(t wording.Token) bool {
-		return wording.IsNegative(t.Word) || t.Word == "empty" || t.Word == "0"
+		return lexicon.IsNegative(t.Word) || t.Word == "empty" || t.Word == "0"
 	})
 }
 

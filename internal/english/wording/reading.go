@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 )
 
@@ -151,7 +152,7 @@ func isNegated(tokens []Token) bool {
 	for i, t := range tokens {
 		bound := wordAt(tokens, i+2) == "than"
 		name := i > 0 && t.IsCapitalized() && t.Text != strings.ToUpper(t.Text) && !joiners[tokens[i-1].Word] && !checkVerbs[tokens[i-1].Word]
-		if negatives[t.Word] && !bound && !name && !isMereState(tokens, i) {
+		if lexicon.IsNegative(t.Word) && !bound && !name && !isMereState(tokens, i) {
 			return true
 		}
 	}

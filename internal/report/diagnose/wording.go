@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
@@ -21,9 +22,8 @@ const (
 )
 
 var (
-	quoted   = regexp.MustCompile(`"([^"]+)"|“([^”]+)”`)
-	number   = regexp.MustCompile(`\d+([.,]\d+)*`)
-	negation = regexp.MustCompile(`(?i)\b(no|not|never|cannot|failed)\b|n['’]t\b`)
+	quoted = regexp.MustCompile(`"([^"]+)"|“([^”]+)”`)
+	number = regexp.MustCompile(`\d+([.,]\d+)*`)
 )
 
 // wording explains a text or name that is nearly what the page has.
@@ -108,11 +108,11 @@ func onlyIn(text, other string) []rune {
 
 // opposed reports whether one of a and b seems to deny the other.
 func opposed(a, b string) bool {
-	if negation.MatchString(a) != negation.MatchString(b) {
+	if lexicon.HasDenial(a) != lexicon.HasDenial(b) {
 		return true
 	}
 	x, y := string(onlyIn(a, b)), string(onlyIn(b, a))
-	return x != "" && y != "" && slices.ContainsFunc([]string{"un", "in", "dis", "de"}, func(prefix string) bool { return x == prefix+y || y == prefix+x })
+	return lexicon.Reverses(x, y)
 }
 
 func (f *failure) usesPlaceholders() bool { return strings.Contains(f.step.Plan.String(), "{{") }

@@ -258,7 +258,7 @@ func (w *work) finish(ok bool, reason string) error {
 	if err := w.Step.Idle(w.answer.Plan); err != nil && w.content() == w.firstLook {
 		return fmt.Errorf("the step is not done: %w", err)
 	}
-	if err := w.Step.Astray(w.answer.Plan, w.first.Controls); err != nil {
+	if err := w.Step.MissesControl(w.answer.Plan, w.first.Controls); err != nil {
 		// The gesture has had its effect, so no other can stand in for it.
 		w.end(fault.New(fault.Unresolved, "the agent seems to have done something else: %v", err).
 			WithHint("if that was right, use the page's own words in the step"))

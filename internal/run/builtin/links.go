@@ -14,7 +14,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/openqa-go/openqa/internal/english/wording"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/runtime/tool"
 )
 
@@ -66,7 +66,7 @@ func checkLinks(ctx context.Context, call *tool.Call, args linksArgs) tool.Outco
 		l.URL, _, _ = strings.Cut(l.URL, "#")
 		switch u, err := url.Parse(l.URL); {
 		case err != nil || !mayTry(u) || slices.ContainsFunc(links, func(o link) bool { return o.URL == l.URL }):
-		case !l.Image && wording.Risky(l.Text, u.RequestURI()): // merely fetching "Log out" may log out
+		case !l.Image && lexicon.Risky(l.Text, u.RequestURI()): // merely fetching "Log out" may log out
 			spared = append(spared, l.URL)
 		default:
 			links = append(links, l)
@@ -123,7 +123,7 @@ func whyDead(call *tool.Call, l link, mayTry func(*url.URL) bool) string {
 		if address, err = address.Parse(location); err != nil {
 			return "it redirects to " + location
 		}
-		if !mayTry(address) || wording.Risky(address.RequestURI()) {
+		if !mayTry(address) || lexicon.Risky(address.RequestURI()) {
 			return ""
 		}
 	}

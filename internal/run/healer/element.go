@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/plan"
 )
 
@@ -51,7 +52,7 @@ func newElement(f plan.Fingerprint) *element {
 	return e
 }
 
-var landmarkTags = setOf("header footer nav aside")
+var landmarkTags = lexicon.Words("header footer nav aside")
 
 // markup returns the words by which an element without a name can be known.
 func (e *element) markup() []string {

@@ -2,6 +2,7 @@ package healer
 
 import (
 	"fmt"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"slices"
 	"strings"
 )
@@ -92,10 +93,10 @@ func (e *evidence) compareAttributes(was *element, page []*element) {
 	}
 	if !e.labelled {
 		gone, come := without(was.code.terms, e.code.terms), without(e.code.terms, was.code.terms)
-		e.clues[otherCode] = truth(clash(gone, come) || hasAny(gone, isQualifier) && hasAny(come, isQualifier))
+		e.clues[otherCode] = truth(clash(gone, come) || hasAny(gone, lexicon.Qualifies) && hasAny(come, lexicon.Qualifies))
 		e.clues[likeCode] = overlap(was.code.terms, e.code.terms)
 		// An id that only gained a prefix, as in "btn-save" and "app-header-save".
-		e.recoded = len(was.code.terms) > 0 && len(gone) == 0 && !hasAny(come, isQualifier) && !hasAny(come, isDeed) && !hasAny(come, isValue) &&
+		e.recoded = len(was.code.terms) > 0 && len(gone) == 0 && !hasAny(come, lexicon.Qualifies) && !hasAny(come, isDeed) && !hasAny(come, isValue) &&
 			e.alone(page, func(other *element) bool { return len(without(was.code.terms, other.code.terms)) == 0 })
 		if e.recoded {
 			e.found(likeCode, "an id with the same words")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/plan"
 )
 
@@ -83,7 +84,7 @@ func (e *element) opens() bool {
 	}
 	words = without(words, e.row.terms)
 	return e.Type == disclosure || e.Role == "tab" ||
-		len(words) > 0 && !hasAny(words, func(word string) bool { return !openers[word] && families[word] != "show" })
+		len(words) > 0 && !hasAny(words, func(word string) bool { return !lexicon.Opens(word) })
 }
 
 // disclosure is the Type of a control whose markup says that it opens something.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 )
 
 // A relation is how a new name stands to an old one, from worst to best.
@@ -24,7 +26,6 @@ var (
 	counter     = regexp.MustCompile(`\s*[(\[]\s*\d+\+?\s*[)\]]`)
 	wordForm    = regexp.MustCompile(`\{\{[^{}]*\}\}|(?:\B[-+−])?\d+(?:[.,]\d+)*\pL*|[\pL\pM][\pL\pM\d]*(?:\+\+|#)?`)
 	contraction = strings.NewReplacer("n't", "nt", "n’t", "nt")
-	camelHump   = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 )
 
 // A phrase is a name made ready to compare.
@@ -43,30 +44,12 @@ func newPhrase(text string) phrase {
 	if len(p.words) == 0 {
 		p.words = strings.Fields(text)
 	}
-	const longest = 3 // words in a phrase of the lexicon, and then one
-	for rest := p.words; len(rest) > 0; {
-		term, n := rest[0], 1
-		if singular := strings.TrimSuffix(term, "s"); len(singular) > 3 && synonyms[singular] != "" && !isVerb(synonyms[singular]) {
-			term = singular
-		}
-		for size := min(longest+1, len(rest)); size > 0; size-- {
-			if first, ok := synonyms[strings.Join(append([]string{term}, rest[1:size]...), " ")]; ok {
-				term, n = first, size
-				break
-			}
-		}
-		for word := range strings.FieldsSeq(term) {
-			if !fillers[word] && !slices.Contains(p.terms, word) {
-				p.terms = append(p.terms, word)
-			}
-		}
-		rest = rest[n:]
-	}
+	p.terms = lexicon.Terms(p.words)
 	return p
 }
 
 // codePhrase reads the words in an id or a class, such as "saveDraft-btn".
-func codePhrase(code string) phrase { return newPhrase(camelHump.ReplaceAllString(code, "$1 $2")) }
+func codePhrase(code string) phrase { return newPhrase(lexicon.SplitCamel(code)) }
 
 func (p phrase) empty() bool { return len(p.words) == 0 }
 
@@ -104,11 +87,11 @@ func relate(was, now phrase, context []string) relation {
 	case clash(gone, come), isSymbol(was) && isSymbol(now):
 		return opposed
 	case len(kept) == 0:
-		if hasAny(gone, isQualifier) && hasAny(come, isQualifier) || hasAny(changed, isSweeping) || hasAny(gone, isValue) && hasAny(come, isValue) {
+		if hasAny(gone, lexicon.Qualifies) && hasAny(come, lexicon.Qualifies) || hasAny(changed, isSweeping) || hasAny(gone, isValue) && hasAny(come, isValue) {
 			return opposed
 		}
 		return unrelated
-	case hasAny(changed, isQualifier):
+	case hasAny(changed, lexicon.Qualifies):
 		return opposed
 	case len(without(changed, context)) == 0 && !hasAny(changed, isVerb) && (len(gone) == 0 || len(come) == 0):
 		return extended
@@ -119,9 +102,9 @@ func relate(was, now phrase, context []string) relation {
 			return unrelated // two verbs of a family, done to the same thing
 		}
 		return opposed // "Delete comment", "Delete post"
-	case len(changed) == 1 && families[changed[0]] == "show" && !hasAny(kept, isVerb):
+	case len(changed) == 1 && lexicon.Family(changed[0]) == "show" && !hasAny(kept, isVerb):
 		return reworded // "View basket"
-	case hasAny(changed, isVerb), hasAny(was.terms, isDestructive):
+	case hasAny(changed, isVerb), hasAny(was.terms, lexicon.IsDestructive):
 		return opposed // "Save and close"; "Delete account"
 	case hasAny(kept, isVerb), len(kept) >= 3*len(changed):
 		return extended // "Save profile"
@@ -137,7 +120,7 @@ func clash(gone, come []string) bool {
 	for side, words := range [][]string{gone, come} {
 		for _, word := range words {
 			if isVerb(word) {
-				kinds[side] = append(kinds[side], families[word])
+				kinds[side] = append(kinds[side], lexicon.Family(word))
 			}
 		}
 	}
@@ -146,7 +129,7 @@ func clash(gone, come []string) bool {
 	}
 	for _, a := range gone {
 		for _, b := range come {
-			if negates(a, b) || negates(b, a) {
+			if lexicon.Opposed(a, b) {
 				return true
 			}
 		}
@@ -154,18 +137,10 @@ func clash(gone, come []string) bool {
 	return false
 }
 
-func negates(a, b string) bool {
-	prefix, ok := strings.CutSuffix(a, b)
-	return ok && len(b) > 2 && slices.Contains([]string{"un", "de", "dis", "non", "in", "re"}, prefix) ||
-		slices.Contains(opposites, [2]string{a, b})
-}
-
-func isVerb(word string) bool        { return families[word] != "" }
-func isDestructive(word string) bool { return destructive[word] }
-func isDeed(word string) bool        { return isVerb(word) && families[word] != "show" }
-func isQualifier(word string) bool   { return qualifiers[word] }
+func isVerb(word string) bool { return lexicon.Family(word) != "" }
+func isDeed(word string) bool { return isVerb(word) && lexicon.Family(word) != "show" }
 func isSweeping(word string) bool {
-	return word == "all" || word == "not" || word == "dont" || destructive[word]
+	return word == "all" || lexicon.Denies(word) || lexicon.IsDestructive(word)
 }
 func isPlaceholder(word string) bool { return strings.HasPrefix(word, "{{") }
 func isValue(word string) bool       { return strings.ContainsAny(word, "0123456789{") }

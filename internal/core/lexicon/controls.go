@@ -1,9 +1,55 @@
-package healer
+package lexicon
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// The lexicon is everyday interface English. A word that it lacks is never
-// taken for another, so a gap in it costs a heal and cannot cause a wrong one.
+// A word that these lists lack is never taken for another, so a gap in them
+// costs a heal and cannot cause a wrong one.
+
+// Terms returns the words of a name that carry its meaning, with synonyms
+// folded into one: "sign in now" gives "login". The words are in lower case.
+func Terms(words []string) []string {
+	const longest = 4 // words in a phrase of synonyms
+	var terms []string
+	for len(words) > 0 {
+		term, n := words[0], 1
+		if singular := strings.TrimSuffix(term, "s"); len(singular) > 3 && synonyms[singular] != "" && Family(synonyms[singular]) == "" {
+			term = singular
+		}
+		for size := min(longest, len(words)); size > 0; size-- {
+			if first, ok := synonyms[strings.Join(append([]string{term}, words[1:size]...), " ")]; ok {
+				term, n = first, size
+				break
+			}
+		}
+		for word := range strings.FieldsSeq(term) {
+			if !fillers[word] && !slices.Contains(terms, word) {
+				terms = append(terms, word)
+			}
+		}
+		words = words[n:]
+	}
+	return terms
+}
+
+// Family returns the kind of deed that a term names, or "" if it is no known
+// verb. Verbs of two kinds never mean the same; two of one kind may.
+func Family(term string) string { return families[term] }
+
+// Qualifies reports whether a term changes what a control does, or which one
+// it is, by coming or going.
+func Qualifies(term string) bool { return qualifiers[term] || Denies(term) }
+
+// Opens reports whether a term names a control that only shows more controls.
+func Opens(term string) bool { return openers[term] || families[term] == "show" }
+
+// Opposed reports whether two terms can never name the same deed.
+func Opposed(a, b string) bool {
+	again := len(b) > 2 && a == "re"+b || len(a) > 2 && b == "re"+a
+	return again || Reverses(a, b) || slices.Contains(opposites, [2]string{a, b}) || slices.Contains(opposites, [2]string{b, a})
+}
 
 // synonyms maps each word or phrase to the first of its line.
 var synonyms = firstOfLine(`
@@ -55,26 +101,19 @@ all, everything, every
 `)
 
 // fillers can come and go without changing what a control does.
-var fillers = setOf(`a an the my your our this it me us please now here to for of and s
+var fillers = Words(`a an the my your our this it me us please now here to for of and s
 	button btn link field icon changes item required optional click tap go enter`)
 
-// qualifiers change what a control does, or which one it is, by coming or going.
-var qualifiers = setOf(`all not no never non dont without none only except selected other another everyone
+var qualifiers = Words(`all non only except selected other another everyone
 	as draft copy later forever permanently anyway force again new old current confirm repeat forgot
 	first second third last previous continue more less in out on off up down left right top bottom above below
 	before after from min max minimum maximum start end billing shipping public private guest admin
 	asc desc ascending descending monthly yearly annual test live`)
 
-// destructive verbs may not gain or lose an object: "Close" is not "Close account".
-var destructive = setOf(`delete clear destroy empty wipe purge reset revert undo restore
-	cancel close discard leave stop archive block ban`)
-
-// openers name controls that only show more controls.
-var openers = setOf(`more menu actions settings account profile user tools advanced details navigation toggle
+var openers = Words(`more menu actions settings account profile user tools advanced details navigation toggle
 	overflow dropdown kebab hamburger ... … ⋯ ⋮ ☰ ≡ ••• ··· ▾ ▼`)
 
-// families maps a verb to a kind of deed. Verbs of two kinds never mean the
-// same; two of one kind may, but only a model can say so.
+// families maps a verb to the first of its line.
 var families = firstOfLine(`
 save, submit, apply, confirm, ok, done, continue, update, place, complete, accept, approve, yes, add, buy, pay, checkout, login, register, publish, post, deploy, start, subscribe, join, search
 cancel, close, discard, previous, skip, reject, abort, exit, quit, stop, leave, no
@@ -114,12 +153,4 @@ func firstOfLine(table string) map[string]string {
 		}
 	}
 	return first
-}
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }

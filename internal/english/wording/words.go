@@ -5,19 +5,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 )
 
-// A Set is a set of lower-case words.
-type Set map[string]bool
+// A Set is a set of lower-case words that tokens can be looked up in.
+type Set lexicon.Set
 
 // Words returns the set of the words in list, which spaces divide.
-func Words(list string) Set {
-	set := Set{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-}
+func Words(list string) Set { return Set(lexicon.Words(list)) }
 
 // Verbs returns the set of the verbs in list, each in all of its forms.
 func Verbs(list string) Set {
@@ -45,10 +41,8 @@ var irregular = map[string][]string{
 }
 
 // In reports whether any of tokens is in s.
-func (s Set) In(tokens []Token) bool { return s.index(tokens) >= 0 }
-
-func (s Set) index(tokens []Token) int {
-	return slices.IndexFunc(tokens, func(t Token) bool { return s[t.Word] })
+func (s Set) In(tokens []Token) bool {
+	return slices.ContainsFunc(tokens, func(t Token) bool { return s[t.Word] })
 }
 
 var (
@@ -95,17 +89,10 @@ func Ordinal(word string) (int, bool) {
 // IsURL reports whether text is a URL, a bare host or a path.
 func IsURL(text string) bool { return address.MatchString(text) }
 
-// IsNegative reports whether word denies, or says that something is not there.
-func IsNegative(word string) bool { return negatives[word] }
-
 // IsActionVerb reports whether word is a form of a verb that people give as an order.
 func IsActionVerb(word string) bool { return gestures[word] || goals[word] }
 
 var (
-	negatives = Words(`not no never none nothing neither nor without gone hidden invisible absent missing
-		disappear disappears disappeared vanish vanishes vanished removed deleted closed closes dismissed
-		lacks excludes unchecked unticked unselected deselected`)
-
 	// gestures are orders whatever follows them; goals may also open the
 	// subject of a statement, as in "Search results appear".
 	gestures = Verbs(`click double-click doubleclick right-click tap press hit hover fill enter type navigate
