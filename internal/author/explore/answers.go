@@ -51,12 +51,6 @@ const (
 	statusBroken = "broken"
 )
 
-// modelActions are the actions that a model's step may be.
-var modelActions = []plan.Kind{
-	plan.Navigate, plan.Back, plan.Reload, plan.Click, plan.DoubleClick, plan.Hover, plan.Fill, plan.Type, plan.Select,
-	plan.Tick, plan.Press, plan.Submit, plan.Drag, plan.Download, plan.Scroll, plan.AcceptDialog, plan.DismissDialog,
-}
-
 // actionsOf vets a model's steps. It leaves out checks, which are only ever
 // taken from what a page was seen to show.
 func (x *explorer) actionsOf(texts []string) ([]Step, error) {
@@ -90,7 +84,7 @@ func (x *explorer) actionsOf(texts []string) ([]Step, error) {
 func isAction(op plan.Op) bool { return op.Kind.ChangesPage() }
 
 func (x *explorer) vet(op plan.Op, text string) error {
-	if !slices.Contains(modelActions, op.Kind) {
+	if !op.Kind.Is(plan.Explores) {
 		return errors.New("must be one action, in one of the forms")
 	}
 	if address, err := executor.Resolve(x.result.BaseURL, op.Value); op.Kind == plan.Navigate && (err != nil || !x.isOwn(address)) {

@@ -39,14 +39,15 @@ var statements = map[plan.Kind]string{
 
 // action returns the statements of op.
 func (b *block) action(op plan.Op) (string, error) {
+	if err := op.Validate(); err != nil {
+		return "", err
+	}
 	target := "nil"
 	if op.Target != nil {
 		target = b.locate(op.Target, op)
 		if op.Target.Fingerprint == nil && !op.Optional && op.Target.CSS+op.Target.XPath+op.Target.TestID == "" {
 			b.note(fmt.Sprintf("%s has no recording, so its locator is a guess: run the test, then export it", op.Target))
 		}
-	} else if gestures[op.Kind] != "" || op.Kind == plan.Drag || op.Kind == plan.Download {
-		return "", fmt.Errorf("the operation %s has no target", op.Kind)
 	}
 	code, err := b.statement(op, target)
 	return code + "\n", err
@@ -89,9 +90,6 @@ func (b *block) statement(op plan.Op, target string) (string, error) {
 	case plan.Submit:
 		return "page.submit(" + target + ")", nil
 	case plan.Drag:
-		if op.To == nil {
-			return "", errors.New("the drag has no place to drop on")
-		}
 		return do(target, "DragTo(%s, playwright.LocatorDragToOptions{Steps: playwright.Int(8)})", b.locate(op.To, op)), nil
 	case plan.Upload:
 		if op.Target == nil {
@@ -136,7 +134,11 @@ func (b *block) statement(op plan.Op, target string) (string, error) {
 	case statements[op.Kind] != "":
 		return statements[op.Kind], nil
 	}
-	return "", fmt.Errorf("%q is not an operation", op.Kind)
+	return "", notExported(op.Kind)
+}
+
+func notExported(kind plan.Kind) error {
+	return fmt.Errorf("the operation %s cannot be exported: %s", kind, kind.Definition().Lacks.Export)
 }
 
 // address gives a bare host its scheme, as a run does.

@@ -142,6 +142,8 @@ func (b *block) claim(op plan.Op) (claim, error) {
 		c.read = "page.title"
 	case plan.CheckTabs:
 		c.read = "page.tabCount"
+	case plan.CheckStatus:
+		c.read = "page.responseStatus"
 	case plan.CheckDialog:
 		if c.read = "page.dialogText"; op.Match == plan.Present {
 			c.read, c.match = "page.dialogCount", `atLeast("1")`
@@ -150,6 +152,8 @@ func (b *block) claim(op plan.Op) (claim, error) {
 		if c.read = "page.downloadName"; op.Name == "content" {
 			c.read = "page.downloadText"
 		}
+	default:
+		return c, notExported(op.Kind)
 	}
 	if c.match == "" {
 		return c, errors.New("the check compares in a way that is not known: " + string(op.Match))

@@ -126,7 +126,12 @@ func TestSameVerdicts(t *testing.T) {
 	names := []string{"tests/kinds.spec.yaml", "tests/hooks.spec.yaml", "tests/false.spec.yaml"}
 	runner := must(suite.Open(s, suite.Options{}))
 	defer runner.Close()
-	untried := slices.Concat(plan.Actions, plan.Checks)
+	var untried []plan.Kind
+	for _, d := range plan.Definitions() {
+		if d.Lacks.Export == "" {
+			untried = append(untried, d.Kind)
+		}
+	}
 	var falseTests []string
 	for _, spec := range must(load(s, names)) {
 		for _, test := range runner.Run(t.Context(), specfiles.Suite(spec)) {
@@ -142,7 +147,7 @@ func TestSameVerdicts(t *testing.T) {
 			}
 		}
 	}
-	if !slices.Equal(untried, []plan.Kind{plan.Tool}) {
+	if len(untried) > 0 {
 		t.Errorf("the specs hold none of these operations: %v", untried)
 	}
 

@@ -220,7 +220,7 @@ func (f finder) recorded() string {
 
 // reads reports whether the element's text is what the step is after, and so cannot find it.
 func (f finder) reads() bool {
-	return !f.isScope && (f.op.Kind == plan.CheckText || f.op.Kind == plan.CheckOrder || f.op.Kind == plan.Remember)
+	return !f.isScope && f.op.Kind.Is(plan.ReadsText)
 }
 
 func (f finder) byRole(role, name, how string) string {

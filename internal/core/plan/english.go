@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
 )
@@ -18,71 +17,16 @@ func (p Plan) String() string {
 
 // String says in English what op does or claims.
 func (op Op) String() string {
+	says := op.Kind.Definition().Says
 	switch {
-	case op.Kind.IsCheck() && op.Optional:
-		return "go on only if " + op.claim()
-	case op.Kind.IsCheck():
-		return op.claim()
+	case says == nil:
+		return plainly(op)
+	case op.Optional && op.Kind.IsCheck():
+		return "go on only if " + says(op)
 	case op.Optional:
-		return op.action() + ", if it is there"
+		return says(op) + ", if it is there"
 	}
-	return op.action()
-}
-
-func (op Op) action() string {
-	verb := strings.ReplaceAll(string(op.Kind), "_", " ")
-	switch op.Kind {
-	case Navigate:
-		return "go to " + op.Value
-	case Back, Forward:
-		return "go " + verb
-	case Fill:
-		return fmt.Sprintf("fill %s with %s", op.Target.or("the focused field"), quote(op.Value))
-	case Type:
-		return "type " + quote(op.Value) + op.Target.after(" into ")
-	case Select:
-		return "select " + quoteAll(op.Values) + op.Target.after(" in ")
-	case Press:
-		return "press " + op.Value + op.Target.after(" on ")
-	case Drag:
-		return fmt.Sprintf("drag %s onto %s", op.Target, op.To)
-	case Upload:
-		return "upload " + quoteAll(op.Values) + op.Target.after(" to ")
-	case Remember:
-		return fmt.Sprintf("remember %s as {{%s}}", op.Target.or("the URL"), op.Name)
-	case Settle:
-		return "wait for the page to settle"
-	case Tick:
-		verb = pick(op.Not, "untick", "tick")
-	}
-	return join(verb, op.Target.or(""), op.Name, op.Value, strings.Join(op.Values, "+"))
-}
-
-func (op Op) claim() string {
-	is := pick(op.Not, "is not", "is")
-	switch op.Kind {
-	case CheckVisible:
-		return join(op.Target.String(), is, "visible")
-	case CheckState:
-		return join(op.Target.String(), is, op.Name)
-	case CheckOrder:
-		return join(quoteAll(op.Values), pick(op.Not, "are not", "are"), "in this order") + op.Target.after(" in ")
-	case CheckCount:
-		return join("the number of matches for", op.Target.String(), op.comparison(op.Value))
-	case CheckTabs:
-		return join("the number of tabs", op.comparison(op.Value))
-	}
-	subject := map[Kind]string{
-		CheckText:      op.Target.or("the page"),
-		CheckValue:     "the value of " + op.Target.or("the field"),
-		CheckAttribute: fmt.Sprintf("the attribute %s of %s", op.Name, op.Target),
-		CheckStyle:     fmt.Sprintf("the style %s of %s", op.Name, op.Target),
-		CheckURL:       "the URL",
-		CheckTitle:     "the title",
-		CheckDialog:    "the browser's dialog",
-		CheckDownload:  "the download's " + cmp.Or(op.Name, "name"),
-	}[op.Kind]
-	return join(subject, op.comparison(quote(op.Value)))
+	return says(op)
 }
 
 // comparisons holds each Match as a verb and as its negation.

@@ -193,9 +193,6 @@ func (s span) match(rules []compiledRule, m parts) clause {
 	return clause{}
 }
 
-// repeatable are the actions that do more the second time.
-var repeatable = []plan.Kind{plan.Click, plan.DoubleClick, plan.Press, plan.Type, plan.Toggle}
-
 func (s span) apply(r *compiledRule, words pattern, m parts) clause {
 	var p plan.Plan
 	m.Kind = r.kind
@@ -203,7 +200,7 @@ func (s span) apply(r *compiledRule, words pattern, m parts) clause {
 		if p = r.finish(m); m.Optional {
 			p = optional(p)
 		}
-		if m.times > 1 && !slices.Contains(repeatable, m.Kind) {
+		if m.times > 1 && !m.Kind.Is(plan.Repeatable) {
 			p = nil
 		}
 		p = slices.Repeat(p, max(m.times, 1))

@@ -130,19 +130,11 @@ func (s *Step) Missing(p plan.Plan, tools Tally) error {
 // counts reports whether op is an action of the kind that a step can mean.
 // Waiting, scrolling, hovering and entering a field are that only where the step says so.
 func (s *Step) counts(op plan.Op) bool {
-	switch op.Kind {
-	case plan.Sleep, plan.Settle, plan.Tool:
-		return false
-	case plan.Scroll:
-		return s.Kind == wording.Open || s.says("scroll scrolls scrolled scrolling swipe swipes bring find locate view")
-	case plan.Hover:
-		return s.Kind == wording.Open || s.says("hover hovers hovered hovering mouse pointer cursor point reveal tooltip menu")
-	case plan.Focus:
-		return s.Kind == wording.Open || s.says("focus focuses focused cursor caret")
-	case plan.Click:
+	switch cues := op.Kind.Definition().Cues; {
+	case op.Kind.Is(plan.Incidental):
+		return cues != "" && (s.Kind == wording.Open || s.says(cues))
+	case op.Kind == plan.Click:
 		return !textRoles[roleOf(op)] || s.Kind == wording.Open || s.saysAny(entering)
-	case plan.Remember:
-		return s.Kind == wording.Open || s.says("remember remembers note save store capture record keep read extract copy get")
 	}
 	return !op.Kind.IsCheck()
 }

@@ -21,17 +21,6 @@ var roleWords = map[string]string{
 	"contentinfo": "footer", "navigation": "nav menu", "complementary": "sidebar", "menuitem": "menu", "columnheader": "column",
 }
 
-// placeWords are those that let a step deny a text in something other than the page.
-var placeWords = map[plan.Kind]string{
-	plan.CheckURL:       "url address path link query parameter redirected redirect page",
-	plan.CheckTitle:     "title titled tab",
-	plan.CheckDialog:    "dialog alert prompt confirm confirmation popup asked",
-	plan.CheckDownload:  "download downloaded downloads file",
-	plan.CheckAttribute: "attribute class href src alt placeholder title link links points",
-	plan.CheckStyle:     "style css colour color background font",
-	plan.CheckValue:     "value field input box dropdown selected filled set holds typed entered",
-}
-
 var splitHumps = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
 func (s *Step) saysRole(role string) bool { return s.says(role + " " + role + "s " + roleWords[role]) }
@@ -111,8 +100,8 @@ func (s *Step) reach(op plan.Op) error {
 	if !ok {
 		return nil
 	}
-	words, elsewhere := placeWords[op.Kind]
-	if elsewhere && !s.says(words) && (op.Target == nil || !s.names(op.Target, text)) || s.Widen(op).String() != op.String() {
+	words := op.Kind.Definition().Cues
+	if words != "" && !s.says(words) && (op.Target == nil || !s.names(op.Target, text)) || s.Widen(op).String() != op.String() {
 		return errors.New("the step does not speak of where that check looks: check that the page does not show the text")
 	}
 	return nil

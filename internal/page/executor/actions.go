@@ -15,38 +15,17 @@ import (
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
-var actions = map[plan.Kind]func(*Executor, context.Context, *operation) error{
-	plan.Navigate:      (*Executor).navigate,
-	plan.Back:          (*Executor).history,
-	plan.Forward:       (*Executor).history,
-	plan.Reload:        (*Executor).history,
-	plan.Click:         (*Executor).click,
-	plan.DoubleClick:   (*Executor).click,
-	plan.RightClick:    (*Executor).click,
-	plan.Hover:         (*Executor).hover,
-	plan.Focus:         (*Executor).focus,
-	plan.Fill:          (*Executor).fill,
-	plan.Type:          (*Executor).fill,
-	plan.Select:        (*Executor).choose,
-	plan.Tick:          (*Executor).tick,
-	plan.Toggle:        (*Executor).tick,
-	plan.Press:         (*Executor).press,
-	plan.Submit:        (*Executor).submit,
-	plan.Drag:          (*Executor).drag,
-	plan.Upload:        (*Executor).upload,
-	plan.Download:      (*Executor).download,
-	plan.Scroll:        (*Executor).scroll,
-	plan.AcceptDialog:  (*Executor).awaitDialog,
-	plan.DismissDialog: (*Executor).awaitDialog,
-	plan.OpenTab:       (*Executor).openTab,
-	plan.SwitchTab:     (*Executor).switchTab,
-	plan.CloseTab:      (*Executor).closeTab,
-	plan.ClearCookies:  (*Executor).clearState,
-	plan.ClearStorage:  (*Executor).clearState,
-	plan.Resize:        (*Executor).resize,
-	plan.Remember:      (*Executor).remember,
-	plan.Sleep:         (*Executor).sleep,
-	plan.Settle:        (*Executor).settle,
+func init() {
+	defineAction(toClick, (*Executor).click, plan.Click, plan.DoubleClick, plan.RightClick)
+	defineAction(toClick, (*Executor).download, plan.Download)
+	defineAction(toPoint, (*Executor).hover, plan.Hover)
+	defineAction(toClick, (*Executor).focus, plan.Focus)
+	defineAction(toClick, (*Executor).press, plan.Press)
+	defineAction(toPoint, (*Executor).drag, plan.Drag)
+	defineAction(toPoint, (*Executor).scroll, plan.Scroll)
+	defineAction(asSubject, (*Executor).remember, plan.Remember)
+	defineAction(toPoint, (*Executor).sleep, plan.Sleep)
+	defineAction(toPoint, (*Executor).settle, plan.Settle)
 }
 
 // A gesture is what to do with an element once it is found.

@@ -3,13 +3,9 @@ package executor
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
-	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
-	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
 // A verdict is one evaluation of a check.
@@ -113,101 +109,4 @@ func (e *Executor) holds(ctx context.Context, op plan.Op) bool {
 	}
 	v, err := e.evaluate(ctx, o, false)
 	return err == nil && v.held
-}
-
-// refuseVacuous refuses a check that cannot fail: one that expects an empty
-// placeholder, or a positive one that also holds on a blank page.
-func refuseVacuous(o *operation) error {
-	if !o.Kind.IsCheck() {
-		return nil
-	}
-	for i, raw := range append([]string{o.raw.Value}, o.raw.Values...) {
-		if filled := append([]string{o.Value}, o.Values...)[i]; len(placeholder.Find(raw)) > 0 && strings.TrimSpace(filled) == "" {
-			return fault.New(fault.Invalid, "%s is empty, so the check would prove nothing", raw).
-				WithHint(`give it a value, or say that the element "is empty"`)
-		}
-	}
-	var vacuous bool
-	var err error
-	switch o.Kind {
-	case plan.CheckCount, plan.CheckTabs:
-		n, ok := textmatch.Number(o.Value)
-		if !ok {
-			return fault.New(fault.Invalid, "%q is not a number", o.Value)
-		}
-		least := map[plan.Kind]float64{plan.CheckTabs: 1}[o.Kind]
-		vacuous = textmatch.CompareNumbers(least, o.Match, n) != o.Not && textmatch.CompareNumbers(1e9, o.Match, n) != o.Not && o.Match != plan.Equals
-	case plan.CheckVisible:
-		vacuous = o.Target.String() == new(plan.Target).String() || slices.Contains([]string{"html", "body", "*", ":root"}, o.Target.CSS) && o.Target.Name+o.Target.Text == ""
-	case plan.CheckOrder:
-		vacuous = len(o.Values) < 2
-	case plan.CheckState:
-		if !slices.Contains(plan.States, o.Name) {
-			return fault.New(fault.Invalid, "%q is not a state; the states are %s", o.Name, strings.Join(plan.States, ", "))
-		}
-	case plan.CheckURL:
-		vacuous, err = textmatch.CompareURL("about:blank", o.Match, o.Value)
-		vacuous = !o.Not && (vacuous || o.Match != plan.Equals && o.Match != plan.EndsWith && strings.Trim(o.Value, "/") == "")
-	default:
-		vacuous, err = textmatch.Compare("", o.Match, o.Value)
-		hasSubject := o.Target != nil && o.Match == plan.Equals || o.Match == plan.Regexp && o.Target != nil && !matchesAnything(o.Value)
-		vacuous = vacuous && !o.Not && !hasSubject || o.Value == "" && o.Match != plan.Equals && o.Match != plan.Present
-	}
-	if err != nil {
-		return fault.New(fault.Invalid, "%v", err)
-	}
-	if vacuous {
-		return fault.New(fault.Invalid, "the check that %s cannot fail", o.Op).WithHint("expect something that a broken page would not show")
-	}
-	return nil
-}
-
-func matchesAnything(pattern string) bool {
-	held, _ := textmatch.Compare("\x00 Zz 9", plan.Regexp, pattern)
-	return held
-}
-
-// compare judges the readings of one text: a positive check needs one of
-// them to fit, and a negative one none, in any case.
-func compare(o *operation, readings []string) (verdict, error) {
-	match, expected := o.Match, o.Value
-	lenient := o.Not && match != plan.Regexp && o.Kind == plan.CheckText
-	if lenient && match == plan.Shows {
-		match = plan.Contains
-	}
-	v := verdict{held: o.Not, actual: quoteShort(readings[0])}
-	for _, text := range readings {
-		if lenient {
-			text, expected = strings.ToLower(text), strings.ToLower(expected)
-		}
-		fits, err := textmatch.Compare(text, match, expected)
-		if err != nil {
-			return v, fault.New(fault.Invalid, "%v", err)
-		}
-		if fits {
-			v.held = !o.Not
-			return v, nil
-		}
-		if again, _ := textmatch.Compare(strings.ToLower(text), match, strings.ToLower(expected)); again && !o.Not {
-			v.hint = "the text differs only in upper and lower case"
-		}
-	}
-	return v, nil
-}
-
-func quoteShort(text string) string {
-	const limit = 300
-	text = textmatch.Fold(text)
-	if len(text) <= limit {
-		return `"` + text + `"`
-	}
-	// Cut between words, so that no part of a secret escapes redaction.
-	return `"` + text[:strings.LastIndexByte(text[:limit], ' ')+1] + `…"`
-}
-
-func describeAll(texts []string, ifNone string) string {
-	if len(texts) == 0 {
-		return ifNone
-	}
-	return quoteShort(strings.Join(texts, `", "`))
 }

@@ -13,6 +13,13 @@ import (
 	"github.com/openqa-go/openqa/internal/core/plan"
 )
 
+func init() {
+	defineAction(toPoint, (*Executor).awaitDialog, plan.AcceptDialog, plan.DismissDialog)
+	defineCheck(plan.CheckDialog, execution{page: func(e *Executor, _ context.Context, o *operation, _ *sighting) (verdict, error) {
+		return e.readDialog(o)
+	}})
+}
+
 // onDialog closes an alert at once, as there is nothing to decide. A confirm
 // or a prompt stays open for a step to answer.
 func (v *events) onDialog(d playwright.Dialog) {

@@ -127,15 +127,11 @@ func (e *Executor) run(ctx context.Context, o *operation) error {
 	if err := e.awaitNavigation(ctx); err != nil {
 		return err
 	}
-	var err error
-	switch action, ok := actions[o.Kind]; {
-	case o.Kind.IsCheck():
-		err = e.check(ctx, o)
-	case ok:
-		err = action(e, ctx, o)
-	default:
-		return fault.New(fault.Invalid, "%q is not an operation that this version of openqa can run", o.Kind)
+	act := executions[o.Kind].act
+	if act == nil {
+		return fault.New(fault.Invalid, "the operation %s cannot run here: %s", o.Kind, o.Kind.Definition().Lacks.Execution)
 	}
+	err := act(e, ctx, o)
 	if !errors.Is(err, errDialog) {
 		return err
 	}

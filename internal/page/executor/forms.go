@@ -15,6 +15,14 @@ import (
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
+func init() {
+	defineAction(toFill, (*Executor).fill, plan.Fill, plan.Type)
+	defineAction(toChoose, (*Executor).choose, plan.Select)
+	defineAction(toTick, (*Executor).tick, plan.Tick, plan.Toggle)
+	defineAction(toPoint, (*Executor).submit, plan.Submit)
+	defineAction(toUpload, (*Executor).upload, plan.Upload)
+}
+
 // allowText refuses to give a secret to a frame that the step does not
 // trust. With no frame it refuses every secret.
 func (e *Executor) allowText(text string, frame playwright.Frame) error {

@@ -17,6 +17,16 @@ import (
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
+func init() {
+	defineAction(toPoint, (*Executor).navigate, plan.Navigate)
+	defineAction(toPoint, (*Executor).history, plan.Back, plan.Forward, plan.Reload)
+	defineAction(toPoint, (*Executor).openTab, plan.OpenTab)
+	defineAction(toPoint, (*Executor).switchTab, plan.SwitchTab)
+	defineAction(toPoint, (*Executor).closeTab, plan.CloseTab)
+	defineAction(toPoint, (*Executor).clearState, plan.ClearCookies, plan.ClearStorage)
+	defineAction(toPoint, (*Executor).resize, plan.Resize)
+}
+
 var (
 	localHost = regexp.MustCompile(`^(localhost|[\w.-]+\.localhost|[\d.]{7,}|\[[\da-f:]+\]|[\w.-]+:\d+)(:\d+)?([/?#]|$)`)
 	namedHost = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*\.[a-z]{2,}([/?#]|$)`)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
@@ -30,21 +29,16 @@ type want struct {
 // wanted returns a want for a target that the executor made up itself.
 func wanted(t plan.Target) *want { return &want{filled: &t} }
 
-var needTarget = []plan.Kind{
-	plan.Click, plan.DoubleClick, plan.RightClick, plan.Hover, plan.Focus, plan.Tick, plan.Toggle, plan.Drag, plan.Download,
-	plan.CheckVisible, plan.CheckValue, plan.CheckState, plan.CheckCount, plan.CheckAttribute, plan.CheckStyle,
-}
-
 func (e *Executor) prepare(raw plan.Op) (*operation, error) {
-	if raw.Target == nil && slices.Contains(needTarget, raw.Kind) || raw.Kind == plan.Drag && raw.To == nil {
-		return nil, fault.New(fault.Invalid, "the operation %s has no target", raw.Kind)
+	if err := raw.Validate(); err != nil {
+		return nil, fault.New(fault.Invalid, "%v", err)
 	}
 	f := filler{values: e.step.Values}
 	o := &operation{Op: raw.Clone(), raw: raw}
 	switch {
 	case raw.Match == plan.Regexp:
 		f.fill(&o.Value, func(value, _ string) string { return regexp.QuoteMeta(value) })
-	case raw.Kind == plan.Navigate || raw.Kind == plan.OpenTab:
+	case raw.Kind.Is(plan.Addresses) && !raw.Kind.IsCheck():
 		f.fill(&o.Value, EscapeInURL)
 	default:
 		f.fill(&o.Value, nil)

@@ -35,37 +35,6 @@ const (
 	toCount    purpose = "count"
 )
 
-func purposeOf(op plan.Op) purpose {
-	switch op.Kind {
-	case plan.Click, plan.DoubleClick, plan.RightClick, plan.Download, plan.Focus, plan.Press:
-		return toClick
-	case plan.Fill, plan.Type:
-		return toFill
-	case plan.Select:
-		return toChoose
-	case plan.Tick, plan.Toggle:
-		return toTick
-	case plan.Upload:
-		return toUpload
-	case plan.CheckValue:
-		return asField
-	case plan.CheckText, plan.CheckOrder, plan.Remember:
-		return asSubject
-	case plan.CheckVisible:
-		return asPresence
-	case plan.CheckCount:
-		return toCount
-	case plan.CheckAttribute, plan.CheckStyle:
-		return asControl
-	case plan.CheckState:
-		if p, ok := map[string]purpose{"checked": toTick, "selected": asOption, "empty": asSubject}[op.Name]; ok {
-			return p
-		}
-		return asControl
-	}
-	return toPoint
-}
-
 // A query is the argument of the library's probe.
 type query struct {
 	Target  *plan.Target `json:"target,omitempty"`

@@ -29,7 +29,7 @@ func (e *Executor) Still(ctx context.Context) (*Still, error) {
 // shown in a context of its own, with no script and no network.
 func (e *Executor) HeldIn(ctx context.Context, still *Still, op plan.Op) (bool, error) {
 	browser := e.page.Context().Browser()
-	if browser == nil || op.Kind == plan.CheckTabs {
+	if browser == nil || op.Kind.Is(plan.OffPage) {
 		return false, errors.New("the earlier page cannot be shown again")
 	}
 	page, err := await(ctx, e, func() (playwright.Page, error) {

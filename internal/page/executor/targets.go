@@ -53,8 +53,7 @@ type Hints struct {
 
 // reads reports whether the element's own text is what is being looked at.
 func (h Hints) reads() bool {
-	return h.Scope || h.For.Kind == plan.CheckText || h.For.Kind == plan.CheckOrder || h.For.Kind == plan.Remember ||
-		h.For.Kind == plan.CheckState && h.For.Name == "empty"
+	return h.Scope || h.For.Kind.Is(plan.ReadsText) || h.For.Kind == plan.CheckState && h.For.Name == "empty"
 }
 
 var snapshotRef = regexp.MustCompile(`^(f\d+)?e\d+$`)

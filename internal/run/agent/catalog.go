@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/openqa-go/openqa/internal/core/plan"
@@ -25,6 +26,51 @@ func one(op plan.Op, ref string) []request { return []request{{Op: op, ref: ref}
 // simple is a tool that needs no argument but its element, if that.
 func simple(name, description string, kind plan.Kind, params ...param) browserTool {
 	return browserTool{name, description, params, func(a args) []request { return one(plan.Op{Kind: kind}, a.Ref) }}
+}
+
+// kindsOf is the argument that chooses among the kinds which name tool as theirs.
+func kindsOf(tool, name string) param {
+	p := choice(name)
+	for _, d := range plan.Definitions() {
+		if d.Tool == tool {
+			p.choices = append(p.choices, strings.TrimPrefix(string(d.Kind), "check_"))
+		}
+	}
+	return p
+}
+
+// init adds the tools that are made from a kind's definition alone.
+func init() {
+	for _, d := range plan.Definitions() {
+		switch {
+		case d.Offer == nil:
+		case d.Kind.IsCheck():
+			checkTools = append(checkTools, offered(d))
+		default:
+			actionTools = append(actionTools, offered(d))
+		}
+	}
+}
+
+func offered(d plan.Definition) browserTool {
+	t := browserTool{name: d.Tool, description: d.Offer.About, requests: func(a args) []request {
+		op := comparison(d.Kind, a, a.Value, plan.Equals)
+		op.Values = a.Values
+		return one(op, a.Ref)
+	}}
+	for _, arg := range d.Offer.Args {
+		p := text(arg.Field, arg.About)
+		switch strings.TrimSuffix(arg.Field, "?") {
+		case "values":
+			p = list(arg.Field, arg.About)
+		case "not":
+			p = not
+		case "match":
+			p = matching
+		}
+		t.params = append(t.params, p)
+	}
+	return t
 }
 
 var actionTools = []browserTool{
@@ -71,7 +117,7 @@ var actionTools = []browserTool{
 	},
 	simple("browser_hover", "Move the pointer over an element, which may reveal controls.", plan.Hover, ref),
 	{
-		"browser_element", "Focus, toggle or submit an element.", []param{ref, choice("action", "focus", "toggle", "submit")},
+		"browser_element", "Focus, toggle or submit an element.", []param{ref, kindsOf("browser_element", "action")},
 		func(a args) []request { return one(plan.Op{Kind: plan.Kind(a.Action)}, a.Ref) },
 	},
 	{
@@ -99,7 +145,7 @@ var actionTools = []browserTool{
 	},
 	simple("browser_navigate_back", "Go back.", plan.Back),
 	{
-		"browser_page", "Act on the page as a whole.", []param{choice("action", "reload", "forward", "clear_cookies", "clear_storage")},
+		"browser_page", "Act on the page as a whole.", []param{kindsOf("browser_page", "action")},
 		func(a args) []request { return one(plan.Op{Kind: plan.Kind(a.Action)}, "") },
 	},
 	{
@@ -117,10 +163,6 @@ var actionTools = []browserTool{
 		func(a args) []request {
 			return one(plan.Op{Kind: plan.Resize, Value: fmt.Sprintf("%dx%d", a.Width, a.Height)}, "")
 		},
-	},
-	{
-		"browser_remember", "Keep an element's text as {{name}} for later steps.", []param{text("name", ""), text("ref?", "none for the URL")},
-		func(a args) []request { return one(plan.Op{Kind: plan.Remember, Name: a.Name}, a.Ref) },
 	},
 }
 
@@ -199,17 +241,18 @@ var checkTools = []browserTool{
 	},
 	{
 		"browser_verify_property", "Check an attribute or a CSS style of an element.",
-		[]param{ref, choice("what", "attribute", "style"), text("name", ""), text("value", ""), not, matching},
+		[]param{ref, kindsOf("browser_verify_property", "what"), text("name", ""), text("value", ""), not, matching},
 		func(a args) []request {
 			return one(comparison(plan.Kind("check_"+a.What), a, a.Value, plan.Equals), a.Ref)
 		},
 	},
 	{
-		"browser_verify_page", "Check the URL, the title, the browser's own dialog, the last download's name or the number of tabs.",
-		[]param{choice("what", "url", "title", "dialog", "download", "tabs"), text("value", ""), not, matching},
+		"browser_verify_page", "Check the URL, the title, the browser's own dialog, the last download's name, the number of tabs or the HTTP status.",
+		[]param{kindsOf("browser_verify_page", "what"), text("value", ""), not, matching},
 		func(a args) []request {
-			otherwise := map[bool]plan.Match{true: plan.Equals, false: plan.Contains}[a.What == "tabs"]
-			return one(comparison(plan.Kind("check_"+a.What), a, a.Value, otherwise), "")
+			kind := plan.Kind("check_" + a.What)
+			otherwise := map[bool]plan.Match{true: plan.Equals, false: plan.Contains}[kind.Is(plan.Numeric)]
+			return one(comparison(kind, a, a.Value, otherwise), "")
 		},
 	},
 }

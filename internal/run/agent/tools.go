@@ -164,7 +164,7 @@ func (w *work) operation(r request) (op plan.Op, err error) {
 			return op, err
 		}
 	}
-	if op.Kind == plan.Navigate || op.Kind == plan.OpenTab || op.Kind == plan.CheckURL {
+	if op.Kind.Is(plan.Addresses) {
 		op.Value = relativeTo(w.agent.opts.BaseURL, op.Value)
 	}
 	hints := executor.Hints{For: op, Scope: r.scope, Positional: w.Step.Positional}

@@ -219,8 +219,8 @@ func decode(file string, data []byte) (*document, error) {
 
 func validate(p plan.Plan) error {
 	for _, op := range p {
-		if !op.Kind.IsCheck() && !slices.Contains(plan.Actions, op.Kind) {
-			return fmt.Errorf("unknown op %q", op.Kind)
+		if err := op.Validate(); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -62,7 +62,7 @@ func (r *run) findWithAgent(ctx context.Context, i int, lost *fault.Error) (ran 
 
 // entersTheSame refuses a Plan that leaves out a value that op was to enter.
 func (r *run) entersTheSame(op plan.Op, p plan.Plan) error {
-	if !slices.Contains([]plan.Kind{plan.Fill, plan.Type, plan.Select, plan.Upload}, op.Kind) {
+	if !op.Kind.Is(plan.Enters) {
 		return nil
 	}
 	for _, value := range append([]string{op.Value}, op.Values...) {

@@ -17,12 +17,6 @@ import (
 // maxDetour bounds the actions of one replan.
 const maxDetour = 4
 
-// detours are what the agent may do to clear the way. None of them enters data.
-var detours = []plan.Kind{
-	plan.Click, plan.Hover, plan.Press, plan.Navigate, plan.Back, plan.Forward, plan.Reload,
-	plan.AcceptDialog, plan.DismissDialog, plan.SwitchTab, plan.CloseTab, plan.Tool,
-}
-
 // errRetry ends a replan at the moment when the agent turns to the failed action itself.
 var errRetry = errors.New("try the action again")
 
@@ -68,7 +62,7 @@ func isRepeatable(op plan.Op, f *fault.Error) bool {
 	if op.Kind == plan.Tool {
 		return tool.Lookup(op.Name).Repeatable
 	}
-	return f.Untouched || slices.Contains([]plan.Kind{plan.Navigate, plan.Fill, plan.Select, plan.Tick, plan.Hover, plan.Focus, plan.Scroll}, op.Kind)
+	return f.Untouched || op.Kind.Is(plan.Idempotent)
 }
 
 // replan returns what the agent did to clear the way for op.
@@ -89,7 +83,7 @@ func (r *run) replan(ctx context.Context, op plan.Op, f *fault.Error) (plan.Plan
 		switch {
 		case chosen.Kind == op.Kind && (op.Kind == plan.Tool && chosen.Name == op.Name || op.Target != nil && op.Target.Name != "" && op.Target.Name == was.Name):
 			return errRetry
-		case actions > maxDetour || !slices.Contains(detours, chosen.Kind) || was.Name != "Cancel" && wording.Risky(was.Name, was.Href):
+		case actions > maxDetour || !chosen.Kind.Is(plan.Detour) || was.Name != "Cancel" && wording.Risky(was.Name, was.Href):
 			return fault.New(fault.Forbidden, "a recovery may not %s", chosen)
 		}
 		return nil

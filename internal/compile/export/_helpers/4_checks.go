@@ -248,6 +248,12 @@ func (p *tab) tabCount() ([]string, error) {
 	return []string{strconv.Itoa(len(p.Context().Pages()))}, nil
 }
 
+// responseStatus reads the HTTP status that the page came with.
+func (p *tab) responseStatus() (texts []string, _ error) {
+	p.locked(func() { texts = []string{strconv.Itoa(p.status)} })
+	return texts, nil
+}
+
 // dialogCount reads how many of its own dialogs the browser has shown.
 func (p *tab) dialogCount() (texts []string, _ error) {
 	p.locked(func() { texts = []string{strconv.Itoa(len(p.dialogs))} })

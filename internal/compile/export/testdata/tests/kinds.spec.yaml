@@ -89,6 +89,7 @@ tests:
       - Switch to the new tab
       - There are 2 tabs open
       - The page title is "Other"
+      - The response status is 200
       - Close the tab
       - Click the "Other" link
       - The URL is "/other.html"

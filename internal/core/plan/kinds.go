@@ -1,0 +1,190 @@
+package plan
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Kind names an operation.
+type Kind string
+
+// Actions.
+const (
+	Navigate      Kind = "navigate"       // to Value, which is joined to the base URL
+	Back          Kind = "back"           // in the tab's history
+	Forward       Kind = "forward"        // in the tab's history
+	Reload        Kind = "reload"         // the page
+	Click         Kind = "click"          // Target, holding the modifier keys in Values
+	DoubleClick   Kind = "double_click"   // Target
+	RightClick    Kind = "right_click"    // Target
+	Hover         Kind = "hover"          // Target
+	Focus         Kind = "focus"          // Target
+	Fill          Kind = "fill"           // replaces Target's text with Value; "" clears; no Target is the focused field
+	Type          Kind = "type"           // adds Value key by key at the end of Target, or at the caret
+	Select        Kind = "select"         // Values in Target; no Target is whichever option, radio or tab has the name
+	Tick          Kind = "tick"           // sets Target; Not clears it
+	Toggle        Kind = "toggle"         // flips Target
+	Press         Kind = "press"          // the key Value ("Enter", "Control+a"), on Target if there is one
+	Submit        Kind = "submit"         // the form Target; no Target is the focused or the only form
+	Drag          Kind = "drag"           // Target onto To
+	Upload        Kind = "upload"         // the files Values to Target; no Target is the only file input
+	Download      Kind = "download"       // clicks Target and waits for the file
+	Scroll        Kind = "scroll"         // Target into view; or Target or the page by Name (top, bottom, up, down, left, right) and Value pixels
+	AcceptDialog  Kind = "accept_dialog"  // the browser's own dialog, answering a prompt with Value
+	DismissDialog Kind = "dismiss_dialog" // the browser's own dialog
+	OpenTab       Kind = "open_tab"       // at Value, if there is one
+	SwitchTab     Kind = "switch_tab"     // by Name (new, previous, first, last, or a number from 1), or to the title or URL Value
+	CloseTab      Kind = "close_tab"      // the current one
+	ClearCookies  Kind = "clear_cookies"  // of the browser context
+	ClearStorage  Kind = "clear_storage"  // local and session storage of the page's origin
+	Resize        Kind = "resize"         // the viewport to Value, as "375x667"
+	Remember      Kind = "remember"       // Target's value or text as {{Name}}; no Target is the URL
+	Sleep         Kind = "sleep"          // for Value, as "1.5s"
+	Settle        Kind = "settle"         // waits until the page is at rest
+	Tool          Kind = "tool"           // calls the tool Name with Value, a JSON object
+)
+
+// Checks. Not negates each of them.
+const (
+	CheckVisible   Kind = "check_visible"   // Target shows; here the Target itself is what is expected
+	CheckText      Kind = "check_text"      // Target's visible text, or the page's, against Value
+	CheckValue     Kind = "check_value"     // the field Target's value against Value
+	CheckState     Kind = "check_state"     // Target is in the state Name, one of States
+	CheckCount     Kind = "check_count"     // how many visible elements match Target, against Value
+	CheckOrder     Kind = "check_order"     // the texts Values show in this order, in Target or the page
+	CheckAttribute Kind = "check_attribute" // Target's attribute Name against Value; Present asks only that it be there
+	CheckStyle     Kind = "check_style"     // Target's computed CSS property Name against Value
+	CheckURL       Kind = "check_url"       // the address against Value; a Value with no host is compared with the path
+	CheckTitle     Kind = "check_title"     // the document's title against Value
+	CheckDialog    Kind = "check_dialog"    // the message of the browser's own dialog against Value; Present asks only that one opened
+	CheckDownload  Kind = "check_download"  // the last download's file name against Value, or its content when Name is "content"; or Present
+	CheckTabs      Kind = "check_tabs"      // the number of open tabs against Value
+	CheckStatus    Kind = "check_status"    // the HTTP status that the page came with, against Value
+)
+
+// definitions is the one place that says what each operation is. To add one,
+// see "A new operation" in docs/architecture.md.
+var definitions = []Definition{
+	{Kind: Navigate, Traits: Addresses | Idempotent | Detour | Explores, Tool: "browser_navigate", Says: saying("go to {value}")},
+	{Kind: Back, Traits: Detour | Explores, Tool: "browser_navigate_back", Says: saying("go back")},
+	{Kind: Reload, Traits: Detour | Explores, Tool: "browser_page", Says: saying("reload")},
+	{Kind: Forward, Traits: Detour, Tool: "browser_page", Says: saying("go forward")},
+	{Kind: Click, Traits: NeedsTarget | Repeatable | Detour | Explores, Tool: "browser_click", Says: plainly},
+	{Kind: DoubleClick, Traits: NeedsTarget | Repeatable | Explores, Tool: "browser_click", Says: plainly},
+	{Kind: RightClick, Traits: NeedsTarget, Tool: "browser_click", Says: plainly},
+	{
+		Kind: Hover, Traits: NeedsTarget | Idempotent | Detour | Explores | Incidental, Tool: "browser_hover", Says: plainly,
+		Cues: "hover hovers hovered hovering mouse pointer cursor point reveal tooltip menu",
+	},
+	{Kind: Focus, Traits: NeedsTarget | Idempotent | Incidental, Tool: "browser_element", Says: plainly, Cues: "focus focuses focused cursor caret"},
+	{Kind: Fill, Traits: Enters | Idempotent | Explores, Tool: "browser_type", Says: func(op Op) string {
+		return "fill " + op.Target.or("the focused field") + " with " + quote(op.Value)
+	}},
+	{Kind: Type, Traits: Enters | Repeatable | Explores, Tool: "browser_type", Says: func(op Op) string {
+		return "type " + quote(op.Value) + op.Target.after(" into ")
+	}},
+	{Kind: Select, Traits: Enters | Idempotent | Explores, Tool: "browser_select_option", Says: func(op Op) string {
+		return "select " + quoteAll(op.Values) + op.Target.after(" in ")
+	}},
+	{Kind: Tick, Traits: NeedsTarget | Idempotent | Explores, Tool: "browser_check", Says: func(op Op) string {
+		return join(pick(op.Not, "untick", "tick"), op.Target.or(""))
+	}},
+	{Kind: Toggle, Traits: NeedsTarget | Repeatable, Tool: "browser_element", Says: plainly},
+	{Kind: Press, Traits: Repeatable | Detour | Explores, Tool: "browser_press_key", Says: func(op Op) string {
+		return "press " + op.Value + op.Target.after(" on ")
+	}},
+	{Kind: Submit, Traits: Explores, Tool: "browser_element", Says: plainly},
+	{Kind: Drag, Traits: NeedsTarget | NeedsTo | Explores, Tool: "browser_drag", Says: func(op Op) string {
+		return "drag " + op.Target.String() + " onto " + op.To.String()
+	}},
+	{Kind: Upload, Traits: Enters, Tool: "browser_file_upload", Says: func(op Op) string {
+		return "upload " + quoteAll(op.Values) + op.Target.after(" to ")
+	}},
+	{Kind: Download, Traits: NeedsTarget | Explores, Tool: "browser_click", Says: plainly},
+	{
+		Kind: Scroll, Traits: Passive | Idempotent | Explores | Incidental, Tool: "browser_scroll", Says: plainly,
+		Cues: "scroll scrolls scrolled scrolling swipe swipes bring find locate view",
+	},
+	{Kind: AcceptDialog, Traits: Detour | Explores, Tool: "browser_handle_dialog", Says: plainly},
+	{Kind: DismissDialog, Traits: Detour | Explores, Tool: "browser_handle_dialog", Says: plainly},
+	{Kind: OpenTab, Traits: Addresses, Tool: "browser_tabs", Says: plainly},
+	{Kind: SwitchTab, Traits: Detour, Tool: "browser_tabs", Says: plainly},
+	{Kind: CloseTab, Traits: Detour, Tool: "browser_tabs", Says: plainly},
+	{Kind: ClearCookies, Tool: "browser_page", Says: plainly},
+	{Kind: ClearStorage, Tool: "browser_page", Says: plainly},
+	{Kind: Resize, Tool: "browser_resize", Says: plainly},
+	{
+		Kind: Remember, Traits: Passive | ReadsText | Incidental, Tool: "browser_remember",
+		Offer: &Offer{About: "Keep an element's text as {{name}} for later steps.", Args: []Arg{{Field: "name"}, {Field: "ref?", About: "none for the URL"}}},
+		Says:  func(op Op) string { return "remember " + op.Target.or("the URL") + " as {{" + op.Name + "}}" },
+		Cues:  "remember remembers note save store capture record keep read extract copy get",
+	},
+	{Kind: Sleep, Traits: Passive | Incidental, Tool: "browser_wait_for", Says: plainly},
+	{Kind: Settle, Traits: Passive | Incidental, Tool: "browser_wait_for", Says: saying("wait for the page to settle")},
+	{Kind: Tool, Traits: Detour | Incidental, Says: plainly, Lacks: Lacks{
+		Execution: "the session calls it, since it is the user's Go code",
+		Tool:      "each of the user's tools is offered under its own name",
+		Export:    "an exported test does not import openqa, where tools are registered",
+	}},
+
+	{Kind: CheckVisible, Traits: Checks | NeedsTarget, Tool: "browser_verify_element_visible", Says: func(op Op) string {
+		return join(op.Target.String(), pick(op.Not, "is not", "is"), "visible")
+	}},
+	{Kind: CheckText, Traits: Checks | ReadsText, Tool: "browser_verify_text_visible", Says: comparing("{target}")},
+	{
+		Kind: CheckValue, Traits: Checks | NeedsTarget, Tool: "browser_verify_value", Says: comparing("the value of {target}"),
+		Cues: "value field input box dropdown selected filled set holds typed entered",
+	},
+	{Kind: CheckState, Traits: Checks | NeedsTarget, Tool: "browser_verify_state", Says: func(op Op) string {
+		return join(op.Target.String(), pick(op.Not, "is not", "is"), op.Name)
+	}},
+	{Kind: CheckCount, Traits: Checks | NeedsTarget | Numeric, Tool: "browser_verify_count", Says: comparing("the number of matches for {target}")},
+	{Kind: CheckOrder, Traits: Checks | ReadsText, Tool: "browser_verify_order", Says: func(op Op) string {
+		return join(quoteAll(op.Values), pick(op.Not, "are not", "are"), "in this order") + op.Target.after(" in ")
+	}},
+	{
+		Kind: CheckAttribute, Traits: Checks | NeedsTarget, Tool: "browser_verify_property", Says: comparing("the attribute {name} of {target}"),
+		Cues: "attribute class href src alt placeholder title link links points",
+	},
+	{
+		Kind: CheckStyle, Traits: Checks | NeedsTarget, Tool: "browser_verify_property", Says: comparing("the style {name} of {target}"),
+		Cues: "style css colour color background font",
+	},
+	{
+		Kind: CheckURL, Traits: Checks | NoTarget | Addresses, Tool: "browser_verify_page", Says: comparing("the URL"),
+		Cues: "url address path link query parameter redirected redirect page",
+	},
+	{Kind: CheckTitle, Traits: Checks | NoTarget, Tool: "browser_verify_page", Says: comparing("the title"), Cues: "title titled tab"},
+	{
+		Kind: CheckDialog, Traits: Checks | NoTarget, Tool: "browser_verify_page", Says: comparing("the browser's dialog"),
+		Cues: "dialog alert prompt confirm confirmation popup asked",
+	},
+	{
+		Kind: CheckDownload, Traits: Checks | NoTarget, Tool: "browser_verify_page", Cues: "download downloaded downloads file",
+		Says: func(op Op) string { return comparing("the download's " + cmp.Or(op.Name, "name"))(op) },
+	},
+	{Kind: CheckTabs, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the number of tabs")},
+	{
+		Kind: CheckStatus, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the response status"),
+		Cues: "status response http code",
+	},
+}
+
+// plainly words an action as its kind, followed by whatever it holds.
+func plainly(op Op) string {
+	return join(strings.ReplaceAll(string(op.Kind), "_", " "), op.Target.or(""), op.Name, op.Value, strings.Join(op.Values, "+"))
+}
+
+// saying words an operation by a pattern, which may hold {target}, {name} and {value}.
+func saying(pattern string) func(Op) string {
+	return func(op Op) string {
+		return strings.NewReplacer("{target}", op.Target.String(), "{name}", op.Name, "{value}", op.Value).Replace(pattern)
+	}
+}
+
+// comparing words a check as its subject, which is a pattern, compared with its Value.
+func comparing(subject string) func(Op) string {
+	return func(op Op) string {
+		return join(saying(subject)(op), op.comparison(pick(op.Kind.Is(Numeric), op.Value, quote(op.Value))))
+	}
+}

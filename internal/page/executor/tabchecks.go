@@ -1,0 +1,46 @@
+package executor
+
+import (
+	"context"
+
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+)
+
+// The checks of what the browser knows about a tab.
+
+func init() {
+	defineCheck(plan.CheckURL, execution{page: (*Executor).judgeURL, vacuous: vacuousURL})
+	defineCheck(plan.CheckTitle, execution{page: (*Executor).judgeTitle})
+	defineCheck(plan.CheckStatus, execution{page: (*Executor).judgeStatus, vacuous: vacuousNumber(100)})
+	defineCheck(plan.CheckTabs, execution{page: (*Executor).judgeTabs, vacuous: vacuousNumber(1)})
+	defineCheck(plan.CheckDownload, execution{page: func(e *Executor, ctx context.Context, o *operation, _ *sighting) (verdict, error) {
+		return e.readDownload(ctx, o)
+	}})
+}
+
+func (e *Executor) judgeURL(_ context.Context, o *operation, _ *sighting) (verdict, error) {
+	address := e.page.URL()
+	held, err := textmatch.CompareURL(address, o.Match, o.Value)
+	return verdict{held: held != o.Not, actual: address}, err
+}
+
+func (e *Executor) judgeTitle(ctx context.Context, o *operation, _ *sighting) (verdict, error) {
+	title, err := await(ctx, e, e.page.Title)
+	if err != nil {
+		return verdict{}, err
+	}
+	return compare(o, []string{title})
+}
+
+func (e *Executor) judgeStatus(_ context.Context, o *operation, _ *sighting) (verdict, error) {
+	status := e.events.document(e.page.MainFrame()).status
+	if status == 0 {
+		return verdict{actual: "a page that no server sent"}, nil
+	}
+	return compareCount(o, status), nil
+}
+
+func (e *Executor) judgeTabs(_ context.Context, o *operation, _ *sighting) (verdict, error) {
+	return compareCount(o, len(e.page.Context().Pages())), nil
+}
