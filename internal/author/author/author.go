@@ -10,6 +10,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/author/appserver"
 	"github.com/openqa-go/openqa/internal/author/explore"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/internal/run/runlog"
@@ -43,6 +44,9 @@ type File struct {
 	Path   string `json:"path"`             // from the project's root, with forward slashes
 	Edited bool   `json:"edited,omitempty"` // by somebody, and so left as it was
 	Source string `json:"source,omitempty"`
+
+	// Recordings are what its lock file holds or, after a dry run, is to hold.
+	Recordings []results.Recording `json:"-"`
 }
 
 // A Result is what was found and written.

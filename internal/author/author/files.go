@@ -15,6 +15,8 @@ import (
 	"github.com/openqa-go/openqa/internal/author/explore"
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
+	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/run/prove"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/yamlspec"
@@ -74,8 +76,8 @@ func (a *author) place() (open []*Test, err error) {
 			open = append(open, test)
 			continue
 		}
-		if edited := (File{Path: test.File, Edited: true}); !slices.Contains(a.result.Files, edited) {
-			a.result.Files = append(a.result.Files, edited)
+		if !slices.ContainsFunc(a.result.Files, func(f File) bool { return f.Path == test.File }) {
+			a.result.Files = append(a.result.Files, File{Path: test.File, Edited: true})
 		}
 		a.settle(test, test.File+" has been edited")
 	}
@@ -128,7 +130,11 @@ func (a *author) save() error {
 
 func (a *author) saveSpec(file string, flows []explore.Flow) error {
 	kind := string(flows[0].Kind)
-	src, err := render(strings.ToUpper(kind[:1])+kind[1:], a.result.Result, flows)
+	name := strings.ToUpper(kind[:1]) + kind[1:]
+	if flows[0].Kind == explore.Scenario {
+		name = flows[0].Name
+	}
+	src, err := render(name, a.result.Result, flows)
 	if err != nil {
 		return err
 	}
@@ -140,7 +146,11 @@ func (a *author) saveSpec(file string, flows []explore.Flow) error {
 		a.result.Files = append(a.result.Files, File{Path: file, Edited: true})
 		return nil
 	}
-	a.result.Files = append(a.result.Files, File{Path: file, Source: string(src)})
+	outline, recordings, err := a.recordingsOf(file, flows)
+	if err != nil {
+		return err
+	}
+	a.result.Files = append(a.result.Files, File{Path: file, Source: string(src), Recordings: recordings})
 	if a.options.DryRun {
 		return nil
 	}
@@ -152,13 +162,13 @@ func (a *author) saveSpec(file string, flows []explore.Flow) error {
 	if err := atomicfile.Write(a.abs(file), src, 0o644); err != nil {
 		return err
 	}
-	return a.saveRecordings(file, flows)
+	return SaveRecordings(a.settings, outline, recordings)
 }
 
-// saveRecordings copies the recordings of flows from the draft to file.
-func (a *author) saveRecordings(file string, flows []explore.Flow) error {
-	outline := recording.Outline{File: file, Scopes: map[string][]string{}}
-	entries := map[recording.Key]recording.Entry{}
+// recordingsOf returns the steps of flows, which are to be saved as file, and
+// what was recorded for them while they were verified.
+func (a *author) recordingsOf(file string, flows []explore.Flow) (outline recording.Outline, recordings []results.Recording, err error) {
+	outline = recording.Outline{File: file, Scopes: map[string][]string{}}
 	scopes := map[string][]explore.Step{}
 	for _, flow := range flows {
 		if scopes[flow.Name] = flow.Steps; flow.LoggedIn {
@@ -176,14 +186,26 @@ func (a *author) saveRecordings(file string, flows []explore.Flow) error {
 			seen[step.Text]++
 			entry, ok, err := a.store.Find(key)
 			if err != nil {
-				return err
+				return outline, nil, err
 			}
-			if key.File = file; ok {
-				entries[key] = entry
+			if ok {
+				recordings = append(recordings, results.Recording{
+					Scope: scope, Step: key.Step, Occurrence: key.Occurrence, By: entry.By, Interpreted: entry.Interpreted, Plan: entry.Plan,
+				})
 			}
 		}
 	}
-	store := recording.Open(a.settings)
+	return outline, recordings, nil
+}
+
+// SaveRecordings writes the lock file of the spec that outline names.
+func SaveRecordings(s *settings.Settings, outline recording.Outline, recordings []results.Recording) error {
+	entries := map[recording.Key]recording.Entry{}
+	for _, r := range recordings {
+		key := recording.Key{File: outline.File, Scope: r.Scope, Step: r.Step, Occurrence: r.Occurrence}
+		entries[key] = recording.Entry{Plan: r.Plan, By: r.By, Interpreted: r.Interpreted}
+	}
+	store := recording.Open(s)
 	store.Expect(outline)
 	return store.Save(entries)
 }

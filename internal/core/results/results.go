@@ -15,12 +15,14 @@ const Version = 1
 // Status is how a test or step ended.
 type Status string
 
-// Only a test can be Flaky: it failed, and then passed on a retry.
+// Only a test can be Flaky, when it failed and then passed on a retry, or
+// NotRun, when the run was stopped before it had a result.
 const (
 	Passed  Status = "passed"
 	Failed  Status = "failed"
 	Skipped Status = "skipped"
 	Flaky   Status = "flaky"
+	NotRun  Status = "not_run"
 )
 
 // Via is how a step was resolved.
@@ -36,11 +38,13 @@ const (
 	ViaJudge     Via = "judge"
 )
 
-// A Run is one execution of some tests.
+// A Run is the record of one run: what it was asked, what it found and how it ended.
 type Run struct {
 	Version     int       `json:"version"`
 	ID          string    `json:"id"`
-	Started     time.Time `json:"started"`
+	State       State     `json:"state,omitempty"` // see Verdict
+	Request     Request   `json:"request,omitzero"`
+	Started     time.Time `json:"started"` // while it waits, when it was queued
 	DurationMS  int64     `json:"durationMs"`
 	BaseURL     string    `json:"baseUrl,omitempty"`
 	Model       string    `json:"model,omitempty"`
@@ -50,7 +54,8 @@ type Run struct {
 	Errors      []string  `json:"errors,omitempty"` // failures that belong to no test, such as a build's
 	ModelCalls  int       `json:"modelCalls"`
 	Usage       Usage     `json:"usage,omitzero"`
-	Tests       []Test    `json:"tests"`
+	Found
+	Tests []Test `json:"tests"`
 }
 
 // A Test is one test, or one data row of it.
@@ -83,9 +88,11 @@ type Unfinished string
 
 // For NotBuilt and Died, the further lines of the test's Error are what go said.
 const (
-	NotBuilt Unfinished = "not_built" // its package did not compile
-	Died     Unfinished = "died"      // its binary panicked or was killed
-	CutShort Unfinished = "cut_short" // the run ended first
+	NotBuilt Unfinished = "not_built"  // its package did not compile
+	Died     Unfinished = "died"       // its binary panicked or was killed
+	CutShort Unfinished = "cut_short"  // the run ended first
+	BadSpec  Unfinished = "bad_spec"   // its spec is invalid, or has changed since it was generated
+	NotSetUp Unfinished = "not_set_up" // it lacks a base URL or a variable
 )
 
 // An Attempt is a try that failed and was repeated.
@@ -172,6 +179,7 @@ const (
 	Refused  HealOutcome = "refused"  // nothing passed the gate
 	Reverted HealOutcome = "reverted" // used, but the test then failed; or undone
 	Proposed HealOutcome = "proposed" // passed the gate in a frozen run
+	Outdated HealOutcome = "outdated" // its step's recording has changed or gone since; no attempt ends so
 )
 
 // A Heal is one attempt to find a lost target again. It is also an entry of

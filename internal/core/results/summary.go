@@ -1,6 +1,10 @@
 package results
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+)
 
 // Counts are the numbers of tests by how they ended.
 type Counts struct {
@@ -8,7 +12,14 @@ type Counts struct {
 	Failed  int `json:"failed"`
 	Flaky   int `json:"flaky"`
 	Skipped int `json:"skipped"`
+	NotRun  int `json:"notRun,omitempty"`
 }
+
+// Ran is how many tests have a verdict.
+func (n Counts) Ran() int { return n.Passed + n.Flaky + n.Failed }
+
+// Total is how many tests there are.
+func (n Counts) Total() int { return n.Ran() + n.Skipped + n.NotRun }
 
 // Counts counts r's tests. One with no known status counts as failed.
 func (r *Run) Counts() Counts {
@@ -21,6 +32,8 @@ func (r *Run) Counts() Counts {
 			n.Flaky++
 		case Skipped:
 			n.Skipped++
+		case NotRun:
+			n.NotRun++
 		default:
 			n.Failed++
 		}
@@ -29,7 +42,47 @@ func (r *Run) Counts() Counts {
 }
 
 // OK reports whether r ran to its end with no failure, in a test or outside one.
-func (r *Run) OK() bool { return !r.Interrupted && len(r.Errors) == 0 && r.Counts().Failed == 0 }
+func (r *Run) OK() bool { return r.Verdict() == RunPassed }
+
+// Verdict returns the State in which r ends, given what it holds. A run whose
+// process was killed is marked as errored by whoever finds it, and stays so.
+func (r *Run) Verdict() State {
+	n := r.Counts()
+	scenarioWasTried := r.Request.Kind == KindWrite && len(r.Flows) > 0
+	switch {
+	case r.State == RunErrored:
+		return RunErrored
+	case r.Interrupted:
+		return RunCancelled
+	case len(r.Errors) == 0 && n.Failed+n.NotRun == 0:
+		return RunPassed
+	case len(r.Tests) == 0 && !scenarioWasTried:
+		return RunErrored
+	}
+	return RunFailed
+}
+
+// ExcuseIfStopped makes t NotRun if it failed only because its run was stopped.
+// If it had failed before, and was being tried again, that failure stands.
+func (t *Test) ExcuseIfStopped() {
+	stopped, failed := t.Unfinished == CutShort, t.FailedAttempt().FailedStep()
+	if failed >= 0 {
+		failure := t.Steps[failed].Failure
+		stopped = failure != nil && failure.Reason == fault.Interrupted
+	}
+	switch last := len(t.Earlier) - 1; {
+	case t.Status != Failed || !stopped:
+	case last >= 0:
+		t.Error, t.Steps, t.Earlier, t.Unfinished = t.Earlier[last].Error, t.Earlier[last].Steps, t.Earlier[:last], ""
+	default:
+		t.Status, t.Error, t.Unfinished = NotRun, "", CutShort
+		for i := range t.Steps {
+			if step := &t.Steps[i]; step.Failure != nil && step.Failure.Reason == fault.Interrupted {
+				step.Status, step.Failure = Skipped, nil
+			}
+		}
+	}
+}
 
 // AllSteps yields the steps of every attempt at t, in the order that they ran.
 func (t *Test) AllSteps() iter.Seq[*Step] {

@@ -28,7 +28,7 @@ func Explain(run *results.Run) {
 	others := sync.OnceValue(func() peers { return peersOf(run) })
 	for i := range run.Tests {
 		t := &run.Tests[i]
-		if t.Cause != nil || t.Status == results.Passed || t.Status == results.Skipped {
+		if t.Cause != nil || slices.Contains([]results.Status{results.Passed, results.Skipped, results.NotRun}, t.Status) {
 			continue
 		}
 		f := failureOf(run, t)
@@ -122,7 +122,7 @@ func failureOf(run *results.Run, t *results.Test) *failure {
 
 // cause tries the rules from the deepest cause to the plainest symptom.
 func (f *failure) cause() *results.Cause {
-	for _, rule := range []func() *results.Cause{f.unreachable, f.pageProblem, f.wording} {
+	for _, rule := range []func() *results.Cause{f.noBaseURL, f.unreachable, f.pageProblem, f.wording} {
 		if c := rule(); c != nil {
 			return c
 		}

@@ -19,7 +19,31 @@ func snippet(advice string, lines ...string) string {
 
 // rerun returns a fix that runs the test again with flags.
 func (f *failure) rerun(advice string, flags ...string) string {
-	return snippet(advice, strings.Join(append([]string{f.command()}, flags...), " "))
+	if f.run.Request.URLMasked {
+		advice = "The secret in --url has been taken out: put it back. " + advice
+	}
+	own := strings.Join(flags, " ")
+	command := []string{f.command()}
+	for _, given := range f.givenFlags() {
+		if !strings.Contains(own, given) { // --frozen=false overrules --frozen
+			command = append(command, given)
+		}
+	}
+	return snippet(advice, strings.Join(append(command, flags...), " "))
+}
+
+// givenFlags returns the flags that run a test where and how it was run.
+func (f *failure) givenFlags() (flags []string) {
+	if url := f.run.Request.URL; url != "" {
+		flags = append(flags, "--url "+shellWord(url))
+	}
+	for _, option := range f.run.Request.Options {
+		flags = append(flags, "--"+option.Flag+"="+shellWord(option.Value))
+	}
+	if f.run.Frozen {
+		flags = append(flags, "--frozen")
+	}
+	return flags
 }
 
 func (f *failure) watch(advice string) string { return f.rerun(advice, "--headed --pause-on-failure") }

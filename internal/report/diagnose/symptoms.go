@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
@@ -55,7 +56,7 @@ func (f *failure) symptom() *results.Cause {
 		return newCause(Unclear, fmt.Sprintf("The test ran out of time at “%s”", f.step.Text),
 			snippet(fmt.Sprintf("If it is only slow, add this to the test at %s:%d:", f.test.File, f.test.Line), "slow: true"), reason, f.step.Text)
 	case fault.Interrupted:
-		return interrupted()
+		return newCause(Environment, "The run was stopped before the test finished", snippet("To run what is left:", "openqa run --failed"), reason)
 	case fault.Unresolved:
 		return newCause(Test, "The step could not be worked out: "+headline,
 			f.rerun(f.hint("Reword the step.")+" To have a model record it, with OPENQA_MODEL set:", "--frozen=false"), reason, f.step.Text)
@@ -104,25 +105,37 @@ func (f *failure) unfinished() *results.Cause {
 
 // withoutStep explains a failure that no step accounts for.
 func (f *failure) withoutStep() *results.Cause {
-	if f.run.Interrupted {
-		return interrupted()
-	}
-	if f.test.Unfinished != "" {
-		return f.unfinished()
-	}
-	if c := networkCause(f.err.Message, cmp.Or(address.FindString(f.err.Message), f.run.BaseURL)); c != nil {
-		return c
-	}
 	// The place differs from test to test; the cause is what follows it.
 	headline := f.headline()
 	if rest, ok := strings.CutPrefix(headline, f.test.File+":"); ok {
 		headline = strings.TrimLeft(rest, "0123456789: ")
 	}
+	switch f.test.Unfinished {
+	case "":
+	case results.BadSpec:
+		return newCause(Test, "The spec cannot be run as written: "+headline,
+			snippet("Correct "+f.test.File+". To see all its errors:", "openqa generate"), "bad-spec", f.test.File)
+	case results.NotSetUp:
+		return newCause(Environment, "The project is not set up: "+headline,
+			snippet("Supply what the error names. To check the rest of the set-up:", "openqa doctor"), "not-set-up", headline)
+	default:
+		return f.unfinished()
+	}
+	if c := networkCause(f.err.Message, cmp.Or(address.FindString(f.err.Message), f.run.BaseURL)); c != nil {
+		return c
+	}
 	return newCause(Unclear, headline, f.rerun("To run it alone, with every step printed:", "--verbose"), "other", headline)
 }
 
-func interrupted() *results.Cause {
-	return newCause(Environment, "The run was stopped before the test finished", snippet("To run what is left:", "openqa run --failed"), string(fault.Interrupted))
+// noBaseURL explains a step that failed because no page had been opened.
+func (f *failure) noBaseURL() *results.Cause {
+	onPage := []fault.Reason{fault.TargetLost, fault.CheckFailed, fault.Invalid}
+	opened := slices.ContainsFunc(f.steps, func(step results.Step) bool { return step.URL != "about:blank" })
+	if opened || f.run.BaseURL != "" || !slices.Contains(onPage, f.err.Reason) {
+		return nil
+	}
+	return newCause(Environment, "There is no base URL, so the test ran on a blank page",
+		snippet("Give --url, or put the app's address in openqa.yaml:", "url: http://localhost:3000"), "no-base-url")
 }
 
 // narrow offers an ambiguous step with its target picked by position.

@@ -23,7 +23,7 @@ const shot, figure = "runs/r1/failure.png", "runs/r1/a b#1.png"
 
 func project(t testing.TB) *settings.Settings {
 	root := t.TempDir()
-	s := &settings.Settings{Root: root, ReportDir: filepath.Join(root, "reports"), OutputDir: filepath.Join(root, "generated"), Vars: map[string]string{}}
+	s := &settings.Settings{Root: root, ReportDir: filepath.Join(root, "reports"), StateDir: t.TempDir(), OutputDir: filepath.Join(root, "generated"), Vars: map[string]string{}}
 	var picture bytes.Buffer
 	_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 640, 360)))
 	write(t, filepath.Join(s.ReportDir, shot), picture.String())

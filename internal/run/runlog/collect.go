@@ -82,7 +82,7 @@ func (c *collector) add(e Event) {
 	switch e.Kind {
 	case Opened:
 		run.BaseURL = cmp.Or(run.BaseURL, e.Run.BaseURL)
-		run.Model, run.Frozen, run.Shard = e.Run.Model, e.Run.Frozen, e.Run.Shard
+		run.Request, run.Model, run.Frozen, run.Shard = e.Run.Request, e.Run.Model, e.Run.Frozen, e.Run.Shard
 	case Refused:
 		if !slices.Contains(run.Errors, e.Error) {
 			run.Errors = append(run.Errors, e.Error)

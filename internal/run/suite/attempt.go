@@ -96,7 +96,7 @@ func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*att
 	cfg, baseURL, err := a.resolve()
 	if err != nil {
 		v := o.failed(err)
-		v.final = true
+		v.final, rec.Unfinished = true, results.NotSetUp
 		return nil, v
 	}
 	page, err := a.openPage(ctx, cfg, baseURL)

@@ -33,8 +33,7 @@ func (r *Runner) Manual(heading results.Test, out Reporter) *Manual {
 		return nil
 	}
 	m := &Manual{runner: r, rec: r.newRecord(heading, "", out), scope: newScope(heading.File, heading.Name)}
-	baseURL, _, _ := r.settings.BaseURL("")
-	r.announce(baseURL)
+	r.announce("")
 	m.rec.plan()
 	m.rec.start()
 	return m

@@ -122,11 +122,13 @@ func (r *Runner) emit(e runlog.Event) error {
 	return r.log.Write(e)
 }
 
-// announce logs what the run is made with.
-func (r *Runner) announce(baseURL string) {
-	s := r.settings
+// announce logs what the run is made with, for a spec whose `url` is specURL.
+func (r *Runner) announce(specURL string) {
+	run := runlog.Heading(r.settings)
+	run.BaseURL, _ = runlog.BaseURL(r.settings, specURL)
+	secret.Scrub(r.secrets, run)
 	// A log that cannot be written fails each test, when its result is.
-	_ = r.emit(runlog.Event{Kind: runlog.Opened, Run: &results.Run{BaseURL: r.secrets.Text(baseURL), Model: s.Model, Frozen: s.Frozen, Shard: s.Shard}})
+	_ = r.emit(runlog.Event{Kind: runlog.Opened, Run: run})
 }
 
 // fromReports returns the file that a result names.

@@ -71,8 +71,7 @@ func (r *Runner) Schedule(spec *Spec, host Host) *Schedule {
 		s.refusal = s.joinTeardowns()
 		r.options.Store.Expect(outline(spec))
 	}
-	baseURL, _, _ := r.settings.BaseURL(spec.URL)
-	r.announce(baseURL)
+	r.announce(spec.URL)
 	for _, c := range s.cases {
 		if goTest, _, sure := host.Foresee(c.name); sure {
 			c.key = s.newRecord(s.heading(c, goTest), "", nil).plan()
@@ -225,6 +224,9 @@ func (s *Schedule) offer(ctx context.Context, c *testCase, blocked error) {
 		} else {
 			s.runCase(ctx, c, rec, blocked)
 		}
+		if rec.Status == results.Failed && rec.FailedAttempt().FailedStep() < 0 {
+			rec.Unfinished = cmp.Or(rec.Unfinished, s.whyUnfinished(ctx))
+		}
 		out.Done(rec.done())
 	})
 	if !ran && c.key != "" {
@@ -233,6 +235,19 @@ func (s *Schedule) offer(ctx context.Context, c *testCase, blocked error) {
 		rec.conclude(results.Skipped, "not run, since an earlier test failed")
 		rec.done()
 	}
+}
+
+// whyUnfinished says what kept a test from failing at a step of its own, if that is known.
+func (s *Schedule) whyUnfinished(ctx context.Context) results.Unfinished {
+	switch {
+	case s.refusal != nil && s.invalid() == nil && s.settings.Missing() != nil:
+		return results.NotSetUp
+	case s.refusal != nil:
+		return results.BadSpec
+	case ctx.Err() != nil:
+		return results.CutShort
+	}
+	return ""
 }
 
 func deref[T any](p *T) (value T) {
