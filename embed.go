@@ -10,7 +10,7 @@ import "embed"
 //
 //go:embed LICENSE
 //go:embed runtime/*[^t].go runtime/*/*[^t].go runtime/tool/tooltest/tooltest.go
-//go:embed internal/core/*/*[^t].go internal/core/*/*[^s]t.go internal/core/*/*.json
+//go:embed internal/core/*/*[^t].go internal/core/*/*[^s]t.go
 //go:embed internal/english/*/*[^t].go internal/english/*/*[^s]t.go
 //go:embed internal/page/*/*[^t].go internal/page/*/*[^s]t.go internal/page/*/*.js internal/page/*/js
 //go:embed internal/model/*/*[^t].go internal/model/*/*[^s]t.go

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/dave/jennifer/jen"
@@ -31,6 +30,13 @@ type element struct {
 
 func (e element) spansLines() bool { return e.inner != nil && e.inner.block }
 
+func (e element) code(indent string) jen.Code {
+	if e.inner != nil {
+		return e.inner.code(indent)
+	}
+	return e.value
+}
+
 // code returns the literal for a line that starts with indent.
 func (l *literal) code(indent string) jen.Code {
 	layout := jen.Options{Open: "{", Separator: ", ", Close: "}"}
@@ -41,10 +47,7 @@ func (l *literal) code(indent string) jen.Code {
 	}
 	items := make([]jen.Code, len(l.elements))
 	for i, e := range l.elements {
-		if items[i] = e.value; e.inner != nil {
-			items[i] = e.inner.code(indent)
-		}
-		if e.key != "" {
+		if items[i] = e.code(indent); e.key != "" {
 			items[i] = jen.Id(e.key + ":" + l.padding(i)).Add(items[i])
 		}
 	}
@@ -125,24 +128,6 @@ func (l *literal) textMap(key string, values map[string]string) {
 		inner.add(quote(name), text(values[name]))
 	}
 	l.nest(key, inner)
-}
-
-func (l *literal) duration(key string, d time.Duration) {
-	for _, unit := range [...]struct {
-		name string
-		size time.Duration
-	}{{"Minute", time.Minute}, {"Second", time.Second}, {"Millisecond", time.Millisecond}, {"Nanosecond", time.Nanosecond}} {
-		if d != 0 && d%unit.size == 0 {
-			l.add(key, qualified(strconv.FormatInt(int64(d/unit.size), 10)+" * ", "time", unit.name))
-			return
-		}
-	}
-}
-
-func pointer[T int | bool](l *literal, key string, value *T) {
-	if value != nil {
-		l.add(key, joined(jen.Id("new"), jen.Parens(jen.Lit(*value))))
-	}
 }
 
 // list adds a slice of the runtime's type typ, with an element to a line.

@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"reflect"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/openqa-go/openqa/yamlspec"
@@ -94,28 +96,9 @@ func (r *renderer) sharedFile(pos yamlspec.Pos) string {
 }
 
 func (l *literal) config(c yamlspec.Config) {
-	typed := func(name string) *literal { return &literal{typ: jen.Qual(runtimePath, name)} }
-	inner, viewport, credentials := typed("Config"), typed("Viewport"), typed("Credentials")
-	inner.duration("Timeout", c.Timeout)
-	inner.duration("Wait", c.Wait)
-	pointer(inner, "Retries", c.Retries)
-	pointer(inner, "Serial", c.Serial)
-	viewport.number("Width", c.Viewport.Width)
-	viewport.number("Height", c.Viewport.Height)
-	inner.nest("Viewport", viewport)
-	inner.text("Device", c.Device)
-	inner.text("Locale", c.Locale)
-	inner.text("Timezone", c.Timezone)
-	inner.textMap("Headers", c.Headers)
-	credentials.text("Username", c.HTTPCredentials.Username)
-	credentials.text("Password", c.HTTPCredentials.Password)
-	inner.nest("HTTPCredentials", credentials)
-	pointer(inner, "IgnoreHTTPSErrors", c.IgnoreHTTPSErrors)
-	if c.FailOn != nil && len(c.FailOn) == 0 { // an empty list overrides, where none inherits
-		inner.add("FailOn", jen.Id("[]string{}"))
+	if v := reflect.ValueOf(c); !v.IsZero() {
+		e := reflected("Config", v)
+		e.inner.block = len(e.inner.elements) > 3
+		l.elements = append(l.elements, e)
 	}
-	inner.texts("FailOn", c.FailOn)
-	inner.texts("IgnoreErrors", c.IgnoreErrors)
-	inner.block = len(inner.elements) > 3
-	l.nest("Config", inner)
 }

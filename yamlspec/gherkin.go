@@ -10,6 +10,7 @@ import (
 	messages "github.com/cucumber/messages/go/v34"
 
 	"github.com/openqa-go/openqa/internal/core/literal"
+	"github.com/openqa-go/openqa/internal/core/option"
 	"github.com/openqa-go/openqa/internal/core/source"
 )
 
@@ -101,14 +102,9 @@ func (r featureReader) tag(t *test, tag *messages.Tag) {
 		for fixture := range strings.SplitSeq(value, ",") {
 			t.use = append(t.use, located{fixture, r.pos(tag.Location)})
 		}
-	case name == "timeout" && hasValue:
-		t.Config.Timeout, err = literal.Timeout(value)
-	case name == "wait" && hasValue:
-		t.Config.Wait, err = literal.Wait(value)
-	case name == "retries" && hasValue:
-		t.Config.Retries, err = literal.Pointer(literal.AtLeast(0))(value)
-	case name == "viewport" && hasValue:
-		t.Config.Viewport, err = literal.Viewport(value)
+	case slices.Contains(optionTags, name) && hasValue:
+		options := t.Config.Options()
+		err = options[slices.IndexFunc(options, func(o option.Option) bool { return o.Key == name })].Value.Set(value)
 	case (name == "url" || name == "fixturefile") && hasValue:
 		r.Errorf(r.pos(tag.Location), "@url and @fixtureFile belong above `Feature:`")
 	case !slices.Contains(t.Tags, text):
@@ -118,6 +114,10 @@ func (r featureReader) tag(t *test, tag *messages.Tag) {
 		r.Errorf(r.pos(tag.Location), "@%s must be %v, not %q", name, err, value)
 	}
 }
+
+// optionTags are the options that a tag sets, as in @wait:10s. Any other name is
+// left to a team's own tags, such as @device:phone.
+var optionTags = []string{"timeout", "wait", "retries", "viewport"}
 
 func (r featureReader) background(b *messages.Background) []item {
 	r.checkDescription(b.Location, b.Description, true)

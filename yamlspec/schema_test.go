@@ -6,15 +6,14 @@ import (
 	"testing"
 
 	"github.com/openqa-go/openqa/internal/core/source"
-	"github.com/openqa-go/openqa/internal/core/yamldoc"
 	"github.com/openqa-go/openqa/internal/testkit/schematest"
 )
 
 func TestSchemaEqualsParser(t *testing.T) {
 	schema := schematest.New(t, Schema())
 	schema.HasKeys(map[string][]string{
-		"": specKeys, "specConfig": specConfigKeys, "config": yamldoc.ConfigKeys, "viewport": yamldoc.ViewportKeys,
-		"httpCredentials": yamldoc.CredentialsKeys, "hooks": hookKeys, "fixture": fixtureKeys, "group": groupKeys,
+		"": specKeys, "specConfig": specConfigKeys, "config": new(Config).Options().Keys(),
+		"hooks": hookKeys, "fixture": fixtureKeys, "group": groupKeys,
 		"test": testKeys, "keyedStep": stepKeys,
 	})
 	for _, name := range []string{"shop.spec.yaml", "team.shared.yaml"} {

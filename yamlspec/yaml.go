@@ -8,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/openqa-go/openqa/internal/core/literal"
+	"github.com/openqa-go/openqa/internal/core/option"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/source"
 	"github.com/openqa-go/openqa/internal/core/yamldoc"
@@ -17,7 +18,7 @@ import (
 var (
 	specKeys       = []string{"name", "description", "url", "tags", "config", "fixtureFile", "hooks", "fixtures", "groups", "tests"}
 	sharedKeys     = []string{"description", "fixtureFile", "fixtures", "groups"}
-	specConfigKeys = append(slices.Clone(yamldoc.ConfigKeys), "baseURL")
+	specConfigKeys = append(new(Config).Options().Keys(), "baseURL")
 	hookKeys       = []string{"beforeAll", "beforeEach", "afterEach", "afterAll"}
 	fixtureKeys    = []string{"description", "reuse", "setup", "teardown"}
 	groupKeys      = []string{"description", "params", "steps"}
@@ -26,6 +27,8 @@ var (
 
 	stepLists = append([]string{"steps", "setup", "teardown"}, hookKeys...)
 )
+
+var testConfig = option.Mapping((*Config).Options)
 
 // skipped is the reason for a skip that gives none.
 const skipped = "marked skip"
@@ -47,9 +50,9 @@ func readYAML(file string, src []byte, _ *Shared) *draft {
 	d.spec = Spec{
 		Name:         strings.TrimSpace(r.Prose(fields.Get("name"), "name")),
 		URL:          r.URL(fields.Get("url"), "url"),
-		Config:       r.Config(config),
 		FixtureFiles: r.fixtureFile(fields.Get("fixtureFile")),
 	}
+	d.spec.Config.Options().Read(r.Doc, config)
 	r.String(fields.Get("description"), "description")
 	if base := r.URL(config.Get("baseURL"), "baseURL"); d.spec.URL == "" {
 		d.spec.URL = base
@@ -192,8 +195,7 @@ func (r reader) skip(n *yaml.Node) string {
 func (r reader) tags(n *yaml.Node, inherited []string) []string {
 	tags := slices.Clone(inherited)
 	for _, text := range r.Strings(n, "tags") {
-		words, _ := literal.List(text) // any text is a list
-		for _, word := range words {
+		for _, word := range literal.Words(text) {
 			if tag := strings.TrimLeft(word, "@"); tag != "" && !slices.Contains(tags, tag) {
 				tags = append(tags, tag)
 			}
@@ -213,7 +215,7 @@ func (r reader) test(n *yaml.Node, tags []string) test {
 		Slow:    r.flag(fields, "slow"),
 		Skip:    r.skip(fields.Get("skip")),
 		Only:    r.flag(fields, "only"),
-		Config:  r.Config(r.Fields(fields.Get("config"), "config", yamldoc.ConfigKeys)),
+		Config:  testConfig.Read(r.Doc, fields.Get("config"), "config"),
 	}}
 	if name := fields.Get("name"); t.Name != "" {
 		t.name = located{t.Name, r.Pos(name)}

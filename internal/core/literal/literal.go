@@ -4,7 +4,6 @@
 package literal
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -13,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/openqa-go/openqa/internal/core/testconfig"
 )
 
 // Bool reads true or false, yes or no, on or off, 1 or 0.
@@ -31,10 +28,8 @@ func Bool(text string) (bool, error) {
 // Text reads any text, less the blanks around it.
 func Text(text string) (string, error) { return strings.TrimSpace(text), nil }
 
-// List reads words that commas or blanks separate. The result is not nil.
-func List(text string) ([]string, error) {
-	return append([]string{}, strings.Fields(strings.ReplaceAll(text, ",", " "))...), nil
-}
+// Words cuts text at commas and blanks.
+func Words(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
 
 // AtLeast returns a reader of whole numbers from least up.
 func AtLeast(least int) func(string) (int, error) {
@@ -62,14 +57,6 @@ func OneOf(words ...string) func(string) (string, error) {
 			return words[i], nil
 		}
 		return "", fmt.Errorf("%s or %s", strings.Join(words[:len(words)-1], ", "), words[len(words)-1])
-	}
-}
-
-// Pointer returns a reader like parse whose result tells "set" from "unset".
-func Pointer[T any](parse func(string) (T, error)) func(string) (*T, error) {
-	return func(text string) (*T, error) {
-		value, err := parse(text)
-		return &value, err
 	}
 }
 
@@ -109,22 +96,6 @@ func Wait(text string) (time.Duration, error) {
 	return max(d, time.Millisecond), err
 }
 
-var size = regexp.MustCompile(`^\s*([1-9]\d{0,4})\s*[xX×,]\s*([1-9]\d{0,4})\s*$`)
-
-// Viewport reads WIDTHxHEIGHT.
-func Viewport(text string) (testconfig.Viewport, error) {
-	m := size.FindStringSubmatch(text)
-	if m == nil {
-		return testconfig.Viewport{}, errors.New("a size such as 1280x720")
-	}
-	width, _ := strconv.Atoi(m[1]) // the pattern admits only small numbers
-	height, _ := strconv.Atoi(m[2])
-	return testconfig.Viewport{Width: width, Height: height}, nil
-}
-
-// PageProblem reads a kind of page problem.
-var PageProblem = OneOf(testconfig.PageErrors, testconfig.ConsoleErrors, testconfig.FailedRequests)
-
 // Pattern reads a regular expression.
 func Pattern(text string) (string, error) {
 	if _, err := regexp.Compile(text); err != nil {
@@ -132,27 +103,6 @@ func Pattern(text string) (string, error) {
 	}
 	return text, nil
 }
-
-// Headers reads a JSON object, or one "Name: value" on each line.
-func Headers(text string) (map[string]string, error) {
-	headers := map[string]string{}
-	if json.Unmarshal([]byte(text), &headers) == nil {
-		return headers, nil
-	}
-	for line := range strings.Lines(strings.TrimSpace(text)) {
-		name, value, ok := strings.Cut(line, ":")
-		if !ok || !HeaderName(name) {
-			return nil, errors.New(`"Name: value", or a JSON object of them`)
-		}
-		headers[name] = strings.TrimSpace(value)
-	}
-	return headers, nil
-}
-
-var headerName = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
-
-// HeaderName reports whether HTTP allows a header of this name.
-func HeaderName(name string) bool { return headerName.MatchString(name) }
 
 // bareHost matches a URL that lacks its scheme but is clearly not a path.
 var bareHost = regexp.MustCompile(`^(?:localhost|www\.[\w.-]+|\d+(?:\.\d+){3}|\[[\da-fA-F:]+\]|[\w.-]+:\d+)(?::\d+)?(?:[/?#]|$)`)

@@ -43,7 +43,7 @@ func Load(dir string, flags map[string]string) (*Settings, error) {
 	}
 	l := &loader{places: map[string]source.Pos{}, Settings: &Settings{
 		Root: root, TestsDir: "tests", OutputDir: "generated", ReportDir: "reports", StateDir: ".openqa/state",
-		Config: testconfig.Default(), Browser: "chromium", Headless: true, Workers: min(max(runtime.GOMAXPROCS(0), 2), 8),
+		Browser: "chromium", Headless: true, Workers: min(max(runtime.GOMAXPROCS(0), 2), 8),
 		MaxTurns: 12, MaxTokens: 2_000_000, Screenshots: "failure", KeepRuns: 20, Vars: map[string]string{},
 	}}
 	projectModel := l.readProject()
@@ -167,19 +167,19 @@ func (l *loader) applyVariables() {
 	ci, err := literal.Bool(cmp.Or(l.Vars["CI"], "false"))
 	l.Frozen = ci || err != nil // some systems put their name in it
 	var known []string
-	for _, o := range l.options() {
-		known = append(known, o.variable)
-		value := l.Vars[o.variable]
-		if strings.TrimSpace(value) == "" {
+	for _, o := range l.overrides() {
+		known = append(known, o.Variable)
+		value := l.Vars[o.Variable]
+		if strings.TrimSpace(value) == "" || o.Value.Set == nil {
 			continue
 		}
-		if err := o.set(value); err != nil {
-			message := fmt.Sprintf("%s must be %v", o.variable, err)
-			if o.variable != "OPENQA_HEADERS" { // which may hold a secret
+		if err := o.Value.Set(value); err != nil {
+			message := fmt.Sprintf("%s must be %v", o.Variable, err)
+			if !o.Private {
 				message += fmt.Sprintf(", not %q", value)
 			}
-			l.report(source.Diagnostic{Pos: l.places[o.variable], Message: message})
-			delete(l.Vars, o.variable) // if that was only a warning, a child must not trip over it
+			l.report(source.Diagnostic{Pos: l.places[o.Variable], Message: message})
+			delete(l.Vars, o.Variable) // if that was only a warning, a child must not trip over it
 		}
 	}
 	l.warnOfSlips(known)
@@ -205,6 +205,7 @@ func (l *loader) warnOfSlips(known []string) {
 
 // finish works out the settings that follow from others.
 func (l *loader) finish() {
+	l.Config = testconfig.Default().With(l.Config)
 	for _, dir := range []*string{&l.TestsDir, &l.OutputDir, &l.ReportDir, &l.StateDir} {
 		if !filepath.IsAbs(*dir) {
 			*dir = filepath.Join(l.Root, *dir)

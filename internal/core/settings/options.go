@@ -1,152 +1,132 @@
 package settings
 
 import (
-	"errors"
-	"net/url"
-	"path"
-	"strings"
+	"encoding/json"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/openqa-go/openqa/internal/core/literal"
+	"github.com/openqa-go/openqa/internal/core/option"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
 )
-
-// An option is a setting that a variable gives, and perhaps openqa.yaml too.
-type option struct {
-	variable string
-	key      string // at the top of openqa.yaml, if it has one there
-	list     bool   // openqa.yaml may give it as a list
-	set      func(text string) error
-}
-
-func into[T any](field *T, parse func(string) (T, error)) func(string) error {
-	return func(text string) error {
-		value, err := parse(text)
-		if err == nil {
-			*field = value
-		}
-		return err
-	}
-}
-
-// each returns a reader of lists that commas or blanks separate.
-func each(parse func(string) (string, error)) func(string) ([]string, error) {
-	return func(text string) ([]string, error) {
-		items, err := literal.List(text)
-		for i := 0; i < len(items) && err == nil; i++ {
-			items[i], err = parse(items[i])
-		}
-		return items, err
-	}
-}
-
-// options returns the table of options, each writing to a field of s.
-func (s *Settings) options() []option {
-	text, flag, count := literal.Text, literal.Bool, literal.AtLeast(1)
-	return []option{
-		{variable: "OPENQA_TESTS_DIR", key: "tests", set: into(&s.TestsDir, text)},
-		{variable: "OPENQA_OUTPUT_DIR", key: "output", set: into(&s.OutputDir, text)},
-		{variable: "OPENQA_REPORT_DIR", key: "reports", set: into(&s.ReportDir, text)},
-		{variable: "OPENQA_STATE_DIR", set: into(&s.StateDir, text)},
-		{variable: "OPENQA_EXCLUDE", key: "exclude", list: true, set: into(&s.Exclude, patterns)},
-
-		{variable: "BASE_URL", set: into(&s.URLOverride, absoluteURL)},
-		{variable: "OPENQA_ORIGINS", key: "origins", list: true, set: into(&s.Origins, each(origin))},
-		{variable: "OPENQA_SERVER_COMMAND", set: into(&s.Server.Command, text)},
-		{variable: "OPENQA_SERVER_URL", set: into(&s.Server.URL, absoluteURL)},
-
-		{variable: "OPENQA_BROWSER", key: "browser", set: into(&s.Browser, literal.OneOf("chromium", "firefox", "webkit"))},
-		{variable: "OPENQA_BROWSER_PATH", key: "browserPath", set: into(&s.BrowserPath, text)},
-		{variable: "OPENQA_BROWSER_URL", key: "browserURL", set: into(&s.BrowserURL, text)},
-		{variable: "HEADLESS", key: "headless", set: into(&s.Headless, flag)},
-		{variable: "OPENQA_WORKERS", key: "workers", set: into(&s.Workers, count)},
-
-		{variable: modelVariable, key: "model", set: into(&s.Model, model)},
-		{variable: "OPENQA_MAX_TURNS", key: "maxTurns", set: into(&s.MaxTurns, count)},
-		{variable: "OPENQA_MAX_TOKENS", key: "maxTokens", set: into(&s.MaxTokens, literal.AtLeast(0))},
-		{variable: "OPENQA_TOOLS", key: "tools", list: true, set: into(&s.Tools, literal.List)},
-		{variable: "OPENQA_FROZEN", set: into(&s.Frozen, flag)},
-		{variable: "OPENQA_ALLOW_JUDGE", key: "allowJudge", set: into(&s.AllowJudge, flag)},
-		{variable: "OPENQA_RERECORD", set: into(&s.Rerecord, flag)},
-		{variable: "OPENQA_NO_HEAL", key: "noHeal", set: into(&s.NoHeal, flag)},
-		{variable: "OPENQA_HEAL_THRESHOLD", key: "healThreshold", set: into(&s.HealThreshold, literal.Fraction)},
-
-		{variable: "OPENQA_TAGS", set: into(&s.Tags, text)},
-		{variable: "OPENQA_GREP", set: into(&s.Grep, text)},
-		{variable: "OPENQA_SHARD", set: into(&s.Shard, text)},
-		{variable: "OPENQA_STRICT", key: "strict", set: into(&s.Strict, flag)},
-		{variable: "OPENQA_FAIL_ON_FLAKY", key: "failOnFlaky", set: into(&s.FailOnFlaky, flag)},
-		{variable: "OPENQA_PAUSE_ON_FAILURE", set: into(&s.PauseOnFailure, flag)},
-		{variable: "OPENQA_VERBOSE", set: into(&s.Verbose, flag)},
-
-		{variable: "OPENQA_RUN_ID", set: into(&s.RunID, text)},
-		{variable: "OPENQA_SCREENSHOTS", key: "screenshots", set: into(&s.Screenshots, literal.OneOf("failure", "all", "none"))},
-		{variable: "OPENQA_TRACE", key: "trace", set: into(&s.Trace, flag)},
-		{variable: "OPENQA_VIDEO", key: "video", set: into(&s.Video, flag)},
-		{variable: "OPENQA_UPDATE_SNAPSHOTS", set: into(&s.UpdateSnapshots, flag)},
-		{variable: "OPENQA_KEEP_RUNS", key: "keepRuns", set: into(&s.KeepRuns, count)},
-
-		{variable: "OPENQA_TIMEOUT", set: into(&s.Override.Timeout, literal.Timeout)},
-		{variable: "OPENQA_WAIT", set: into(&s.Override.Wait, literal.Wait)},
-		{variable: "OPENQA_RETRIES", set: into(&s.Override.Retries, literal.Pointer(literal.AtLeast(0)))},
-		{variable: "OPENQA_SERIAL", set: into(&s.Override.Serial, literal.Pointer(flag))},
-		{variable: "OPENQA_VIEWPORT", set: into(&s.Override.Viewport, literal.Viewport)},
-		{variable: "OPENQA_DEVICE", set: into(&s.Override.Device, text)},
-		{variable: "OPENQA_LOCALE", set: into(&s.Override.Locale, text)},
-		{variable: "OPENQA_TIMEZONE", set: into(&s.Override.Timezone, text)},
-		{variable: "OPENQA_HEADERS", set: into(&s.Override.Headers, literal.Headers)},
-		{variable: "OPENQA_HTTP_USERNAME", set: into(&s.Override.HTTPCredentials.Username, reference("OPENQA_HTTP_USERNAME"))},
-		{variable: "OPENQA_HTTP_PASSWORD", set: into(&s.Override.HTTPCredentials.Password, reference("OPENQA_HTTP_PASSWORD"))},
-		{variable: "OPENQA_IGNORE_HTTPS_ERRORS", set: into(&s.Override.IgnoreHTTPSErrors, literal.Pointer(flag))},
-		{variable: "OPENQA_FAIL_ON", set: into(&s.Override.FailOn, each(literal.PageProblem))},
-		{variable: "OPENQA_IGNORE_ERRORS", set: func(text string) error {
-			pattern, err := literal.Pattern(text)
-			s.Override.IgnoreErrors = []string{pattern}
-			return err
-		}},
-	}
-}
 
 const modelVariable = "OPENQA_MODEL"
 
-// model reads a model's name. "none" turns off one that is named lower down.
-func model(text string) (string, error) {
-	if text = strings.TrimSpace(text); strings.EqualFold(text, "none") {
-		return "", nil
+// options returns the table of a project's options, each bound to its field of
+// s. A new setting is a field of Settings, a row here and a line of
+// docs/settings.md. One that a spec may set too belongs in testconfig.
+func (s *Settings) options() option.Table {
+	text, file, flag, count := option.Text, option.File, option.Bool, option.AtLeast(1)
+	address := option.TextOf(absoluteURL)
+	return option.Table{
+		{Key: "url", Value: option.Into(&s.URL, projectURL()),
+			Help: "the base URL; a spec's url and BASE_URL beat it"},
+		{Variable: "BASE_URL", Flag: "url", Value: option.Into(&s.URLOverride, address),
+			Help: "test the app at `URL`, whatever the specs say"},
+		{Key: "origins", Variable: "OPENQA_ORIGINS", Flag: "origins", Value: option.Into(&s.Origins, option.ListOf(option.TextOf(origin), literal.Words)),
+			Help: "other `ORIGINS` that count as the app's: the agent may visit them and type secrets there"},
+		{Key: "server", Value: option.Into(&s.Server, option.Mapping((*Server).options)),
+			Help: "the app to start if it is not running"},
+		{Variable: "OPENQA_SERVER_COMMAND", Flag: "server-command", Value: option.Into(&s.Server.Command, text),
+			Help: "start the app with `COMMAND`"},
+		{Variable: "OPENQA_SERVER_URL", Flag: "server-url", Value: option.Into(&s.Server.URL, address),
+			Help: "wait until the app answers at `URL`"},
+		{Key: "config", Value: option.Into(&s.Config, option.Mapping((*testconfig.Config).Options)),
+			Help: "options for every test"},
+		{Key: "env", Value: option.Into(&s.Env, variables()),
+			Help: "the variables that the tests use"},
+
+		{Variable: "OPENQA_TAGS", Flag: "tags t", Value: option.Into(&s.Tags, text),
+			Help: "run only the tests whose tags match `EXPR`"},
+		{Variable: "OPENQA_GREP", Flag: "grep g", Value: option.Into(&s.Grep, text),
+			Help: "run only the tests whose names match `REGEXP`"},
+		{Variable: "OPENQA_SHARD", Flag: "shard", Value: option.Into(&s.Shard, text),
+			Help: "run part `I/N` of the tests"},
+		{Variable: "OPENQA_DURATIONS", Flag: "durations", Value: option.Into(&s.Durations, file),
+			Help: "balance the shards by the JSON report in `FILE`"},
+		{Key: "workers", Variable: "OPENQA_WORKERS", Flag: "workers j", Value: option.Into(&s.Workers, count),
+			Help: "the `NUMBER` of tests that run at once"},
+		{Key: "strict", Variable: "OPENQA_STRICT", Flag: "strict", Value: option.Into(&s.Strict, flag),
+			Help: "treat warnings, and tests that verify nothing, as failures"},
+		{Key: "failOnFlaky", Variable: "OPENQA_FAIL_ON_FLAKY", Flag: "fail-on-flaky", Value: option.Into(&s.FailOnFlaky, flag),
+			Help: "fail a test that passed only on a retry"},
+
+		{Key: "headless", Variable: "HEADLESS", Value: option.Into(&s.Headless, flag),
+			Help: "run with no window"},
+		{Variable: "HEADLESS", Flag: "headed", Inverse: true, Value: option.Value{Form: option.Switch},
+			Help: "show the browser"},
+		{Variable: "OPENQA_PAUSE_ON_FAILURE", Flag: "pause-on-failure", Value: option.Into(&s.PauseOnFailure, flag),
+			Help: "keep a headed browser open when a test fails"},
+		{Key: "browser", Variable: "OPENQA_BROWSER", Flag: "browser", Value: option.Into(&s.Browser, option.OneOf("chromium", "firefox", "webkit")),
+			Help: "the browser's `NAME`: chromium, firefox or webkit"},
+		{Key: "browserPath", Variable: "OPENQA_BROWSER_PATH", Flag: "browser-path", Value: option.Into(&s.BrowserPath, text),
+			Help: "the browser `PROGRAM` to start"},
+		{Key: "browserURL", Variable: "OPENQA_BROWSER_URL", Flag: "browser-url", Value: option.Into(&s.BrowserURL, text),
+			Help: "the `URL` of a Playwright server or CDP endpoint to use"},
+
+		{Key: "model", Variable: modelVariable, Flag: "model", Value: option.Into(&s.Model, option.TextOf(model)),
+			Help: "the model, as `PROVIDER/NAME`, or none"},
+		{Key: "maxTurns", Variable: "OPENQA_MAX_TURNS", Flag: "max-turns", Value: option.Into(&s.MaxTurns, count),
+			Help: "the greatest `NUMBER` of model requests for one step"},
+		{Key: "maxTokens", Variable: "OPENQA_MAX_TOKENS", Flag: "max-tokens", Value: option.Into(&s.MaxTokens, option.AtLeast(0)),
+			Help: "the greatest `NUMBER` of tokens for one run; 0 is no limit"},
+		{Key: "tools", Variable: "OPENQA_TOOLS", Flag: "tools", Value: option.Into(&s.Tools, option.ListOf(text, literal.Words)),
+			Help: "offer the agent only the tools with these `NAMES`"},
+		{Variable: "OPENQA_FROZEN", Flag: "frozen", Value: option.Into(&s.Frozen, flag),
+			Help: "call no model, heal nothing, record nothing (the default when CI is set; --frozen=false undoes it)"},
+		{Key: "allowJudge", Variable: "OPENQA_ALLOW_JUDGE", Flag: "allow-judge", Value: option.Into(&s.AllowJudge, flag),
+			Help: "let judge: steps call the model in a frozen run"},
+		{Variable: "OPENQA_RERECORD", Flag: "rerecord", Value: option.Into(&s.Rerecord, flag),
+			Help: "ignore the recordings and make new ones"},
+		{Key: "noHeal", Variable: "OPENQA_NO_HEAL", Flag: "no-heal", Value: option.Into(&s.NoHeal, flag),
+			Help: "fail when a recorded element is lost"},
+		{Key: "healThreshold", Variable: "OPENQA_HEAL_THRESHOLD", Flag: "heal-threshold", Value: option.Into(&s.HealThreshold, option.Fraction),
+			Help: "the least `CONFIDENCE` for a heal, from 0 to 1"},
+
+		{Key: "screenshots", Variable: "OPENQA_SCREENSHOTS", Flag: "screenshots", Value: option.Into(&s.Screenshots, option.OneOf("failure", "all", "none")),
+			Help: "`WHEN` to take screenshots: failure, all or none"},
+		{Key: "trace", Variable: "OPENQA_TRACE", Flag: "trace", Value: option.Into(&s.Trace, flag),
+			Help: "save a Playwright trace of each test"},
+		{Key: "video", Variable: "OPENQA_VIDEO", Flag: "video", Value: option.Into(&s.Video, flag),
+			Help: "save a video of each test"},
+		{Variable: "OPENQA_UPDATE_SNAPSHOTS", Flag: "update-snapshots", Value: option.Into(&s.UpdateSnapshots, flag),
+			Help: "replace the saved snapshots"},
+		{Key: "keepRuns", Variable: "OPENQA_KEEP_RUNS", Flag: "keep-runs", Value: option.Into(&s.KeepRuns, count),
+			Help: "the `NUMBER` of runs that keep their artifacts"},
+		{Variable: "OPENQA_VERBOSE", Flag: "verbose v", Value: option.Into(&s.Verbose, flag),
+			Help: "print every step"},
+		{Variable: "OPENQA_RUN_ID", Value: option.Into(&s.RunID, text)},
+
+		{Key: "exclude", Variable: "OPENQA_EXCLUDE", Flag: "exclude", Value: option.Into(&s.Exclude, option.ListOf(option.TextOf(glob), splitGlobs)),
+			Help: "`PATTERNS` for files and folders that hold no specs"},
+		{Key: "tests", Variable: "OPENQA_TESTS_DIR", Flag: "tests-dir", Value: option.Into(&s.TestsDir, file),
+			Help: "the `FOLDER` of the specs"},
+		{Key: "output", Variable: "OPENQA_OUTPUT_DIR", Flag: "output-dir", Value: option.Into(&s.OutputDir, file),
+			Help: "the `FOLDER` of the generated tests"},
+		{Key: "reports", Variable: "OPENQA_REPORT_DIR", Flag: "report-dir", Value: option.Into(&s.ReportDir, file),
+			Help: "the `FOLDER` of the reports"},
+		{Variable: "OPENQA_STATE_DIR", Flag: "state-dir", Value: option.Into(&s.StateDir, file),
+			Help: "the `FOLDER` of drafts, locks and caches"},
 	}
-	return text, nil
 }
 
-// reference returns a reader that gives the placeholder of a variable, for a
-// field whose placeholders are filled later.
-func reference(variable string) func(string) (string, error) {
-	return func(string) (string, error) { return "{{env." + variable + "}}", nil }
+// overrides returns the options as variables and flags set them: those of a
+// test then go to Override, which beats a spec.
+func (s *Settings) overrides() option.Table {
+	return slices.DeleteFunc(append(s.options(), s.Override.Options()...), func(o option.Option) bool { return o.Variable == "" })
 }
 
-func patterns(text string) ([]string, error) {
-	var list []string
-	for pattern := range strings.SplitSeq(text, ",") {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return nil, errors.New("a pattern such as features or e2e/*.feature")
-		}
-		if pattern = strings.TrimSpace(pattern); pattern != "" {
-			list = append(list, pattern)
-		}
-	}
-	return list, nil
+// Flags returns the options that have a flag.
+func Flags() option.Table {
+	return slices.DeleteFunc(new(Settings).overrides(), func(o option.Option) bool { return o.Flag == "" })
 }
 
-func origin(text string) (string, error) {
-	text, err := absoluteURL(text)
-	u, _ := url.Parse(text) // nil if it does not parse
-	if err != nil || u == nil || u.Host == "" {
-		return "", errors.New("an origin such as https://login.example.test")
-	}
-	return u.Scheme + "://" + strings.ToLower(u.Host), nil
-}
-
-func absoluteURL(text string) (string, error) {
-	text, absolute, err := literal.URL(text)
-	if err != nil || !absolute {
-		return "", errors.New("a URL such as http://localhost:3000")
-	}
-	return text, nil
+// Schema returns the JSON Schema of openqa.yaml, for editors.
+func Schema() []byte {
+	schema := new(Settings).options().Schema()
+	schema.Schema, schema.Title = "https://json-schema.org/draft/2020-12/schema", FileName
+	schema.PatternProperties = map[string]*jsonschema.Schema{`^(x-|\.)`: {Description: "A place for YAML anchors."}}
+	text, _ := json.MarshalIndent(schema, "", "  ") // a test reads it back
+	return append(text, '\n')
 }

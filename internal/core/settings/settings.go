@@ -5,7 +5,6 @@ package settings
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -17,12 +16,12 @@ import (
 // that plain `go test` can be told whatever `openqa run` can.
 type Settings struct {
 	Root      string // absolute; the folder of openqa.yaml, else of go.mod, else the starting one
-	TestsDir  string // absolute; OPENQA_TESTS_DIR
-	OutputDir string // absolute; OPENQA_OUTPUT_DIR
-	ReportDir string // absolute; OPENQA_REPORT_DIR
-	StateDir  string // absolute; OPENQA_STATE_DIR; ignored by git; for drafts, saved logins, locks and caches
+	TestsDir  string // absolute
+	OutputDir string // absolute
+	ReportDir string // absolute
+	StateDir  string // absolute; ignored by git; for drafts, saved logins, locks and caches
 
-	Exclude []string // OPENQA_EXCLUDE: patterns for files and folders that hold no specs; see Excluded
+	Exclude []string // patterns for files and folders that hold no specs; see Excluded
 
 	URL         string // `url` in openqa.yaml, which a spec's url beats
 	URLOverride string // BASE_URL, which beats a spec's url
@@ -33,37 +32,38 @@ type Settings struct {
 	Override    testconfig.Config // from flags and variables, such as OPENQA_RETRIES; beats a spec
 	Env         []Variable        // declared under `env`
 
-	Browser     string // OPENQA_BROWSER: chromium, firefox or webkit
-	BrowserPath string // OPENQA_BROWSER_PATH
-	BrowserURL  string // OPENQA_BROWSER_URL
-	Headless    bool   // HEADLESS
-	Workers     int    // OPENQA_WORKERS
+	Browser     string // chromium, firefox or webkit
+	BrowserPath string
+	BrowserURL  string
+	Headless    bool
+	Workers     int
 
-	Model      string   // OPENQA_MODEL; empty means none
-	MaxTurns   int      // OPENQA_MAX_TURNS, per step
-	MaxTokens  int      // OPENQA_MAX_TOKENS, per run
+	Model      string   // empty means none
+	MaxTurns   int      // per step
+	MaxTokens  int      // per run
 	Tools      []string // `tools`: those that the agent is offered; nil means all
-	Frozen     bool     // OPENQA_FROZEN; the default when CI is set
-	AllowJudge bool     // OPENQA_ALLOW_JUDGE
-	Rerecord   bool     // OPENQA_RERECORD
+	Frozen     bool     // the default when CI is set
+	AllowJudge bool
+	Rerecord   bool
 
-	NoHeal        bool    // OPENQA_NO_HEAL
-	HealThreshold float64 // OPENQA_HEAL_THRESHOLD
+	NoHeal        bool
+	HealThreshold float64
 
-	Tags           string // OPENQA_TAGS
-	Grep           string // OPENQA_GREP
-	Shard          string // OPENQA_SHARD
-	Strict         bool   // OPENQA_STRICT
-	FailOnFlaky    bool   // OPENQA_FAIL_ON_FLAKY
-	PauseOnFailure bool   // OPENQA_PAUSE_ON_FAILURE
-	Verbose        bool   // OPENQA_VERBOSE
+	Tags           string
+	Grep           string
+	Shard          string
+	Durations      string // a JSON report, to balance shards by
+	Strict         bool
+	FailOnFlaky    bool
+	PauseOnFailure bool
+	Verbose        bool
 
-	RunID           string // OPENQA_RUN_ID; set by `openqa execute` for the test binaries
-	Screenshots     string // OPENQA_SCREENSHOTS: failure, all or none
-	Trace           bool   // OPENQA_TRACE
-	Video           bool   // OPENQA_VIDEO
-	UpdateSnapshots bool   // OPENQA_UPDATE_SNAPSHOTS
-	KeepRuns        int    // `keepRuns`, OPENQA_KEEP_RUNS: how many runs keep their artifacts
+	RunID           string // set by `openqa execute` for the test binaries
+	Screenshots     string // failure, all or none
+	Trace           bool
+	Video           bool
+	UpdateSnapshots bool
+	KeepRuns        int // how many runs keep their artifacts
 
 	// Vars is every variable in force: flags over the shell's environment,
 	// over the .env files, over the user's saved settings.
@@ -78,7 +78,9 @@ type Server struct{ Command, URL string }
 // A Variable is an entry under `env` in openqa.yaml.
 type Variable struct {
 	Name, Description string
-	Required, Secret  bool
+	Required          bool
+	Secret            bool // declared `secret: true`
+	Public            bool // declared `secret: false`
 }
 
 // Lookup returns the variable name as it is in force.
@@ -129,22 +131,4 @@ func (s *Settings) Missing() error {
 		return nil
 	}
 	return fmt.Errorf("%s requires variables that have no value; set them in .env or in the environment:%s", FileName, list)
-}
-
-// Excluded reports whether the file or folder at name, from the root with
-// forward slashes, is left out of the search for specs. As in .gitignore, a
-// pattern with no slash in it matches at any depth.
-func (s *Settings) Excluded(name string) bool {
-	for _, pattern := range s.Exclude {
-		pattern, anyDepth := strings.CutPrefix(strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/"), "**/")
-		anyDepth = anyDepth || !strings.Contains(pattern, "/")
-		pattern = strings.TrimPrefix(path.Clean(pattern), "/")
-		parts, n := strings.Split(name, "/"), strings.Count(pattern, "/")+1
-		for i := 0; i+n <= len(parts) && (i == 0 || anyDepth); i++ {
-			if ok, _ := path.Match(pattern, strings.Join(parts[i:i+n], "/")); ok { // Load refuses a bad pattern
-				return true
-			}
-		}
-	}
-	return false
 }

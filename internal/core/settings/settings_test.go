@@ -13,7 +13,6 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 	"github.com/openqa-go/openqa/internal/core/source"
-	"github.com/openqa-go/openqa/internal/core/yamldoc"
 	"github.com/openqa-go/openqa/internal/testkit/schematest"
 )
 
@@ -157,8 +156,8 @@ func TestEveryProblemInOneRun(t *testing.T) {
 		`openqa.yaml:5:21: env declares APP_PASSWORD`,
 		`openqa.yaml:6:11: an item of origins must be an origin`,
 		`openqa.yaml:7:10: unknown key "wiat" in config; did you mean "wait"?`,
-		`a flag: OPENQA_BROWSER must be chromium, firefox or webkit, not "edge"`,
 		`.env:2:1: HEADLESS must be true or false, not "maybe"`,
+		`a flag: OPENQA_BROWSER must be chromium, firefox or webkit, not "edge"`,
 	}
 	if len(problems) != len(want) || strings.Contains(err.Error(), "hunter2") {
 		t.Fatalf("got:\n%v", err)
@@ -225,8 +224,6 @@ func TestSave(t *testing.T) {
 
 func TestSchemaEqualsParser(t *testing.T) {
 	schema := schematest.New(t, Schema())
-	schema.HasKeys(map[string][]string{"": projectKeys(), "server": serverKeys, "variable": variableKeys,
-		"config": yamldoc.ConfigKeys, "viewport": yamldoc.ViewportKeys, "httpCredentials": yamldoc.CredentialsKeys})
 	for src, valid := range map[string]bool{strings.ToLower(fullProject): true, "workers: 0": false, "browser: edge": false, "healThreshold: 2": false, "env: {A: b}": false} {
 		_, loadErr := Load(project(t, map[string]string{FileName: src}), nil)
 		if err := schema.Validate([]byte(src)); (err == nil) != valid || (loadErr == nil) != valid {
@@ -240,9 +237,14 @@ func TestManualListsEveryOption(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, o := range new(Settings).options() {
-		if !strings.Contains(string(page), "`"+o.variable+"`") || o.key != "" && !strings.Contains(string(page), "`"+o.key+"`") {
-			t.Errorf("docs/settings.md lacks %s or its key %q", o.variable, o.key)
+	for _, o := range append(new(Settings).options(), new(Settings).overrides()...) {
+		if o.Variable != "" && !strings.Contains(string(page), "`"+o.Variable+"`") {
+			t.Errorf("docs/settings.md lacks %s", o.Variable)
+		}
+	}
+	for _, key := range new(Settings).options().Keys() {
+		if !strings.Contains(string(page), "`"+key+"`") && !strings.Contains(string(page), "`"+key+".") {
+			t.Errorf("docs/settings.md lacks the key %q", key)
 		}
 	}
 }

@@ -1,12 +1,16 @@
 // Package testconfig holds the options under a `config` key, which a project, a
 // spec and a test may each set.
+//
+// A new option is a field of Config and a row of Options. If its type is a new
+// struct, package runtime needs an alias for it, which generated code names.
 package testconfig
 
 import (
-	"cmp"
-	"maps"
-	"slices"
+	"reflect"
 	"time"
+
+	"github.com/openqa-go/openqa/internal/core/literal"
+	"github.com/openqa-go/openqa/internal/core/option"
 )
 
 // Config is a set of options. A zero field inherits.
@@ -23,7 +27,45 @@ type Config struct {
 	HTTPCredentials   Credentials       // may hold {{env.NAME}}
 	IgnoreHTTPSErrors *bool
 	FailOn            []string // kinds of page problem that fail a test: PageErrors, ConsoleErrors, FailedRequests
-	IgnoreErrors      []string // regular expressions for page problems to leave out
+	IgnoreErrors      []string `merge:"add"` // regular expressions for page problems to leave out
+}
+
+// Options returns the table of options, each bound to its field of c.
+func (c *Config) Options() option.Table {
+	flag := option.Pointer(option.Bool)
+	return option.Table{
+		{Key: "timeout", Variable: "OPENQA_TIMEOUT", Flag: "timeout", Value: option.Into(&c.Timeout, option.Duration(literal.Timeout)),
+			Help: "the `DURATION` that one test may take (60s)"},
+		{Key: "wait", Variable: "OPENQA_WAIT", Flag: "wait", Value: option.Into(&c.Wait, option.Duration(literal.Wait)),
+			Help: "the `DURATION` to wait for an element or a check (5s)"},
+		{Key: "retries", Variable: "OPENQA_RETRIES", Flag: "retries", Value: option.Into(&c.Retries, option.Pointer(option.AtLeast(0))),
+			Help: "the `NUMBER` of times to try a failed test again"},
+		{Key: "serial", Variable: "OPENQA_SERIAL", Flag: "serial", Value: option.Into(&c.Serial, flag),
+			Help: "run a spec's tests one at a time"},
+		{Key: "parallel", Value: option.Into(&c.Serial, notSerial(c)),
+			Help: "the opposite of serial"},
+		{Key: "viewport", Variable: "OPENQA_VIEWPORT", Flag: "viewport", Value: option.Into(&c.Viewport, viewport()),
+			Help: "the page's size in CSS pixels, as `WIDTHxHEIGHT`"},
+		{Key: "device", Variable: "OPENQA_DEVICE", Flag: "device", Value: option.Into(&c.Device, option.Text),
+			Help: "the `NAME` of a device to emulate, from Playwright's list"},
+		{Key: "locale", Variable: "OPENQA_LOCALE", Flag: "locale", Value: option.Into(&c.Locale, option.Text),
+			Help: "the browser's `LOCALE`, such as de-DE"},
+		{Key: "timezone", Variable: "OPENQA_TIMEZONE", Flag: "timezone", Value: option.Into(&c.Timezone, option.Text),
+			Help: "the browser's time `ZONE`, such as Europe/Berlin"},
+		{Key: "headers", Variable: "OPENQA_HEADERS", Flag: "headers", Value: option.Into(&c.Headers, headers()), Private: true,
+			Help: "extra HTTP `HEADERS` for the app, as an object; a value may hold {{env.NAME}}"},
+		{Key: "httpCredentials", Value: option.Into(&c.HTTPCredentials, option.Mapping((*Credentials).options)),
+			Help: "the answer to HTTP authentication"},
+		reference("OPENQA_HTTP_USERNAME", &c.HTTPCredentials.Username),
+		reference("OPENQA_HTTP_PASSWORD", &c.HTTPCredentials.Password),
+		{Key: "ignoreHTTPSErrors", Variable: "OPENQA_IGNORE_HTTPS_ERRORS", Flag: "ignore-https-errors", Value: option.Into(&c.IgnoreHTTPSErrors, flag),
+			Help: "accept certificates that are not trusted"},
+		{Key: "failOn", Variable: "OPENQA_FAIL_ON", Flag: "fail-on",
+			Value: option.Into(&c.FailOn, option.ListOf(option.OneOf(PageErrors, ConsoleErrors, FailedRequests), literal.Words)),
+			Help:  "the `KINDS` of page problem that fail a test: pageErrors, consoleErrors, failedRequests"},
+		{Key: "ignoreErrors", Variable: "OPENQA_IGNORE_ERRORS", Flag: "ignore-errors", Value: option.Into(&c.IgnoreErrors, errorPatterns()),
+			Help: "leave out the page problems that match this `REGEXP`"},
+	}
 }
 
 // The kinds of page problem.
@@ -33,36 +75,30 @@ const (
 	FailedRequests = "failedRequests"
 )
 
-// Viewport is a page's size in CSS pixels.
-type Viewport struct{ Width, Height int }
-
-// Credentials answer HTTP authentication.
-type Credentials struct{ Username, Password string }
-
 // Default returns the options in force when nothing sets them.
 func Default() Config { return Config{Timeout: 60 * time.Second, Wait: 5 * time.Second} }
 
-// With returns c overridden by what over sets. Headers and IgnoreErrors add up.
+// With returns c overridden by what over sets. Maps add up, and so does a list
+// that is tagged `merge:"add"`.
 func (c Config) With(over Config) Config {
-	c.Timeout = cmp.Or(over.Timeout, c.Timeout)
-	c.Wait = cmp.Or(over.Wait, c.Wait)
-	c.Retries = cmp.Or(over.Retries, c.Retries)
-	c.Serial = cmp.Or(over.Serial, c.Serial)
-	c.Viewport = cmp.Or(over.Viewport, c.Viewport)
-	c.Device = cmp.Or(over.Device, c.Device)
-	c.Locale = cmp.Or(over.Locale, c.Locale)
-	c.Timezone = cmp.Or(over.Timezone, c.Timezone)
-	c.HTTPCredentials = cmp.Or(over.HTTPCredentials, c.HTTPCredentials)
-	c.IgnoreHTTPSErrors = cmp.Or(over.IgnoreHTTPSErrors, c.IgnoreHTTPSErrors)
-	c.IgnoreErrors = slices.Concat(c.IgnoreErrors, over.IgnoreErrors)
-	if over.FailOn != nil {
-		c.FailOn = over.FailOn
-	}
-	if len(over.Headers) > 0 {
-		headers := map[string]string{}
-		maps.Copy(headers, c.Headers)
-		maps.Copy(headers, over.Headers)
-		c.Headers = headers
+	result := reflect.ValueOf(&c).Elem()
+	for field, value := range reflect.ValueOf(over).Fields() {
+		own := result.FieldByIndex(field.Index)
+		switch {
+		case value.IsZero():
+		case value.Kind() == reflect.Map:
+			sum := reflect.MakeMap(field.Type)
+			for _, part := range []reflect.Value{own, value} {
+				for name, item := range part.Seq2() {
+					sum.SetMapIndex(name, item)
+				}
+			}
+			own.Set(sum)
+		case field.Tag.Get("merge") == "add":
+			own.Set(reflect.AppendSlice(own.Slice3(0, own.Len(), own.Len()), value))
+		default:
+			own.Set(value)
+		}
 	}
 	return c
 }

@@ -69,7 +69,7 @@ func TestBadSelectionIsExplained(t *testing.T) {
 		`"0/2": write I/N`:    {Shard: "0/2"},
 		`"3/2": write I/N`:    {Shard: "3/2"},
 		`"2": write I/N`:      {Shard: "2"},
-		"JSON report of an e": {Shard: "1/2", Vars: map[string]string{DurationsVariable: "gone.json"}},
+		"JSON report of an e": {Shard: "1/2", Durations: "gone.json"},
 	} {
 		if _, err := Load(&s); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

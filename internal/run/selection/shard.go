@@ -16,12 +16,9 @@ import (
 	"github.com/openqa-go/openqa/internal/core/settings"
 )
 
-// DurationsVariable names the file that balances shards: the JSON report of an
-// earlier run. Without it, that is DurationsFile in the root, if there is one.
-const (
-	DurationsVariable = "OPENQA_DURATIONS"
-	DurationsFile     = "openqa.durations.json"
-)
+// DurationsFile, in the root, balances shards unless the settings name another.
+// It is the JSON report of an earlier run.
+const DurationsFile = "openqa.durations.json"
 
 // A shard is one part of a split that depends only on the manifest, the
 // durations and the filters, and so is the same on every machine.
@@ -151,14 +148,14 @@ type duration struct {
 }
 
 func readDurations(s *settings.Settings) (map[testID]int64, error) {
-	named := s.Vars[DurationsVariable]
+	named := s.Durations
 	path := cmp.Or(named, DurationsFile)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.Root, path)
 	}
 	var report durationsReport
 	if err := readJSON(path, &report); err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
-		return nil, fmt.Errorf("--durations (%s) must be the JSON report of an earlier run: %w", DurationsVariable, err)
+		return nil, fmt.Errorf("--durations (OPENQA_DURATIONS) must be the JSON report of an earlier run: %w", err)
 	}
 	durations := map[testID]int64{}
 	for _, d := range report.Tests {
