@@ -89,17 +89,10 @@ func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, erro
 	all := slices.SortedFunc(maps.Values(packages), func(a, b *goPackage) int { return cmp.Compare(a.dir, b.dir) })
 	assignShelves(all)
 	chosen.packages = slices.DeleteFunc(all, func(pkg *goPackage) bool { return len(pkg.funcs) == 0 })
-	if len(chosen.packages) > 0 {
-		return chosen, nil
-	}
-	if s.Shard == "" {
+	if len(chosen.packages) == 0 && !c.matched { // there may be more shards than tests
 		return nil, noTests(s, o)
 	}
-	// There may be more shards than tests, as long as there are tests.
-	unsharded := *s
-	unsharded.Shard = ""
-	_, err = choose(ctx, &unsharded, o)
-	return chosen, err
+	return chosen, nil
 }
 
 // readManifest refuses a manifest that lacks a wanted spec, since a run without
@@ -182,6 +175,7 @@ type chooser struct {
 	used      []bool              // for each target, whether it has named a test
 	specs     map[string]bool     // the files of the manifest
 	failures  map[string][]string // names by file; nil unless only failures are wanted
+	matched   bool                // a test is wanted, if perhaps of another shard
 }
 
 // targeted reports whether a target that covers file also satisfies holds.
@@ -224,7 +218,9 @@ func (c *chooser) addSpec(s *settings.Settings, spec codegen.ManifestSpec, pkg *
 			// An `only` has all other tests skipped, so a frozen run must meet it, and refuse it.
 			refused := test.Only && s.Frozen
 			serial := *cmp.Or(s.Override.Serial, test.Serial, s.Config.Serial, new(false))
-			if refused || asked && c.selection.Has(selection.Test{File: spec.File, Spec: spec.Name, Name: row.Name, Line: test.Line, Tags: test.Tags, Serial: serial}) {
+			candidate := selection.Test{File: spec.File, Spec: spec.Name, Name: row.Name, Line: test.Line, Tags: test.Tags, Serial: serial}
+			c.matched = c.matched || asked && c.selection.Matches(candidate)
+			if refused || asked && c.selection.Has(candidate) {
 				expected := base
 				expected.Name, expected.Line, expected.Tags = row.Name, test.Line, test.Tags
 				if expected.SkipReason = cmp.Or(test.Skip, row.Skip); expected.SkipReason != "" {

@@ -3,10 +3,10 @@ package author
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +17,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/run/builtin"
 	"github.com/openqa-go/openqa/internal/run/prove"
 	"github.com/openqa-go/openqa/internal/run/suite"
 )
@@ -139,7 +140,15 @@ func (a *author) prove(ctx context.Context, candidates []*candidate, last bool) 
 	return again, nil
 }
 
-var deadLink = regexp.MustCompile(`(https?://\S+) \(".*`)
+// deadLinks returns the addresses that a step found dead.
+func deadLinks(step *results.Step) (addresses []string) {
+	for _, note := range step.Notes {
+		if note.Title == builtin.DeadLinksNote {
+			_ = json.Unmarshal([]byte(note.Data), &addresses) // the tool wrote it
+		}
+	}
+	return addresses
+}
 
 // mend changes a failed test so that it claims less, if what failed was no
 // part of its flow. What may be the app's fault is reported.
@@ -165,7 +174,7 @@ func (a *author) mend(c *candidate, result *results.Test) bool {
 		return false
 	}
 	i := len(slices.DeleteFunc(slices.Clone(result.Steps), func(s results.Step) bool { return s.Phase != "" || s.Status != results.Passed }))
-	switch dead := deadLink.FindAllStringSubmatch(failed.Failure.Message, -1); {
+	switch dead := deadLinks(failed); {
 	case i >= len(flow.Steps):
 	case flow.Steps[i].Incidental:
 		flow.Steps = slices.Delete(slices.Clone(flow.Steps), i, i+1)
@@ -174,7 +183,7 @@ func (a *author) mend(c *candidate, result *results.Test) bool {
 		a.report(a.evidence("Dead links, which the test \""+flow.Name+"\" now leaves out", result))
 		flow.Steps = slices.Clone(flow.Steps)
 		for _, link := range dead {
-			flow.Steps[i] = explore.IgnoreLink(flow.Steps[i], link[1])
+			flow.Steps[i] = explore.IgnoreLink(flow.Steps[i], link)
 		}
 		return true
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/run/recording"
-	"github.com/openqa-go/openqa/internal/run/session"
+	"github.com/openqa-go/openqa/internal/run/resolve"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -92,11 +92,27 @@ func (b *block) plans(scope string, earlier, steps []yamlspec.Step) ([]plan.Plan
 		default:
 			key := recording.Key{File: b.spec.File, Scope: scope, Step: step.Text, Occurrence: seen[step.Text]}
 			seen[step.Text]++
-			plans[i], errs[i] = session.Planned(b.store, values, session.Step{Key: key, Said: saids[step.Kind], Params: step.Params}, acted)
+			plans[i], errs[i] = b.resolve(key, resolve.Step{Text: step.Text, Declared: saids[step.Kind], Values: values.With(step.Params), AfterAction: acted})
 			acted = acted || slices.ContainsFunc(plans[i], func(op plan.Op) bool { return op.Kind.ChangesPage() && op.Kind != plan.Navigate })
 		}
 	}
 	return plans, errs
+}
+
+// resolve returns the Plan that step has without a model.
+func (b *block) resolve(key recording.Key, step resolve.Step) (plan.Plan, error) {
+	if saved, found, err := b.store.Find(key); err != nil {
+		return nil, err
+	} else if found {
+		step.Recording = &saved
+	}
+	switch choice := resolve.Choose(step); {
+	case choice.Entry.Plan != nil:
+		return choice.Entry.Plan, nil
+	case choice.Unfit != nil:
+		return nil, fmt.Errorf("the step's recording in %s does not do what the step says: %w", recording.LockPath(key.File), choice.Unfit)
+	}
+	return nil, errors.New("the step has no recording, and the grammar does not take it: run it once with a model")
 }
 
 // ops returns the code of p, which the operations of later steps follow.

@@ -62,6 +62,11 @@ type Error struct {
 	Candidates []string `json:"candidates,omitempty"` // the nearest or the equal matches
 	Hint       string   `json:"hint,omitempty"`       // what to do about it
 
+	// These hold, for programs, facts that the texts above give to people.
+	Wanted []string `json:"wanted,omitempty"` // the names and texts that the step looked for
+	Seen   []string `json:"seen,omitempty"`   // the names and texts that the page had in their place, likeliest first
+	URL    string   `json:"url,omitempty"`    // the address that could not be loaded
+
 	// Critical says that the test must end at once, with no recovery.
 	Critical bool `json:"critical,omitempty"`
 

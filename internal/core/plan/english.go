@@ -70,7 +70,7 @@ func (t *Target) String() string {
 // String names the element for a list of candidates.
 func (f Fingerprint) String() string {
 	s := cmp.Or(f.Role, f.Tag)
-	if name := cmp.Or(f.Name, f.Text, f.Placeholder, f.Title); name != "" {
+	if name := f.Label(); name != "" {
 		s += " " + quote(name)
 	} else if f.ID != "" {
 		s += " #" + f.ID
@@ -80,6 +80,9 @@ func (f Fingerprint) String() string {
 	}
 	return s + pick(f.Region == "", "", " in the "+f.Region)
 }
+
+// Label returns what a person calls the element, or "".
+func (f Fingerprint) Label() string { return cmp.Or(f.Name, f.Text, f.Placeholder, f.Title) }
 
 func (t *Target) or(otherwise string) string {
 	if t == nil {

@@ -16,6 +16,7 @@ type verdict struct {
 	actual  string
 	near    string // the page's likeliest text, to outline
 	nearest []string
+	seen    []string // the texts and names that actual and nearest tell of
 	hint    string
 	miss    *fault.Error // its subject or scope was not found once
 	unrest  unrest
@@ -97,6 +98,10 @@ func (e *Executor) falseCheck(o *operation, v verdict) error {
 	}
 	f := fault.New(fault.CheckFailed, "the check is false")
 	f.Expected, f.Actual, f.Candidates, f.Hint = o.String(), v.actual, v.nearest, v.hint
+	f.Wanted, f.Seen = nonEmpty(append([]string{o.Value}, o.Values...)...), shortOnes(v.seen)
+	if o.Kind == plan.CheckVisible {
+		f.Wanted = nonEmpty(o.Target.Name, o.Target.Text)
+	}
 	e.hintAtTabs(f)
 	return f
 }

@@ -55,12 +55,12 @@ func (e *Executor) judgePageText(_ context.Context, o *operation, s *sighting) (
 		v.fresh = fresh.held
 	}
 	if near := textmatch.Nearest(lines, o.Value, 3); !v.held && len(near) > 0 {
-		v.actual, v.near = quoteShort(near[0]), near[0]
+		v.actual, v.near, v.seen = quoteShort(near[0]), near[0], near
 		for _, line := range near[1:] {
 			v.nearest = append(v.nearest, quoteShort(line))
 		}
 	} else if !v.held {
-		v.actual = "nothing like it, on a page that reads " + v.actual
+		v.actual, v.seen = "nothing like it, on a page that reads "+v.actual, nil
 	}
 	return v, err
 }
@@ -79,7 +79,7 @@ func (e *Executor) judgeMatches(o *operation, s *sighting) verdict {
 			e.warn(fmt.Sprintf("nothing is named just %q, so the check took %s", o.Target.Name, was))
 		}
 	}
-	v.nearest = describeEach(s.Nearest)
+	v.nearest, v.seen = describeEach(s.Nearest), labels(s.Nearest)
 	return v
 }
 
@@ -146,7 +146,7 @@ func compare(o *operation, readings []string) (verdict, error) {
 	if lenient && match == plan.Shows {
 		match = plan.Contains
 	}
-	v := verdict{held: o.Not, actual: quoteShort(readings[0])}
+	v := verdict{held: o.Not, actual: quoteShort(readings[0]), seen: readings[:1]}
 	for _, text := range readings {
 		if lenient {
 			text, expected = strings.ToLower(text), strings.ToLower(expected)
@@ -166,14 +166,26 @@ func compare(o *operation, readings []string) (verdict, error) {
 	return v, nil
 }
 
+// longestQuote bounds a text from the page in a failure.
+const longestQuote = 300
+
+// shortOnes returns those of texts that a failure can hold whole.
+func shortOnes(texts []string) (short []string) {
+	for _, text := range texts {
+		if text = textmatch.Fold(text); len(text) <= longestQuote {
+			short = append(short, text)
+		}
+	}
+	return short
+}
+
 func quoteShort(text string) string {
-	const limit = 300
 	text = textmatch.Fold(text)
-	if len(text) <= limit {
+	if len(text) <= longestQuote {
 		return `"` + text + `"`
 	}
 	// Cut between words, so that no part of a secret escapes redaction.
-	return `"` + text[:strings.LastIndexByte(text[:limit], ' ')+1] + `…"`
+	return `"` + text[:strings.LastIndexByte(text[:longestQuote], ' ')+1] + `…"`
 }
 
 func describeAll(texts []string, ifNone string) string {

@@ -84,7 +84,8 @@ func (e *Executor) miss(w *want, s *sighting) *fault.Error {
 		f.Candidates = describeEach(fingerprints(s.Matches))
 	} else {
 		f = fault.New(fault.TargetLost, "%s was not found within %v", filled, e.opts.Wait)
-		f.Candidates = describeEach(s.Nearest)
+		f.Candidates, f.Seen = describeEach(s.Nearest), labels(s.Nearest)
+		f.Wanted = nonEmpty(filled.Name, filled.Text)
 		if filled.Fingerprint != nil {
 			f.Expected = filled.Fingerprint.String() + ", as recorded"
 		}
@@ -106,6 +107,18 @@ func fingerprints(matches []*match) []plan.Fingerprint {
 		all[i] = m.Was
 	}
 	return all
+}
+
+func labels(elements []plan.Fingerprint) []string {
+	var all []string
+	for _, f := range elements {
+		all = append(all, f.Label())
+	}
+	return nonEmpty(all...)
+}
+
+func nonEmpty(texts ...string) []string {
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
 func describeEach(elements []plan.Fingerprint) []string {

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,7 +79,7 @@ func (e *Executor) navigate(ctx context.Context, o *operation) error {
 }
 
 func (e *Executor) history(ctx context.Context, o *operation) error {
-	return e.load(ctx, o, "the page", func(page playwright.Page) (err error) {
+	return e.load(ctx, o, "", func(page playwright.Page) (err error) {
 		var response playwright.Response
 		from := page.URL()
 		switch o.Kind {
@@ -100,7 +101,7 @@ func (e *Executor) history(ctx context.Context, o *operation) error {
 var networkError = regexp.MustCompile(`net::\w+|NS_ERROR_\w+|Could not connect.*`)
 
 // load runs a navigation, which only the test's time bounds.
-func (e *Executor) load(ctx context.Context, o *operation, what string, navigate func(playwright.Page) error) error {
+func (e *Executor) load(ctx context.Context, o *operation, address string, navigate func(playwright.Page) error) error {
 	var err error
 	if page := e.Page(); page.URL() == "about:blank" {
 		e.markAction(o)
@@ -115,7 +116,8 @@ func (e *Executor) load(ctx context.Context, o *operation, what string, navigate
 	if cause == "" || errors.Is(err, playwright.ErrTargetClosed) {
 		return err
 	}
-	f := fault.New(fault.Unreachable, "%s could not be loaded: %s", what, cause)
+	f := fault.New(fault.Unreachable, "%s could not be loaded: %s", cmp.Or(address, "the page"), cause)
+	f.URL = address
 	if strings.Contains(cause, "CONNECTION_REFUSED") {
 		f.Hint = "start the app, or have `server` in openqa.yaml start it"
 	}

@@ -27,6 +27,9 @@ const (
 	maxRedirects = 10
 )
 
+// DeadLinksNote titles the note whose Data lists the addresses that check_links found dead.
+const DeadLinksNote = "Dead addresses"
+
 type linksArgs struct {
 	External bool     `json:"external,omitempty" jsonschema:"also try other origins"`
 	Ignore   []string `json:"ignore,omitempty" jsonschema:"regular expressions for addresses to leave out"`
@@ -88,8 +91,15 @@ func checkLinks(ctx context.Context, call *tool.Call, args linksArgs) tool.Outco
 		})
 	}
 	_ = group.Wait() // the goroutines return no error
+	var addresses []string
+	for i, why := range dead {
+		if why != "" {
+			addresses = append(addresses, tried[i].URL)
+		}
+	}
 	switch dead = slices.DeleteFunc(dead, func(s string) bool { return s == "" }); {
 	case len(dead) > 0:
+		call.Data(DeadLinksNote, addresses)
 		return tool.Failure("%d of %d links and images are dead:%s", len(dead), len(tried), listed(dead))
 	case len(tried) == 0:
 		return tool.CannotVerify("the page has no link or image to try")

@@ -28,11 +28,12 @@ const maxRetired = 500
 // it is invalid or was not asked for, keeps all that it has. A lock file that
 // cannot be read is reported and left alone. A frozen project is not touched.
 func Reconcile(s *settings.Settings, outlines []Outline) error {
-	if _, err := os.Stat(retiredFile(s)); s.Frozen || err != nil && len(lockFiles(s, outlines)) == 0 {
+	opts := optionsOf(s)
+	if _, err := os.Stat(retiredFile(opts)); opts.Frozen || err != nil && len(lockFiles(opts, outlines)) == 0 {
 		return nil
 	}
-	return exclusively(s, func() error {
-		r := reconciliation{settings: s, outlines: map[string]map[string][]string{}, old: map[string]*document{}, docs: map[string]*document{}}
+	return exclusively(opts, func() error {
+		r := reconciliation{opts: opts, outlines: map[string]map[string][]string{}, old: map[string]*document{}, docs: map[string]*document{}}
 		var errs []error
 		for _, o := range outlines {
 			if r.outlines[o.File] == nil {
@@ -40,7 +41,7 @@ func Reconcile(s *settings.Settings, outlines []Outline) error {
 			}
 			maps.Copy(r.outlines[o.File], o.Scopes)
 		}
-		for _, lock := range lockFiles(s, outlines) {
+		for _, lock := range lockFiles(opts, outlines) {
 			// An unreadable file that belongs to no outline may be another program's.
 			err := r.prune(lock)
 			if slices.ContainsFunc(outlines, func(o Outline) bool { return LockPath(o.File) == lock }) {
@@ -52,7 +53,7 @@ func Reconcile(s *settings.Settings, outlines []Outline) error {
 }
 
 type reconciliation struct {
-	settings  *settings.Settings
+	opts      Options
 	outlines  map[string]map[string][]string // by source, then scope
 	old, docs map[string]*document           // by lock file, from the root
 	pool      []group
@@ -60,7 +61,7 @@ type reconciliation struct {
 
 // prune moves to the pool the records of a lock file that have no step.
 func (r *reconciliation) prune(lock string) error {
-	old, err := reload(fromRoot(r.settings, lock))
+	old, err := reload(fromRoot(r.opts, lock))
 	if err != nil {
 		return err
 	}
@@ -68,7 +69,7 @@ func (r *reconciliation) prune(lock string) error {
 	r.old[lock], r.docs[lock] = old, doc
 	for _, g := range groups(lock, old) {
 		outline, known := r.outlines[g.File]
-		if _, err := os.Stat(fromRoot(r.settings, g.File)); !known && !errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(fromRoot(r.opts, g.File)); !known && !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		var kept []record
@@ -83,9 +84,9 @@ func (r *reconciliation) prune(lock string) error {
 
 // finish hands the pool out to the scopes that lack records, and writes.
 func (r *reconciliation) finish() error {
-	r.pool = append(r.pool, readRetired(r.settings)...)
+	r.pool = append(r.pool, readRetired(r.opts)...)
 	// Retire first: a kill between two writes then loses nothing.
-	if err := writeRetired(r.settings, r.pool); err != nil {
+	if err := writeRetired(r.opts, r.pool); err != nil {
 		return err
 	}
 	left := slices.Clone(r.pool)
@@ -108,12 +109,12 @@ func (r *reconciliation) finish() error {
 	}
 	var errs []error
 	for _, lock := range slices.Sorted(maps.Keys(r.docs)) {
-		errs = append(errs, write(fromRoot(r.settings, lock), r.old[lock], r.docs[lock]))
+		errs = append(errs, write(fromRoot(r.opts, lock), r.old[lock], r.docs[lock]))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	return writeRetired(r.settings, slices.DeleteFunc(left, func(g group) bool { return len(g.Records) == 0 }))
+	return writeRetired(r.opts, slices.DeleteFunc(left, func(g group) bool { return len(g.Records) == 0 }))
 }
 
 // groups lists the scopes of a lock file in a stable order.
@@ -129,23 +130,23 @@ func groups(lock string, doc *document) []group {
 
 // lockFiles lists, from the root, the lock files in the tests folder and those
 // of the outlines.
-func lockFiles(s *settings.Settings, outlines []Outline) []string {
+func lockFiles(o Options, outlines []Outline) []string {
 	var found []string
-	_ = filepath.WalkDir(s.TestsDir+string(filepath.Separator), func(file string, d fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(o.TestsDir+string(filepath.Separator), func(file string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil: // what cannot be listed is not pruned
-		case d.IsDir() && filepath.Clean(file) != s.TestsDir && (d.Name()[0] == '.' || d.Name() == "node_modules"):
+		case d.IsDir() && filepath.Clean(file) != o.TestsDir && (d.Name()[0] == '.' || d.Name() == "node_modules"):
 			return fs.SkipDir
 		case !d.IsDir() && strings.HasSuffix(file, Suffix):
-			if rel, err := filepath.Rel(s.Root, file); err == nil {
+			if rel, err := filepath.Rel(o.Root, file); err == nil {
 				found = append(found, filepath.ToSlash(rel))
 			}
 		}
 		return nil
 	})
-	for _, o := range outlines {
-		if _, err := os.Stat(fromRoot(s, LockPath(o.File))); err == nil {
-			found = append(found, LockPath(o.File))
+	for _, outline := range outlines {
+		if _, err := os.Stat(fromRoot(o, LockPath(outline.File))); err == nil {
+			found = append(found, LockPath(outline.File))
 		}
 	}
 	slices.Sort(found)
@@ -156,15 +157,15 @@ func lockFiles(s *settings.Settings, outlines []Outline) []string {
 // mentions them.
 func (st *Store) findStrays() []group {
 	var strays []group
-	for _, lock := range lockFiles(st.settings, nil) {
-		doc, err := load(fromRoot(st.settings, lock))
+	for _, lock := range lockFiles(st.opts, nil) {
+		doc, err := load(fromRoot(st.opts, lock))
 		if err != nil {
 			continue // the tests that own the file report it
 		}
 		sources := map[string][]byte{}
 		for _, g := range groups(lock, doc) {
 			if _, ok := sources[g.File]; !ok {
-				sources[g.File], _ = os.ReadFile(fromRoot(st.settings, g.File))
+				sources[g.File], _ = os.ReadFile(fromRoot(st.opts, g.File))
 			}
 			if !bytes.Contains(sources[g.File], []byte(strings.TrimPrefix(g.Scope, "fixture "))) {
 				strays = append(strays, g)
@@ -174,14 +175,14 @@ func (st *Store) findStrays() []group {
 	return strays
 }
 
-func retiredFile(s *settings.Settings) string {
-	return filepath.Join(s.StateDir, "retired-recordings.json")
+func retiredFile(o Options) string {
+	return filepath.Join(o.StateDir, "retired-recordings.json")
 }
 
 // readRetired treats a damaged file as an empty one: it is only a cache.
-func readRetired(s *settings.Settings) []group {
+func readRetired(o Options) []group {
 	var retired []group
-	if data, err := os.ReadFile(retiredFile(s)); err != nil || json.Unmarshal(data, &retired) != nil {
+	if data, err := os.ReadFile(retiredFile(o)); err != nil || json.Unmarshal(data, &retired) != nil {
 		return nil
 	}
 	for i := range retired {
@@ -190,9 +191,9 @@ func readRetired(s *settings.Settings) []group {
 	return retired
 }
 
-func writeRetired(s *settings.Settings, retired []group) error {
+func writeRetired(o Options, retired []group) error {
 	if len(retired) == 0 {
-		if err := os.Remove(retiredFile(s)); !errors.Is(err, fs.ErrNotExist) {
+		if err := os.Remove(retiredFile(o)); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		return nil
@@ -205,5 +206,5 @@ func writeRetired(s *settings.Settings, retired []group) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(retiredFile(s), data, 0o644)
+	return atomicfile.Write(retiredFile(o), data, 0o644)
 }

@@ -137,7 +137,7 @@ func TestASpecThatIsRenamed(t *testing.T) {
 	if got := frozenReplay(); got != "- -" {
 		t.Errorf("a copy replays %s", got)
 	}
-	must(t, os.Remove(fromRoot(s, spec)))
+	must(t, os.Remove(fromRoot(optionsOf(s), spec)))
 	if got := frozenReplay(); got != "A1 A2" || get(s, lock) == "" {
 		t.Errorf("a frozen run replays %s, and left the lock file as %q", got, get(s, lock))
 	}

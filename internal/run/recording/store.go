@@ -52,17 +52,32 @@ type Outline struct {
 // A Store reads and writes a project's recordings. It is safe for concurrent
 // use, also beside other Stores and processes.
 type Store struct {
-	settings *settings.Settings
-	strays   func() []group // the scopes, in any lock file, that have left their source
+	opts   Options
+	strays func() []group // the scopes, in any lock file, that have left their source
 
 	mu       sync.Mutex
 	outlines map[string]map[string][]string // by file, then scope; a file's map is never changed
 	fresh    map[Key]Entry                  // saved through this Store: all that a rerecording may replay
 }
 
-// Open returns the Store of a project. It touches no file.
-func Open(s *settings.Settings) *Store {
-	st := &Store{settings: s, outlines: map[string]map[string][]string{}, fresh: map[Key]Entry{}}
+// Options say where a Store's files are, and how it uses them.
+type Options struct {
+	Root, TestsDir string
+	StateDir       string // for drafts and the file lock; a frozen Store needs none
+	Frozen         bool   // write nothing, and read no draft
+	Rerecord       bool   // replay only what this Store has saved
+}
+
+func optionsOf(s *settings.Settings) Options {
+	return Options{Root: s.Root, TestsDir: s.TestsDir, StateDir: s.StateDir, Frozen: s.Frozen, Rerecord: s.Rerecord}
+}
+
+// Open returns the Store of a project.
+func Open(s *settings.Settings) *Store { return New(optionsOf(s)) }
+
+// New returns a Store. It touches no file.
+func New(o Options) *Store {
+	st := &Store{opts: o, outlines: map[string]map[string][]string{}, fresh: map[Key]Entry{}}
 	st.strays = sync.OnceValue(st.findStrays)
 	return st
 }
@@ -93,7 +108,7 @@ func (st *Store) Find(k Key) (Entry, bool, error) {
 	if err != nil {
 		return Entry{}, false, err
 	}
-	if st.settings.Rerecord && !st.settings.Frozen {
+	if st.opts.Rerecord && !st.opts.Frozen {
 		st.mu.Lock()
 		defer st.mu.Unlock()
 		e, ok := st.fresh[k]
@@ -104,7 +119,7 @@ func (st *Store) Find(k Key) (Entry, bool, error) {
 	if i := index(records, k); i >= 0 {
 		return records[i].entry(), true, nil
 	}
-	if st.settings.Frozen {
+	if st.opts.Frozen {
 		// Nothing reconciles a frozen project, so a moved test is looked for here.
 		steps := st.outline(k.File)[k.Scope]
 		if len(records) == 0 && len(steps) > 0 {
@@ -140,10 +155,10 @@ func (st *Store) SaveDraft(entries map[Key]Entry) error {
 
 // DropDraft forgets a step's draft, so that the step is worked out again.
 func (st *Store) DropDraft(k Key) error {
-	if st.settings.Frozen {
+	if st.opts.Frozen {
 		return nil
 	}
-	return exclusively(st.settings, func() error { return st.dropDrafts(k.File, []Key{k}) })
+	return exclusively(st.opts, func() error { return st.dropDrafts(k.File, []Key{k}) })
 }
 
 // ErrNotRecorded says that a lock file has no entry for a step.
@@ -153,7 +168,7 @@ var ErrNotRecorded = errors.New("the step has no recording")
 // it. Edit is for a person's explicit request, and so writes even when runs are
 // frozen.
 func (st *Store) Edit(k Key, change func(*Entry) error) error {
-	return exclusively(st.settings, func() error {
+	return exclusively(st.opts, func() error {
 		lock, err := load(st.lockFile(k.File))
 		if err != nil {
 			return err
@@ -185,10 +200,10 @@ func (st *Store) saveEach(entries map[Key]Entry, save func(file string, entries 
 		}
 		byFile[k.File][k] = newRecord(k, e).entry()
 	}
-	if st.settings.Frozen || len(byFile) == 0 {
+	if st.opts.Frozen || len(byFile) == 0 {
 		return nil
 	}
-	return exclusively(st.settings, func() error {
+	return exclusively(st.opts, func() error {
 		var errs []error
 		for _, file := range slices.Sorted(maps.Keys(byFile)) {
 			errs = append(errs, save(file, byFile[file]))
@@ -274,21 +289,21 @@ func (st *Store) outline(file string) map[string][]string {
 	return st.outlines[file]
 }
 
-func (st *Store) lockFile(source string) string { return fromRoot(st.settings, LockPath(source)) }
+func (st *Store) lockFile(source string) string { return fromRoot(st.opts, LockPath(source)) }
 
 func (st *Store) draftFile(source string) string {
 	sum := sha256.Sum256([]byte(source))
-	return filepath.Join(st.settings.StateDir, "drafts", fmt.Sprintf("%s-%x.yaml", path.Base(source), sum[:6]))
+	return filepath.Join(st.opts.StateDir, "drafts", fmt.Sprintf("%s-%x.yaml", path.Base(source), sum[:6]))
 }
 
-func fromRoot(s *settings.Settings, file string) string {
+func fromRoot(o Options, file string) string {
 	if file = filepath.FromSlash(file); filepath.IsAbs(file) {
 		return file
 	}
-	return filepath.Join(s.Root, file)
+	return filepath.Join(o.Root, file)
 }
 
 // exclusively runs do while no other goroutine or process writes recordings.
-func exclusively(s *settings.Settings, do func() error) error {
-	return atomicfile.Locked(filepath.Join(s.StateDir, "locks", "recordings.lock"), do)
+func exclusively(o Options, do func() error) error {
+	return atomicfile.Locked(filepath.Join(o.StateDir, "locks", "recordings.lock"), do)
 }

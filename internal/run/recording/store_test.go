@@ -37,12 +37,12 @@ func must(t *testing.T, err error) {
 
 func put(t *testing.T, s *settings.Settings, file, text string) {
 	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(fromRoot(s, file)), 0o755))
-	must(t, os.WriteFile(fromRoot(s, file), []byte(text), 0o644))
+	must(t, os.MkdirAll(filepath.Dir(fromRoot(optionsOf(s), file)), 0o755))
+	must(t, os.WriteFile(fromRoot(optionsOf(s), file), []byte(text), 0o644))
 }
 
 func get(s *settings.Settings, file string) string {
-	data, _ := os.ReadFile(fromRoot(s, file))
+	data, _ := os.ReadFile(fromRoot(optionsOf(s), file))
 	return string(data)
 }
 
@@ -207,7 +207,7 @@ func TestDrafts(t *testing.T) {
 	if got := clicked(t, Open(s), k); got != "saved" {
 		t.Errorf("found %q", got)
 	}
-	must(t, os.Remove(fromRoot(s, lock)))
+	must(t, os.Remove(fromRoot(optionsOf(s), lock)))
 	if got := clicked(t, Open(s), k); got != "" {
 		t.Errorf("after the lock file was deleted, found %q", got)
 	}
@@ -233,10 +233,10 @@ func TestAFileIsParsedOnceAndItsEntriesAreCopies(t *testing.T) {
 	s := projectAt(t.TempDir())
 	put(t, s, lock, "version: 1\nsources: {b.spec.yaml: {T: [{step: Go, plan: [{op: click, target: {name: A}}]}]}}\n")
 	k := Key{spec, "T", "Go", 0}
-	first, _ := load(fromRoot(s, lock))
+	first, _ := load(fromRoot(optionsOf(s), lock))
 	e, _, _ := Open(s).Find(k)
 	e.Plan[0].Target.Name = "changed"
-	if second, _ := reload(fromRoot(s, lock)); first != second || clicked(t, Open(s), k) != "A" {
+	if second, _ := reload(fromRoot(optionsOf(s), lock)); first != second || clicked(t, Open(s), k) != "A" {
 		t.Error("the file was parsed again, or its entry was shared")
 	}
 }

@@ -67,7 +67,7 @@ func Load(s *settings.Settings) (*Selection, error) {
 		}
 	}
 	if s.Shard != "" {
-		if sel.shard, err = loadShard(s, sel.matches); err != nil {
+		if sel.shard, err = loadShard(s, sel.Matches); err != nil {
 			return nil, err
 		}
 	}
@@ -81,10 +81,11 @@ func (sel *Selection) Has(t Test) bool {
 	if t.Invalid {
 		return !listed || len(names) > 0
 	}
-	return (!listed || slices.Contains(names, t.Name)) && sel.matches(t) && (sel.shard == nil || sel.shard.has(t))
+	return (!listed || slices.Contains(names, t.Name)) && sel.Matches(t) && (sel.shard == nil || sel.shard.has(t))
 }
 
-func (sel *Selection) matches(t Test) bool {
+// Matches reports whether t has the tags and the name asked for, in whichever shard.
+func (sel *Selection) Matches(t Test) bool {
 	return sel.tags(t.Tags) && (sel.grep.MatchString(t.Name) || sel.grep.MatchString(t.Spec+" "+t.Name))
 }
 

@@ -14,12 +14,16 @@ import (
 	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/page/executor"
 	"github.com/openqa-go/openqa/internal/run/agent"
+	"github.com/openqa-go/openqa/internal/run/resolve"
 )
 
-// findWithAgent has the agent find a target that the grammar's reading of
+// A finder has the agent find an element that the grammar named and the page does not.
+type finder struct{ *player }
+
+// find has the agent find a target that the grammar's reading of
 // the step does not.
-func (r *run) findWithAgent(ctx context.Context, i int, lost *fault.Error) (ran int, err error) {
-	op := r.entry.Plan[i]
+func (r finder) find(ctx context.Context, i int, lost *fault.Error) (ran int, err error) {
+	op := r.Entry.Plan[i]
 	if lost.Reason == fault.Ambiguous {
 		r.warn(lost.Message + ", so the agent chose; say which is meant")
 	}
@@ -27,7 +31,7 @@ func (r *run) findWithAgent(ctx context.Context, i int, lost *fault.Error) (ran 
 		return 1, r.locateSubject(ctx, i, lost)
 	}
 	task := agent.Task{Note: "A plain search found that " + lost.Message + "."}
-	if len(r.entry.Plan) > 1 {
+	if len(r.Entry.Plan) > 1 {
 		// The other clauses stay the grammar's, its checks above all.
 		task.Step = grounding.Read(r.step.Key.Step, wording.SaidAction, r.values)
 		task.Note += fmt.Sprintf(" Do ONLY this part of the step, as the rest is taken care of: %s.", op)
@@ -54,20 +58,20 @@ func (r *run) findWithAgent(ctx context.Context, i int, lost *fault.Error) (ran 
 	if err := r.entersTheSame(op, answer.Plan); err != nil {
 		return 0, err
 	}
-	r.entry.Plan = slices.Concat(r.entry.Plan[:i], answer.Plan, r.entry.Plan[i+1:])
-	r.entry.Interpreted = r.words.Interpreted(answer.Plan)
-	r.confine(false)
+	r.Entry.Plan = slices.Concat(r.Entry.Plan[:i], answer.Plan, r.Entry.Plan[i+1:])
+	r.Entry.Interpreted = r.Words.Interpreted(answer.Plan)
+	r.confine(nil)
 	return len(answer.Plan), nil
 }
 
 // entersTheSame refuses a Plan that leaves out a value that op was to enter.
-func (r *run) entersTheSame(op plan.Op, p plan.Plan) error {
+func (r finder) entersTheSame(op plan.Op, p plan.Plan) error {
 	if !op.Kind.Is(plan.Enters) {
 		return nil
 	}
 	for _, value := range append([]string{op.Value}, op.Values...) {
 		// An option named in passing ("the cheapest") is the agent's to work out.
-		spelled := op.Kind != plan.Select || slices.Contains(r.words.Unused(nil), value)
+		spelled := op.Kind != plan.Select || slices.Contains(r.Words.Unused(nil), value)
 		if value != "" && spelled && !r.mentions(p.String(), value) {
 			return fault.New(fault.Unresolved, "the agent did not enter %q: it did %s", value, p)
 		}
@@ -76,7 +80,7 @@ func (r *run) entersTheSame(op plan.Op, p plan.Plan) error {
 }
 
 // mentions is textmatch.Mentions for texts with placeholders.
-func (r *run) mentions(text, part string) bool {
+func (r finder) mentions(text, part string) bool {
 	text, _ = r.values.Fill(text)
 	part, _ = r.values.Fill(part)
 	return textmatch.Mentions(text, part)
@@ -84,7 +88,7 @@ func (r *run) mentions(text, part string) bool {
 
 // keepsScope refuses the agent's element unless it lies where the step's
 // quoted scopes say: another row is not this one, whatever it holds.
-func (r *run) keepsScope(words, chosen *plan.Target, lost *fault.Error) (err error) {
+func (r finder) keepsScope(words, chosen *plan.Target, lost *fault.Error) (err error) {
 	words.Walk(func(scope *plan.Target) {
 		if scope == words || !scope.Quoted && scope.Text == "" || err != nil {
 			return
@@ -103,8 +107,8 @@ func (r *run) keepsScope(words, chosen *plan.Target, lost *fault.Error) (err err
 
 // standsFor gates the element that the agent chose for the lost target, if
 // the step quotes that one's name.
-func (r *run) standsFor(ctx context.Context, lost *fault.Error, chosen *plan.Target) error {
-	isScope := !slices.ContainsFunc(r.entry.Plan, func(op plan.Op) bool { return op.Target == lost.Lost || op.To == lost.Lost })
+func (r finder) standsFor(ctx context.Context, lost *fault.Error, chosen *plan.Target) error {
+	isScope := !slices.ContainsFunc(r.Entry.Plan, func(op plan.Op) bool { return op.Target == lost.Lost || op.To == lost.Lost })
 	switch {
 	case lost.Lost == nil || !lost.Lost.Quoted || isScope:
 		return nil
@@ -117,19 +121,19 @@ func (r *run) standsFor(ctx context.Context, lost *fault.Error, chosen *plan.Tar
 			return nil
 		}
 	}
-	return r.substitute(ctx, name, was)
+	return (healing{r.player}).substitute(ctx, name, was)
 }
 
 // locateSubject lets the agent point at the subject or scope of a check that
 // the grammar parsed. What the check expects gets no second opinion.
-func (r *run) locateSubject(ctx context.Context, i int, lost *fault.Error) error {
-	op := &r.entry.Plan[i]
+func (r finder) locateSubject(ctx context.Context, i int, lost *fault.Error) error {
+	op := &r.Entry.Plan[i]
 	slot := &op.Target
-	hints := executor.Hints{For: *op, Positional: r.words.Positional}
+	hints := executor.Hints{For: *op, Positional: r.Words.Positional}
 	switch {
 	case lost.Lost == nil || op.IsAbsence() && lost.Lost.Quoted: // an absence is never healed
 		return lost
-	case isDescribed(*op):
+	case resolve.IsDescribed(*op):
 	case op.Kind == plan.CheckVisible || op.Kind == plan.CheckCount || lost.Lost != op.Target:
 		if lost.Lost != op.Target.In {
 			return lost
@@ -146,11 +150,11 @@ func (r *run) locateSubject(ctx context.Context, i int, lost *fault.Error) error
 		return err
 	}
 	if name := lost.Lost.Name; lost.Lost.Quoted && !r.mentions(answer.Located.String()+" "+answer.Located.Fingerprint.String(), name) {
-		if err := r.substitute(ctx, name, *answer.Located.Fingerprint); err != nil {
+		if err := (healing{r.player}).substitute(ctx, name, *answer.Located.Fingerprint); err != nil {
 			return err
 		}
 	}
-	*slot, r.entry.Interpreted = answer.Located, true
+	*slot, r.Entry.Interpreted = answer.Located, true
 	outcome, err := r.do(ctx, *op)
 	if err == nil {
 		*op = outcome.Op

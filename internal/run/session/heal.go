@@ -18,26 +18,24 @@ import (
 	"github.com/openqa-go/openqa/internal/run/recording"
 )
 
-// healing is what a session keeps of its attempts to heal.
-type healing struct {
-	steps []*run // those whose results hold an attempt
-}
+// healing finds a lost element again, and keeps account of each attempt.
+type healing struct{ *player }
 
-func (r *run) threshold() float64 {
-	return cmp.Or(r.opts.Settings.HealThreshold, healer.DefaultThreshold)
+func (r healing) threshold() float64 {
+	return cmp.Or(r.session.opts.Settings.HealThreshold, healer.DefaultThreshold)
 }
 
 // heal deals with operation i of the Plan in hand, whose recorded target is
 // lost. It runs what takes its place, and returns how many operations that is.
-func (r *run) heal(ctx context.Context, i int, lost *fault.Error) (ran int, err error) {
-	op := &r.entry.Plan[i]
+func (r healing) heal(ctx context.Context, i int, lost *fault.Error) (ran int, err error) {
+	op := &r.Entry.Plan[i]
 	// Each end of a drag may be lost, but neither is healed twice.
 	for healed := []**plan.Target{}; ; {
 		slot := lostSlot(op, lost)
-		if slot == nil || slices.Contains(healed, slot) || r.opts.Settings.NoHeal || !mayHeal(*op) {
+		if slot == nil || slices.Contains(healed, slot) || r.session.opts.Settings.NoHeal || !mayHeal(*op) {
 			return 0, lost
 		}
-		s := &search{run: r, op: *op, target: *slot}
+		s := &search{healing: r, op: *op, target: *slot}
 		if slot == &op.To {
 			s.op = plan.Op{Kind: plan.Hover}
 		}
@@ -53,7 +51,7 @@ func (r *run) heal(ctx context.Context, i int, lost *fault.Error) (ran int, err 
 			return 0, s.refuse(lost)
 		}
 		*slot, healed = s.replacement, append(healed, slot)
-		if r.opts.Settings.Frozen {
+		if r.session.opts.Settings.Frozen {
 			h := r.logHeal(results.Proposed, s.original(), s.best, s.verdict)
 			return 0, lost.WithHint("it may now be %s (confidence %.2f), but a frozen run heals nothing: "+
 				"run it unfrozen, or accept this with `openqa heal apply %s`", s.best, h.Confidence, h.ID)
@@ -99,21 +97,21 @@ func (s *search) refuse(lost *fault.Error) error {
 		lost.Actual = fmt.Sprintf("%s at best (confidence %.2f), which was refused: %s", s.best, s.verdict.Confidence, s.verdict.Reason)
 	}
 	lost.Hint = cmp.Or(lost.Hint, "if the page is meant to be like this, reword the step or run with --rerecord")
-	if s.opts.Store != nil {
-		_ = s.opts.Store.DropDraft(s.step.Key) // no test vouched for a draft; if it stays, it fails again
+	if s.session.opts.Store != nil {
+		_ = s.session.opts.Store.DropDraft(s.step.Key) // no test vouched for a draft; if it stays, it fails again
 	}
 	return lost
 }
 
 // resembles reports whether chosen would pass the gate for a quoted name.
-func (r *run) resembles(name string, chosen plan.Fingerprint) bool {
+func (r healing) resembles(name string, chosen plan.Fingerprint) bool {
 	return healer.Substitute(name, chosen, nil, r.threshold()).Accepted
 }
 
 // substitute gates the agent's choice of an element for a name that the user quoted.
-func (r *run) substitute(ctx context.Context, name string, chosen plan.Fingerprint) error {
+func (r healing) substitute(ctx context.Context, name string, chosen plan.Fingerprint) error {
 	lost := fault.New(fault.TargetLost, "%q was not found", name)
-	if r.opts.Settings.NoHeal {
+	if r.session.opts.Settings.NoHeal {
 		return lost.WithHint("the agent would take %s for it, but healing is off", chosen)
 	}
 	candidates, err := r.candidates(ctx)
@@ -130,9 +128,9 @@ func (r *run) substitute(ctx context.Context, name string, chosen plan.Fingerpri
 	return lost.WithHint("if that is what you mean, quote its own name")
 }
 
-func (r *run) candidates(ctx context.Context) (all []executor.Candidate, err error) {
-	err = r.clock.run(ctx, func(ctx context.Context) error {
-		all, err = r.exec.Candidates(ctx)
+func (r healing) candidates(ctx context.Context) (all []executor.Candidate, err error) {
+	err = r.timed(ctx, func(ctx context.Context) error {
+		all, err = r.session.exec.Candidates(ctx)
 		return err
 	})
 	return all, err
@@ -147,23 +145,23 @@ func fingerprints(candidates []executor.Candidate) []plan.Fingerprint {
 }
 
 // logHeal adds an attempt to the step's result.
-func (r *run) logHeal(outcome results.HealOutcome, original, replacement string, v healer.Verdict) results.Heal {
+func (r healing) logHeal(outcome results.HealOutcome, original, replacement string, v healer.Verdict) results.Heal {
 	key := r.step.Key
 	h := results.Heal{
 		ID: heallog.NewID(), Time: time.Now().UTC(), File: key.File, Line: r.step.Line, Test: key.Scope, Step: key.Step, Occurrence: key.Occurrence,
 		Outcome: outcome, Confidence: v.Confidence, Original: original, Replacement: replacement, Reasoning: v.Reason, By: v.By,
 	}
 	if outcome != results.Refused {
-		h.After = recording.Stored(r.entry.Plan)
-		if r.recorded != nil {
-			h.Before = recording.Stored(r.recorded.Plan)
+		h.After = recording.Stored(r.Entry.Plan)
+		if r.Recorded != nil {
+			h.Before = recording.Stored(r.Recorded.Plan)
 		}
 	}
 	if outcome == results.Healed {
-		r.result.Healed, r.entry.Healed = true, true
+		r.result.Healed, r.Entry.Healed = true, true
 	}
 	if r.result.Heals = append(r.result.Heals, h); len(r.result.Heals) == 1 {
-		r.healing.steps = append(r.healing.steps, r)
+		r.session.healed = append(r.session.healed, r.player)
 	}
 	return h
 }
@@ -172,7 +170,7 @@ func (r *run) logHeal(outcome results.HealOutcome, original, replacement string,
 // Run returned share their Heals with the session, and so show the outcome too.
 func (s *Session) finishHealing(passed bool) error {
 	var all []results.Heal
-	for _, r := range s.healing.steps {
+	for _, r := range s.healed {
 		entry, done := s.learned[r.step.Key]
 		for i := range r.result.Heals {
 			h := &r.result.Heals[i]
@@ -186,7 +184,7 @@ func (s *Session) finishHealing(passed bool) error {
 			all = append(all, *h)
 		}
 	}
-	if s.healing.steps = nil; s.opts.Settings.ReportDir == "" {
+	if s.healed = nil; s.opts.Settings.ReportDir == "" {
 		return nil
 	}
 	return heallog.Append(s.opts.Settings, all...)

@@ -20,7 +20,7 @@ import (
 
 // A search is one attempt to find a lost target again.
 type search struct {
-	*run
+	healing
 	op     plan.Op      // what the target is for
 	target *plan.Target // as recorded
 
@@ -38,14 +38,14 @@ func (s *search) look(ctx context.Context) (err error) {
 	if s.page, err = s.candidates(ctx); err != nil {
 		return err
 	}
-	if s.words.Positional && s.target.Fingerprint.Row == "" {
+	if s.Words.Positional && s.target.Fingerprint.Row == "" {
 		s.page = oneOfEach(s.page, s.target.Fingerprint.Box)
 	}
 	was, page := s.comparable()
 	s.verdict = healer.Match(was, page, s.threshold())
 	// A model that knows what a check expects would look for where it holds.
-	if !s.verdict.Accepted && s.agent != nil && !s.op.Kind.IsCheck() {
-		v, usage, err := healer.Ask(ctx, s.opts.Provider, s.secrets.Text(s.step.Key.Step), was, page, s.threshold())
+	if !s.verdict.Accepted && s.session.agent != nil && !s.op.Kind.IsCheck() {
+		v, usage, err := healer.Ask(ctx, s.session.opts.Provider, s.session.secrets.Text(s.step.Key.Step), was, page, s.threshold())
 		s.result.Usage.Add(usage)
 		if s.verdict = v; fatal(err) {
 			return err
@@ -60,7 +60,7 @@ func (s *search) look(ctx context.Context) (err error) {
 	if s.best = chosen.String(); !s.verdict.Accepted {
 		return nil
 	}
-	err = s.clock.run(ctx, func(ctx context.Context) (err error) {
+	err = s.timed(ctx, func(ctx context.Context) (err error) {
 		s.replacement, err = s.retarget(ctx, chosen)
 		return err
 	})
@@ -99,7 +99,7 @@ func (s *search) comparable() (was plan.Fingerprint, page []plan.Fingerprint) {
 	// A fingerprint leaves out a text that is read or picked by place. The
 	// step's name for the element then stands in for it.
 	was.Name = s.target.Name
-	if s.op.Kind == plan.CheckText || s.op.Kind == plan.CheckOrder || s.op.Kind == plan.Remember {
+	if s.op.Kind.Is(plan.ReadsText) {
 		for i, f := range page {
 			if page[i].Name, page[i].Text = "", ""; was.Name != "" {
 				page[i].Name = cmp.Or(f.Row, f.Nearby, f.Name, f.Text) // its caption
@@ -112,7 +112,7 @@ func (s *search) comparable() (was plan.Fingerprint, page []plan.Fingerprint) {
 // retarget returns a Target for the chosen element, or why it cannot be the
 // step's. It keeps all that the step says of where the element is.
 func (s *search) retarget(ctx context.Context, chosen executor.Candidate) (*plan.Target, error) {
-	fresh, err := s.exec.TargetOf(ctx, chosen.Ref, executor.Hints{For: s.op})
+	fresh, err := s.session.exec.TargetOf(ctx, chosen.Ref, executor.Hints{For: s.op})
 	if err != nil {
 		return nil, err
 	}
@@ -122,13 +122,13 @@ func (s *search) retarget(ctx context.Context, chosen executor.Candidate) (*plan
 		op.Target = old.Clone()
 		t := op.Target
 		t.Role, t.Name, t.Exact, t.TestID, t.CSS, t.XPath = fresh.Role, fresh.Name, fresh.Exact, fresh.TestID, fresh.CSS, ""
-		if t.Fingerprint, err = s.exec.Peek(ctx, op); err != nil {
+		if t.Fingerprint, err = s.session.exec.Peek(ctx, op); err != nil {
 			return nil, err
 		}
 		switch f := t.Fingerprint; {
 		case f != nil && f.Path == fresh.Fingerprint.Path && slices.Equal(f.Box, fresh.Fingerprint.Box):
 			fresh = t
-		case s.target.Words != nil || s.words.Positional || !s.verdict.Singled:
+		case s.target.Words != nil || s.Words.Positional || !s.verdict.Singled:
 			// A recording has a scope because there were like elements outside it.
 			return nil, fmt.Errorf("it is not where the step had %s", old)
 		}
@@ -146,12 +146,12 @@ var elementWords = wording.Verbs("click press tap button link icon field box che
 // mayReflow reports whether the agent may look for another way to the element:
 // only for an action whose words name a goal and no element.
 func (s *search) mayReflow() bool {
-	if s.agent == nil || s.parsed != nil || s.entry.Plan.HasCheck() || s.words.Wait || s.words.Positional || s.verdict.Changed ||
-		s.words.Kind != wording.Action && s.words.Kind != wording.Open || !s.op.Kind.ChangesPage() {
+	if s.session.agent == nil || s.Parsed != nil || s.Entry.Plan.HasCheck() || s.Words.Wait || s.Words.Positional || s.verdict.Changed ||
+		s.Words.Kind != wording.Action && s.Words.Kind != wording.Open || !s.op.Kind.ChangesPage() {
 		return false
 	}
 	was := s.target.Fingerprint
-	return !elementWords.In(wording.Tokenize(s.step.Key.Step)) && !slices.ContainsFunc(s.words.Literals, func(l wording.Literal) bool {
+	return !elementWords.In(wording.Tokenize(s.step.Key.Step)) && !slices.ContainsFunc(s.Words.Literals, func(l wording.Literal) bool {
 		return !l.Number && textmatch.Mentions(strings.ToLower(was.Name+" "+was.Text), strings.ToLower(l.Text))
 	})
 }
@@ -159,7 +159,7 @@ func (s *search) mayReflow() bool {
 // reflow has the agent reach the lost control of operation i by another way,
 // and returns how many operations that took, or 0 if the verdict is a refusal.
 func (s *search) reflow(ctx context.Context, i int) (ran int, err error) {
-	done, rest := s.entry.Plan[:i], s.entry.Plan[i:]
+	done, rest := s.Entry.Plan[:i], s.Entry.Plan[i:]
 	start := healer.Flow{Rest: rest, Before: fingerprints(s.page), Threshold: s.threshold()}
 	note := fmt.Sprintf("This step used to %s, but that element no longer shows. If it has only moved into a menu, tab or panel, "+
 		"open that, do this one action and finish. Otherwise do nothing, and finish with ok false.", rest[0])
@@ -198,7 +198,7 @@ func (s *search) reflow(ctx context.Context, i int) (ran int, err error) {
 	if flow.Redone == 0 {
 		return 0, nil
 	}
-	s.entry.Plan, s.result.Via = slices.Concat(done, answer.Plan, rest[flow.Redone:]), results.ViaAgent
+	s.Entry.Plan, s.result.Via = slices.Concat(done, answer.Plan, rest[flow.Redone:]), results.ViaAgent
 	s.logHeal(results.Healed, s.original(), best, verdict)
 	return len(answer.Plan), nil
 }

@@ -16,15 +16,15 @@ type judgement struct {
 	Verdict string `json:"verdict" jsonschema:"true, false, or unsure if the page does not tell"`
 }
 
-// judge runs a `judge:` step: the one kind whose verdict is a model's word.
+// runJudge runs a `judge:` step: the one kind whose verdict is a model's word.
 // It is never recorded, since the page must be judged anew each time.
-func (r *run) judge(ctx context.Context) error {
+func runJudge(ctx context.Context, r *stepRun) error {
 	r.result.Via = results.ViaJudge
-	switch s := r.opts.Settings; {
+	switch s := r.session.opts.Settings; {
 	case s.Frozen && !s.AllowJudge:
 		r.result.Unverified = tool.CannotVerify("a frozen run calls no model for a model-judged step; --allow-judge lets it").String()
 		return nil
-	case r.opts.Provider == nil:
+	case r.session.opts.Provider == nil:
 		r.result.Unverified = tool.CannotVerify("a model-judged step needs a model; name one with --model").String()
 		return nil
 	}
@@ -32,25 +32,25 @@ func (r *run) judge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.Settle(ctx); err != nil {
+	if err := r.session.Settle(ctx); err != nil {
 		return err
 	}
 	var snapshot string
 	var image []byte
-	err = r.clock.run(ctx, func(ctx context.Context) (err error) {
-		if snapshot, err = r.exec.Snapshot(ctx); err == nil {
-			image, err = r.exec.Screenshot(ctx, false)
+	err = r.timed(ctx, func(ctx context.Context) (err error) {
+		if snapshot, err = r.session.exec.Snapshot(ctx); err == nil {
+			image, err = r.session.exec.Screenshot(ctx, false)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	question, whole := agent.Judging(r.secrets.Text(claim), snapshot)
+	question, whole := agent.Judging(r.session.secrets.Text(claim), snapshot)
 	if question.Image = image; !whole {
 		r.warn("the page is too long for the model to read whole, so it judged the first part")
 	}
-	j, usage, err := provider.Ask(ctx, r.opts.Provider, question, func(j judgement) error {
+	j, usage, err := provider.Ask(ctx, r.session.opts.Provider, question, func(j judgement) error {
 		if j.Verdict != "true" && j.Verdict != "false" && j.Verdict != "unsure" {
 			return errors.New(`the verdict must be "true", "false" or "unsure"`)
 		}

@@ -7,10 +7,12 @@ import (
 	"slices"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/english/grounding"
 	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/run/agent"
+	"github.com/openqa-go/openqa/internal/run/resolve"
 	"github.com/openqa-go/openqa/runtime/tool"
 )
 
@@ -20,13 +22,16 @@ const maxDetour = 4
 // errRetry ends a replan at the moment when the agent turns to the failed action itself.
 var errRetry = errors.New("try the action again")
 
+// recovery gives an action that could not be done another chance.
+type recovery struct{ *player }
+
 // recover gives a failed action one plain retry, and then lets the agent
 // clear the way for one more. The step's own action must succeed in the end:
 // nothing that the agent does stands in for it, and none of that is recorded.
-func (r *run) recover(ctx context.Context, i int, f *fault.Error) (ran int, err error) {
-	op := r.entry.Plan[i]
+func (r recovery) recover(ctx context.Context, i int, f *fault.Error) (ran int, err error) {
+	op := r.Entry.Plan[i]
 	reasons := []fault.Reason{fault.Covered, fault.NotReady, fault.Unreachable, fault.ToolFailed}
-	if r.agent == nil || op.Kind.IsCheck() || isCheckTool(op) || f.Critical || !slices.Contains(reasons, f.Reason) {
+	if r.session.agent == nil || op.Kind.IsCheck() || resolve.IsCheckTool(op) || f.Critical || !slices.Contains(reasons, f.Reason) {
 		return 0, f
 	}
 	again := func(how string) bool {
@@ -35,7 +40,7 @@ func (r *run) recover(ctx context.Context, i int, f *fault.Error) (ran int, err 
 			f = fault.From(err, fault.Invalid)
 			return false
 		}
-		r.entry.Plan[i] = outcome.Op
+		r.Entry.Plan[i] = outcome.Op
 		r.warn(fmt.Sprintf("recovered %s from: %s", how, f.Message))
 		return true
 	}
@@ -66,11 +71,11 @@ func isRepeatable(op plan.Op, f *fault.Error) bool {
 }
 
 // replan returns what the agent did to clear the way for op.
-func (r *run) replan(ctx context.Context, op plan.Op, f *fault.Error) (plan.Plan, error) {
-	via, by, actions := r.result.Via, r.entry.By, 0
+func (r recovery) replan(ctx context.Context, op plan.Op, f *fault.Error) (plan.Plan, error) {
+	via, by, actions := r.result.Via, r.Entry.By, 0
 	defer func() {
-		r.result.Via, r.entry.By = via, by
-		r.confine(r.parsed == nil && r.step.Tool == "")
+		r.result.Via, r.Entry.By = via, by
+		r.confineToAuthor()
 	}()
 	words := grounding.Read(r.step.Key.Step, wording.SaidAction, r.values)
 	words.Optional = true // waiting may be all that it takes
@@ -83,7 +88,7 @@ func (r *run) replan(ctx context.Context, op plan.Op, f *fault.Error) (plan.Plan
 		switch {
 		case chosen.Kind == op.Kind && (op.Kind == plan.Tool && chosen.Name == op.Name || op.Target != nil && op.Target.Name != "" && op.Target.Name == was.Name):
 			return errRetry
-		case actions > maxDetour || !chosen.Kind.Is(plan.Detour) || was.Name != "Cancel" && wording.Risky(was.Name, was.Href):
+		case actions > maxDetour || !chosen.Kind.Is(plan.Detour) || was.Name != "Cancel" && lexicon.Risky(was.Name, was.Href):
 			return fault.New(fault.Forbidden, "a recovery may not %s", chosen)
 		}
 		return nil

@@ -1,21 +1,19 @@
-// Package session runs the steps of one attempt of one test. It turns each
-// step's words into a Plan, by recording, grammar or agent, has the executor
-// run that, and keeps what is worth recording.
+// Package session runs the steps of one attempt of one test, and keeps what is
+// worth recording.
+//
+// A stepRun is any step in progress. A player is one that has a Plan, which
+// package resolve or a planner chose, and runs it. When an operation fails, the
+// player hands it to one of three: healing for a recorded target that is lost,
+// a finder for one that was never found, and recovery for an action that could
+// not be done.
 package session
 
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path"
-	"path/filepath"
-	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/openqa-go/openqa/internal/core/atomicfile"
-	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
@@ -30,9 +28,6 @@ import (
 	"github.com/openqa-go/openqa/runtime/tool"
 )
 
-// screenshotTime bounds the screenshot of a page that may be hung.
-const screenshotTime = 3 * time.Second
-
 // Options configure a Session. Page and Settings are required.
 type Options struct {
 	Page      playwright.Page
@@ -40,6 +35,7 @@ type Options struct {
 	Config    testconfig.Config
 	BaseURL   string
 	Values    *placeholder.Values
+	Secrets   *secret.Redactor  // nil means the secret variables of Settings
 	Store     *recording.Store  // nil records nothing
 	Provider  provider.Provider // nil means no model; it stays the caller's to close
 	Artifacts string            // the folder for screenshots, from the report folder; empty takes none
@@ -47,10 +43,10 @@ type Options struct {
 
 // A Step is one step to run. Key.Step holds its text.
 type Step struct {
-	Key   recording.Key
-	Line  int
-	Phase string
-	Said  wording.Said
+	Key      recording.Key
+	Line     int
+	Phase    string
+	Declared wording.Said // whether the spec calls it a check or an action
 
 	Tool, With string       // a registered tool, and its arguments as JSON
 	Judge      bool         // a model is to judge the text
@@ -62,21 +58,26 @@ type Step struct {
 
 // A Session serves one goroutine at a time.
 type Session struct {
-	opts    Options
-	secrets *secret.Redactor
-	exec    *executor.Executor
-	agent   *agent.Agent // nil when no model may be called
-	clock   clock
+	opts      Options
+	secrets   *secret.Redactor
+	exec      *executor.Executor
+	agent     *agent.Agent // nil when no model may be called
+	clock     clock
+	artifacts artifacts
 
 	learned map[recording.Key]recording.Entry // to save if the test passes
-	healing healing
-	last    *tool.Result    // of the latest action
-	outcome tool.Outcome    // of the latest tool call
-	acted   bool            // a step of this phase has changed the page
-	before  *executor.Still // the page before the latest action, kept only for a check that is yet to be worked out
-	home    string          // the first address, for a session with no base URL
-	files   int
+	healed  []*player                         // the steps whose results hold an attempt to heal
+	past    past
+}
+
+// past is what a step needs to know of those before it.
+type past struct {
 	phase   string
+	home    string          // the first address, for a session with no base URL
+	acted   bool            // a step of this phase has changed the page
+	action  *tool.Result    // of the latest action
+	outcome tool.Outcome    // of the latest tool call
+	page    *executor.Still // before the latest action; kept only for a check that is yet to be worked out
 }
 
 // New returns a Session on opts.Page.
@@ -85,8 +86,12 @@ func New(opts Options) *Session {
 	if opts.Values == nil {
 		opts.Values = placeholder.NewValues(nil, opts.Settings.Lookup)
 	}
-	s := &Session{opts: opts, secrets: secret.New(opts.Settings.Secrets()), learned: map[recording.Key]recording.Entry{}}
+	if opts.Secrets == nil {
+		opts.Secrets = secret.New(opts.Settings.Secrets())
+	}
+	s := &Session{opts: opts, secrets: opts.Secrets, learned: map[recording.Key]recording.Entry{}}
 	s.exec = executor.New(opts.Page, executor.Options{BaseURL: opts.BaseURL, Wait: opts.Config.Wait, Secrets: s.secrets})
+	s.artifacts = artifacts{reportDir: opts.Settings.ReportDir, folder: opts.Artifacts}
 	s.Extend()
 	if opts.Provider != nil && !opts.Settings.Frozen {
 		s.agent = agent.New(agent.Options{
@@ -114,7 +119,7 @@ func variables(s *settings.Settings) map[string]string {
 func (s *Session) Page() playwright.Page { return s.exec.Page() }
 
 // ToolOutcome returns how the latest call of a tool ended, secrets and all.
-func (s *Session) ToolOutcome() tool.Outcome { return s.outcome }
+func (s *Session) ToolOutcome() tool.Outcome { return s.past.outcome }
 
 // Extend gives the session its whole timeout again, as a teardown needs.
 func (s *Session) Extend() { s.clock.reset(s.opts.Config.Timeout) }
@@ -128,10 +133,10 @@ func (s *Session) Reset() {
 
 // Open opens an address, as a step that is neither read nor recorded.
 func (s *Session) Open(ctx context.Context, address string) results.Step {
-	return s.report(ctx, Step{Key: recording.Key{Step: "Go to " + address}}, func(r *run) error {
+	return s.runStep(ctx, Step{Key: recording.Key{Step: "Go to " + address}}, func(r *stepRun) error {
 		r.result.Via = results.ViaGrammar
 		_, err := r.do(ctx, plan.Op{Kind: plan.Navigate, Value: placeholder.Escape(address)})
-		s.acted = false // this only sets the scene
+		s.past.acted = false // this only sets the scene
 		return err
 	})
 }
@@ -146,78 +151,17 @@ func (s *Session) Settle(ctx context.Context) error {
 
 // Run runs a step. Its result holds no secret.
 func (s *Session) Run(ctx context.Context, step Step) results.Step {
-	return s.report(ctx, step, func(r *run) error {
+	return s.runStep(ctx, step, func(r *stepRun) error {
 		switch {
 		case step.Go != nil:
-			return r.inlineGo(ctx)
+			return runGo(ctx, r)
 		case step.Tool != "":
-			return r.tool(ctx)
+			return runTool(ctx, r)
 		case step.Judge:
-			return r.judge(ctx)
+			return runJudge(ctx, r)
 		}
-		return r.english(ctx)
+		return runEnglish(ctx, r)
 	})
-}
-
-// report runs body as a step and gathers its result.
-func (s *Session) report(ctx context.Context, step Step, body func(*run) error) results.Step {
-	start := time.Now()
-	if step.Phase != s.phase {
-		s.phase, s.acted = step.Phase, false
-	}
-	r := s.begin(step)
-	err := body(r)
-	if problem := r.collectProblems(); err == nil {
-		err = problem
-	}
-	result := r.result
-	result.Status, result.URL = results.Passed, s.Page().URL()
-	if err != nil {
-		failure := *fault.From(err, fault.Invalid)
-		failure.Lost = nil
-		result.Status, result.Failure = results.Failed, &failure
-	}
-	if mode := s.opts.Settings.Screenshots; mode == "all" || (err != nil || result.Healed) && mode != "none" {
-		result.Screenshot = s.screenshot(ctx)
-	}
-	if s.agent != nil && result.Via != results.ViaAgent && step.Go == nil {
-		s.agent.Tell(step.Key.Step)
-	}
-	result.DurationMS = time.Since(start).Milliseconds()
-	result.Plan = recording.Stored(result.Plan)
-	secret.Scrub(s.secrets, &result)
-	return result
-}
-
-// screenshot returns the path of a picture of the page, or "" if none can be had.
-func (s *Session) screenshot(ctx context.Context) string {
-	if s.opts.Artifacts == "" {
-		return ""
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), screenshotTime)
-	defer cancel()
-	image, err := s.exec.Screenshot(ctx, true)
-	if err != nil {
-		return ""
-	}
-	name, _ := s.saveArtifact("step", ".png", image) // the step's own failure matters more
-	return name
-}
-
-// saveArtifact writes a file for the report, and returns its path from the report folder.
-func (s *Session) saveArtifact(kind, extension string, data []byte) (string, error) {
-	for {
-		s.files++
-		name := path.Join(filepath.ToSlash(s.opts.Artifacts), fmt.Sprintf("%s-%d%s", kind, s.files, extension))
-		file := filepath.Join(s.opts.Settings.ReportDir, filepath.FromSlash(name))
-		if _, err := os.Stat(file); err == nil {
-			continue // another session shares the folder
-		}
-		if err := atomicfile.Write(file, data, 0o644); err != nil {
-			return "", err
-		}
-		return name, nil
-	}
 }
 
 // Finish ends the session and leaves the page open. What was worked out is

@@ -95,7 +95,7 @@ func (f *Fixture) scope() string { return "fixture " + f.Name }
 func chain(calls []call) []session.Step {
 	steps := make([]session.Step, len(calls))
 	for i, c := range calls {
-		steps[i] = session.Step{Key: c.key, Line: c.Line, Phase: c.phase, Said: c.said(), Tool: c.Tool, With: c.With, Judge: c.Judge != "", Params: c.Params}
+		steps[i] = session.Step{Key: c.key, Line: c.Line, Phase: c.phase, Declared: c.said(), Tool: c.Tool, With: c.With, Judge: c.Judge != "", Params: c.Params}
 		if c.Go != nil {
 			steps[i].Go = func() error { return nil } // marks its kind until its turn, when it is bound to the attempt
 		}
