@@ -17,7 +17,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
-	"github.com/openqa-go/openqa/internal/run/prove"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/yamlspec"
 )
@@ -41,13 +40,13 @@ func (a *author) read(file string) ([]byte, error) {
 // openStore gives the verifying runs recordings of their own, starting from
 // those of the shared files, whose fixtures they may use.
 func (a *author) openStore(scratch string) error {
-	s := *a.aside
-	s.Root = filepath.Join(scratch, "project")
-	a.store, a.frozenStore = recording.Open(&s), recording.Open(prove.Settings(&s))
+	root := filepath.Join(scratch, "project")
+	a.store = recording.New(recording.Options{Root: root, TestsDir: root, StateDir: a.aside.StateDir, Frozen: a.aside.Frozen})
+	a.frozenStore = recording.New(recording.Options{Root: root, TestsDir: root, Frozen: true})
 	found, err := specfiles.Find(a.settings)
 	for _, file := range found.Shared {
 		if lock, _ := a.read(recording.LockPath(file)); lock != nil { // without it, the fixture says what it lacks
-			err = cmp.Or(err, atomicfile.Write(filepath.Join(s.Root, recording.LockPath(file)), lock, 0o644))
+			err = cmp.Or(err, atomicfile.Write(filepath.Join(root, recording.LockPath(file)), lock, 0o644))
 		}
 	}
 	return err

@@ -43,7 +43,7 @@ func (e *Executor) evaluate(ctx context.Context, o *operation, explain bool) (v 
 		o.target.found, e.last = m, m.element()
 		v, err = x.one(o, m)
 		if v.fresh = m.Fresh; m.Was.Type == "password" && o.Kind != plan.CheckStyle {
-			v.actual = "something else (a password is not shown)"
+			v.actual, v.seen = "something else (a password is not shown)", nil
 		}
 	}
 	v = e.withNotices(o, v, s.Notices)

@@ -22,7 +22,7 @@ func init() {
 func (e *Executor) judgeURL(_ context.Context, o *operation, _ *sighting) (verdict, error) {
 	address := e.page.URL()
 	held, err := textmatch.CompareURL(address, o.Match, o.Value)
-	return verdict{held: held != o.Not, actual: address}, err
+	return verdict{held: held != o.Not, actual: address, seen: []string{address}}, err
 }
 
 func (e *Executor) judgeTitle(ctx context.Context, o *operation, _ *sighting) (verdict, error) {

@@ -144,7 +144,7 @@ func (f *failure) place() string {
 // headline says in one line what failed.
 func (f *failure) headline() string {
 	if f.err.Reason == fault.CheckFailed && f.err.Expected != "" {
-		return strings.TrimSuffix(fmt.Sprintf("expected that %s; found: %s", f.err.Expected, prose.Line(f.actual(), 80)), "; found: ")
+		return strings.TrimSuffix(fmt.Sprintf("expected that %s; found: %s", f.err.Expected, prose.Line(f.err.Actual, 80)), "; found: ")
 	}
 	return firstLine(f.err.Message)
 }

@@ -35,7 +35,8 @@ func failing(text string, p plan.Plan, err fault.Error) results.Step {
 
 func falseCheck(expected, actual string) results.Step {
 	return failing(`Verify the page shows "`+expected+`"`, check,
-		fault.Error{Reason: fault.CheckFailed, Message: "the check is false", Expected: `the page shows "` + expected + `"`, Actual: `"` + actual + `"`})
+		fault.Error{Reason: fault.CheckFailed, Message: "the check is false", Expected: `the page shows "` + expected + `"`, Actual: `"` + actual + `"`,
+			Wanted: []string{expected}, Seen: []string{actual}})
 }
 
 func request(method, path string, status int) results.Problem {
@@ -55,8 +56,8 @@ func explained(tests ...results.Test) *results.Run {
 func TestRules(t *testing.T) {
 	thrown := results.Problem{Kind: testconfig.PageErrors, Message: "TypeError: x is null\n at a.js:1"}
 	missing := falseCheck("Thanks", "Oops")
-	lost := failing(`Click "Log in"`, click, fault.Error{Reason: fault.TargetLost, Message: `"Log in" was not found`, Candidates: []string{`button "Login" in the row "Log in"`}})
-	another := failing(`Click "Sign in"`, click, fault.Error{Reason: fault.TargetLost, Message: `"Sign in" was not found`, Candidates: []string{`link "Sign up"`}})
+	lost := failing(`Click "Log in"`, click, fault.Error{Reason: fault.TargetLost, Message: `"Log in" was not found`, Wanted: []string{"Log in"}, Seen: []string{"Login"}})
+	another := failing(`Click "Sign in"`, click, fault.Error{Reason: fault.TargetLost, Message: `"Sign in" was not found`, Wanted: []string{"Sign in"}, Seen: []string{"Sign up"}})
 	proposed := failing("Sign in", click, fault.Error{Reason: fault.TargetLost, Message: "not found"})
 	proposed.Heals = []results.Heal{{Outcome: results.Proposed, Original: "A", Replacement: "B"}}
 	absence, fromData, judged := falseCheck("Error", "Errors"), falseCheck("Ferns", "Fern"), failing("Looks right", nil, fault.Error{Reason: fault.ToolFailed})
@@ -71,7 +72,7 @@ func TestRules(t *testing.T) {
 		test                results.Test
 		blame, summary, fix string
 	}{
-		"server down":   {with(fault.Unreachable, "http://localhost:9/a could not be loaded: net::ERR_CONNECTION_REFUSED"), Environment, "nothing answers at http://localhost:9", "  url: http://localhost:9"},
+		"server down":   {failed(failing("Go to /a", click, fault.Error{Reason: fault.Unreachable, Message: "net::ERR_CONNECTION_REFUSED", URL: "http://localhost:9/a"})), Environment, "nothing answers at http://localhost:9", "  url: http://localhost:9"},
 		"certificate":   {with(fault.Unreachable, "net::ERR_CERT_AUTHORITY_INVALID"), Environment, "certificate of " + origin, "ignoreHTTPSErrors: true"},
 		"500":           {failed(clicked(thrown, request("POST", "/pay?x=1", 500)), missing), App, "POST /pay returned 500", "--pause-on-failure"},
 		"500 to a GET":  {failed(clicked(request("GET", "/a?b=1&c", 503)), missing), App, "GET /a returned 503", "\ncurl -gi --url '" + origin + "/a?b=1&c'"},

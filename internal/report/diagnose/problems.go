@@ -16,7 +16,6 @@ import (
 )
 
 var (
-	address = regexp.MustCompile(`https?://[^\s"'<>]*[^\s"'<>:,.;)]`)
 
 	// The browsers report network faults only as text: Chromium's, Firefox's and WebKit's.
 	noAnswer       = regexp.MustCompile(`(?i)CONNECTION[_ ](REFUSED|RESET|CLOSED|TIMED_OUT)|ERR_EMPTY_RESPONSE|ADDRESS_UNREACHABLE|NET_RESET|could not connect`)
@@ -32,7 +31,7 @@ func (f *failure) unreachable() *results.Cause {
 	if f.err.Reason != fault.Unreachable {
 		return nil
 	}
-	return networkCause(f.err.Message, cmp.Or(address.FindString(f.err.Message), f.run.BaseURL))
+	return networkCause(f.err.Message, cmp.Or(f.err.URL, f.run.BaseURL))
 }
 
 // networkCause returns nil unless message says why target gave no answer.
@@ -161,7 +160,7 @@ func (f *failure) requestCause(blame string, p results.Problem, advice string) *
 	}
 	// Only a GET can be repeated without its body, and without doing harm.
 	fix := f.watch(advice + " To see it happen:")
-	if method == http.MethodGet && address.MatchString(p.URL) {
+	if method == http.MethodGet && strings.HasPrefix(p.URL, "http") {
 		fix = snippet(advice+" To repeat the request:", "curl -gi --url "+shellWord(p.URL))
 	}
 	return newCause(blame, summary, fix, "request", method, likeness(p).URL, fmt.Sprint(p.Status))

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -121,7 +120,7 @@ func (f *failure) withoutStep() *results.Cause {
 	default:
 		return f.unfinished()
 	}
-	if c := networkCause(f.err.Message, cmp.Or(address.FindString(f.err.Message), f.run.BaseURL)); c != nil {
+	if c := networkCause(f.err.Message, f.run.BaseURL); c != nil {
 		return c
 	}
 	return newCause(Unclear, headline, f.rerun("To run it alone, with every step printed:", "--verbose"), "other", headline)

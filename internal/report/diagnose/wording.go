@@ -21,17 +21,14 @@ const (
 	longestWording = 300
 )
 
-var (
-	quoted = regexp.MustCompile(`"([^"]+)"|“([^”]+)”`)
-	number = regexp.MustCompile(`\d+([.,]\d+)*`)
-)
+var number = regexp.MustCompile(`\d+([.,]\d+)*`)
 
 // wording explains a text or name that is nearly what the page has.
 func (f *failure) wording() *results.Cause {
 	if f.err.Reason != fault.TargetLost && f.err.Reason != fault.CheckFailed || slices.ContainsFunc(f.step.Plan, plan.Op.IsAbsence) {
 		return nil
 	}
-	want, got, edits := nearestPair(f.wanted(), f.found())
+	want, got, edits := nearestPair(f.err.Wanted, f.err.Seen)
 	if edits == 0 || opposed(want, got) {
 		return nil
 	}
@@ -62,35 +59,6 @@ func (f *failure) wording() *results.Cause {
 		fix, "wording", want, got)
 }
 
-// wanted returns the texts that the failure may be about.
-func (f *failure) wanted() []string {
-	if f.err.Expected != "" {
-		return phrases(f.err.Expected)
-	}
-	return quotes(f.headline())
-}
-
-// found returns the texts that the page had instead.
-func (f *failure) found() []string {
-	var texts []string
-	for _, text := range append([]string{f.actual()}, f.err.Candidates...) {
-		if len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"' {
-			texts = append(texts, text[1:len(text)-1]) // a page's text, which may hold quotes of its own
-		} else {
-			texts = append(texts, phrases(text)[0]) // an element's name; any later quotes say where it lies
-		}
-	}
-	return texts
-}
-
-// actual is what the page had, unless that is just the whole page.
-func (f *failure) actual() string {
-	if strings.HasPrefix(f.err.Actual, "nothing like it") {
-		return ""
-	}
-	return f.err.Actual
-}
-
 // respelled reports whether a and b differ in spelling alone, as "Log in" and
 // "Login" do, and not in a word, as "Sign in" and "Sign up" do.
 func respelled(a, b string) bool {
@@ -116,21 +84,6 @@ func opposed(a, b string) bool {
 }
 
 func (f *failure) usesPlaceholders() bool { return strings.Contains(f.step.Plan.String(), "{{") }
-
-// phrases returns what text quotes, or else text itself.
-func phrases(text string) []string {
-	if found := quotes(text); len(found) > 0 {
-		return found
-	}
-	return []string{text}
-}
-
-func quotes(text string) (found []string) {
-	for _, m := range quoted.FindAllStringSubmatch(text, -1) {
-		found = append(found, m[1]+m[2])
-	}
-	return found
-}
 
 // replaceQuoted replaces want where step quotes it, or else where it first occurs.
 func replaceQuoted(step, want, got string) string {
