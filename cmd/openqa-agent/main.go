@@ -1,5 +1,5 @@
-// Command openqa-agent holds the model vendors' SDKs, so that test binaries
-// need not link them. openqa starts it when a step needs a model.
+// Command openqa-agent speaks to the models' services, so that test binaries
+// hold no code for that. openqa starts it when a step needs a model.
 package main
 
 import (

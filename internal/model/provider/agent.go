@@ -22,7 +22,7 @@ type Update struct {
 	Error    *fault.Error `json:",omitempty"`
 }
 
-// agentDriver drives openqa-agent, which holds the vendors' SDKs.
+// agentDriver drives openqa-agent.
 type agentDriver struct {
 	launcher
 	process *procgroup.Child

@@ -37,7 +37,7 @@ func TestCallsRunInOrderAndStopAtFinal(t *testing.T) {
 		if req.System != "You test pages." || !slices.Equal(req.Tools, []string{"click", "screenshot", "finish"}) {
 			t.Errorf("system %q, tools %q", req.System, req.Tools)
 		}
-		for _, want := range []string{`"temperature":0`, `"required":["ref"]`} {
+		for _, want := range []string{`"required":["ref"]`, `"properties":{`} {
 			if !strings.Contains(string(req.Body), want) {
 				t.Errorf("the request lacks %s: %s", want, req.Body)
 			}
@@ -95,22 +95,22 @@ func TestFaults(t *testing.T) {
 		}{
 			{Reply{Status: 401, Text: "bad key " + modeltest.Key}, 1, []string{"did not accept the key", "_API_KEY to a valid key", "bad key {{env."}},
 			{Reply{Status: 404}, 1, []string{"unknown model", "OPENQA_MODEL"}},
-			{Reply{Status: 429, RetryAfter: "0"}, 4, []string{"rate limited", "OPENQA_WORKERS"}},
+			{Reply{Status: 429, RetryAfter: "0"}, 6, []string{"rate limited", "OPENQA_WORKERS"}},
 			{Reply{Status: 429, RetryAfter: "3600"}, 1, []string{"rate limited", "1h0m0s"}},
-			{Reply{Status: 503, RetryAfter: "0"}, 4, []string{"unavailable (HTTP 503)"}},
+			{Reply{Status: 503, RetryAfter: "0"}, 6, []string{"unavailable (HTTP 503)"}},
 			{Reply{Status: 400, Text: "Your credit balance is too low"}, 1, []string{"out of credit"}},
 			{Reply{Status: 400, Text: "prompt is too long"}, 1, []string{"larger context"}},
-			{Reply{}, 1, []string{"empty reply"}},
+			{Reply{}, 2, []string{"empty reply"}},
+			{Reply{Status: 429, Body: `{"error":{"message":"You exceeded your current quota","type":"insufficient_quota","code":"insufficient_quota"}}`}, 1, []string{"out of credit"}},
+			{Reply{Status: 429, Body: `{"error":{"code":429,"message":"You exceeded your current quota","details":[{},{"retryDelay":"94s"}]}}`}, 1, []string{"rate limited", "1m34s"}},
 			{cutOff, 1, []string{"cut off"}},
 		} {
-			resp, err := r.run(provider.Request{}, c.reply)
+			before := len(r.model.Requests())
+			_, err := r.run(provider.Request{}, c.reply)
 			wantFault(t, err, c.want...)
 			r.wantClicks()
-			if resp.Usage.Requests != c.requests {
-				t.Errorf("%+v: %d requests, want %d", c.reply, resp.Usage.Requests, c.requests)
-			}
+			r.wantRequests(before + c.requests)
 		}
-		r.wantRequests(15)
 	})
 }
 
@@ -118,11 +118,9 @@ func TestRecovers(t *testing.T) {
 	eachFormat(t, func(t *testing.T, r *rig) {
 		resp := r.mustRun(provider.Request{Prompt: "Step one"}, Reply{Status: 429, RetryAfter: "0"}, Reply{Status: 500}, finish)
 
-		r.mustRun(provider.Request{}, Reply{Status: 400, Text: "Unsupported parameter: 'temperature'"}, click("e1"), finish)
-		if strings.Contains(string(r.last().Body), "temperature") {
-			t.Error("a refused temperature was sent again")
+		if resp.Usage.Requests != 1 {
+			t.Errorf("one reply took %d turns", resp.Usage.Requests)
 		}
-
 		r.mustRun(provider.Request{Prompt: "Step two", Conversation: resp.Conversation}, Reply{Status: 400, Text: "the request exceeds the available context size"}, finish)
 		if text, _ := transcript(r.last()); text != "Step two\n" {
 			t.Errorf("after an overflow the model got:\n%s", text)
@@ -199,7 +197,7 @@ func TestSmallModel(t *testing.T) {
 
 	// A question about an image must not be answered without it.
 	r = newRig(t, modeltest.Compatible)
-	_, err := r.run(provider.Request{Image: picture()}, Reply{Status: 400, Text: "image input is not supported"}, finish)
+	_, err := r.run(provider.Request{Image: picture()}, Reply{Status: 400, Text: "image input is not supported"})
 	wantFault(t, err, "image input")
 }
 

@@ -98,10 +98,11 @@ func (d *claudeDriver) stop() {
 }
 
 func (s *claudeSession) start(l launcher, job Job) error {
+	// No argument is empty: its quotes would break npm's claude.cmd in a folder with a space in its name.
 	cmd, err := l.command("-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose", "--include-partial-messages",
 		"--model", l.model.Name, "--system-prompt-file", "system.txt", "--mcp-config", "mcp.json", "--strict-mcp-config",
-		"--tools", "", "--allowedTools", "mcp__qa__*", "--permission-mode", "dontAsk",
-		"--setting-sources", "", "--disable-slash-commands", "--no-session-persistence")
+		"--tools=", "--allowedTools", "mcp__qa__*", "--permission-mode", "dontAsk",
+		"--setting-sources=", "--disable-slash-commands", "--no-session-persistence")
 	if err != nil {
 		return err
 	}
@@ -273,6 +274,9 @@ func (t *claudeTurn) count(e claudeEvent) error {
 		usage.OutputTokens = t.output + e.Event.Usage.Output
 		if e.Event.Delta.StopReason == "max_tokens" {
 			return t.model.CutOff()
+		}
+		if e.Event.Delta.StopReason == "refusal" {
+			return t.model.Declined(e.Event.Delta.StopReason)
 		}
 	}
 	return nil

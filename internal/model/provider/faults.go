@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// Retries is how often a request is repeated after a 429, a 5xx or a broken
-	// connection.
+	// Retries is how often a request is repeated after a broken connection and,
+	// by Claude Code and OpenCode, after a 429 or a 5xx.
 	Retries = 3
 	// LongestWait is the longest Retry-After that is waited out.
 	LongestWait = time.Minute
@@ -23,6 +24,7 @@ const (
 var (
 	aboutKey     = regexp.MustCompile(`(?i)api[ _-]?key|not logged in|login expired`)
 	aboutModel   = regexp.MustCompile(`(?i)(unknown|invalid|unsupported|no such) model|model\b.*(not found|not exist|not_found)`)
+	aboutFeature = regexp.MustCompile(`(?i)no endpoints found that support`)
 	aboutCredit  = regexp.MustCompile(`(?i)credit balance|insufficient[ _]quota|billing_hard_limit`)
 	aboutContext = regexp.MustCompile(`(?i)context[ _](length|size|window)|too long|too many tokens|exceeds the maximum number of tokens`)
 )
@@ -33,20 +35,33 @@ func Overflowed(status int, message string) bool {
 	return status == http.StatusRequestEntityTooLarge || status != http.StatusTooManyRequests && aboutContext.MatchString(message)
 }
 
+// OutOfCredit reports whether a service's error says that the account has no money.
+func OutOfCredit(status int, message string) bool {
+	return status == http.StatusPaymentRequired || aboutCredit.MatchString(message)
+}
+
+// Unexplained reports whether a service refused a request for no reason that is known here.
+func Unexplained(status int, message string) bool {
+	known := slices.ContainsFunc([]*regexp.Regexp{aboutKey, aboutModel, aboutCredit, aboutContext}, func(r *regexp.Regexp) bool { return r.MatchString(message) })
+	return !known && (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity)
+}
+
 // Refused explains an error from m's service. Status is 0 if unknown.
 func (m Model) Refused(status int, message string) *fault.Error {
 	what, hint := "failed", "check the model with `openqa doctor`, or name another in OPENQA_MODEL"
 	switch {
-	case status == http.StatusPaymentRequired || aboutCredit.MatchString(message):
+	case OutOfCredit(status, message):
 		what, hint = "is out of credit", "top up the account, or name another model in OPENQA_MODEL"
 	case status == http.StatusTooManyRequests:
 		what, hint = "is rate limited", "wait and run again, lower OPENQA_WORKERS, or raise the account's limit; recorded steps are kept"
 	case Overflowed(status, message):
-		what, hint = "cannot hold the prompt", "name a model with a larger context, or give the server one (llama-server -c 16384)"
+		what, hint = "cannot hold the prompt", "name a model with a larger context, or give the server one (llama-server -c 16384; OLLAMA_CONTEXT_LENGTH=16384 for Ollama)"
 	case status >= http.StatusInternalServerError:
 		what, hint = "is unavailable", "run again later, or look at the service's status or log; recorded steps are kept"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || aboutKey.MatchString(message):
 		what, hint = "did not accept the key or login", m.loginHint()
+	case aboutFeature.MatchString(message):
+		what, hint = "cannot take this request", "name a model that can call tools and, for questions about a picture, see images"
 	case status == http.StatusNotFound || aboutModel.MatchString(message):
 		what, hint = "is an unknown model", "check the name in OPENQA_MODEL against the provider's list"
 		if m.Kind.Name == OpenCode {
@@ -82,6 +97,12 @@ func (m Model) Hung(after time.Duration) *fault.Error {
 func (m Model) CutOff() *fault.Error {
 	return fault.New(fault.Model, "the reply of %s was cut off at its limit on output", m).
 		WithHint("split the step into smaller ones, or name a model that thinks less or has a larger context")
+}
+
+// Declined explains a reply that the model, or a filter in front of it, would not give.
+func (m Model) Declined(why string) *fault.Error {
+	return fault.New(fault.Model, "%s declined to answer (%.300s)", m, why).
+		WithHint("running again will not help: reword the step, write it in plain steps, or name another model")
 }
 
 // Empty explains a reply with neither words nor calls. Why may be empty.

@@ -87,7 +87,7 @@ func (d *opencodeDriver) start(ctx context.Context, limit time.Duration) error {
 	config, _ := json.Marshal(object{
 		"share": "disabled", "autoupdate": false, "snapshot": false, "permission": only,
 		"tool_output": object{"max_bytes": 200_000, "max_lines": 10_000},
-		"agent":       object{"qa": object{"mode": "primary", "prompt": "Work only through the qa_ tools.", "temperature": 0, "permission": only}},
+		"agent":       object{"qa": object{"mode": "primary", "prompt": "Work only through the qa_ tools.", "permission": only}},
 	})
 	d.password, d.sessions, d.client = rand.Text(), map[string]bool{}, &http.Client{Transport: &http.Transport{}}
 	if cmd.Dir, err = os.MkdirTemp("", "openqa-opencode-"); err != nil {

@@ -13,10 +13,16 @@ import (
 	"github.com/openqa-go/openqa/internal/core/settings"
 )
 
+// The releases of the agent programs that openqa is tested with.
+const (
+	ClaudeCodeVersion = "2.1.358"
+	OpenCodeVersion   = "1.19.5"
+)
+
 var programs = map[string]struct{ variable, install string }{
 	agentProgram: {"OPENQA_AGENT_PATH", "run `go install ./cmd/openqa-agent` in your clone of openqa"},
-	"claude":     {"OPENQA_CLAUDE_PATH", "run `npm install -g @anthropic-ai/claude-code`"},
-	"opencode":   {"OPENQA_OPENCODE_PATH", "run `npm install -g opencode-ai`"},
+	"claude":     {"OPENQA_CLAUDE_PATH", "run `npm install -g @anthropic-ai/claude-code@" + ClaudeCodeVersion + "`"},
+	"opencode":   {"OPENQA_OPENCODE_PATH", "run `npm install -g opencode-ai@" + OpenCodeVersion + "`"},
 }
 
 // Locate returns the absolute path of the program that runs m, or an error

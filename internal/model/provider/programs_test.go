@@ -17,7 +17,7 @@ import (
 )
 
 // The releases under test. A copy that is already on the machine is never used.
-const claudeVersion, opencodeVersion = "2.1.358", "1.19.5"
+const claudeVersion, opencodeVersion = provider.ClaudeCodeVersion, provider.OpenCodeVersion
 
 // install returns the path of program in the npm package for this platform,
 // which is kept in the user's cache folder.

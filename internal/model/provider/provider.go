@@ -1,6 +1,6 @@
 // Package provider connects the runtime to a model. Every built-in provider
-// is a child process that is given tools over MCP, so that test binaries link
-// no model SDK.
+// is a child process that is given tools over MCP, so that test binaries hold
+// no code for a model's service.
 package provider
 
 import (

@@ -118,7 +118,7 @@ func list(ctx context.Context, box Toolbox) (mcp.Result, error) {
 	out := &mcp.ListToolsResult{Tools: []*mcp.Tool{}}
 	for _, tool := range tools {
 		out.Tools = append(out.Tools, &mcp.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: tool.schema(),
+			Name: tool.Name, Description: tool.Description, InputSchema: tool.listedSchema(),
 			// Without this, Claude Code swaps a long result for a file's path.
 			Meta: mcp.Meta{"anthropic/maxResultSizeChars": 200_000},
 		})

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -53,6 +55,7 @@ type junitProblem struct {
 	Message string `xml:"message,attr,omitempty"`
 	Type    string `xml:"type,attr,omitempty"`
 	Text    string `xml:",chardata"`
+	Stack   string `xml:"stackTrace,omitempty"` // where Jenkins looks for a flaky failure's text
 }
 
 // junit returns run as JUnit XML, with a suite for each spec. A failure
@@ -62,10 +65,12 @@ func junit(run *results.Run, root, reportDir string) ([]byte, error) {
 	doc.Time = seconds(run.DurationMS)
 	suites := map[string]*junitSuite{}
 	add := func(c junitCase, ms int64) {
-		suite := suites[c.ClassName]
+		name := c.ClassName
+		c.ClassName = className(name)
+		suite := suites[name]
 		if suite == nil {
-			suite = &junitSuite{Name: c.ClassName, Timestamp: run.Started.UTC().Format("2006-01-02T15:04:05"), names: map[string]int{}}
-			suites[c.ClassName], doc.Suites = suite, append(doc.Suites, suite)
+			suite = &junitSuite{Name: name, Timestamp: run.Started.UTC().Format("2006-01-02T15:04:05"), names: map[string]int{}}
+			suites[name], doc.Suites = suite, append(doc.Suites, suite)
 		}
 		// GitLab keeps only the first case of a name.
 		if suite.names[c.Name]++; suite.names[c.Name] > 1 {
@@ -78,11 +83,12 @@ func junit(run *results.Run, root, reportDir string) ([]byte, error) {
 		doc.count(c)
 	}
 
-	if rel, err := filepath.Rel(root, reportDir); err == nil && filepath.IsLocal(rel) {
-		reportDir = rel
-	}
 	for i := range run.Tests {
-		add(junitCaseOf(&run.Tests[i], reportDir), run.Tests[i].DurationMS)
+		c := junitCaseOf(&run.Tests[i], fromCheckout(root, reportDir))
+		if c.File != "" {
+			c.File = filepath.ToSlash(fromCheckout(root, filepath.Join(root, c.File)))
+		}
+		add(c, run.Tests[i].DurationMS)
 	}
 	problems := run.Errors
 	if run.Interrupted && len(problems) == 0 && doc.Failures == 0 {
@@ -93,6 +99,25 @@ func junit(run *results.Run, root, reportDir string) ([]byte, error) {
 	}
 	data, err := xml.MarshalIndent(doc, "", "  ")
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
+}
+
+var specEnding = regexp.MustCompile(`\.(spec\.ya?ml|feature|go)$`)
+
+// className turns tests/shop.spec.yaml into tests.shop, since Jenkins takes
+// what follows the last dot for the class and the rest for its package.
+func className(file string) string {
+	return strings.NewReplacer(".", "_", "/", ".").Replace(specEnding.ReplaceAllString(file, ""))
+}
+
+// fromCheckout returns path as the CI server looks for it: from the top of its
+// checkout, which may lie above the project's root.
+func fromCheckout(root, path string) string {
+	for _, top := range []string{os.Getenv("CI_PROJECT_DIR"), os.Getenv("WORKSPACE"), os.Getenv("GITHUB_WORKSPACE"), root} {
+		if rel, err := filepath.Rel(top, path); err == nil && filepath.IsLocal(rel) {
+			return rel
+		}
+	}
+	return path
 }
 
 func (n *junitCounts) count(c junitCase) {
@@ -116,7 +141,9 @@ func junitCaseOf(t *results.Test, reportDir string) junitCase {
 		c.Skipped = problem(t.SkipReason, "", "")
 	case results.Flaky:
 		for _, attempt := range t.Earlier {
-			c.Flaky = append(c.Flaky, *problem(attempt.Error, "flaky", attempt.Error))
+			flaky := problem(attempt.Error, "flaky", "")
+			flaky.Stack = plain(attempt.Error)
+			c.Flaky = append(c.Flaky, *flaky)
 		}
 	default:
 		kind, message, text := "failed", t.Error, t.Error

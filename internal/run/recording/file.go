@@ -133,7 +133,7 @@ func load(file string) (*document, error) {
 // reload is load for writers: it trusts only the file's bytes.
 func reload(file string) (*document, error) {
 	info, _ := os.Stat(file) // before the read, so that a change between the two is seen next time
-	data, err := os.ReadFile(file)
+	data, err := atomicfile.Read(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return newDocument(), nil
 	} else if err != nil {

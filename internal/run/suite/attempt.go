@@ -81,7 +81,8 @@ type attempt struct {
 	code    *stepTB
 	stopped bool // by a failure or a skip
 
-	saveVideo func() error
+	saveVideo   func() error
+	returnModel func() // nil unless the model is from the Runner's pool
 }
 
 // begin opens a page at the base URL. It returns either an attempt, which the
@@ -108,8 +109,8 @@ func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*att
 		return nil, v
 	}
 	a.code = newStepTB(context.WithoutCancel(ctx), cmp.Or(rec.GoTest, rec.Name), r.fromReports(a.folder))
-	if o.provider == nil {
-		o.provider = r.options.Provider
+	if o.provider = cmp.Or(o.provider, r.options.Provider); o.provider == nil && r.models != nil {
+		o.provider, a.returnModel = r.models.Take()
 	}
 	a.session = session.New(session.Options{
 		Page: page, Settings: r.settings, Config: cfg, BaseURL: baseURL, Values: a.values,
@@ -304,6 +305,9 @@ func (a *attempt) end() verdict {
 	}
 	if err := a.session.Finish(a.status() == results.Passed); err != nil {
 		a.fail(o.failed(err).failure)
+	}
+	if a.returnModel != nil {
+		a.returnModel()
 	}
 	if a.context != nil {
 		a.keepArtifacts()

@@ -5,7 +5,6 @@ package suite
 
 import (
 	"context"
-	"io"
 	"path/filepath"
 	"sync"
 
@@ -47,7 +46,7 @@ type Runner struct {
 	gate      *gate
 	selection *selection.Selection
 	secrets   *secret.Redactor
-	model     io.Closer // the Provider, if the Runner made it
+	models    *provider.Pool // nil if a Provider is given, or no model is named
 
 	interrupted sync.Once
 }
@@ -64,10 +63,9 @@ func Open(s *settings.Settings, o Options) (_ *Runner, err error) {
 		return nil, err
 	}
 	if o.Provider == nil {
-		if r.options.Provider, err = provider.New(s); err != nil {
+		if r.models, err = provider.NewPool(s); err != nil {
 			return nil, err
 		}
-		r.model, _ = r.options.Provider.(io.Closer)
 	}
 	if o.Store == nil {
 		r.options.Store = recording.Open(s)
@@ -88,8 +86,8 @@ func Open(s *settings.Settings, o Options) (_ *Runner, err error) {
 
 // Close stops the Runner's model and, if the run was its own, deletes its saved logins.
 func (r *Runner) Close() {
-	if r.model != nil {
-		_ = r.model.Close()
+	if r.models != nil {
+		r.models.Close()
 	}
 	_ = r.log.Close()
 	if r.gate != nil {

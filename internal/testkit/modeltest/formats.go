@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -72,8 +73,8 @@ func readAnthropic(r *Request) error {
 				r.calls = append(r.calls, b.ID)
 			case b.Type == "tool_result":
 				err = errors.Join(err, r.answer(b.ToolUseID, b.Content.message("")))
-			case b.Type == "text" && b.Text == "":
-				return errors.New("text content blocks must be non-empty")
+			case b.Type == "text" && strings.TrimSpace(b.Text) == "":
+				return errors.New("text content blocks must contain non-whitespace text")
 			}
 		}
 		r.add(m.Content.message(m.Role))
@@ -83,6 +84,9 @@ func readAnthropic(r *Request) error {
 
 func writeAnthropic(w http.ResponseWriter, r Request, reply Reply) {
 	blocks, stop := []Args{}, "end_turn"
+	if reply.Blank {
+		blocks = append(blocks, Args{"type": "text", "text": "\n\n"})
+	}
 	if reply.Text != "" {
 		blocks = append(blocks, Args{"type": "text", "text": reply.Text})
 	}
@@ -92,6 +96,7 @@ func writeAnthropic(w http.ResponseWriter, r Request, reply Reply) {
 	if reply.CutOff {
 		stop = "max_tokens"
 	}
+	stop = cmp.Or(reply.Stop, stop)
 	usage := Args{"input_tokens": inputTokens - cachedTokens, "cache_read_input_tokens": cachedTokens, "output_tokens": outputTokens}
 	message := Args{"id": fmt.Sprint("msg_", r.N), "type": "message", "role": "assistant", "model": "scripted", "content": blocks, "stop_reason": stop, "usage": usage}
 	if !r.stream {
@@ -159,8 +164,8 @@ func writeResponses(w http.ResponseWriter, r Request, reply Reply) {
 	}
 	body := Args{"id": fmt.Sprint("resp_", r.N), "object": "response", "status": "completed", "output": output,
 		"usage": Args{"input_tokens": inputTokens, "input_tokens_details": Args{"cached_tokens": cachedTokens}, "output_tokens": outputTokens}}
-	if reply.CutOff {
-		body["status"], body["incomplete_details"] = "incomplete", Args{"reason": "max_output_tokens"}
+	if reply.CutOff || reply.Stop != "" {
+		body["status"], body["incomplete_details"] = "incomplete", Args{"reason": cmp.Or(reply.Stop, "max_output_tokens")}
 	}
 	send(w, body)
 }
@@ -196,25 +201,29 @@ func writeChat(w http.ResponseWriter, r Request, reply Reply) {
 	var calls []Args
 	stop := "stop"
 	for i, call := range reply.Calls {
-		calls, stop = append(calls, Args{"type": "function", "id": callID(r, i), "function": Args{"name": call.Name, "arguments": string(encode(call.Args))}}), "tool_calls"
+		calls, stop = append(calls, Args{"type": "function", "id": callID(r, i), "function": Args{"name": call.Name, "arguments": string(encode(call.Args))},
+			"extra_content": Args{"google": Args{"thought_signature": "sealed-signature"}}}), "tool_calls"
 	}
 	if reply.CutOff {
 		stop = "length"
 	}
 	send(w, Args{"id": fmt.Sprint("chat_", r.N), "object": "chat.completion",
-		"choices": []Args{{"index": 0, "finish_reason": stop, "message": Args{"role": "assistant", "content": reply.Text, "tool_calls": calls}}},
-		"usage":   Args{"prompt_tokens": inputTokens, "prompt_tokens_details": Args{"cached_tokens": cachedTokens}, "completion_tokens": outputTokens}})
+		"choices": []Args{{"index": 0, "finish_reason": cmp.Or(reply.Stop, stop), "message": Args{"role": "assistant", "content": reply.Text, "tool_calls": calls,
+			"reasoning_content": "plain-thought", "reasoning_details": []Args{{"type": "reasoning.encrypted", "data": "sealed-thought"}}}}},
+		"usage": Args{"prompt_tokens": cmp.Or(reply.InputTokens, inputTokens), "prompt_tokens_details": Args{"cached_tokens": cachedTokens}, "completion_tokens": outputTokens}})
 }
 
 func readGemini(r *Request) error {
 	type turn struct {
 		Role  string
 		Parts []struct {
-			Text, ThoughtSignature         string
+			Text                           *string
+			ThoughtSignature               string
 			InlineData                     *struct{}
 			FunctionCall, FunctionResponse *struct {
 				Name     string
 				Response struct{ Output, Error string }
+				Parts    []struct{}
 			}
 		}
 	}
@@ -233,8 +242,9 @@ func readGemini(r *Request) error {
 	for _, t := range append(body.Contents, body.SystemInstruction) {
 		m := Message{Role: strings.Replace(t.Role, "model", "assistant", 1)}
 		for _, p := range t.Parts {
-			m.Text += p.Text
 			switch {
+			case p.Text != nil:
+				m.Text += *p.Text
 			case p.InlineData != nil:
 				m.Images++
 			case p.FunctionCall != nil && p.ThoughtSignature == "":
@@ -242,7 +252,9 @@ func readGemini(r *Request) error {
 			case p.FunctionCall != nil:
 				r.calls = append(r.calls, p.FunctionCall.Name)
 			case p.FunctionResponse != nil:
-				err = errors.Join(err, r.answer(p.FunctionResponse.Name, Message{Text: p.FunctionResponse.Response.Output + p.FunctionResponse.Response.Error}))
+				err = errors.Join(err, r.answer(p.FunctionResponse.Name, Message{Text: p.FunctionResponse.Response.Output + p.FunctionResponse.Response.Error, Images: len(p.FunctionResponse.Parts)}))
+			default:
+				return errors.New("required oneof field 'data' must have one initialized field")
 			}
 		}
 		r.add(m)
@@ -251,7 +263,10 @@ func readGemini(r *Request) error {
 }
 
 func writeGemini(w http.ResponseWriter, _ Request, reply Reply) {
-	parts, stop := []Args{}, "STOP"
+	parts, stop := []Args{}, cmp.Or(reply.Stop, "STOP")
+	if reply.Blank {
+		parts = append(parts, Args{"text": ""})
+	}
 	if reply.Text != "" {
 		parts = append(parts, Args{"text": reply.Text})
 	}

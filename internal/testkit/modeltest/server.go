@@ -50,6 +50,8 @@ var dialects = map[Format]dialect{
 // A Request is what a Server was sent, in the same shape for every Format.
 type Request struct {
 	N        int // how many requests came before
+	Path     string
+	Header   http.Header
 	Body     []byte
 	System   string
 	Tools    []string
@@ -106,8 +108,13 @@ type Reply struct {
 	Calls  []Call
 	CutOff bool // the reply hit the limit on output
 
+	Stop        string // why it ended, in the Format's words, if not for the usual reason
+	Blank       bool   // it starts with a block that holds no words
+	InputTokens int    // the count to report in Chat Completions, if not the usual one
+
 	Status     int    // an HTTP error to give instead
 	RetryAfter string // its Retry-After header
+	Body       string // its whole body, in the place of the usual one
 	Hang       bool   // give no answer until the client leaves
 }
 
@@ -132,7 +139,7 @@ func Replies(replies ...Reply) func(Request) Reply {
 }
 
 // A Server is a scripted model on loopback. Like a real one, it refuses a
-// wrong key, and a conversation whose calls and results do not pair up.
+// wrong key, and a request that breaks one of the rules in strict.go.
 type Server struct {
 	URL string
 
@@ -193,6 +200,10 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Retry-After", reply.RetryAfter)
 		}
 		w.WriteHeader(reply.Status)
+		if reply.Body != "" {
+			_, _ = io.WriteString(w, reply.Body)
+			return
+		}
 		kind := map[int]string{400: "invalid_request_error", 401: "authentication_error", 404: "not_found_error", 429: "rate_limit_error"}[reply.Status]
 		send(w, Args{"type": "error", "error": Args{"type": cmp.Or(kind, "api_error"), "message": cmp.Or(reply.Text, http.StatusText(reply.Status))}})
 	default:
@@ -212,8 +223,9 @@ func (s *Server) reply(r *http.Request) (req Request, reply Reply) {
 	if err := d.read(&req); err != nil {
 		return req, Reply{Status: http.StatusBadRequest, Text: err.Error()}
 	}
-	if len(req.calls) > 0 || len(req.Messages) == 0 {
-		return req, Reply{Status: http.StatusBadRequest, Text: fmt.Sprintf("no messages, or calls without a result: %q", req.calls)}
+	req.Path, req.Header = r.URL.Path, r.Header
+	if err := req.check(s.format); err != nil {
+		return req, Reply{Status: http.StatusBadRequest, Text: err.Error()}
 	}
 
 	s.mu.Lock()

@@ -13,9 +13,12 @@ import (
 )
 
 // maxOutput is the most tokens that a reply may have, reasoning included.
-const maxOutput = 8192
+const maxOutput = 32000
 
-// A backend makes one request through a vendor's SDK.
+// reminder is added to a prompt that got an empty reply, which the same words would get again.
+const reminder = "\n\nYour last reply was empty. Answer by calling a tool."
+
+// A backend makes one request in a service's format.
 type backend interface {
 	complete(ctx context.Context, req request) (reply, error)
 }
@@ -30,8 +33,11 @@ type request struct {
 type reply struct {
 	message
 	usage  results.Usage // Requests aside
-	cutOff bool
-	reason string // why it ended, in the vendor's words
+	reason string        // why it ended, in the service's words
+
+	cutOff   bool
+	declined bool // the model or a filter would not answer
+	garbled  bool // the service could not read the model's call
 }
 
 // An agent is the state of one process, which serves one model.
@@ -57,21 +63,25 @@ func (a *agent) connect(ctx context.Context, name string) (err error) {
 	switch {
 	case kind.Name == provider.Compatible && os.Getenv(kind.BaseURL) == "":
 		return fault.New(fault.Model, "%s needs the address of its server", a.model).
-			WithHint("set %s, such as http://localhost:11434/v1 for Ollama or http://localhost:8080/v1 for llama-server", kind.BaseURL)
+			WithHint("set %s, such as http://localhost:8080/v1 for llama-server, or http://localhost:11434/v1 for Ollama started with OLLAMA_CONTEXT_LENGTH=16384", kind.BaseURL)
 	case kind.Name == provider.Compatible:
-		a.backend = newChat(a.model.Name, key)
-	case key == "" && (kind.Name != provider.Google || os.Getenv("GOOGLE_GENAI_USE_VERTEXAI") == ""):
+		a.backend = chatBackend{openAIEndpoint("chat/completions", cmp.Or(key, "none")), a.model.Name}
+	case key == "" && (kind.Name != provider.Google || !onVertex()):
 		return fault.New(fault.Model, "%s needs a key", a.model).WithHint("set %s, in the environment or in .env", kind.Keys[0])
 	case kind.Name == provider.Anthropic:
 		a.backend = newAnthropic(a.model.Name)
 	case kind.Name == provider.OpenAI:
-		a.backend = newResponses(a.model.Name)
+		a.backend = responsesBackend{openAIEndpoint("responses", key), a.model.Name}
 	case kind.Name == provider.Google:
-		a.backend, err = newGemini(ctx, a.model.Name, key)
+		e, err := googleEndpoint(ctx, a.model.Name, key)
+		if err != nil {
+			return err
+		}
+		a.backend = geminiBackend{e}
 	default:
 		return fault.New(fault.Model, "openqa-agent does not run %s", a.model)
 	}
-	return err
+	return nil
 }
 
 // run works on job until the model stops calling tools, a result is Final or a
@@ -93,22 +103,28 @@ func (a *agent) run(ctx context.Context, job provider.Job, progress func(provide
 	c.ask(job.Prompt, job.Image)
 	resp.Conversation = c.id
 
-	for range job.MaxTurns {
+	for turn := range job.MaxTurns {
 		if job.Exceeds(resp.Usage) {
 			return resp, provider.OverBudget()
 		}
 		r, err := a.complete(ctx, job, tools, c, &resp.Usage)
 		progress(resp)
 		r.role, r.text = assistant, strings.TrimSpace(r.text)
+		empty := r.text == "" && len(r.calls) == 0
 		switch {
 		case err != nil:
 			return resp, err
+		case r.declined: // what it wrote before it stopped is not to be used
+			return resp, a.model.Declined(r.reason)
 		case r.cutOff: // its last call may be only part of what was meant
 			return resp, a.model.CutOff()
-		case r.text == "" && len(r.calls) == 0 && resp.ToolCalls == 0:
-			return resp, a.model.Empty(r.reason)
-		case r.text == "" && len(r.calls) == 0:
+		case empty && resp.ToolCalls > 0:
 			return resp, nil
+		case empty && turn == 0 && job.MaxTurns > 1:
+			c.ask(job.Prompt+reminder, job.Image)
+			continue
+		case empty:
+			return resp, a.model.Empty(r.reason)
 		}
 		c.add(r.message)
 		resp.Text = cmp.Or(r.text, resp.Text)

@@ -5,68 +5,121 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
+	"fmt"
+	"net/http"
 
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/model/toolserver"
 )
 
+// chatOutput stops a small model that runs on, well within a small context.
+const chatOutput = 4096
+
 // chatBackend speaks Chat Completions, to servers that often run small models.
 type chatBackend struct {
-	client openai.Client
-	model  string
+	endpoint
+	model string
 }
 
-// chatExtras are sent until a server refuses them. Every prompt ends in a tool
-// call, so one is required; the last two switch thinking off, in llama.cpp and
-// vLLM, and in Ollama.
-var chatExtras = []struct {
-	name  string
-	value any
-}{
-	{"temperature", 0},
-	{"max_tokens", maxOutput / 2},
-	{"tool_choice", "required"},
-	{"chat_template_kwargs", map[string]bool{"enable_thinking": false}},
-	{"reasoning_effort", "none"},
+type chatRequest struct {
+	Model    string        `json:"model"`
+	Messages []chatMessage `json:"messages"`
+	Tools    []chatTool    `json:"tools,omitempty"`
+
+	Temperature     *float64        `json:"temperature,omitempty"`
+	MaxTokens       int             `json:"max_tokens,omitempty"`
+	ToolChoice      string          `json:"tool_choice,omitempty"`
+	TemplateOptions map[string]bool `json:"chat_template_kwargs,omitempty"`
+	ReasoningEffort string          `json:"reasoning_effort,omitempty"`
 }
 
-func newChat(model, key string) backend {
-	return chatBackend{openai.NewClient(option.WithHTTPClient(newHTTPClient()), option.WithMaxRetries(0), option.WithAPIKey(cmp.Or(key, "none"))), model}
+type chatTool struct {
+	Type     string   `json:"type"`
+	Function function `json:"function"`
+}
+
+type chatMessage struct {
+	Role       role            `json:"role"`
+	Content    json.RawMessage `json:"content"` // a text, or a list of parts
+	ToolCalls  []chatCall      `json:"tool_calls,omitempty"`
+	ToolCallID string          `json:"tool_call_id,omitempty"`
+	chatReasoning
+}
+
+// chatReasoning is what DeepSeek and OpenRouter want back with a reply.
+type chatReasoning struct {
+	Text    *string           `json:"reasoning_content,omitempty"`
+	Details []json.RawMessage `json:"reasoning_details,omitempty"`
+}
+
+type chatCall struct {
+	Type     string `json:"type"`
+	ID       string `json:"id"`
+	Function struct {
+		Name      string          `json:"name"`
+		Arguments json.RawMessage `json:"arguments"` // JSON in a string
+	} `json:"function"`
+	Extra json.RawMessage `json:"extra_content,omitempty"`
+}
+
+type chatPart struct {
+	Type     string            `json:"type"`
+	Text     string            `json:"text,omitempty"`
+	ImageURL map[string]string `json:"image_url,omitempty"`
+}
+
+func (b chatBackend) request(req request) chatRequest {
+	in := chatRequest{Model: b.model, Messages: chatMessages(req)}
+	for _, t := range req.tools {
+		in.Tools = append(in.Tools, chatTool{"function", functionOf(t)})
+	}
+	if req.options.use(temperature) {
+		in.Temperature = new(0.0)
+	}
+	if req.options.use(outputLimit) {
+		in.MaxTokens = chatOutput
+	}
+	if req.options.use(toolChoice) { // every prompt ends in a tool call
+		in.ToolChoice = "required"
+	}
+	if req.options.use(templateOptions) { // llama.cpp and vLLM
+		in.TemplateOptions = map[string]bool{"enable_thinking": false}
+	}
+	if req.options.use(reasoningEffort) { // Ollama
+		in.ReasoningEffort = "none"
+	}
+	return in
 }
 
 func (b chatBackend) complete(ctx context.Context, req request) (reply, error) {
-	params := openai.ChatCompletionNewParams{Model: b.model, Messages: chatMessages(req)}
-	for _, t := range req.tools {
-		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{
-			Name: t.Name, Description: openai.String(t.Description), Parameters: schemaFields(t),
-		}))
-	}
-	var extras []option.RequestOption
-	for _, extra := range chatExtras {
-		if req.options.use(extra.name) {
-			extras = append(extras, option.WithJSONSet(extra.name, extra.value))
+	var out struct {
+		Error   json.RawMessage // some gateways fail with status 200
+		Choices []struct {
+			Message      chatMessage
+			FinishReason string `json:"finish_reason"`
+		}
+		Usage struct {
+			Input   int         `json:"prompt_tokens"`
+			Details cachedCount `json:"prompt_tokens_details"`
+			Output  int         `json:"completion_tokens"`
 		}
 	}
-	out, err := b.client.Chat.Completions.New(ctx, params, extras...)
-	if err != nil {
+	if err := b.post(ctx, b.request(req), &out); err != nil {
 		return reply{}, err
 	}
-
-	r := reply{usage: results.Usage{
-		InputTokens: int(out.Usage.PromptTokens), CachedTokens: int(out.Usage.PromptTokensDetails.CachedTokens), OutputTokens: int(out.Usage.CompletionTokens),
-	}}
-	if len(out.Choices) == 0 {
-		r.reason = out.JSON.ExtraFields["error"].Raw() // some gateways fail with status 200
-		return r, nil
+	r := reply{reason: string(out.Error), usage: results.Usage{InputTokens: out.Usage.Input, CachedTokens: out.Usage.Details.Cached, OutputTokens: out.Usage.Output}}
+	if err := checkReadWhole(req, out.Usage.Input); err != nil || len(out.Choices) == 0 {
+		return r, err
 	}
-	choice := out.Choices[0]
-	r.text, r.reason = withoutThinking(choice.Message.Content), choice.FinishReason
-	r.cutOff = r.reason == "length"
-	for _, c := range choice.Message.ToolCalls {
-		r.calls = append(r.calls, call{c.ID, c.Function.Name, json.RawMessage(c.Function.Arguments)})
+	m := out.Choices[0].Message
+	r.text, r.reason, r.reasoning = withoutThinking(chatText(m.Content)), out.Choices[0].FinishReason, m.chatReasoning
+	r.cutOff, r.declined = r.reason == "length", r.reason == "content_filter"
+	for _, c := range m.ToolCalls {
+		args := c.Function.Arguments
+		if !isObject(args) {
+			args = json.RawMessage(chatText(args))
+		}
+		r.calls = append(r.calls, call{c.ID, c.Function.Name, args, c.Extra})
 	}
 	if len(r.calls) == 0 {
 		if r.calls = leakedCalls(r.text, req.tools); len(r.calls) > 0 {
@@ -80,56 +133,87 @@ func (b chatBackend) complete(ctx context.Context, req request) (reply, error) {
 	return r, nil
 }
 
-func chatMessages(req request) []openai.ChatCompletionMessageParamUnion {
-	out := []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(req.system)}
+// checkReadWhole notices a server that cut the prompt to fit its context and
+// said nothing, as Ollama does: it counts too few tokens for the text.
+func checkReadWhole(req request, tokens int) error {
+	const (
+		mostBytesPerToken = 6
+		leastContext      = 1024 // a lower count is not that of a full context
+	)
+	size := len(req.system)
+	for _, t := range req.tools { // schemas aside, which some templates shorten
+		size += len(t.Name) + len(t.Description)
+	}
+	for _, m := range req.messages {
+		size += len(m.text)
+	}
+	if tokens < leastContext || tokens >= size/mostBytesPerToken {
+		return nil
+	}
+	return &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the server read only %d tokens of %d bytes, and dropped the rest", tokens, size), -1}
+}
+
+// chatText returns the words of a text or of a list of parts.
+func chatText(content json.RawMessage) (text string) {
+	var parts []chatPart
+	if json.Unmarshal(content, &text) != nil && json.Unmarshal(content, &parts) == nil {
+		for _, part := range parts {
+			text += part.Text
+		}
+	}
+	return text
+}
+
+func chatMessages(req request) []chatMessage {
+	out := []chatMessage{{Role: "system", Content: encode(req.system)}}
 	var screenshot []byte // a tool's result cannot hold one, so it follows the results
 	for i, m := range req.messages {
 		switch m.role {
 		case user:
-			if i > 0 && req.messages[i-1].role == tool { // many templates insist on a reply in between
-				out = append(out, openai.AssistantMessage("Done."))
-			}
 			out = append(out, chatPrompt(m.text, m.image))
 		case assistant:
-			out = append(out, chatReply(m))
+			out = append(out, chatReply(m, req.options))
 		case tool:
 			// A model that cannot see may do without a screenshot, but not
 			// without the image that a question is about.
-			if m.image != nil && req.options.use("image") {
+			if m.image != nil && req.options.use(screenshots) {
 				screenshot = m.image
 			} else if m.image != nil {
 				m.text += "\n(This model cannot be shown images; use the snapshot.)"
 			}
-			out = append(out, openai.ToolMessage(m.text, m.answers.id))
+			out = append(out, chatMessage{Role: tool, Content: encode(m.text), ToolCallID: m.answers.id})
 			if screenshot != nil && (i+1 == len(req.messages) || req.messages[i+1].role != tool) {
-				out, screenshot = append(out, chatPrompt("The image from that call:", screenshot)), nil
+				out, screenshot = append(out, chatReply(turnOver, req.options), chatPrompt(imageCaption, screenshot)), nil
 			}
 		}
 	}
 	return out
 }
 
-func chatPrompt(text string, image []byte) openai.ChatCompletionMessageParamUnion {
+func chatPrompt(text string, image []byte) chatMessage {
 	if image == nil {
-		return openai.UserMessage(text)
+		return chatMessage{Role: user, Content: encode(text)}
 	}
-	return openai.UserMessage([]openai.ChatCompletionContentPartUnionParam{
-		openai.TextContentPart(text),
-		openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{URL: toolserver.DataURL(image)}),
-	})
+	return chatMessage{Role: user, Content: encode([]chatPart{
+		{Type: "text", Text: text}, {Type: "image_url", ImageURL: map[string]string{"url": toolserver.DataURL(image)}},
+	})}
 }
 
-func chatReply(m message) openai.ChatCompletionMessageParamUnion {
-	out := openai.AssistantMessage(m.text)
+func chatReply(m message, o *options) chatMessage {
+	out := chatMessage{Role: assistant, Content: encode(m.text)}
+	if (m.reasoning.Text != nil || m.reasoning.Details != nil) && o.use(pastReasoning) {
+		out.chatReasoning = m.reasoning
+	}
 	for _, c := range m.calls {
 		if !isObject(c.args) { // servers parse the history, and would refuse all of it
 			c.args = json.RawMessage("{}")
 		}
-		out.OfAssistant.ToolCalls = append(out.OfAssistant.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{
-			OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{
-				ID: c.id, Function: openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: c.name, Arguments: string(c.args)},
-			},
-		})
+		sent := chatCall{Type: "function", ID: c.id}
+		sent.Function.Name, sent.Function.Arguments = c.name, encode(string(c.args))
+		if isObject(c.extra) && o.use(pastReasoning) {
+			sent.Extra = c.extra
+		}
+		out.ToolCalls = append(out.ToolCalls, sent)
 	}
 	return out
 }

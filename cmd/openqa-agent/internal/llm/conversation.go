@@ -11,13 +11,20 @@ import (
 // questions.
 const keptConversations = 32
 
-type role int
+type role string
 
 const (
-	user role = iota
-	assistant
-	tool
+	user      role = "user"
+	assistant role = "assistant"
+	tool      role = "tool"
 )
+
+// turnOver stands between a tool's result and a prompt. Without it, models
+// answer with nothing or go on with the prompt's text, and some servers refuse.
+var turnOver = message{role: assistant, text: "Done."}
+
+// imageCaption goes with a screenshot that a tool's result cannot hold.
+const imageCaption = "The image from that call:"
 
 // A message is a prompt, a reply or one tool's result.
 type message struct {
@@ -25,8 +32,13 @@ type message struct {
 	text  string
 	image []byte
 
-	calls  []call // of a reply
-	native any    // the reply as its SDK wants it back, with any sealed reasoning
+	calls []call // of a reply
+
+	// A reply as its service wants it back, with any sealed reasoning.
+	anthropic []anthropicBlock
+	responses []json.RawMessage
+	gemini    []geminiPart
+	reasoning chatReasoning
 
 	answers call // the call that a result is for
 	isError bool
@@ -35,6 +47,7 @@ type message struct {
 type call struct {
 	id, name string
 	args     json.RawMessage
+	extra    json.RawMessage // Gemini's signature, in Chat Completions
 }
 
 type conversation struct {
@@ -60,6 +73,8 @@ var snapshot = regexp.MustCompile(`(?s)<snapshot>.*?</snapshot>`)
 func (c *conversation) ask(text string, image []byte) {
 	if n := len(c.messages); n > 0 && c.messages[n-1].role == user {
 		c.messages = c.messages[:n-1]
+	} else if n > 0 && c.messages[n-1].role == tool {
+		c.add(turnOver)
 	}
 	c.prompt = len(c.messages)
 	c.add(message{role: user, text: text, image: image})

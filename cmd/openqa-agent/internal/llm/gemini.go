@@ -1,121 +1,168 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
 
-	"google.golang.org/genai"
+	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/results"
 )
 
-// geminiBackend speaks Google's generateContent, which caches by itself.
-type geminiBackend struct {
-	client *genai.Client
-	model  string
+// geminiBackend speaks Google's generateContent, which caches by itself. It
+// sends no temperature, since Gemini may loop below its default.
+type geminiBackend struct{ endpoint }
+
+type geminiRequest struct {
+	System   *geminiTurn   `json:"systemInstruction,omitempty"`
+	Tools    []geminiTools `json:"tools,omitempty"`
+	Contents []geminiTurn  `json:"contents"`
+	Config   struct {
+		MaxOutputTokens int `json:"maxOutputTokens,omitempty"`
+	} `json:"generationConfig"`
 }
 
-// newGemini uses Vertex AI's own credentials if key is empty.
-func newGemini(ctx context.Context, model, key string) (backend, error) {
-	config := &genai.ClientConfig{APIKey: key, HTTPOptions: genai.HTTPOptions{RetryOptions: &genai.HTTPRetryOptions{Attempts: new(int32(1))}}}
-	if key != "" {
-		config.HTTPClient = &http.Client{}
-	}
-	client, err := genai.NewClient(ctx, config)
-	if err != nil {
-		return nil, fault.New(fault.Model, "set up Google's client: %.300v", err).
-			WithHint("set GEMINI_API_KEY or, for Vertex AI, GOOGLE_CLOUD_PROJECT and GOOGLE_CLOUD_LOCATION")
-	}
-	// For Vertex AI the SDK made this client, which adds the credentials.
-	if hc := client.ClientConfig().HTTPClient; hc.Transport == nil {
-		hc.Transport = refusing{http.DefaultTransport}
-	} else {
-		hc.Transport = refusing{hc.Transport}
-	}
-	return geminiBackend{client, model}, nil
+type geminiTools struct {
+	Functions []geminiFunction `json:"functionDeclarations"`
+}
+
+type geminiFunction struct {
+	Name        string             `json:"name"`
+	Description string             `json:"description"`
+	Parameters  *jsonschema.Schema `json:"parametersJsonSchema"`
+}
+
+type geminiTurn struct {
+	Role  string       `json:"role"`
+	Parts []geminiPart `json:"parts"`
+}
+
+type geminiPart struct {
+	Text      *string      `json:"text,omitempty"` // an empty one goes back with its signature
+	Thought   bool         `json:"thought,omitempty"`
+	Signature string       `json:"thoughtSignature,omitempty"`
+	Image     *geminiImage `json:"inlineData,omitempty"`
+	Call      *geminiCall  `json:"functionCall,omitempty"`
+	Result    *geminiCall  `json:"functionResponse,omitempty"`
+}
+
+type geminiImage struct {
+	Type string `json:"mimeType"`
+	Data []byte `json:"data"`
+}
+
+// A geminiCall is a call, with Args, or its result.
+type geminiCall struct {
+	ID       string            `json:"id,omitempty"`
+	Name     string            `json:"name"`
+	Args     json.RawMessage   `json:"args,omitempty"`
+	Response map[string]string `json:"response,omitempty"`
+	Parts    []geminiPart      `json:"parts,omitempty"`
 }
 
 func (b geminiBackend) complete(ctx context.Context, req request) (reply, error) {
-	config := &genai.GenerateContentConfig{MaxOutputTokens: maxOutput}
+	in := geminiRequest{Contents: geminiContents(req)}
+	if req.options.use(outputLimit) {
+		in.Config.MaxOutputTokens = maxOutput
+	}
 	if req.system != "" {
-		config.SystemInstruction = genai.NewContentFromText(req.system, genai.RoleUser)
+		in.System = &geminiTurn{"user", geminiParts(req.system, nil)}
 	}
-	if req.options.use("temperature") {
-		config.Temperature = new(float32(0))
-	}
-	var functions []*genai.FunctionDeclaration
+	var functions []geminiFunction
 	for _, t := range req.tools {
-		functions = append(functions, &genai.FunctionDeclaration{Name: t.Name, Description: t.Description, ParametersJsonSchema: t.Schema})
+		functions = append(functions, geminiFunction{t.Name, t.Description, t.Schema})
 	}
 	if len(functions) > 0 {
-		config.Tools = []*genai.Tool{{FunctionDeclarations: functions}}
+		in.Tools = []geminiTools{{functions}}
 	}
-	out, err := b.client.Models.GenerateContent(ctx, b.model, geminiContents(req.messages), config)
-	if err != nil {
+	var out struct {
+		PromptFeedback struct{ BlockReason string }
+		UsageMetadata  struct{ PromptTokenCount, CachedContentTokenCount, CandidatesTokenCount, ThoughtsTokenCount int }
+		Candidates     []struct {
+			Content      geminiTurn
+			FinishReason string
+		}
+	}
+	if err := b.post(ctx, in, &out); err != nil {
 		return reply{}, err
 	}
 
-	var r reply
-	if u := out.UsageMetadata; u != nil {
-		r.usage = results.Usage{
-			InputTokens: int(u.PromptTokenCount), CachedTokens: int(u.CachedContentTokenCount), OutputTokens: int(u.CandidatesTokenCount + u.ThoughtsTokenCount),
-		}
-	}
-	if out.PromptFeedback != nil {
-		r.reason = string(out.PromptFeedback.BlockReason)
-	}
+	u := out.UsageMetadata
+	r := reply{reason: out.PromptFeedback.BlockReason, declined: out.PromptFeedback.BlockReason != "", usage: results.Usage{
+		InputTokens: u.PromptTokenCount, CachedTokens: u.CachedContentTokenCount, OutputTokens: u.CandidatesTokenCount + u.ThoughtsTokenCount,
+	}}
 	if len(out.Candidates) == 0 {
 		return r, nil
 	}
-	candidate := out.Candidates[0]
-	r.reason, r.cutOff = string(candidate.FinishReason), candidate.FinishReason == genai.FinishReasonMaxTokens
-	if candidate.Content == nil {
+	switch r.reason = out.Candidates[0].FinishReason; r.reason {
+	case "MAX_TOKENS":
+		r.cutOff = true
+	case "MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "MALFORMED_RESPONSE":
+		r.garbled = true
 		return r, nil
+	case "SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII":
+		r.declined = true
 	}
-	r.native = candidate.Content // with the signatures of its thoughts
-	for _, part := range candidate.Content.Parts {
-		if f := part.FunctionCall; f != nil {
-			args, _ := json.Marshal(f.Args) // they were read from JSON
-			r.calls = append(r.calls, call{f.ID, f.Name, args})
-		} else if !part.Thought {
-			r.text += part.Text
+	for _, part := range out.Candidates[0].Content.Parts {
+		text := *cmp.Or(part.Text, new(""))
+		switch {
+		case part.Call != nil:
+			r.calls = append(r.calls, call{id: part.Call.ID, name: part.Call.Name, args: part.Call.Args})
+		case text == "" && part.Signature == "": // the API refuses a part with no data
+			continue
+		case !part.Thought:
+			r.text, part.Text = r.text+text, &text
 		}
+		r.gemini = append(r.gemini, part)
 	}
 	return r, nil
 }
 
+func geminiParts(text string, image []byte) (parts []geminiPart) {
+	if text != "" {
+		parts = append(parts, geminiPart{Text: &text})
+	}
+	if image != nil {
+		parts = append(parts, geminiPart{Image: &geminiImage{http.DetectContentType(image), image}})
+	}
+	return parts
+}
+
 // geminiContents puts the results of a reply's calls in one turn of their own,
-// as Gemini insists, and any screenshot in the next.
-func geminiContents(messages []message) (out []*genai.Content) {
-	var answers, others []*genai.Part
-	flush := func() {
-		for _, parts := range [][]*genai.Part{answers, others} {
-			if len(parts) > 0 {
-				out = append(out, genai.NewContentFromParts(parts, genai.RoleUser))
-			}
-		}
-		answers, others = nil, nil
-	}
-	for _, m := range messages {
-		switch m.role {
-		case assistant:
-			flush()
-			out = append(out, m.native.(*genai.Content))
-		case tool:
-			response := map[string]any{"output": m.text}
+// as Gemini insists. A screenshot goes inside its result or, for the models
+// before Gemini 3, in a later turn.
+func geminiContents(req request) (out []geminiTurn) {
+	var results []geminiPart
+	var screenshot []byte
+	for i, m := range req.messages {
+		switch {
+		case m.gemini != nil:
+			out = append(out, geminiTurn{"model", m.gemini})
+		case m.role == assistant:
+			out = append(out, geminiTurn{"model", geminiParts(m.text, nil)})
+		case m.role == user:
+			out = append(out, geminiTurn{"user", geminiParts(m.text, m.image)})
+		default:
+			result := &geminiCall{ID: m.answers.id, Name: m.answers.name, Response: map[string]string{"output": m.text}}
 			if m.isError {
-				response = map[string]any{"error": m.text}
+				result.Response = map[string]string{"error": m.text}
 			}
-			answers = append(answers, &genai.Part{FunctionResponse: &genai.FunctionResponse{ID: m.answers.id, Name: m.answers.name, Response: response}})
-		case user:
-			others = append(others, genai.NewPartFromText(m.text))
-		}
-		if m.image != nil {
-			others = append(others, genai.NewPartFromBytes(m.image, http.DetectContentType(m.image)))
+			if m.image != nil && req.options.use(imageInResult) {
+				result.Parts = geminiParts("", m.image)
+			} else if m.image != nil {
+				screenshot = m.image
+			}
+			results = append(results, geminiPart{Result: result})
+			if i+1 < len(req.messages) && req.messages[i+1].role == tool {
+				continue
+			}
+			out, results = append(out, geminiTurn{"user", results}), nil
+			if screenshot != nil {
+				out, screenshot = append(out, geminiTurn{"model", geminiParts(turnOver.text, nil)}, geminiTurn{"user", geminiParts(imageCaption, screenshot)}), nil
+			}
 		}
 	}
-	flush()
 	return out
 }

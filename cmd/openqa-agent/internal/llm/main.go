@@ -1,5 +1,5 @@
 // Package llm is openqa-agent: it reads prompts as JSON lines, puts them to a
-// model through the vendor's SDK, and runs the model's tool calls over MCP.
+// model in its service's format, and runs the model's tool calls over MCP.
 package llm
 
 import (

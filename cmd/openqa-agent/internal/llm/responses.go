@@ -7,11 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/packages/param"
-	"github.com/openai/openai-go/v3/responses"
+	"os"
 
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/model/toolserver"
@@ -20,94 +16,145 @@ import (
 // responsesBackend speaks OpenAI's Responses API. It has nothing stored there,
 // so reasoning comes back sealed and is sent again.
 type responsesBackend struct {
-	client openai.Client
-	model  string
+	endpoint
+	model string
 }
 
-func newResponses(model string) backend {
-	return responsesBackend{openai.NewClient(option.WithHTTPClient(newHTTPClient()), option.WithMaxRetries(0)), model}
+func openAIEndpoint(path, key string) endpoint {
+	e := newEndpoint(cmp.Or(os.Getenv("OPENAI_BASE_URL"), "https://api.openai.com/v1"), path)
+	e.setBearer(key)
+	e.set("OpenAI-Organization", os.Getenv("OPENAI_ORG_ID"))
+	e.set("OpenAI-Project", os.Getenv("OPENAI_PROJECT_ID"))
+	e.setFrom("OPENAI_CUSTOM_HEADERS")
+	return e
+}
+
+type responsesRequest struct {
+	Model           string            `json:"model"`
+	Instructions    string            `json:"instructions"`
+	Store           bool              `json:"store"`
+	MaxOutputTokens int               `json:"max_output_tokens,omitempty"`
+	Temperature     *float64          `json:"temperature,omitempty"`
+	PromptCacheKey  string            `json:"prompt_cache_key,omitempty"`
+	Include         []string          `json:"include,omitempty"`
+	Tools           []responsesTool   `json:"tools,omitempty"`
+	Input           []json.RawMessage `json:"input"`
+}
+
+type responsesTool struct {
+	Type   string `json:"type"`
+	Strict bool   `json:"strict"`
+	function
+}
+
+// A function is a tool as both of OpenAI's formats describe one.
+type function struct {
+	Name        string                     `json:"name"`
+	Description string                     `json:"description"`
+	Parameters  map[string]json.RawMessage `json:"parameters"`
+}
+
+func functionOf(t toolserver.Tool) function {
+	f := function{t.Name, t.Description, map[string]json.RawMessage{"properties": json.RawMessage("{}")}} // OpenAI wants that key
+	_ = json.Unmarshal(encode(t.Schema), &f.Parameters)                                                   // a tool's schema is an object
+	return f
+}
+
+type responsesItem struct {
+	Type    string          `json:"type,omitempty"`
+	Role    string          `json:"role,omitempty"`
+	Content json.RawMessage `json:"content,omitempty"`
+	CallID  string          `json:"call_id,omitempty"`
+	Output  json.RawMessage `json:"output,omitempty"`
+}
+
+type responsesPart struct {
+	Type     string `json:"type"`
+	Text     string `json:"text,omitempty"`
+	ImageURL string `json:"image_url,omitempty"`
+	Detail   string `json:"detail,omitempty"`
 }
 
 func (b responsesBackend) complete(ctx context.Context, req request) (reply, error) {
-	params := responses.ResponseNewParams{
-		Model: b.model, Instructions: openai.String(req.system), Store: openai.Bool(false), MaxOutputTokens: openai.Int(maxOutput),
+	in := responsesRequest{Model: b.model, Instructions: req.system}
+	if req.options.use(outputLimit) {
+		in.MaxOutputTokens = maxOutput
 	}
-	if req.options.use("temperature") {
-		params.Temperature = openai.Float(0)
+	if req.options.use(temperature) {
+		in.Temperature = new(0.0)
 	}
-	if req.options.use("prompt_cache_key") {
-		params.PromptCacheKey = openai.String(fmt.Sprintf("openqa-%.8x", sha256.Sum256([]byte(req.system))))
+	if req.options.use(cacheKey) {
+		in.PromptCacheKey = fmt.Sprintf("openqa-%.8x", sha256.Sum256([]byte(req.system)))
 	}
-	if req.options.use("encrypted") {
-		params.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
+	if req.options.use(sealedReasoning) {
+		in.Include = []string{"reasoning.encrypted_content"}
 	}
 	for _, t := range req.tools {
-		params.Tools = append(params.Tools, responses.ToolUnionParam{OfFunction: &responses.FunctionToolParam{
-			Name: t.Name, Description: openai.String(t.Description), Parameters: schemaFields(t), Strict: openai.Bool(false),
-		}})
+		in.Tools = append(in.Tools, responsesTool{Type: "function", function: functionOf(t)})
 	}
 	for _, m := range req.messages {
-		params.Input.OfInputItemList = append(params.Input.OfInputItemList, responsesItems(m)...)
+		in.Input = append(in.Input, responsesItems(m)...)
 	}
-	out, err := b.client.Responses.New(ctx, params)
-	if err != nil {
+	var out struct {
+		Status     string
+		Error      struct{ Message string }
+		Incomplete struct{ Reason string } `json:"incomplete_details"`
+		Output     []json.RawMessage
+		Usage      struct {
+			Input   int         `json:"input_tokens"`
+			Details cachedCount `json:"input_tokens_details"`
+			Output  int         `json:"output_tokens"`
+		}
+	}
+	if err := b.post(ctx, in, &out); err != nil {
 		return reply{}, err
 	}
 
-	r := reply{reason: cmp.Or(out.IncompleteDetails.Reason, string(out.Status)), usage: results.Usage{
-		InputTokens: int(out.Usage.InputTokens), CachedTokens: int(out.Usage.InputTokensDetails.CachedTokens), OutputTokens: int(out.Usage.OutputTokens),
-	}}
+	r := reply{
+		reason: cmp.Or(out.Incomplete.Reason, out.Status), cutOff: out.Incomplete.Reason == "max_output_tokens", declined: out.Incomplete.Reason == "content_filter",
+		usage: results.Usage{InputTokens: out.Usage.Input, CachedTokens: out.Usage.Details.Cached, OutputTokens: out.Usage.Output},
+	}
 	if out.Error.Message != "" {
 		return r, &refusal{http.StatusBadGateway, out.Error.Message, -1}
 	}
-	var items []responses.ResponseInputItemUnionParam
-	for _, item := range out.Output {
-		items = append(items, param.Override[responses.ResponseInputItemUnionParam](json.RawMessage(item.RawJSON())))
+	r.responses = out.Output
+	for _, raw := range out.Output {
+		var item struct {
+			Type, Name, Arguments string
+			CallID                string `json:"call_id"`
+			Content               []struct{ Type, Text, Refusal string }
+		}
+		_ = json.Unmarshal(raw, &item) // items of other kinds reuse its names with other types
 		if item.Type == "function_call" {
-			f := item.AsFunctionCall()
-			r.calls = append(r.calls, call{f.CallID, f.Name, json.RawMessage(f.Arguments)})
+			r.calls = append(r.calls, call{id: item.CallID, name: item.Name, args: json.RawMessage(item.Arguments)})
+		}
+		for _, part := range item.Content {
+			switch part.Type {
+			case "output_text":
+				r.text += part.Text
+			case "refusal":
+				r.declined, r.reason = true, part.Refusal
+			}
 		}
 	}
-	r.text, r.native, r.cutOff = out.OutputText(), items, r.reason == "max_output_tokens"
 	return r, nil
 }
 
-func responsesItems(m message) []responses.ResponseInputItemUnionParam {
-	if m.role == assistant {
-		return m.native.([]responses.ResponseInputItemUnionParam)
-	}
-	var item responses.ResponseInputItemUnionParam
-	switch {
-	case m.role == tool && m.image != nil:
-		item = responses.ResponseInputItemParamOfFunctionCallOutput(responses.ResponseFunctionCallOutputItemListParam{
-			{OfInputText: &responses.ResponseInputTextContentParam{Text: m.text}},
-			{OfInputImage: &responses.ResponseInputImageContentParam{ImageURL: openai.String(toolserver.DataURL(m.image))}},
-		})
-	case m.role == tool:
-		item = responses.ResponseInputItemParamOfFunctionCallOutput(m.text)
-	case m.image != nil:
-		item = responses.ResponseInputItemParamOfMessage(responses.ResponseInputMessageContentListParam{
-			{OfInputText: &responses.ResponseInputTextParam{Text: m.text}},
-			{OfInputImage: &responses.ResponseInputImageParam{ImageURL: openai.String(toolserver.DataURL(m.image)), Detail: "auto"}},
-		}, responses.EasyInputMessageRoleUser)
-	default:
-		item = responses.ResponseInputItemParamOfMessage(m.text, responses.EasyInputMessageRoleUser)
-	}
-	if m.role == tool {
-		item.OfFunctionCallOutput.CallID = openai.String(m.answers.id)
-	}
-	return []responses.ResponseInputItemUnionParam{item}
+type cachedCount struct {
+	Cached int `json:"cached_tokens"`
 }
 
-// schemaFields returns t's schema as OpenAI's SDK takes it, with the properties
-// still in order.
-func schemaFields(t toolserver.Tool) map[string]any {
-	var raw map[string]json.RawMessage
-	data, _ := json.Marshal(t.Schema) // it was read from JSON
-	_ = json.Unmarshal(data, &raw)
-	fields := map[string]any{"properties": struct{}{}}
-	for name, value := range raw {
-		fields[name] = value
+func responsesItems(m message) []json.RawMessage {
+	if m.responses != nil {
+		return m.responses
 	}
-	return fields
+	content := encode(m.text)
+	if m.image != nil {
+		content = encode([]responsesPart{{Type: "input_text", Text: m.text}, {Type: "input_image", ImageURL: toolserver.DataURL(m.image), Detail: "auto"}})
+	}
+	item := responsesItem{Role: string(m.role), Content: content}
+	if m.role == tool {
+		item = responsesItem{Type: "function_call_output", CallID: m.answers.id, Output: content}
+	}
+	return []json.RawMessage{encode(item)}
 }
