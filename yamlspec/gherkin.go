@@ -20,10 +20,11 @@ type featureReader struct {
 	draft   *draft
 	shared  *Shared
 	dialect *gherkin.Dialect
+	taken   map[string]int // how many tests have asked for each name
 }
 
 func readFeature(file string, src []byte, shared *Shared) *draft {
-	r := featureReader{File: source.NewFile(file, src), shared: shared}
+	r := featureReader{File: source.NewFile(file, src), shared: shared, taken: map[string]int{}}
 	r.draft = &draft{file: r.File}
 	feature := r.parse()
 	if feature == nil {
@@ -147,7 +148,8 @@ func (r featureReader) scenario(s *messages.Scenario, base test) {
 	t.Name += cmp.Or(s.Name, fmt.Sprintf("%s %d", s.Keyword, len(r.draft.tests)+1))
 	switch {
 	case len(s.Steps) == 0:
-		r.Errorf(t.Pos, "this scenario has no steps, so it could never fail")
+		t.Skip, t.EndLine = cmp.Or(t.Skip, "it has no steps yet"), t.Pos.Line
+		r.add(t, s, strings.NewReplacer())
 	case len(s.Examples) > 0:
 		r.outline(s, t)
 	case slices.Contains(r.dialect.ScenarioOutlineKeywords(), s.Keyword):
@@ -159,11 +161,24 @@ func (r featureReader) scenario(s *messages.Scenario, base test) {
 
 // add adds t with the steps of s, in which fill replaces each <column>.
 func (r featureReader) add(t test, s *messages.Scenario, fill *strings.Replacer) {
-	t.Name = fill.Replace(t.Name)
+	t.Name = r.freeName(fill.Replace(t.Name))
 	t.name = located{t.Name, t.Pos}
 	t.steps = slices.Concat(t.steps, r.steps(s.Steps, fill))
-	t.EndLine = max(t.EndLine, lastLine(s.Steps[len(s.Steps)-1]))
+	if len(s.Steps) > 0 {
+		t.EndLine = max(t.EndLine, lastLine(s.Steps[len(s.Steps)-1]))
+	}
 	r.draft.tests = append(r.draft.tests, t)
+}
+
+// freeName numbers a name that an earlier scenario has, which Gherkin allows.
+func (r featureReader) freeName(name string) string {
+	free := name
+	for r.taken[free] > 0 {
+		r.taken[name]++
+		free = fmt.Sprintf("%s (%d)", name, r.taken[name])
+	}
+	r.taken[free] = 1
+	return free
 }
 
 func lastLine(s *messages.Step) int {

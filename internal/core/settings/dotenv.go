@@ -14,7 +14,9 @@ type envEntry struct {
 }
 
 var (
-	assignment   = regexp.MustCompile(`^[\s\p{Zs}]*(?:(?i:export|set)\s+|(?i:\$env:))?([A-Za-z_][\w.-]*)[\s\p{Zs}]*(?:=|:(?:\s|$))(.*)$`)
+	assignment = regexp.MustCompile(`^[\s\p{Zs}]*(?:(?i:export|set)\s+|(?i:\$env:))?([A-Za-z_][\w.-]*)[\s\p{Zs}]*(?:=|:(?:\s|$))(.*)$`)
+	// bareName passes a variable on from the environment in Compose, so here it sets nothing.
+	bareName     = regexp.MustCompile(`^(?:export\s+)?(?:[A-Z_][A-Z\d_]*|[a-z_]+)(?:\s+#.*)?$`)
 	envReference = regexp.MustCompile(`\\\$\{|\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
 	comment      = regexp.MustCompile(`[ \t]#`)
 	escapes      = strings.NewReplacer(`\n`, "\n", `\"`, `"`, `\\`, `\`, `\${`, `\${`, `\$`, `$`)
@@ -31,7 +33,7 @@ func parseDotenv(name string, src []byte, over, under map[string]string) (map[st
 	p.Private = true
 	for p.line = 1; p.line <= len(p.Lines()); p.line++ {
 		text := strings.TrimSpace(p.Line(p.line))
-		if text == "" || text[0] == '#' {
+		if text == "" || text[0] == '#' || bareName.MatchString(text) {
 			continue
 		}
 		pos := p.At(p.line, 1)

@@ -26,6 +26,7 @@ func TestDotenvValues(t *testing.T) {
 		"A=a=b==":                     `a=b==`,
 		"A=1\nA=2":                    `2`,
 		"  export A = 007 \t":         `007`,
+		"A=1\nA\nexport B_2 # mine":   `1`,
 		"set A=1":                     `1`,
 		`$env:A = "1"`:                `1`,
 		"A: 1":                        `1`,
