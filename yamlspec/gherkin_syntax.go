@@ -121,7 +121,7 @@ func (r featureReader) isStep(line string) bool {
 
 // isPlainStep reports whether the grammar takes text.
 func isPlainStep(text string) bool {
-	_, ok := grammar.Parse(text, wording.Unsaid)
+	_, ok := grammar.Parse(text, wording.Undeclared)
 	return ok
 }
 

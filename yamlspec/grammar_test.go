@@ -24,7 +24,7 @@ func TestTablesAndDocStringsNeedNoModel(t *testing.T) {
 	steps := clean(t, "shop.feature", string(read(t, "shop.feature"))).Tests[0].Steps
 	var values []string
 	for _, step := range steps[:len(steps)-1] { // the last is a table that only a model can read
-		plan, ok := grammar.Parse(step.Text, wording.Unsaid)
+		plan, ok := grammar.Parse(step.Text, wording.Undeclared)
 		if !ok {
 			t.Errorf("the grammar does not take %q", step.Text)
 		}

@@ -11,7 +11,7 @@ import (
 
 func TestTheGrammarTakesNoCase(t *testing.T) {
 	for _, c := range cases {
-		if p, ok := grammar.Parse(c.step, wording.Unsaid); ok {
+		if p, ok := grammar.Parse(c.step, wording.Undeclared); ok {
 			t.Errorf("%s is not free-form: the grammar reads %q as %s", c.id, c.step, p)
 		}
 	}

@@ -101,7 +101,7 @@ func clausesOf(scenario string) []string {
 }
 
 func isPlain(clause string) bool {
-	_, ok := grammar.Parse(clause, wording.Unsaid)
+	_, ok := grammar.Parse(clause, wording.Undeclared)
 	return ok
 }
 
@@ -177,7 +177,7 @@ var errUnclear = errors.New("the page offers nothing of the kind")
 // check, nor put other words in the place of the user's.
 func (p *play) askModel(ctx context.Context, clause string) error {
 	left, done := &p.left, len(p.flow.Steps)
-	checks := wording.Read(clause, wording.Unsaid).Kind == wording.Check
+	checks := wording.Read(clause, wording.Undeclared).Kind == wording.Check
 	if checks {
 		left = new(0)
 	}
@@ -192,7 +192,7 @@ func (p *play) askModel(ctx context.Context, clause string) error {
 	}
 	for _, token := range wording.Tokenize(clause) {
 		form := "Verify %s is visible"
-		if wording.Read(clause, wording.Unsaid).Negated {
+		if wording.Read(clause, wording.Undeclared).Negated {
 			form = "Verify %s is not visible"
 		}
 		if token.IsQuoted() {

@@ -123,7 +123,7 @@ func (t *Tab) Stopped() string {
 // Do runs a step that the grammar takes. Its error is a *fault.Error, whose
 // reason is Forbidden if the step would press something destructive.
 func (t *Tab) Do(ctx context.Context, step string) error {
-	ops, ok := grammar.Parse(step, wording.Unsaid)
+	ops, ok := grammar.Parse(step, wording.Undeclared)
 	if !ok {
 		return fault.New(fault.Unresolved, "%q is not plainly worded", step)
 	}

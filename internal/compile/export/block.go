@@ -41,7 +41,7 @@ func (g *group) block(t string) *block {
 	return &block{group: g, t: t, columns: map[string]string{}, sometimesEmpty: map[string]bool{}, expands: map[string]bool{}, wants: map[string]bool{}}
 }
 
-var saids = map[yamlspec.Kind]wording.Said{yamlspec.Plain: wording.Unsaid, yamlspec.Verify: wording.SaidCheck, yamlspec.Action: wording.SaidAction}
+var declaredBy = map[yamlspec.Kind]wording.Declared{yamlspec.Plain: wording.Undeclared, yamlspec.Verify: wording.DeclaredCheck, yamlspec.Action: wording.DeclaredAction}
 
 // steps returns the code of steps, which follow earlier in their scope.
 func (b *block) steps(ctx context.Context, scope string, earlier, steps []yamlspec.Step) string {
@@ -75,7 +75,7 @@ func (b *block) steps(ctx context.Context, scope string, earlier, steps []yamlsp
 func (b *block) plans(scope string, earlier, steps []yamlspec.Step) ([]plan.Plan, []error) {
 	seen := map[string]int{}
 	for _, step := range earlier {
-		if _, english := saids[step.Kind]; english {
+		if _, english := declaredBy[step.Kind]; english {
 			seen[step.Text]++
 		}
 	}
@@ -92,7 +92,7 @@ func (b *block) plans(scope string, earlier, steps []yamlspec.Step) ([]plan.Plan
 		default:
 			key := recording.Key{File: b.spec.File, Scope: scope, Step: step.Text, Occurrence: seen[step.Text]}
 			seen[step.Text]++
-			plans[i], errs[i] = b.resolve(key, resolve.Step{Text: step.Text, Declared: saids[step.Kind], Values: values.With(step.Params), AfterAction: acted})
+			plans[i], errs[i] = b.resolve(key, resolve.Step{Text: step.Text, Declared: declaredBy[step.Kind], Values: values.With(step.Params), AfterAction: acted})
 			acted = acted || slices.ContainsFunc(plans[i], func(op plan.Op) bool { return op.Kind.ChangesPage() && op.Kind != plan.Navigate })
 		}
 	}

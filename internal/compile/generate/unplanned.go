@@ -39,12 +39,12 @@ func (p *pass) refusedSteps(file string, scopes map[string][]yamlspec.Step) []re
 	return refused
 }
 
-var saidBy = map[yamlspec.Kind]wording.Said{yamlspec.Verify: wording.SaidCheck, yamlspec.Action: wording.SaidAction}
+var declaredBy = map[yamlspec.Kind]wording.Declared{yamlspec.Verify: wording.DeclaredCheck, yamlspec.Action: wording.DeclaredAction}
 
 // A sentence is what the grammar is asked about.
 type sentence struct {
-	text string
-	said wording.Said
+	text     string
+	declared wording.Declared
 }
 
 // objection returns why the grammar cannot take step, or "" if it can.
@@ -53,8 +53,8 @@ type sentence struct {
 // words its steps in few ways. So it is first asked about the step's shape, and
 // about the step itself only if it refuses that.
 func (p *pass) objection(step yamlspec.Step) string {
-	said := saidBy[step.Kind]
-	if p.takes(sentence{shape(step.Text), said}) || p.takes(sentence{step.Text, said}) {
+	declared := declaredBy[step.Kind]
+	if p.takes(sentence{shape(step.Text), declared}) || p.takes(sentence{step.Text, declared}) {
 		return ""
 	}
 	objection := "this step needs a model: " + strings.Join(strings.Fields(step.Text), " ")
@@ -66,7 +66,7 @@ func (p *pass) objection(step yamlspec.Step) string {
 
 func (p *pass) takes(s sentence) bool {
 	return remembered(&p.verdicts, s, func(s sentence) bool {
-		_, ok := grammar.ParseKnowing(s.text, s.said, grammar.AnyPlaceholder)
+		_, ok := grammar.ParseKnowing(s.text, s.declared, grammar.AnyPlaceholder)
 		return ok
 	})
 }

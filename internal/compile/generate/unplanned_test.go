@@ -15,7 +15,7 @@ func TestShapesGetTheGrammarsOwnVerdict(t *testing.T) {
 		`Fill "Name" with ""`, `Fill "Name" with "a \"b\" and c"`, `Go to /a/b?c=1`, `Go to "/a"`, `Click //button[@id="a"]`,
 		`Press "Enter"`, `Press "Nonsense key"`, `Wait "3" seconds`, `Verify the URL matches "^/a"`, `Verify "a" is nice`,
 	} {
-		_, taken := grammar.Parse(text, wording.Unsaid)
+		_, taken := grammar.Parse(text, wording.Undeclared)
 		if objection := p.objection(yamlspec.Step{Text: text}); taken != (objection == "") {
 			t.Errorf("%s: the grammar says %v, and its shape %q", text, taken, objection)
 		}

@@ -85,7 +85,7 @@ func TestTrapsInABrowser(t *testing.T) {
 			t.Parallel()
 			s := open(t, server.URL)
 			for _, v := range verdicts {
-				if _, ok := grammar.Parse(v.step, wording.Unsaid); !ok {
+				if _, ok := grammar.Parse(v.step, wording.Undeclared); !ok {
 					t.Fatalf("%s is not taken", v.step)
 				}
 				got := s.Run(t.Context(), session.Step{Key: recording.Key{File: "a.spec.yaml", Scope: name, Step: v.step}})

@@ -165,10 +165,10 @@ func (s span) clause(before clause) (c clause) {
 	}
 	switch {
 	case before.plan.HasCheck() && s.endsSubjects():
-	case s.said != wording.SaidCheck && with(t.actor, t.actions), with(t.lead, t.checks):
-	case s.said == wording.SaidCheck && with(t.actor, t.actions) && !c.plan[0].Kind.ChangesPage():
+	case s.declared != wording.DeclaredCheck && with(t.actor, t.actions), with(t.lead, t.checks):
+	case s.declared == wording.DeclaredCheck && with(t.actor, t.actions) && !c.plan[0].Kind.ChangesPage():
 	case s.first().Word != "confirm" && s.first().Word != "check" && with(t.led, t.fragments),
-		s.said == wording.SaidCheck && before.rule == nil && with(nothing, t.fragments):
+		s.declared == wording.DeclaredCheck && before.rule == nil && with(nothing, t.fragments):
 		c.ends = true
 	case before.rule != nil && before.rule.tail != nil:
 		c = s.elided(before)

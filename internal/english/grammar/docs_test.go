@@ -11,7 +11,7 @@ func TestDocumentedSteps(t *testing.T) {
 	examples := map[bool]int{} // by whether the grammar must take them
 	try := func(step string, taken bool) {
 		examples[taken]++
-		if got := english(step, wording.Unsaid); (got != refused) != taken {
+		if got := english(step, wording.Undeclared); (got != refused) != taken {
 			t.Errorf("%s: %s", step, got)
 		}
 	}

@@ -22,16 +22,16 @@ const (
 )
 
 // Parse returns the Plan that text spells out, or false if the grammar does
-// not take it. Placeholders stay unfilled. Under wording.SaidCheck the Plan
+// not take it. Placeholders stay unfilled. Under wording.DeclaredCheck the Plan
 // never changes the page.
-func Parse(text string, said wording.Said) (plan.Plan, bool) {
-	return ParseKnowing(text, said, nil)
+func Parse(text string, declared wording.Declared) (plan.Plan, bool) {
+	return ParseKnowing(text, declared, nil)
 }
 
 // ParseKnowing is Parse for a caller that knows which placeholders hold an
 // address. Parse goes by their names, so it leaves `Go to "{{page}}"` alone.
-func ParseKnowing(text string, said wording.Said, isAddress func(name string) bool) (plan.Plan, bool) {
-	whole, ok := newSpan(text, said)
+func ParseKnowing(text string, declared wording.Declared, isAddress func(name string) bool) (plan.Plan, bool) {
+	whole, ok := newSpan(text, declared)
 	if !ok {
 		return nil, false
 	}
@@ -40,7 +40,7 @@ func ParseKnowing(text string, said wording.Said, isAddress func(name string) bo
 		return p, true
 	}
 	p := whole.step().Clone()
-	if whole.tries > mostTries || !resolve(p) || !agrees(p, text, said) {
+	if whole.tries > mostTries || !resolve(p) || !agrees(p, text, declared) {
 		return nil, false
 	}
 	return p, true
@@ -48,9 +48,9 @@ func ParseKnowing(text string, said wording.Said, isAddress func(name string) bo
 
 // StatesLocation reports whether text is like `I am on "/pots"`, which opens
 // that page when it sets a scene and checks the address after an action.
-// Parse takes it for a check under wording.SaidCheck or after "Then".
+// Parse takes it for a check under wording.DeclaredCheck or after "Then".
 func StatesLocation(text string) bool {
-	whole, ok := newSpan(text, wording.Unsaid)
+	whole, ok := newSpan(text, wording.Undeclared)
 	whole.isAddress = AnyPlaceholder
 	return ok && whole.location() != nil
 }
@@ -73,7 +73,7 @@ func Remembers(text string) []string {
 		if tokens[i].Word != "as" || !ok {
 			continue
 		}
-		p, parsed := Parse(text, wording.Unsaid)
+		p, parsed := Parse(text, wording.Undeclared)
 		if slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind == plan.Remember && op.Name == name }) ||
 			!parsed && rememberVerbs.In(tokens[:i]) {
 			names = append(names, name)
@@ -86,7 +86,7 @@ func Remembers(text string) []string {
 type parser struct {
 	text     string
 	tokens   []wording.Token
-	said     wording.Said
+	declared wording.Declared
 	targets  map[[2]int]*plan.Target // by span; nil where it names none
 	deadEnds map[deadEnd]bool
 	tries    int
@@ -100,12 +100,12 @@ func (p *parser) spend() bool {
 }
 
 // newSpan returns the whole of text but for the marks that end a sentence.
-func newSpan(text string, said wording.Said) (span, bool) {
+func newSpan(text string, declared wording.Declared) (span, bool) {
 	tokens := wording.Tokenize(text)
 	for len(tokens) > 0 && sentenceEnds[tokens[len(tokens)-1].Word] {
 		tokens = tokens[:len(tokens)-1]
 	}
-	p := &parser{text: text, tokens: tokens, said: said, targets: map[[2]int]*plan.Target{}, deadEnds: map[deadEnd]bool{}}
+	p := &parser{text: text, tokens: tokens, declared: declared, targets: map[[2]int]*plan.Target{}, deadEnds: map[deadEnd]bool{}}
 	return span{p, 0, len(tokens)}, len(tokens) > 0 && len(tokens) <= mostTokens && !strings.Contains(text, pronoun)
 }
 
@@ -113,7 +113,7 @@ var sentenceEnds = wording.Words(". , ; ! ?")
 
 // location reads a step that sets the scene by saying where one is.
 func (s span) location() (p plan.Plan) {
-	if s.said != wording.SaidCheck {
+	if s.declared != wording.DeclaredCheck {
 		s.matches(tables().location, parts{}, func(m parts) bool {
 			p = plan.Plan{{Kind: plan.Navigate, Value: m.Value}}
 			return true
@@ -156,16 +156,16 @@ func resolve(p plan.Plan) bool {
 
 // agrees reports whether p does what the spec, and a second look at the
 // words, say that the step is.
-func agrees(p plan.Plan, text string, said wording.Said) bool {
+func agrees(p plan.Plan, text string, declared wording.Declared) bool {
 	changes := slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind.ChangesPage() })
 	claims := slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind.IsCheck() && !op.Waits })
-	switch said {
-	case wording.SaidCheck:
+	switch declared {
+	case wording.DeclaredCheck:
 		return !changes && p.HasCheck()
-	case wording.SaidAction:
+	case wording.DeclaredAction:
 		return changes || !claims
 	}
-	kind := wording.Read(text, said).Kind
+	kind := wording.Read(text, declared).Kind
 	return p.HasCheck() || kind != wording.Check && kind != wording.Both || !changes
 }
 

@@ -17,8 +17,8 @@ var update = flag.Bool("update", false, "rewrite the Plans in testdata/taken.txt
 const refused = "refused"
 
 // english returns the Plan of step in English, or refused.
-func english(step string, said wording.Said) string {
-	p, ok := Parse(step, said)
+func english(step string, declared wording.Declared) string {
+	p, ok := Parse(step, declared)
 	if !ok {
 		return refused
 	}
@@ -42,7 +42,7 @@ func TestTakenSteps(t *testing.T) {
 			continue
 		}
 		step, want, _ := strings.Cut(line, " => ")
-		got := english(step, wording.Unsaid)
+		got := english(step, wording.Undeclared)
 		if got == refused || got != want && !*update {
 			t.Errorf("%s\n got %s\nwant %s", step, got, want)
 		}
@@ -57,7 +57,7 @@ func TestTakenSteps(t *testing.T) {
 
 func TestRefusedSteps(t *testing.T) {
 	for _, step := range lines(t, "testdata/refused.txt") {
-		if got := english(step, wording.Unsaid); got != refused {
+		if got := english(step, wording.Undeclared); got != refused {
 			t.Errorf("%s was taken as: %s", step, got)
 		}
 	}
@@ -65,23 +65,23 @@ func TestRefusedSteps(t *testing.T) {
 
 func TestWhatTheSpecSays(t *testing.T) {
 	for _, c := range []struct {
-		step string
-		said wording.Said
-		want string
+		step     string
+		declared wording.Declared
+		want     string
 	}{
-		{`Check "Gift wrap"`, wording.SaidCheck, refused},
-		{`Click "Save" and I see "Saved"`, wording.SaidCheck, refused},
-		{`Wait 1 second`, wording.SaidCheck, refused},
-		{`"Saved"`, wording.SaidCheck, `the page shows "Saved"`},
-		{`the "Save" button`, wording.SaidCheck, `the "Save" button is visible`},
-		{`Scroll to the bottom and I see "End"`, wording.SaidCheck, `scroll bottom; the page shows "End"`},
-		{`I am on "/pots"`, wording.SaidCheck, `the URL is "/pots"`},
-		{`I am on "/pots"`, wording.SaidAction, `go to /pots`},
-		{`Ensure "Gift wrap" is selected`, wording.SaidAction, refused},
-		{`Wait for "Done"`, wording.SaidAction, `the page shows "Done"`},
+		{`Check "Gift wrap"`, wording.DeclaredCheck, refused},
+		{`Click "Save" and I see "Saved"`, wording.DeclaredCheck, refused},
+		{`Wait 1 second`, wording.DeclaredCheck, refused},
+		{`"Saved"`, wording.DeclaredCheck, `the page shows "Saved"`},
+		{`the "Save" button`, wording.DeclaredCheck, `the "Save" button is visible`},
+		{`Scroll to the bottom and I see "End"`, wording.DeclaredCheck, `scroll bottom; the page shows "End"`},
+		{`I am on "/pots"`, wording.DeclaredCheck, `the URL is "/pots"`},
+		{`I am on "/pots"`, wording.DeclaredAction, `go to /pots`},
+		{`Ensure "Gift wrap" is selected`, wording.DeclaredAction, refused},
+		{`Wait for "Done"`, wording.DeclaredAction, `the page shows "Done"`},
 	} {
-		if got := english(c.step, c.said); got != c.want {
-			t.Errorf("%s (said %d)\n got %s\nwant %s", c.step, c.said, got, c.want)
+		if got := english(c.step, c.declared); got != c.want {
+			t.Errorf("%s (declared %d)\n got %s\nwant %s", c.step, c.declared, got, c.want)
 		}
 	}
 }
@@ -89,12 +89,12 @@ func TestWhatTheSpecSays(t *testing.T) {
 // The English of a Plan leaves out Quoted and Waits.
 func TestQuotedAndWaits(t *testing.T) {
 	for step, want := range map[string]bool{`Click "Water"`: true, `Click {{name}}`: true, `Click Water`: false} {
-		if p, _ := Parse(step, wording.Unsaid); p[0].Target.Quoted != want {
+		if p, _ := Parse(step, wording.Undeclared); p[0].Target.Quoted != want {
 			t.Errorf("%s: Quoted is not %v", step, want)
 		}
 	}
 	for step, want := range map[string]bool{`"A" disappears`: true, `Wait until "A" is hidden`: true, `"A" is hidden`: false} {
-		if p, _ := Parse(step, wording.Unsaid); p[0].Waits != want {
+		if p, _ := Parse(step, wording.Undeclared); p[0].Waits != want {
 			t.Errorf("%s: Waits is not %v", step, want)
 		}
 	}
@@ -129,7 +129,7 @@ func TestNearest(t *testing.T) {
 		}
 	}
 	for _, s := range slices.Concat(actionSuggestions, checkSuggestions, denialSuggestions) {
-		if form := s.fill("", nil); english(form, wording.Unsaid) == refused {
+		if form := s.fill("", nil); english(form, wording.Undeclared) == refused {
 			t.Errorf("the suggestion %s is not taken", form)
 		}
 	}
@@ -137,7 +137,7 @@ func TestNearest(t *testing.T) {
 
 func TestLongSteps(t *testing.T) {
 	for _, clause := range []string{`fill the "a" field with "b", `, `the "a" row shows "b" and `} {
-		if p, _ := Parse(strings.Repeat(clause, 12)+"press Enter", wording.Unsaid); len(p) != 13 {
+		if p, _ := Parse(strings.Repeat(clause, 12)+"press Enter", wording.Undeclared); len(p) != 13 {
 			t.Errorf("13 clauses gave: %s", p)
 		}
 	}
@@ -146,7 +146,7 @@ func TestLongSteps(t *testing.T) {
 		`Click "a"` + strings.Repeat(` in the "b" row`, 12) + " somehow",
 		strings.Repeat(`"a" `, 5000),
 	} {
-		if got := english(step, wording.Unsaid); got != refused {
+		if got := english(step, wording.Undeclared); got != refused {
 			t.Errorf("taken as %s", got)
 		}
 	}
@@ -178,17 +178,17 @@ func TestSplicedSteps(t *testing.T) {
 }
 
 func checkInvariants(t *testing.T, step string) {
-	if nearest := Nearest(step); english(nearest, wording.Unsaid) == refused {
+	if nearest := Nearest(step); english(nearest, wording.Undeclared) == refused {
 		t.Errorf("the suggestion %s is not taken", nearest)
 	}
 	Remembers(step)
-	for _, said := range []wording.Said{wording.Unsaid, wording.SaidCheck, wording.SaidAction} {
-		p, ok := Parse(step, said)
+	for _, declared := range []wording.Declared{wording.Undeclared, wording.DeclaredCheck, wording.DeclaredAction} {
+		p, ok := Parse(step, declared)
 		if ok != (len(p) > 0) {
 			t.Errorf("ok is %v for %d operations", ok, len(p))
 		}
 		for _, op := range p {
-			if said == wording.SaidCheck && op.Kind.ChangesPage() {
+			if declared == wording.DeclaredCheck && op.Kind.ChangesPage() {
 				t.Errorf("the check %s would %s", step, op)
 			}
 			if op.Kind == plan.CheckVisible && op.Not && !op.Optional && op.Target.Name != "" && !op.Target.Quoted {
@@ -202,6 +202,6 @@ func BenchmarkParse(b *testing.B) {
 	steps := lines(b, "testdata/taken.txt")
 	for i := 0; b.Loop(); i++ {
 		step, _, _ := strings.Cut(steps[i%len(steps)], " => ")
-		Parse(step, wording.Unsaid)
+		Parse(step, wording.Undeclared)
 	}
 }

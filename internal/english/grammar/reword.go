@@ -79,7 +79,7 @@ func Nearest(text string) string {
 	tokens := wording.Tokenize(text)
 	tokens = tokens[:min(len(tokens), mostTokens)]
 	candidates := actionSuggestions
-	if reading := wording.Read(text, wording.Unsaid); reading.Kind == wording.Check {
+	if reading := wording.Read(text, wording.Undeclared); reading.Kind == wording.Check {
 		if candidates = checkSuggestions; reading.Negated {
 			candidates = denialSuggestions
 		}
@@ -91,7 +91,7 @@ func Nearest(text string) string {
 		}
 	}
 	own := best.fill(text, tokens)
-	if _, ok := Parse(own, wording.Unsaid); ok {
+	if _, ok := Parse(own, wording.Undeclared); ok {
 		return own
 	}
 	return best.fill("", nil)

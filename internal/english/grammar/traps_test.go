@@ -227,7 +227,7 @@ func TestTraps(t *testing.T) {
 	for name, cases := range traps {
 		t.Run(name, func(t *testing.T) {
 			for step, want := range cases {
-				if got := english(step, wording.Unsaid); got != want {
+				if got := english(step, wording.Undeclared); got != want {
 					t.Errorf("%s\n got %s\nwant %s", step, got, want)
 				}
 			}

@@ -25,8 +25,8 @@ type Step struct {
 }
 
 // Read prepares a step whose placeholders have the given values.
-func Read(text string, said wording.Said, values *placeholder.Values) *Step {
-	s := &Step{Reading: wording.Read(text, said), Text: text, values: values, words: wording.Set{}}
+func Read(text string, declared wording.Declared, values *placeholder.Values) *Step {
+	s := &Step{Reading: wording.Read(text, declared), Text: text, values: values, words: wording.Set{}}
 	tokens := wording.Tokenize(text)
 	for _, t := range tokens {
 		s.words[t.Word] = true
@@ -152,7 +152,7 @@ func (s *Step) spellsOut() bool {
 func (s *Step) actsFirst() bool {
 	for _, t := range wording.Tokenize(s.Text) {
 		if t.Word == "and" || t.Word == "then" || t.Word == "," {
-			return wording.Read(s.Text[:t.Start], wording.Unsaid).Kind != wording.Check
+			return wording.Read(s.Text[:t.Start], wording.Undeclared).Kind != wording.Check
 		}
 	}
 	return true

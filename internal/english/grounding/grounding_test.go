@@ -13,7 +13,7 @@ import (
 
 func read(text string) *grounding.Step {
 	values := placeholder.NewValues(map[string]string{"plant": "Fern"}, func(string) (string, bool) { return "", false })
-	return grounding.Read(text, wording.Unsaid, values)
+	return grounding.Read(text, wording.Undeclared, values)
 }
 
 func shows(text string) plan.Op { return plan.Op{Kind: plan.CheckText, Match: plan.Shows, Value: text} }

@@ -2,10 +2,10 @@ package grounding
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 	"github.com/openqa-go/openqa/internal/english/wording"
@@ -20,8 +20,6 @@ var roleWords = map[string]string{
 	"img": "image images picture icon", "dialog": "modal popup", "alertdialog": "dialog modal popup", "banner": "header",
 	"contentinfo": "footer", "navigation": "nav menu", "complementary": "sidebar", "menuitem": "menu", "columnheader": "column",
 }
-
-var splitHumps = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
 func (s *Step) saysRole(role string) bool { return s.says(role + " " + role + "s " + roleWords[role]) }
 
@@ -49,7 +47,7 @@ func (s *Step) names(t *plan.Target, denied string) (named bool) {
 		if f := t.Fingerprint; f != nil {
 			about = append(about, f.Name, f.Row, f.Region, f.ID, f.Class, f.Field, f.Placeholder)
 		}
-		text := s.fill(splitHumps.ReplaceAllString(strings.Join(about, " "), "$1 $2"))
+		text := s.fill(lexicon.SplitCamel(strings.Join(about, " ")))
 		only := t.Role != "" && t.Name+t.Text == "" && t.In == nil && t.Near == nil && t.Nth == 0 // the page has no other
 		named = named || only && (t.Role == "main" || s.saysRole(t.Role)) || t.Nth != 0 && s.Positional ||
 			slices.ContainsFunc(stems(text), func(word string) bool { return slices.Contains(own, word) }) ||

@@ -9,14 +9,14 @@ import (
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 )
 
-// Said is what a spec says that a step is, apart from its words.
-type Said int
+// Declared is what a spec says that a step is, apart from its words.
+type Declared int
 
 // What a spec can say of a step.
 const (
-	Unsaid     Said = iota
-	SaidCheck       // verify:
-	SaidAction      // action:
+	Undeclared     Declared = iota
+	DeclaredCheck           // verify:
+	DeclaredAction          // action:
 )
 
 // Kind is what a step must achieve to pass.
@@ -74,11 +74,11 @@ type Literal struct {
 	Negated bool // that clause is negative
 }
 
-// Read says what text settles. What the spec said of the step outranks its words.
-func Read(text string, said Said) Reading {
+// Read says what text settles. What the spec declared of the step outranks its words.
+func Read(text string, declared Declared) Reading {
 	tokens := withoutExamples(Tokenize(text))
 	parts := clauses(tokens)
-	r := Reading{Kind: kindOf(parts, said), Positional: isPositional(tokens), URLs: urls(tokens)}
+	r := Reading{Kind: kindOf(parts, declared), Positional: isPositional(tokens), URLs: urls(tokens)}
 	r.Wait = r.Kind == Action && every(parts, waiting)
 	r.Question = every(parts, asking)
 	r.Optional = r.Kind != Check && isOptional(parts)
@@ -104,17 +104,17 @@ func every(parts []clause, r role) bool {
 	return !slices.ContainsFunc(parts, func(c clause) bool { return c.role != r })
 }
 
-func kindOf(parts []clause, said Said) Kind {
+func kindOf(parts []clause, declared Declared) Kind {
 	has := map[role]bool{}
 	for _, c := range parts {
 		has[c.role] = true
 	}
 	switch {
-	case said == SaidCheck:
+	case declared == DeclaredCheck:
 		return Check
 	case has[actingAndChecking], has[acting] && has[checking]:
 		return Both
-	case said == SaidAction:
+	case declared == DeclaredAction:
 		return Action
 	case has[checking], has[asking] && !has[acting]:
 		return Check
@@ -297,3 +297,6 @@ func firstPhrase(tokens []Token, phrases [][2]string) string {
 	}
 	return ""
 }
+
+// Unsaid is Undeclared.
+const Unsaid = Undeclared

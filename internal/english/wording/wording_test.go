@@ -67,15 +67,15 @@ func TestKind(t *testing.T) {
 		Open: {`Klicke auf "Speichern"`, `Le panier est vide`, `点击"登录"按钮`, ``, `Search results: 3`, `Selected plan: Pro`, `Upload complete`},
 	} {
 		for _, step := range steps {
-			if got := Read(step, Unsaid).Kind; got != want {
+			if got := Read(step, Undeclared).Kind; got != want {
 				t.Errorf("%s: got %v, want %v", step, got, want)
 			}
 		}
 	}
-	if got := Read(`Add a fern`, SaidCheck).Kind; got != Check {
+	if got := Read(`Add a fern`, DeclaredCheck).Kind; got != Check {
 		t.Errorf("verify: gave %v", got)
 	}
-	if got := Read(`Make sure the box is ticked`, SaidAction).Kind; got != Action {
+	if got := Read(`Make sure the box is ticked`, DeclaredAction).Kind; got != Action {
 		t.Errorf("action: gave %v", got)
 	}
 }
@@ -109,7 +109,7 @@ func TestRead(t *testing.T) {
 		`Add "Fern" and the badge shows 1`:        {Kind: Both, Literals: []Literal{{Text: "Fern"}, number("1")}},
 		`Sign in at https://id.example/v2`:        {Kind: Action, URLs: []string{"https://id.example/v2"}},
 	} {
-		if got := Read(step, Unsaid); !reflect.DeepEqual(got, want) {
+		if got := Read(step, Undeclared); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s\n got %+v\nwant %+v", step, got, want)
 		}
 	}
@@ -122,7 +122,7 @@ func FuzzRead(f *testing.F) {
 		if !slices.IsSortedFunc(tokens, func(a, b Token) int { return a.Start - b.Start }) {
 			t.Errorf("tokens out of order: %v", tokens)
 		}
-		if kind := Read(text, SaidCheck).Kind; kind != Check {
+		if kind := Read(text, DeclaredCheck).Kind; kind != Check {
 			t.Errorf("verify: gave %v", kind)
 		}
 	})

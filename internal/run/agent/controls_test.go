@@ -38,7 +38,7 @@ func TestLikely(t *testing.T) {
 		`Hunt down "aloe"`:                  `searchbox "Search" [ref=e3]`,
 		"Sing a song":                       "",
 	} {
-		words := grounding.Read(step, wording.Unsaid, placeholder.NewValues(nil, nil))
+		words := grounding.Read(step, wording.Undeclared, placeholder.NewValues(nil, nil))
 		_, list, _ := strings.Cut(likely(words, controlsOf(paginate(basket))), "\n")
 		if first, _, _ := strings.Cut(list, "\n"); first != want {
 			t.Errorf("%s: the first is %q, want %q", step, first, want)

@@ -19,7 +19,7 @@ import (
 // A Step is a step in English, with all that bears on its meaning.
 type Step struct {
 	Text        string
-	Declared    wording.Said
+	Declared    wording.Declared
 	Values      *placeholder.Values
 	AfterAction bool             // an earlier step of its scope changed the page
 	Recording   *recording.Entry // nil if it has none
@@ -43,8 +43,8 @@ type Choice struct {
 // a step that the grammar takes, a recording of the same operations supplies no
 // more than the targets.
 func Choose(step Step) Choice {
-	if step.Declared == wording.Unsaid && step.AfterAction && grammar.StatesLocation(step.Text) {
-		step.Declared = wording.SaidCheck // "I am on /pots" then says where the action led
+	if step.Declared == wording.Undeclared && step.AfterAction && grammar.StatesLocation(step.Text) {
+		step.Declared = wording.DeclaredCheck // "I am on /pots" then says where the action led
 	}
 	c := Choice{Words: grounding.Read(step.Text, step.Declared, step.Values), Parsed: parse(step)}
 	if c.Parsed != nil {

@@ -33,7 +33,7 @@ func (r finder) find(ctx context.Context, i int, lost *fault.Error) (ran int, er
 	task := agent.Task{Note: "A plain search found that " + lost.Message + "."}
 	if len(r.Entry.Plan) > 1 {
 		// The other clauses stay the grammar's, its checks above all.
-		task.Step = grounding.Read(r.step.Key.Step, wording.SaidAction, r.values)
+		task.Step = grounding.Read(r.step.Key.Step, wording.DeclaredAction, r.values)
 		task.Note += fmt.Sprintf(" Do ONLY this part of the step, as the rest is taken care of: %s.", op)
 	}
 	gated := false

@@ -77,7 +77,7 @@ func (r recovery) replan(ctx context.Context, op plan.Op, f *fault.Error) (plan.
 		r.result.Via, r.Entry.By = via, by
 		r.confineToAuthor()
 	}()
-	words := grounding.Read(r.step.Key.Step, wording.SaidAction, r.values)
+	words := grounding.Read(r.step.Key.Step, wording.DeclaredAction, r.values)
 	words.Optional = true // waiting may be all that it takes
 	answer, err := r.ask(ctx, agent.Task{Step: words, Recovering: fmt.Sprintf("%s\n%v", op, f), Gate: func(_ context.Context, chosen plan.Op) error {
 		var was plan.Fingerprint

@@ -46,7 +46,7 @@ type Step struct {
 	Key      recording.Key
 	Line     int
 	Phase    string
-	Declared wording.Said // whether the spec calls it a check or an action
+	Declared wording.Declared // whether the spec calls it a check or an action
 
 	Tool, With string       // a registered tool, and its arguments as JSON
 	Judge      bool         // a model is to judge the text

@@ -36,14 +36,14 @@ func (s Step) text() string { return cmp.Or(s.Verify, s.Action, s.Judge, s.Tool,
 // recorded reports whether the step is of a kind that has a recording.
 func (s Step) recorded() bool { return s.Go == nil && s.Tool == "" && s.Judge == "" }
 
-func (s Step) said() wording.Said {
+func (s Step) declared() wording.Declared {
 	switch {
 	case s.Verify != "":
-		return wording.SaidCheck
+		return wording.DeclaredCheck
 	case s.Action != "":
-		return wording.SaidAction
+		return wording.DeclaredAction
 	}
-	return wording.Unsaid
+	return wording.Undeclared
 }
 
 // navigates reports whether the step starts by opening a page.
@@ -51,7 +51,7 @@ func (s Step) navigates() bool {
 	if !s.recorded() {
 		return false
 	}
-	p, ok := grammar.Parse(s.text(), s.said())
+	p, ok := grammar.Parse(s.text(), s.declared())
 	return ok && len(p) > 0 && p[0].Kind == plan.Navigate
 }
 
@@ -95,7 +95,7 @@ func (f *Fixture) scope() string { return "fixture " + f.Name }
 func chain(calls []call) []session.Step {
 	steps := make([]session.Step, len(calls))
 	for i, c := range calls {
-		steps[i] = session.Step{Key: c.key, Line: c.Line, Phase: c.phase, Declared: c.said(), Tool: c.Tool, With: c.With, Judge: c.Judge != "", Params: c.Params}
+		steps[i] = session.Step{Key: c.key, Line: c.Line, Phase: c.phase, Declared: c.declared(), Tool: c.Tool, With: c.With, Judge: c.Judge != "", Params: c.Params}
 		if c.Go != nil {
 			steps[i].Go = func() error { return nil } // marks its kind until its turn, when it is bound to the attempt
 		}
