@@ -117,11 +117,11 @@ func TestSamples(t *testing.T) {
 		want := clean(t, name, src)
 		golden(t, name+".golden", outline(want))
 		for form, saved := range map[string]string{
-			"BOM":             "\ufeff" + src,
-			"CRLF":            strings.ReplaceAll(src, "\n", "\r\n"),
-			"CR":              strings.ReplaceAll(src, "\n", "\r"),
-			"UTF-16LE":        wide(binary.LittleEndian, "\ufeff"+strings.ReplaceAll(src, "\n", "\r\n")),
-			"UTF-16BE, plain": wide(binary.BigEndian, src),
+			"BOM":      "\ufeff" + src,
+			"CRLF":     strings.ReplaceAll(src, "\n", "\r\n"),
+			"CR":       strings.ReplaceAll(src, "\n", "\r"),
+			"UTF-16LE": wide(binary.LittleEndian, "\ufeff"+strings.ReplaceAll(src, "\n", "\r\n")),
+			"UTF-16BE": wide(binary.BigEndian, "\ufeff"+src),
 		} {
 			if diff := cmp.Diff(want, clean(t, name, saved)); diff != "" {
 				t.Errorf("%s saved with %s (-want +got):\n%s", name, form, diff)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -92,29 +91,17 @@ func Run(ctx context.Context, s *settings.Settings, o Options) (*Result, error) 
 
 // load parses specs, with the project's shared files.
 func load(s *settings.Settings, names []string) ([]*yamlspec.Spec, error) {
-	read := func(name string) ([]byte, error) { return os.ReadFile(filepath.Join(s.Root, filepath.FromSlash(name))) }
-	files, err := specfiles.Find(s)
+	project, err := specfiles.Open(s)
 	if err != nil {
 		return nil, err
 	}
-	sources := map[string][]byte{}
-	for _, name := range files.Shared {
-		if sources[name], err = read(name); err != nil {
-			return nil, err
-		}
-	}
-	shared, _ := yamlspec.ParseShared(sources) // its errors reach the specs that draw on it
 	var specs []*yamlspec.Spec
 	var invalid source.Diagnostics
 	for _, name := range names {
 		if !filepath.IsLocal(name) || !yamlspec.IsSpec(filepath.Base(name)) {
 			return nil, fmt.Errorf("%s is not a spec of this project", name)
 		}
-		src, err := read(name)
-		if err != nil {
-			return nil, err
-		}
-		spec, problems := yamlspec.Parse(name, src, shared)
+		spec, problems := project.Load(name)
 		specs, invalid = append(specs, spec), append(invalid, slices.DeleteFunc(problems, func(d source.Diagnostic) bool { return d.Warning })...)
 	}
 	if len(invalid) > 0 {

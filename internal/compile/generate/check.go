@@ -67,7 +67,7 @@ func (p *pass) check(ctx context.Context, j *job) (err error) {
 
 // checkFixture returns the package of a fixture file, or why it cannot be used.
 func (p *pass) checkFixture(ctx context.Context, j *job, file yamlspec.FixtureFile) (inline.Fixture, *yamlspec.Diagnostic, error) {
-	raw, err := readLimited(p.path(file.Path))
+	raw, err := os.ReadFile(p.path(file.Path))
 	if err != nil {
 		d := p.diagnostic(j, file.Pos, fmt.Sprintf("the fixtureFile %s cannot be read: its path is taken from the spec's folder", file.Path))
 		if errors.Is(err, os.ErrNotExist) {
@@ -152,7 +152,7 @@ func (p *pass) textOf(j *job, file string) string {
 	if file == j.file {
 		return string(source.Normalize(j.src))
 	}
-	return string(source.Normalize(p.sharedSources[file]))
+	return string(source.Normalize(p.project.SharedSources[file]))
 }
 
 func diagnosticIn(text string, pos yamlspec.Pos, message string) yamlspec.Diagnostic {

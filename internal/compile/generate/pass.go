@@ -1,12 +1,9 @@
 package generate
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -17,7 +14,6 @@ import (
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/compile/scaffold"
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
-	"github.com/openqa-go/openqa/internal/core/source"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -27,9 +23,8 @@ type pass struct {
 	jobs   []*job // sorted by file
 	result Result
 
-	shared        *yamlspec.Shared
-	sharedSources map[string][]byte
-	sharedHash    string
+	project    *specfiles.Project
+	sharedHash string
 
 	verdicts, nearest sync.Map // the grammar's answers so far
 }
@@ -78,60 +73,27 @@ func (p *pass) run(ctx context.Context) error {
 
 // list finds the specs and their places, and reads the shared files.
 func (p *pass) list() error {
-	files, err := specfiles.Find(p.settings)
+	project, err := specfiles.Open(p.settings)
 	if err != nil {
 		return err
 	}
-	p.result.Specs, err = files.Select(p.settings, p.opts.Paths)
-	p.dirs = files.Dirs
+	p.result.Specs, err = project.Select(p.settings, p.opts.Paths)
+	p.project, p.dirs, p.result.Diagnostics = project, project.Dirs, project.Problems
 	if missing, ok := errors.AsType[*specfiles.PathError](err); err != nil && (!ok || !missing.NoMatch || !p.watching) {
 		return err
 	}
-	places := codegen.Places(files.Specs, p.testsDir)
-	for _, file := range files.Specs {
+	places := codegen.Places(project.Specs, p.testsDir)
+	for _, file := range project.Specs {
 		_, selected := slices.BinarySearch(p.result.Specs, file)
 		p.jobs = append(p.jobs, &job{
 			unit: &unit{Key: unitKey{Place: places[file]}},
 			file: file, output: path.Join(p.outputDir, places[file].Output), selected: selected,
 		})
 	}
-
-	p.sharedSources = map[string][]byte{}
-	for _, file := range files.Shared {
-		src, problem := p.readSource(file)
-		p.result.Diagnostics = append(p.result.Diagnostics, problem...)
-		if problem == nil {
-			p.sharedSources[file] = src
-			p.sharedHash = yamlspec.Hash([]byte(p.sharedHash + file + yamlspec.Hash(src)))
-		}
+	for _, file := range slices.Sorted(maps.Keys(project.SharedSources)) {
+		p.sharedHash = yamlspec.Hash([]byte(p.sharedHash + file + yamlspec.Hash(project.SharedSources[file])))
 	}
-	var problems yamlspec.Diagnostics
-	p.shared, problems = yamlspec.ParseShared(p.sharedSources)
-	p.result.Diagnostics = append(p.result.Diagnostics, problems...)
 	return nil
-}
-
-func (p *pass) readSource(file string) ([]byte, yamlspec.Diagnostics) {
-	src, err := readLimited(p.path(file))
-	if err != nil {
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err
-		}
-		return nil, yamlspec.Diagnostics{{Pos: yamlspec.Pos{File: file}, Message: "cannot read the file: " + err.Error()}}
-	}
-	return src, nil
-}
-
-// readLimited reads a file, or just enough of it to show that it is too large.
-func readLimited(name string) ([]byte, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	src := bytes.NewBuffer(make([]byte, 0, 8<<10))
-	_, err = src.ReadFrom(io.LimitReader(f, source.MaxSize+1))
-	return src.Bytes(), err
 }
 
 // read gives j the unit of an earlier pass if that still holds, and otherwise
@@ -142,7 +104,7 @@ func (p *pass) read(j *job) {
 		j.wanted = err == nil
 	}
 	var problem yamlspec.Diagnostics
-	if j.src, problem = p.readSource(j.file); problem != nil {
+	if j.src, problem = p.project.Read(j.file); problem != nil {
 		p.adopt(j, &yamlspec.Spec{File: j.file}, problem)
 		return
 	}
@@ -151,7 +113,7 @@ func (p *pass) read(j *job) {
 		j.unit = known
 		return
 	}
-	spec, diagnostics := yamlspec.Parse(j.file, j.src, p.shared)
+	spec, diagnostics := p.project.Parse(j.file, j.src)
 	p.adopt(j, spec, diagnostics)
 }
 

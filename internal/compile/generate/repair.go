@@ -52,11 +52,11 @@ func (p *pass) repairSpec(ctx context.Context, j *job) {
 		return
 	}
 	d, src := j.Diagnostics[i], p.textOf(j, j.file)
-	fixed, ok := p.repair(ctx, j, repair.Spec(j.file, src, p.shared, d), d)
+	fixed, ok := p.repair(ctx, j, repair.Spec(j.file, src, p.project.Definitions, d), d)
 	if !ok {
 		return
 	}
-	spec, diagnostics := yamlspec.Parse(j.file, []byte(fixed), p.shared)
+	spec, diagnostics := p.project.Parse(j.file, []byte(fixed))
 	spec.Sources[j.file] = j.Key.Source // the tests compare it with the file on disk
 	p.adopt(j, spec, diagnostics)
 	j.input.Repaired, j.src = true, []byte(fixed)
@@ -113,9 +113,9 @@ func (p *pass) rewrite(r pendingRepair) error {
 // readsBack reports whether, with text as the file of r's step, the spec has
 // the steps that it had, but for the repair.
 func (p *pass) readsBack(r pendingRepair, text string) bool {
-	src, shared := []byte(text), p.shared
+	src, shared := []byte(text), p.project.Definitions
 	if r.Pos.File != r.job.file {
-		sources := maps.Clone(p.sharedSources)
+		sources := maps.Clone(p.project.SharedSources)
 		sources[r.Pos.File], src = src, r.job.src
 		shared, _ = yamlspec.ParseShared(sources) // its errors reach the spec that draws on it
 	}

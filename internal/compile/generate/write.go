@@ -16,7 +16,6 @@ import (
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 	"github.com/openqa-go/openqa/internal/core/source"
-	"github.com/openqa-go/openqa/yamlspec"
 )
 
 // write updates the output folder or, with Check, lists what it would change.
@@ -75,7 +74,7 @@ func (p *pass) writeOutput(j *job, only string) error {
 		return nil
 	}
 	if j.input == nil {
-		spec, diagnostics := yamlspec.Parse(j.file, j.src, p.shared)
+		spec, diagnostics := p.project.Parse(j.file, j.src)
 		j.input = p.inputOf(j, spec, diagnostics)
 	}
 	j.input.Only = only

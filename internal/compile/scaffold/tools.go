@@ -26,7 +26,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/settings"
 	_ "github.com/openqa-go/openqa/internal/run/builtin" // registers the built-in tools
 	"github.com/openqa-go/openqa/runtime/tool"
-	"github.com/openqa-go/openqa/yamlspec"
 )
 
 // ToolsDir is where new tools go, from the project's root.
@@ -71,7 +70,7 @@ func ListTools(ctx context.Context, s *settings.Settings) ([]*tool.Tool, error) 
 
 // toolPackages returns the import paths of the packages that may register tools.
 func toolPackages(s *settings.Settings) ([]string, error) {
-	found, err := specfiles.Find(s)
+	project, err := specfiles.Open(s)
 	if err != nil {
 		return nil, err
 	}
@@ -79,18 +78,8 @@ func toolPackages(s *settings.Settings) ([]string, error) {
 	if packageName(filepath.Join(s.Root, ToolsDir)) != "" {
 		dirs[ToolsDir] = true
 	}
-	// generate reports what is wrong with a source; here it just has no tools.
-	read := func(file string) []byte {
-		src, _ := os.ReadFile(filepath.Join(s.Root, file))
-		return src
-	}
-	sources := map[string][]byte{}
-	for _, file := range found.Shared {
-		sources[file] = read(file)
-	}
-	shared, _ := yamlspec.ParseShared(sources)
-	for _, file := range found.Specs {
-		spec, _ := yamlspec.Parse(file, read(file), shared)
+	for _, file := range project.Specs {
+		spec, _ := project.Load(file) // generate reports what is wrong with it
 		for _, fixture := range spec.FixtureFiles {
 			dirs[path.Dir(fixture.Path)] = true
 		}

@@ -1,4 +1,4 @@
-// Package specfiles finds a project's spec files, and those among them that
+// Package specfiles finds and loads a project's spec files, and picks those that
 // paths on a command line name.
 package specfiles
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/yamlspec"
 )
@@ -67,11 +69,11 @@ func (f *finder) named(given string) ([]string, *PathError) {
 	}
 	info, err := os.Stat(abs)
 	switch {
-	case err != nil && strings.ContainsAny(given, "*?["):
-		if _, err := path.Match(rel, ""); err != nil {
+	case err != nil && strings.ContainsAny(given, "*?[{"):
+		if !doublestar.ValidatePattern(rel) {
 			return nil, &PathError{Path: given, Reason: "this is not a valid glob"}
 		}
-		return f.below(func(spec string) bool { return matches(strings.Split(rel, "/"), strings.Split(spec, "/")) }), nil
+		return f.below(func(spec string) bool { return settings.GlobCovers(rel, spec) }), nil
 	case err != nil:
 		return nil, &PathError{given, "no such file or folder", true}
 	case info.IsDir():
@@ -106,18 +108,4 @@ func fromRoot(root, abs string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// matches reports whether pattern matches name or a folder above it.
-func matches(pattern, name []string) bool {
-	switch {
-	case len(pattern) == 0:
-		return true
-	case len(name) == 0:
-		return false
-	case pattern[0] == "**":
-		return matches(pattern[1:], name) || matches(pattern, name[1:])
-	}
-	ok, _ := path.Match(pattern[0], name[0]) // the pattern is known to be valid
-	return ok && matches(pattern[1:], name[1:])
 }

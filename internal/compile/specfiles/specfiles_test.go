@@ -44,6 +44,7 @@ func TestFindAndSelect(t *testing.T) {
 		{path: "./...", want: found[1:]},
 		{path: "[id].spec.yaml", want: found[2:3]},
 		{path: "**/*.spec.yaml", want: []string{found[2], found[4]}},
+		{path: "{linked,vendor}/**/?.*", want: found[3:]},
 		{path: "v*", want: found[4:]},
 		{path: filepath.Join(link, "e2e"), want: found[:1]},
 		{path: "../.cache", want: []string{".cache/x.spec.yaml"}},

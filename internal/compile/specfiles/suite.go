@@ -1,6 +1,7 @@
 package specfiles
 
 import (
+	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/run/suite"
 	"github.com/openqa-go/openqa/yamlspec"
 )
@@ -50,4 +51,18 @@ func Suite(spec *yamlspec.Spec) *suite.Spec {
 		out.Tests = append(out.Tests, test)
 	}
 	return out
+}
+
+// ParseSuite reads src as if it were the project's spec file, which may draw on the
+// project's shared files. What is wrong with it comes as yamlspec.Diagnostics.
+func ParseSuite(s *settings.Settings, file string, src []byte) (*suite.Spec, error) {
+	project, err := Open(s)
+	if err != nil {
+		return nil, err
+	}
+	spec, problems := project.Parse(file, src)
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	return Suite(spec), nil
 }

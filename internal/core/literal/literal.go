@@ -130,3 +130,15 @@ func URL(text string) (address string, absolute bool, err error) {
 	}
 	return "", false, errors.New("a URL such as http://localhost:3000, or a path such as /login")
 }
+
+// Origin returns the origin of a web address as a browser spells it, or "" if
+// address is not one.
+func Origin(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || usualPorts[u.Scheme] == "" {
+		return ""
+	}
+	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), usualPorts[u.Scheme])
+}
+
+var usualPorts = map[string]string{"http": ":80", "https": ":443"}

@@ -36,3 +36,15 @@ func TestURL(t *testing.T) {
 		}
 	}
 }
+
+func TestOrigin(t *testing.T) {
+	for address, want := range map[string]string{
+		"HTTP://user:pass@App.test:80/a?b#c": "http://app.test", "https://app.test:443": "https://app.test",
+		"https://app.test:80": "https://app.test:80", "http://[::1]:8080/": "http://[::1]:8080",
+		"about:blank": "", "file://host/a": "", "/login": "", "http://app.test:port": "",
+	} {
+		if got := Origin(address); got != want {
+			t.Errorf("Origin(%q) = %q, want %q", address, got, want)
+		}
+	}
+}

@@ -4,29 +4,31 @@ import (
 	"errors"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Excluded reports whether the file or folder at name, from the root with
 // forward slashes, is left out of the search for specs. As in .gitignore, a
 // pattern with no slash in it matches at any depth.
 func (s *Settings) Excluded(name string) bool {
-	for _, pattern := range s.Exclude {
-		pattern, anyDepth := strings.CutPrefix(strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/"), "**/")
-		anyDepth = anyDepth || !strings.Contains(pattern, "/")
-		pattern = strings.TrimPrefix(path.Clean(pattern), "/")
-		parts, n := strings.Split(name, "/"), strings.Count(pattern, "/")+1
-		for i := 0; i+n <= len(parts) && (i == 0 || anyDepth); i++ {
-			if ok, _ := path.Match(pattern, strings.Join(parts[i:i+n], "/")); ok { // Load refuses a bad pattern
-				return true
-			}
+	return slices.ContainsFunc(s.Exclude, func(pattern string) bool {
+		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(strings.TrimSuffix(pattern, "/**"), "/") {
+			pattern = "**/" + pattern
 		}
-	}
-	return false
+		return GlobCovers(strings.TrimPrefix(path.Clean(pattern), "/"), name)
+	})
+}
+
+// GlobCovers reports whether a valid pattern matches name or a folder above it.
+func GlobCovers(pattern, name string) bool {
+	return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
 }
 
 func glob(text string) (string, error) {
-	if _, err := path.Match(text, ""); err != nil {
+	if !doublestar.ValidatePattern(text) {
 		return "", errors.New("a pattern such as features or tests/**/*.feature")
 	}
 	return strings.TrimSpace(text), nil

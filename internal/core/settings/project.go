@@ -2,7 +2,6 @@ package settings
 
 import (
 	"errors"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -97,12 +96,11 @@ func model(text string) (string, error) {
 }
 
 func origin(text string) (string, error) {
-	text, err := absoluteURL(text)
-	u, _ := url.Parse(text) // nil if it does not parse
-	if err != nil || u == nil || u.Host == "" {
+	text, _ = absoluteURL(text) // empty if it is none
+	if text = literal.Origin(text); text == "" {
 		return "", errors.New("an origin such as https://login.example.test")
 	}
-	return u.Scheme + "://" + strings.ToLower(u.Host), nil
+	return text, nil
 }
 
 func absoluteURL(text string) (string, error) {

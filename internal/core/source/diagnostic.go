@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/openqa-go/openqa/internal/core/prose"
 )
 
 // Pos is a place in a file. Lines and columns count from 1, columns in
@@ -86,19 +88,10 @@ func excerpt(line string, column int) (text string, cells int) {
 	return before + after, cells
 }
 
-// printable replaces each character that a terminal would obey by one that it
-// shows.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\t':
-			return '→'
-		case unicode.IsControl(r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+// printable keeps text on its line, with one character for each of its own.
+func printable(text string) string { return prose.Printable(blanks.Replace(text)) }
+
+var blanks = strings.NewReplacer("\t", "→", "\n", "\ufffd")
 
 // Diagnostics are the problems of one or more files.
 type Diagnostics []Diagnostic

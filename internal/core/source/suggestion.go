@@ -15,7 +15,7 @@ func Nearest(word string, names []string) string {
 		if max(len(a)-len(b), len(b)-len(a)) >= least {
 			continue
 		}
-		if d := distance(a, b); d < least {
+		if d := EditDistance(a, b); d < least {
 			best, least = name, d
 		}
 	}
@@ -23,7 +23,7 @@ func Nearest(word string, names []string) string {
 }
 
 // IsSlip reports whether word is name but for case and at most one keystroke.
-func IsSlip(word, name string) bool { return distance(fold(word), fold(name)) <= 1 }
+func IsSlip(word, name string) bool { return EditDistance(fold(word), fold(name)) <= 1 }
 
 // Suggest returns the end of a message about an unknown word: the nearest of
 // names if there is one, then the list of them all, introduced by label.
@@ -46,8 +46,8 @@ var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
 func fold(word string) []rune { return []rune(separators.Replace(strings.ToLower(word))) }
 
-// distance counts the insertions, deletions, changes and swaps from a to b.
-func distance(a, b []rune) int {
+// EditDistance counts the insertions, deletions, changes and swaps from a to b.
+func EditDistance(a, b []rune) int {
 	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range old {
 		old[j] = j

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/openqa-go/openqa/internal/core/literal"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
 )
 
@@ -123,12 +123,8 @@ func optional(s string) *string {
 func Origins(urls ...string) []string {
 	var origins []string
 	for _, address := range urls {
-		u, err := url.Parse(address)
-		if err != nil || u.Host == "" {
-			continue
-		}
-		if port, ok := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]; ok {
-			origins = append(origins, u.Scheme+"://"+strings.TrimSuffix(strings.ToLower(u.Host), port))
+		if origin := literal.Origin(address); origin != "" {
+			origins = append(origins, origin)
 		}
 	}
 	slices.Sort(origins)

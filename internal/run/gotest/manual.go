@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/run/suite"
 )
@@ -80,7 +81,7 @@ func (m *Manual) Tab(o suite.TabOptions) (*suite.Tab, error) { return m.Open(m.c
 func (m *Manual) Do(tab *suite.Tab, step suite.Step) (results.Step, error) {
 	result := tab.Run(m.ctx, step)
 	if result.Failure != nil {
-		return result, errors.New(printable(m.out.failure(&result)))
+		return result, errors.New(prose.Printable(m.out.failure(&result)))
 	}
 	return result, nil
 }

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode"
 
+	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 )
@@ -21,25 +21,15 @@ type printer struct {
 }
 
 // say adds text to t's output, with no place in Go code before it.
-func say(t testing.TB, text string) { _, _ = fmt.Fprintln(t.Output(), printable(text)) }
+func say(t testing.TB, text string) { _, _ = fmt.Fprintln(t.Output(), prose.Printable(text)) }
 
 // tell prints text even if the test passes, and without -v.
 func (p printer) tell(text string) {
 	if testing.Verbose() {
 		say(p, text)
 	} else {
-		fmt.Printf("%s: %s\n", p.Name(), indent(printable(text)))
+		fmt.Printf("%s: %s\n", p.Name(), indent(prose.Printable(text)))
 	}
-}
-
-// printable keeps a page's text from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }
 
 func indent(text string) string { return strings.ReplaceAll(text, "\n", "\n    ") }

@@ -1,9 +1,9 @@
 package session
 
 import (
-	"net/url"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/core/literal"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/page/executor"
@@ -26,18 +26,9 @@ func appOrigins(r *stepRun) func(address string) bool {
 	for _, address := range named {
 		filled, _ := r.values.Fill(address)
 		if whole, err := executor.Resolve(r.session.opts.BaseURL, filled); err == nil {
-			origins[origin(whole)] = true
+			origins[literal.Origin(whole)] = true
 		}
 	}
 	delete(origins, "")
-	return func(address string) bool { return address == "about:blank" || origins[origin(address)] }
-}
-
-func origin(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
-		return ""
-	}
-	usual := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), usual)
+	return func(address string) bool { return address == "about:blank" || origins[literal.Origin(address)] }
 }

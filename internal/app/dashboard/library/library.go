@@ -34,8 +34,7 @@ var (
 type Library struct {
 	settings *settings.Settings
 	root     string // with its links resolved
-	specs    []string
-	shared   *yamlspec.Shared
+	project  *specfiles.Project
 }
 
 // A File is a spec's text.
@@ -47,27 +46,18 @@ type File struct {
 
 // Open finds the specs of a project.
 func Open(s *settings.Settings) (*Library, error) {
-	files, err := specfiles.Find(s)
+	root, err := filepath.EvalSymlinks(s.Root)
 	if err != nil {
 		return nil, err
 	}
-	l := &Library{settings: s, specs: files.Specs}
-	if l.root, err = filepath.EvalSymlinks(s.Root); err != nil {
-		return nil, err
-	}
-	shared := map[string][]byte{}
-	for _, name := range files.Shared {
-		if src, err := l.read(name); err == nil { // a spec that needs it gets an error
-			shared[name] = src
-		}
-	}
-	l.shared, _ = yamlspec.ParseShared(shared) // likewise
-	return l, nil
+	l := &Library{settings: s, root: root}
+	l.project, err = specfiles.OpenWith(s, l.read)
+	return l, err
 }
 
 // Read returns one of the specs.
 func (l *Library) Read(name string) (File, error) {
-	if !slices.Contains(l.specs, name) {
+	if !slices.Contains(l.project.Specs, name) {
 		return File{}, fmt.Errorf("%s is %w", name, ErrNotSpec)
 	}
 	src, err := l.read(name)
@@ -77,7 +67,7 @@ func (l *Library) Read(name string) (File, error) {
 // Save writes f if the file on disk is still at f.Version, where an empty
 // version means that there must be no such file yet. It keeps CRLF line ends.
 func (l *Library) Save(f File) (saved File, err error) {
-	if !slices.Contains(l.specs, f.Path) {
+	if !slices.Contains(l.project.Specs, f.Path) {
 		if f.Version != "" {
 			return File{}, fmt.Errorf("%s was moved or deleted on disk, so %w", f.Path, ErrConflict)
 		}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-
-	"github.com/openqa-go/openqa/yamlspec"
 )
 
 // An Outline is what the parser makes of a spec's text.
@@ -27,8 +25,8 @@ type Problem struct {
 
 // List outlines every spec.
 func (l *Library) List() []Outline {
-	list := make([]Outline, len(l.specs))
-	for i, name := range l.specs {
+	list := make([]Outline, len(l.project.Specs))
+	for i, name := range l.project.Specs {
 		if src, err := l.read(name); err != nil {
 			list[i] = Outline{Path: name, Name: path.Base(name), Problems: []Problem{{Message: err.Error()}}}
 		} else {
@@ -40,7 +38,7 @@ func (l *Library) List() []Outline {
 
 // Check outlines src as if it were the file name.
 func (l *Library) Check(name string, src []byte) Outline {
-	spec, diagnostics := yamlspec.Parse(name, src, l.shared)
+	spec, diagnostics := l.project.Parse(name, src)
 	o := Outline{Path: name, Name: cmp.Or(spec.Name, path.Base(name)), Problems: []Problem{}}
 	for _, test := range spec.Tests {
 		o.Tests += max(1, len(test.Data))
