@@ -1,7 +1,10 @@
 package browser
 
 import (
+	"cmp"
+	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -14,11 +17,15 @@ import (
 type headerSender struct {
 	headers map[string]string
 	origins []string
+	client  playwright.APIRequestContext // shares the context's cookies
+
+	takesRedirects bool // WebKit lets no route answer with one
 }
 
 func sendHeaders(c *Context, headers map[string]string, origins []string) error {
-	h := &headerSender{headers: headers, origins: origins}
-	if c.Browser().BrowserType().Name() == Chromium {
+	name := c.Browser().BrowserType().Name()
+	h := &headerSender{headers: headers, origins: origins, client: c.Request(), takesRedirects: name != WebKit}
+	if name == Chromium {
 		if err := h.watch(c.Page); err != nil {
 			return err
 		}
@@ -83,24 +90,76 @@ func (h *headerSender) watch(page playwright.Page) error {
 	return err
 }
 
+// mostRedirects is the browsers' own limit.
+const mostRedirects = 20
+
 // route serves what watch cannot: a popup's first requests, and browsers
-// without CDP. It makes the request itself, and follows no redirect.
+// without CDP. It makes the request itself.
 func (h *headerSender) route(route playwright.Route) {
-	request := route.Request()
-	if h.areIn(request.Headers()) {
+	if h.areIn(route.Request().Headers()) {
 		_ = route.Fallback()
 		return
 	}
-	response, err := route.Fetch(playwright.RouteFetchOptions{Headers: h.addedTo(request.Headers()), MaxRedirects: new(0)})
+	answer, err := h.fetch(route)
+	if err == nil {
+		err = route.Fulfill(answer)
+	}
 	if err != nil {
 		_ = route.Abort()
-		return
 	}
-	answer := playwright.RouteFulfillOptions{Response: response}
-	if to := response.Headers()["location"]; to != "" && response.Status()/100 == 3 && request.IsNavigationRequest() &&
-		(request.Method() == http.MethodGet || response.Status() < http.StatusTemporaryRedirect) {
-		// No route sees the next hop of a redirect, but it does see a refresh.
-		answer = playwright.RouteFulfillOptions{ContentType: new("text/html"), Body: "", Headers: map[string]string{"Refresh": "0;url=" + to}}
+}
+
+// fetch returns the answer to a routed request. No route sees the next hop of
+// a redirect, so it leaves to the browser only those that need no headers.
+func (h *headerSender) fetch(route playwright.Route) (playwright.RouteFulfillOptions, error) {
+	request := route.Request()
+	own, method := request.Headers(), request.Method()
+	body, _ := request.PostDataBuffer()
+	response, err := route.Fetch(playwright.RouteFetchOptions{Headers: h.addedTo(own), MaxRedirects: new(0)})
+	delete(own, "cookie") // the context adds those of each hop
+	for hops := 0; err == nil; hops++ {
+		to := redirectOf(response)
+		if status := response.Status(); status == http.StatusSeeOther || status < http.StatusSeeOther && method == http.MethodPost {
+			method, body = http.MethodGet, nil
+		}
+		switch {
+		case to == "":
+			return playwright.RouteFulfillOptions{Response: response}, nil
+		case request.IsNavigationRequest() && method == http.MethodGet: // a route does see a refresh
+			return playwright.RouteFulfillOptions{ContentType: new("text/html"), Body: "", Headers: map[string]string{"Refresh": "0;url=" + to}}, nil
+		case !h.isApp(to) && h.takesRedirects:
+			return playwright.RouteFulfillOptions{Status: new(response.Status()), Body: "", Headers: map[string]string{"Location": to}}, nil
+		case hops == mostRedirects:
+			return playwright.RouteFulfillOptions{}, errors.New("too many redirects")
+		}
+		options := playwright.APIRequestContextFetchOptions{Method: &method, MaxRedirects: new(0), Headers: own}
+		if body != nil {
+			options.Data = body
+		} else {
+			delete(own, "content-type")
+			delete(own, "content-length")
+		}
+		if h.isApp(to) {
+			options.Headers = h.addedTo(own)
+		} else {
+			delete(own, "authorization")
+		}
+		response, err = h.client.Fetch(to, options)
 	}
-	_ = route.Fulfill(answer)
+	return playwright.RouteFulfillOptions{}, err
+}
+
+// redirectOf returns the address that response leads on to, or "".
+func redirectOf(response playwright.APIResponse) string {
+	from, err := url.Parse(response.URL())
+	location := response.Headers()["location"]
+	if err != nil || location == "" || response.Status()/100 != 3 {
+		return ""
+	}
+	to, err := from.Parse(location)
+	if err != nil {
+		return ""
+	}
+	to.Path = cmp.Or(to.Path, "/")
+	return to.String()
 }
