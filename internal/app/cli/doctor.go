@@ -115,7 +115,7 @@ func modelProblem(s *settings.Settings, name string, err error) browser.Check {
 	problem := fault.From(err, fault.Model)
 	return browser.Check{
 		Name:   name,
-		Detail: prose.Printable(secret.New(s.Secrets()).Text(problem.Message)),
+		Detail: prose.Printable(secret.Of(s).Text(problem.Message)),
 		Fix:    cmp.Or(problem.Hint, "correct OPENQA_MODEL, or `model` in openqa.yaml"),
 	}
 }

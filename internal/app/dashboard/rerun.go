@@ -31,7 +31,7 @@ func overriddenURL(s *settings.Settings, recorded string) string {
 			specURLs = append(specURLs, spec.URL)
 		}
 	}
-	redact := secret.New(s.Secrets()).Text
+	redact := secret.Of(s).Text
 	for _, specURL := range specURLs {
 		if own, _, _ := s.BaseURL(specURL); redact(own) == recorded {
 			return ""

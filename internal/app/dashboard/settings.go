@@ -69,9 +69,9 @@ func describe(s *settings.Settings, name, saved string) setting {
 	if name == modelVariable {
 		value = s.Model // openqa.yaml can name one too
 	}
-	d := setting{Name: name, Secret: s.IsSecret(name), Saved: saved != "", Overridden: value != saved}
+	d := setting{Name: name, Secret: secret.IsNamed(name), Saved: saved != "", Overridden: value != saved}
 	if !d.Secret {
-		redact := secret.New(s.Secrets()).Text
+		redact := secret.Of(s).Text
 		d.SavedValue, d.Value = redact(withoutPassword(saved)), redact(withoutPassword(value))
 	}
 	return d
@@ -128,7 +128,7 @@ func (srv *Server) testModel(w http.ResponseWriter, r *http.Request) error {
 	defer cancel()
 	connection, err := provider.Test(ctx, s)
 	if err != nil { // a service may quote the key that it refused
-		return withStatus(http.StatusBadGateway, errors.New(secret.New(s.Secrets()).Text(err.Error())))
+		return withStatus(http.StatusBadGateway, errors.New(secret.Of(s).Text(err.Error())))
 	}
 	return reply(w, http.StatusOK, struct {
 		Model      string `json:"model"`

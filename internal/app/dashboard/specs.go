@@ -45,7 +45,7 @@ func showProject(w http.ResponseWriter, _ *http.Request, s *settings.Settings) e
 		Model       string `json:"model"`
 		Frozen      bool   `json:"frozen"`
 		Screenshots string `json:"screenshots"`
-	}{filepath.Base(s.Root), version.String(), secret.New(s.Secrets()).Text(address), s.Model, s.Frozen, s.Screenshots})
+	}{filepath.Base(s.Root), version.String(), secret.Of(s).Text(address), s.Model, s.Frozen, s.Screenshots})
 }
 
 func listSpecs(w http.ResponseWriter, _ *http.Request, specs *library.Library) error {

@@ -19,7 +19,7 @@ import (
 
 // perform is the jobs.Work of an order.
 func (o order) perform(ctx context.Context, job *jobs.Job) (jobs.Status, error) {
-	f := &feed{job: job, redact: secret.New(o.settings.Secrets()).Text}
+	f := &feed{job: job, redact: secret.Of(o.settings).Text}
 	work := o.run
 	switch o.kind() {
 	case kindExplore:

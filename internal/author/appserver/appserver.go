@@ -34,7 +34,7 @@ type Server struct {
 // URL answers. It starts nothing if the URL answers already, or if the project
 // has no server. The caller must call Stop.
 func Start(ctx context.Context, s *settings.Settings) (*Server, error) {
-	server := &Server{redactor: secret.New(s.Secrets())}
+	server := &Server{redactor: secret.Of(s)}
 	if s.Server.Command == "" {
 		return server, nil
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/page/browser"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/internal/run/suite"
 )
@@ -83,7 +84,7 @@ func (x *explorer) useFixture(ctx context.Context, name string) error {
 	landed, release, ended := make(chan string, 1), make(chan struct{}), make(chan []results.Test, 1)
 	spec.Tests[0].Steps = []suite.Step{{Text: "explore", Go: func(t testing.TB, page playwright.Page) {
 		t.Helper()
-		if _, err := page.Context().StorageState(playwright.BrowserContextStorageStateOptions{Path: &state}); err != nil {
+		if err := browser.SaveState(ctx, page.Context(), state); err != nil {
 			t.Fatal(err)
 		}
 		landed <- page.URL()
@@ -98,7 +99,7 @@ func (x *explorer) useFixture(ctx context.Context, name string) error {
 	select {
 	case address := <-landed:
 		x.closers = append(x.closers, func() { close(release); <-ended })
-		if x.state, x.result.Fixture = state, (&Fixture{Name: name}); x.isOwn(address) && !x.secrets.In(address) {
+		if x.state, x.result.Fixture = state, (&Fixture{Name: name}); x.isOwn(address) && !x.secrets.Credentials("").In(address) {
 			x.landing = address
 		}
 		return nil

@@ -129,7 +129,7 @@ func Origin(address string) (string, error) {
 
 func newExplorer(s *settings.Settings, o Options) (_ *explorer, err error) {
 	x := &explorer{
-		settings: s, result: &Result{}, secrets: secret.New(s.Secrets()), username: s.Vars[userVariable],
+		settings: s, result: &Result{}, secrets: secret.Of(s), username: s.Vars[userVariable],
 		folders: map[string]bool{}, lists: map[string]bool{}, reported: map[string]bool{},
 	}
 	if x.result.BaseURL, err = Origin(o.URL); err != nil {
@@ -145,7 +145,7 @@ func newExplorer(s *settings.Settings, o Options) (_ *explorer, err error) {
 		return nil, usagef("--max-pages, --depth and --max-dynamic-steps cannot be negative")
 	case o.Use != "" && o.StatePath != "":
 		return nil, usagef("--use and --state are two ways to log in: give one")
-	case x.secrets.In(o.URL):
+	case x.secrets.Credentials("").In(o.URL):
 		return nil, usagef("the URL holds a secret, which would be written into the specs: log in with --use instead")
 	}
 	if err := s.Missing(); err != nil {
@@ -263,7 +263,7 @@ func (x *explorer) add(flow Flow) {
 	if len(flow.Steps) == 0 {
 		return
 	}
-	name := prose.Line(braces.Replace(x.secrets.Text(flow.Name)), 100)
+	name := prose.Line(braces.Replace(x.secrets.Replayable("").Text(flow.Name)), 100)
 	flow.Name = name
 	for n := 2; slices.ContainsFunc(x.result.Flows, func(f Flow) bool { return f.Name == flow.Name }); n++ {
 		flow.Name = fmt.Sprintf("%s (%d)", name, n)

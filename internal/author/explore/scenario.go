@@ -28,7 +28,7 @@ func Describe(ctx context.Context, s *settings.Settings, scenario string, o Opti
 		return nil, err
 	}
 	defer x.close()
-	scenario = x.secrets.Text(scenario)
+	scenario = x.secrets.Replayable("").Text(scenario)
 	clauses := clausesOf(scenario)
 	if len(clauses) == 0 {
 		return nil, usagef(`the scenario is empty: describe one, such as "search for ferns, open the first result, expect its title"`)

@@ -60,7 +60,7 @@ type Tab struct {
 // Open returns a Tab that the caller closes.
 func Open(ctx context.Context, o Options) (_ *Tab, err error) {
 	s := o.Settings
-	t := &Tab{options: o, values: placeholder.NewValues(nil, s.Lookup), secrets: secret.New(s.Secrets())}
+	t := &Tab{options: o, values: placeholder.NewValues(nil, s.Lookup), secrets: secret.Of(s).Replayable(s.Vars["APP_USERNAME"])}
 	fill := func(text string) string {
 		filled, e := t.values.Fill(text)
 		err = cmp.Or(err, e)
@@ -229,7 +229,7 @@ func (t *Tab) Unique() string {
 
 // SaveState writes the cookies and storage to path.
 func (t *Tab) SaveState(ctx context.Context, path string) error {
-	return t.context.SaveState(ctx, path)
+	return browser.SaveState(ctx, t.context.BrowserContext, path)
 }
 
 // ReadText returns the text file at url, or "" if it is something else or large.

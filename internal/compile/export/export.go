@@ -72,7 +72,7 @@ func Run(ctx context.Context, s *settings.Settings, o Options) (*Result, error) 
 	}
 	store := recording.New(recording.Options{Root: s.Root, TestsDir: s.TestsDir, Frozen: true}) // no test has vouched for a draft
 	f := &file{
-		settings: s, options: o, store: store, secrets: secret.New(s.Secrets()),
+		settings: s, options: o, store: store, secrets: secret.Of(s).Replayable(""),
 		toolchain: inline.NewToolchain(s.Root, s.Environ()), imports: map[string]string{}, names: map[string]bool{},
 	}
 	for _, spec := range specs {

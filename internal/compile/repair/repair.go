@@ -100,7 +100,7 @@ func (r *Repairer) Repair(ctx context.Context, p Problem) (string, error) {
 	switch {
 	case len(p.Text) > maxSize:
 		return "", fmt.Errorf("no repair was asked for: the text is longer than %d kB", maxSize>>10)
-	case secret.New(r.Settings.Secrets()).Text(p.Text) != p.Text:
+	case secret.Of(r.Settings).Replayable(p.Text).In(p.Text):
 		return "", errors.New("no repair was asked for: the text holds a secret's value")
 	}
 	if r.Provider == nil {

@@ -41,7 +41,7 @@ const (
 // A Run is the record of one run: what it was asked, what it found and how it ended.
 type Run struct {
 	Version     int       `json:"version"`
-	ID          string    `json:"id"`
+	ID          string    `json:"id" secret:"no"`
 	State       State     `json:"state,omitempty"` // see Verdict
 	Request     Request   `json:"request,omitzero"`
 	Started     time.Time `json:"started"` // while it waits, when it was queued
@@ -60,13 +60,13 @@ type Run struct {
 
 // A Test is one test, or one data row of it.
 type Test struct {
-	File       string     `json:"file"` // from the project's root, with forward slashes
+	File       string     `json:"file" secret:"no"` // from the project's root, with forward slashes
 	Line       int        `json:"line,omitempty"`
-	Spec       string     `json:"spec,omitempty"`    // the spec's name
-	Name       string     `json:"name"`              // with the row's values filled in
-	Package    string     `json:"package,omitempty"` // the Go package's folder, from the project's root
-	GoTest     string     `json:"goTest,omitempty"`  // as testing.T.Name gives it
-	Tags       []string   `json:"tags,omitempty"`
+	Spec       string     `json:"spec,omitempty"`                // the spec's name
+	Name       string     `json:"name"`                          // with the row's values filled in
+	Package    string     `json:"package,omitempty" secret:"no"` // the Go package's folder, from the project's root
+	GoTest     string     `json:"goTest,omitempty" secret:"no"`  // as testing.T.Name gives it
+	Tags       []string   `json:"tags,omitempty" secret:"no"`
 	Status     Status     `json:"status"`
 	Error      string     `json:"error"`
 	Unfinished Unfinished `json:"unfinished,omitempty"`
@@ -75,10 +75,10 @@ type Test struct {
 	DurationMS int64      `json:"durationMs"`
 	NoChecks   bool       `json:"noChecks,omitempty"` // it ran to its end and checked nothing
 	Warnings   []string   `json:"warnings,omitempty"`
-	Steps      []Step     `json:"steps"`             // of the last attempt, hooks and fixtures included
-	Earlier    []Attempt  `json:"earlier,omitempty"` // the failed attempts before it
-	Trace      string     `json:"trace,omitempty"`   // a path from the report folder
-	Video      string     `json:"video,omitempty"`   // a path from the report folder
+	Steps      []Step     `json:"steps"`                       // of the last attempt, hooks and fixtures included
+	Earlier    []Attempt  `json:"earlier,omitempty"`           // the failed attempts before it
+	Trace      string     `json:"trace,omitempty" secret:"no"` // a path from the report folder
+	Video      string     `json:"video,omitempty" secret:"no"` // a path from the report folder
 	Cause      *Cause     `json:"cause,omitempty"`
 	Proof      *Proof     `json:"proof,omitempty"` // only from `openqa prove`
 }
@@ -103,7 +103,7 @@ type Attempt struct {
 
 // A Step is one step of an attempt.
 type Step struct {
-	File        string       `json:"file,omitempty"`
+	File        string       `json:"file,omitempty" secret:"no"`
 	Line        int          `json:"line"`
 	Text        string       `json:"text"`
 	Phase       string       `json:"phase,omitempty"` // a hook's name, "setup NAME" or "teardown NAME"; empty in the test's body
@@ -116,8 +116,8 @@ type Step struct {
 	Interpreted bool         `json:"interpreted,omitempty"` // a model chose what the words mean
 	Unverified  string       `json:"unverified,omitempty"`  // why it could not be verified; the test cannot pass
 	Failure     *fault.Error `json:"failure,omitempty"`
-	URL         string       `json:"url,omitempty"`        // of the page when the step ended
-	Screenshot  string       `json:"screenshot,omitempty"` // a path from the report folder
+	URL         string       `json:"url,omitempty"`                    // of the page when the step ended
+	Screenshot  string       `json:"screenshot,omitempty" secret:"no"` // a path from the report folder
 	Warnings    []string     `json:"warnings,omitempty"`
 	Problems    []Problem    `json:"problems,omitempty"`
 	Heals       []Heal       `json:"heals,omitempty"`
@@ -128,7 +128,7 @@ type Step struct {
 
 // A Problem is a script error, console error or failed request.
 type Problem struct {
-	Kind    string `json:"kind"` // config.PageErrors, config.ConsoleErrors or config.FailedRequests
+	Kind    string `json:"kind" secret:"no"` // config.PageErrors, config.ConsoleErrors or config.FailedRequests
 	Message string `json:"message"`
 	Method  string `json:"method,omitempty"`
 	URL     string `json:"url,omitempty"`
@@ -139,13 +139,13 @@ type Problem struct {
 type Note struct {
 	Title string `json:"title,omitempty"`
 	Text  string `json:"text,omitempty"`
-	Data  string `json:"data,omitempty"`  // JSON
-	Image string `json:"image,omitempty"` // a path from the report folder
+	Data  string `json:"data,omitempty"`              // JSON
+	Image string `json:"image,omitempty" secret:"no"` // a path from the report folder
 }
 
 // A Turn is one message between the runtime and the agent.
 type Turn struct {
-	Role   string `json:"role"` // "prompt", "call" or "reply"
+	Role   string `json:"role" secret:"no"` // "prompt", "call" or "reply"
 	Tool   string `json:"tool,omitempty"`
 	Text   string `json:"text"` // the prompt, the call's arguments, or the model's words
 	Result string `json:"result,omitempty"`
@@ -185,21 +185,21 @@ const (
 // A Heal is one attempt to find a lost target again. It is also an entry of
 // reports/healing_stats.json.
 type Heal struct {
-	ID          string      `json:"id"`
+	ID          string      `json:"id" secret:"no"`
 	Time        time.Time   `json:"time"`
-	File        string      `json:"file"`
+	File        string      `json:"file" secret:"no"`
 	Line        int         `json:"line"`
-	Test        string      `json:"test"` // the recording's scope
-	Step        string      `json:"step"`
+	Test        string      `json:"test" secret:"replay"` // the recording's scope
+	Step        string      `json:"step" secret:"replay"`
 	Occurrence  int         `json:"occurrence,omitempty"`
 	Outcome     HealOutcome `json:"outcome"`
 	Confidence  float64     `json:"confidence"`
 	Original    string      `json:"original"`    // the element that was lost, in English
 	Replacement string      `json:"replacement"` // the best candidate, in English
 	Reasoning   string      `json:"reasoning"`
-	By          string      `json:"by"`               // "matcher", "model" or "agent"
-	Before      plan.Plan   `json:"before,omitempty"` // the step's recording, to undo the heal
-	After       plan.Plan   `json:"after,omitempty"`  // and to apply it
+	By          string      `json:"by" secret:"no"`                   // "matcher", "model" or "agent"
+	Before      plan.Plan   `json:"before,omitempty" secret:"replay"` // the step's recording, to undo the heal
+	After       plan.Plan   `json:"after,omitempty" secret:"replay"`  // and to apply it
 }
 
 // A Cause explains a failure.

@@ -1,18 +1,19 @@
 package browser
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/internal/core/literal"
+	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/page/blot"
 )
 
 // ContextOptions describe a context.
@@ -22,6 +23,10 @@ type ContextOptions struct {
 	Origins   []string // with BaseURL's, the only ones that get Config's headers and credentials
 	StatePath string   // a file that SaveState wrote, to start from
 	Trace     bool     // for SaveTrace
+	Video     bool     // for StartVideo
+
+	// Secrets are kept out of the trace and the video.
+	Secrets *secret.Redactor
 }
 
 // A Context is an isolated browser session.
@@ -30,6 +35,8 @@ type Context struct {
 	Page playwright.Page // its first page
 
 	instance *instance
+	secrets  *secret.Redactor
+	watcher  *blot.Watcher // nil unless there is a trace or a video
 }
 
 func (in *instance) newContext(o ContextOptions) (*Context, error) {
@@ -42,7 +49,7 @@ func (in *instance) newContext(o ContextOptions) (*Context, error) {
 	if err != nil {
 		return nil, fmt.Errorf("could not open a browser context: %w", err)
 	}
-	c := &Context{BrowserContext: inner, instance: in}
+	c := &Context{BrowserContext: inner, instance: in, secrets: cmp.Or(o.Secrets, secret.New(nil))}
 	if err := c.open(o, origins); err != nil {
 		c.Close()
 		return nil, fmt.Errorf("could not open a page: %w", err)
@@ -51,13 +58,21 @@ func (in *instance) newContext(o ContextOptions) (*Context, error) {
 }
 
 func (c *Context) open(o ContextOptions, origins []string) (err error) {
-	if o.Trace {
-		if err := c.Tracing().Start(playwright.TracingStartOptions{Screenshots: new(true), Snapshots: new(true)}); err != nil {
+	if o.Trace || o.Video {
+		if c.watcher, err = blot.Watch(c.BrowserContext, c.secrets); err != nil {
 			return err
 		}
 	}
 	if c.Page, err = c.NewPage(); err != nil {
 		return err
+	}
+	if err := restoreSessions(c.Page, o.StatePath); err != nil {
+		return err
+	}
+	if o.Trace {
+		if err := c.Tracing().Start(playwright.TracingStartOptions{Screenshots: new(true), Snapshots: new(true)}); err != nil {
+			return err
+		}
 	}
 	if len(o.Config.Headers) > 0 {
 		return sendHeaders(c, o.Config.Headers, origins)
@@ -140,22 +155,6 @@ func (c *Context) Lost() error {
 		return errors.New("the browser crashed or was closed")
 	}
 	return nil
-}
-
-// SaveState writes the cookies and storage to path, for this user's eyes only.
-func (c *Context) SaveState(ctx context.Context, path string) error {
-	partial := path + ".partial"
-	defer func() { _ = os.Remove(partial) }()
-	if err := os.WriteFile(partial, nil, 0o600); err != nil {
-		return err
-	}
-	_, err := bounded(ctx, openTimeout, func() (*playwright.StorageState, error) {
-		return c.StorageState(playwright.BrowserContextStorageStateOptions{Path: &partial, IndexedDB: new(true)})
-	})
-	if err != nil {
-		return err
-	}
-	return os.Rename(partial, path)
 }
 
 // Close closes the context. It returns even if the browser hangs.

@@ -25,16 +25,15 @@ const driverVersion = "1.64.1"
 
 // The variables with which playwright-go and launcher.js are told what to use.
 const (
-	nodeVariable   = "PLAYWRIGHT_NODEJS_PATH"
-	relayVariable  = "OPENQA_RELAY_TO"
-	ffmpegVariable = "OPENQA_FFMPEG"
-	shimVariable   = "OPENQA_SHIM_NODE"
+	nodeVariable  = "PLAYWRIGHT_NODEJS_PATH"
+	relayVariable = "OPENQA_RELAY_TO"
+	shimVariable  = "OPENQA_SHIM_NODE"
 )
 
 // SetsVariable reports whether this package sets the variable name, for the
 // moment that a driver takes to start.
 func SetsVariable(name string) bool {
-	return name == nodeVariable || name == relayVariable || name == ffmpegVariable || name == shimVariable
+	return name == nodeVariable || name == relayVariable || name == shimVariable
 }
 
 //go:embed launcher.js
@@ -157,7 +156,6 @@ func runDriver(dir string, o Options, stderr *os.File) (*playwright.Playwright, 
 	}
 	defer useNode(node)()
 	defer setenv(relayVariable, shared)()
-	defer setenv(ffmpegVariable, findFFmpeg())()
 	// Without a Logger, playwright-go would point the standard log at stderr.
 	options := &playwright.RunOptions{DriverDirectory: own, Stderr: stderr, Logger: slog.New(slog.DiscardHandler)}
 	if d, err := playwright.NewDriver(options); err == nil {

@@ -4,10 +4,12 @@ package browser
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -55,7 +57,7 @@ func notReady(fix, format string, args ...any) error {
 const installFix = "run `openqa install` (with --with-deps on a bare Linux machine)"
 
 // Executable returns the machine's own program for o, or "" to use
-// Playwright's download. Playwright drives only its own Firefox and WebKit.
+// Playwright's download. Playwright drives only its own WebKit, and its own Firefox best.
 func Executable(o Options) (string, error) {
 	if o.Path != "" {
 		path, err := exec.LookPath(o.Path)
@@ -64,11 +66,15 @@ func Executable(o Options) (string, error) {
 		}
 		return filepath.Abs(path)
 	}
-	if o.name() != Chromium {
-		return "", nil
+	var names []string
+	switch {
+	case o.name() == Chromium:
+		names = chromiumNames(o.Headed)
+	case o.name() == Firefox && downloadDir(Firefox) == "":
+		names = firefoxNames()
 	}
-	for _, name := range chromiumNames(o.Headed) {
-		if path, err := exec.LookPath(name); err == nil && !isSnapStub(path) {
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil && !isSnap(path) {
 			return path, nil
 		}
 	}
@@ -90,24 +96,60 @@ func chromiumNames(headed bool) []string {
 		}
 	case "windows":
 		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
-			for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-				if dir := os.Getenv(variable); dir != "" {
-					names = append(names, filepath.Join(dir, program))
-				}
-			}
+			names = append(names, inProgramFolders(program)...)
 		}
 	}
 	return names
 }
 
-// isSnapStub reports whether path is Ubuntu's script that only says to
-// install the Chromium snap.
-func isSnapStub(path string) bool {
+// inProgramFolders returns the places where Windows may have program.
+func inProgramFolders(program string) []string {
+	var paths []string
+	for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
+		if dir := os.Getenv(variable); dir != "" {
+			paths = append(paths, filepath.Join(dir, program))
+		}
+	}
+	return paths
+}
+
+var runsSnap = regexp.MustCompile(`(?s)^#!.*(/snap/bin/|snap (run|install) )`)
+
+// isSnap reports whether path is a snap, or Ubuntu's script that runs one. A
+// snap has a /tmp of its own, so its profile and downloads would be lost to the driver.
+func isSnap(path string) bool {
+	target, _ := filepath.EvalSymlinks(path)
+	if strings.HasPrefix(target, "/snap/") || filepath.Base(target) == "snap" {
+		return true
+	}
 	if info, err := os.Stat(path); err != nil || info.Size() > 16<<10 {
 		return false
 	}
-	script, err := os.ReadFile(path)
-	return err == nil && strings.Contains(string(script), "snap install chromium") && !exists("/snap/bin/chromium")
+	script, _ := os.ReadFile(path)
+	return runsSnap.Match(script)
+}
+
+// downloadDir returns the folder of Playwright's download of a program, or "" if there is none.
+func downloadDir(name string) string {
+	driver, _ := driverDir()
+	home := filepath.Dir(driverScript(driver))
+	var list struct {
+		Browsers []struct{ Name, Revision string }
+	}
+	data, _ := os.ReadFile(filepath.Join(home, "browsers.json"))
+	_ = json.Unmarshal(data, &list) // without a driver, it has downloaded nothing
+
+	cache, _ := os.UserCacheDir()
+	downloads := cmp.Or(os.Getenv("PLAYWRIGHT_BROWSERS_PATH"), filepath.Join(cache, "ms-playwright"))
+	if downloads == "0" {
+		downloads = filepath.Join(home, ".local-browsers")
+	}
+	for _, b := range list.Browsers {
+		if dir := filepath.Join(downloads, b.Name+"-"+b.Revision); b.Name == name && exists(dir) {
+			return dir
+		}
+	}
+	return ""
 }
 
 // findNode returns the Node.js to run the driver in dir with, or "".
@@ -123,13 +165,16 @@ func findNode(dir string) string {
 	return ""
 }
 
-// findFFmpeg returns the machine's own video encoder, or "".
+// findFFmpeg returns the machine's video encoder, else Playwright's, else "".
 func findFFmpeg() string {
-	path, err := exec.LookPath("ffmpeg")
-	if err != nil {
-		return ""
+	if path, err := exec.LookPath("ffmpeg"); err == nil {
+		return path
 	}
-	return path
+	if dir := downloadDir("ffmpeg"); dir != "" {
+		name := map[string]string{"darwin": "ffmpeg-mac", "windows": "ffmpeg-win64.exe"}[runtime.GOOS]
+		return filepath.Join(dir, cmp.Or(name, "ffmpeg-linux"))
+	}
+	return ""
 }
 
 // ownNode is where a downloaded Node.js lies.

@@ -73,7 +73,7 @@ func download(ctx context.Context, dir string, o InstallOptions, what string) er
 		args = append(args, "--with-deps")
 	}
 	if err := run(ctx, o.Out, findNode(dir), args...); err != nil {
-		return notReady("install it from your system's packages (`openqa install --with-deps` does so for Chromium on Debian), or set OPENQA_BROWSER_PATH",
+		return notReady("install it from your system's packages (`openqa install --with-deps` does so for Chromium and Firefox on Debian), or set OPENQA_BROWSER_PATH",
 			"could not download %s: %v", what, err)
 	}
 	return nil
@@ -89,12 +89,8 @@ func installPackages(ctx context.Context, dir string, o InstallOptions) error {
 	if findNode(dir) == "" {
 		wanted = append(wanted, []string{"nodejs"})
 	}
-	if path, _ := Executable(o.Options); path == "" && o.name() == Chromium && o.URL == "" && o.Path == "" {
-		names := []string{"chromium-headless-shell", "chromium"}
-		if o.Headed {
-			names = names[1:]
-		}
-		wanted = append(wanted, names, []string{"fonts-liberation"})
+	if path, _ := Executable(o.Options); path == "" && o.URL+o.Path == "" {
+		wanted = append(wanted, browserPackages(o.Options)...)
 	}
 	if o.Video && findFFmpeg() == "" {
 		wanted = append(wanted, []string{"ffmpeg"})
@@ -120,6 +116,21 @@ func installPackages(ctx context.Context, dir string, o InstallOptions) error {
 	}
 	if err := apt(ctx, o.Out, append([]string{"install", "--yes", "--no-install-recommends"}, packages...)...); err != nil {
 		return notReady("run it as a user who may install packages, or leave out --with-deps", "apt-get could not install %v: %v", packages, err)
+	}
+	return nil
+}
+
+// browserPackages returns what to ask apt for, each as a list of alternatives.
+// Ubuntu's firefox and chromium-browser are left out, as they only install snaps.
+func browserPackages(o Options) [][]string {
+	fonts := []string{"fonts-liberation"}
+	switch {
+	case o.name() == Chromium && o.Headed:
+		return [][]string{{"chromium"}, fonts}
+	case o.name() == Chromium:
+		return [][]string{{"chromium-headless-shell", "chromium"}, fonts}
+	case o.name() == Firefox && downloadDir(Firefox) == "":
+		return [][]string{{"firefox-esr"}, fonts}
 	}
 	return nil
 }

@@ -80,13 +80,7 @@ function tieToParent() {
 function loadDriver() {
   require(path.join(driver, "lib", "bootstrap.js"));
   loadCached("utilsBundle.js");
-  const core = loadCached("coreBundle.js");
-
-  // Playwright would record videos only with its own download of ffmpeg.
-  const system = process.env.OPENQA_FFMPEG;
-  const ffmpeg = core.registry.registry.findExecutable("ffmpeg");
-  if (system && !fs.existsSync(ffmpeg.executablePath() ?? "")) ffmpeg.executablePathOrDie = () => system;
-  return core;
+  return loadCached("coreBundle.js");
 }
 
 function runDriver() {
@@ -114,7 +108,7 @@ function relay(address) {
  * Serves one browser to many relays, at the address that it prints. Each sees
  * only its own contexts, and they close when it goes.
  * @param {string} name
- * @param {{headless: boolean, executablePath?: string}} options
+ * @param {Record<string, unknown>} options for its launch, in which null means unset
  */
 async function share(name, options) {
   const scratch = tieToParent();
@@ -125,7 +119,8 @@ async function share(name, options) {
 
   const { server } = loadDriver();
   const playwright = server.createPlaywright({ sdkLanguage: "javascript", isClientCollocatedWithServer: true });
-  const launch = () => playwright[name].launch(server.nullProgress, { ...options, handleSIGINT: false }).catch(() => null);
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null));
+  const launch = () => playwright[name].launch(server.nullProgress, given).catch(() => null);
   let launched = launch();
 
   listener.on("connection", async (socket) => {

@@ -150,26 +150,31 @@ func (in *instance) start(o Options) (err error) {
 	return err
 }
 
+// launchOptions returns how to launch the program that Executable gave for o.
+func launchOptions(o Options, path string) playwright.BrowserTypeLaunchOptions {
+	options := playwright.BrowserTypeLaunchOptions{
+		ExecutablePath: optional(path), Headless: new(!o.Headed), Timeout: milliseconds(openTimeout),
+		HandleSIGINT: new(false), // Ctrl-C is for the tests, which then report and close their pages
+	}
+	if o.name() == Firefox && isStockFirefox(path) {
+		options.Channel, options.FirefoxUserPrefs = new("moz-firefox"), quietFirefox
+	}
+	return options
+}
+
 func launch(kind playwright.BrowserType, o Options) (playwright.Browser, error) {
 	path, err := Executable(o)
 	if err != nil {
 		return nil, err
 	}
-	options := playwright.BrowserTypeLaunchOptions{
-		Headless: new(!o.Headed), Timeout: milliseconds(openTimeout),
-		HandleSIGINT: new(false), // Ctrl-C is for the tests, which then report and close their pages
-	}
-	if path != "" {
-		options.ExecutablePath = &path
-	}
-	b, err := kind.Launch(options)
+	b, err := kind.Launch(launchOptions(o, path))
 	switch {
 	case err == nil:
 		return b, nil
 	case strings.Contains(err.Error(), "Executable doesn't exist"):
 		fix := installFix
 		if o.name() != Chromium {
-			fix = "run `openqa install --browser " + o.name() + "`"
+			fix = "run `openqa install --browser " + o.name() + "` (with --with-deps on Linux)"
 		} else if o.Headed {
 			fix = "install Chrome or Chromium, or run `HEADLESS=false openqa install`: the headless shell has no window"
 		}

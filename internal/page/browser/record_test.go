@@ -33,7 +33,8 @@ func TestTraceHoldsNoSecrets(t *testing.T) {
 			`<input name=pw type=password><button>Sign in</button></form>`)
 	}))
 	defer app.Close()
-	o := browser.ContextOptions{BaseURL: app.URL, Trace: true, Config: testconfig.Config{HTTPCredentials: testconfig.Credentials{Username: "ada", Password: "basic-hunter2"}}}
+	o := browser.ContextOptions{BaseURL: app.URL, Trace: true, Secrets: secret.New(map[string]string{"APP_PASSWORD": password}),
+		Config: testconfig.Config{HTTPCredentials: testconfig.Credentials{Username: "ada", Password: "basic-hunter2"}}}
 	dir := t.TempDir()
 	for range 2 { // the second starts from the first's saved state
 		c := browsertest.Context(t, o)
@@ -41,7 +42,7 @@ func TestTraceHoldsNoSecrets(t *testing.T) {
 		o.StatePath = filepath.Join(dir, "state")
 		trace := filepath.Join(dir, "trace.zip")
 		err := errors.Join(c.Page.Locator("input").Fill(password), c.Page.Locator("button").Click(), c.Page.WaitForLoadState(),
-			c.SaveTrace(trace, secret.New(map[string]string{"APP_PASSWORD": password})), c.SaveState(t.Context(), o.StatePath))
+			c.SaveTrace(trace), browser.SaveState(t.Context(), c.BrowserContext, o.StatePath))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -68,7 +69,7 @@ func unzip(t *testing.T, path string) string {
 }
 
 func TestVideoIsSavedOrSaysWhatItNeeds(t *testing.T) {
-	c := browsertest.Context(t, browser.ContextOptions{})
+	c := browsertest.Context(t, browser.ContextOptions{Video: true})
 	path := filepath.Join(t.TempDir(), "video.webm")
 	save, err := c.StartVideo(path)
 	if _, missing := exec.LookPath("ffmpeg"); missing != nil && err != nil {

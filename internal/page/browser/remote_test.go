@@ -91,9 +91,9 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 	defer notABrowser.Close()
 	t.Setenv("PLAYWRIGHT_BROWSERS_PATH", t.TempDir())
 	for want, o := range map[string]Options{
-		"OPENQA_BROWSER_PATH":                {Path: filepath.Join(t.TempDir(), "chrome")},
-		"`openqa install --browser firefox`": {Name: Firefox},
-		"OPENQA_BROWSER_URL":                 {URL: notABrowser.URL + "/?token=hunter2"},
+		"OPENQA_BROWSER_PATH":               {Path: filepath.Join(t.TempDir(), "chrome")},
+		"`openqa install --browser webkit`": {Name: WebKit},
+		"OPENQA_BROWSER_URL":                {URL: notABrowser.URL + "/?token=hunter2"},
 	} {
 		last := Doctor(t.Context(), o)[2]
 		if last.OK || !strings.Contains(last.Fix, want) || strings.Contains(last.Detail, "hunter2") {

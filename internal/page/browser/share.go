@@ -96,12 +96,8 @@ func shareCommand(ctx context.Context, o Options) *exec.Cmd {
 		return nil
 	}
 	_ = atomicfile.Write(shimPath(own), []byte(shim), 0o755) // without it, children only start more slowly
-	options, _ := json.Marshal(struct {
-		Headless bool   `json:"headless"`
-		Path     string `json:"executablePath,omitempty"`
-	}{!o.Headed, path})
+	options, _ := json.Marshal(launchOptions(o, path))
 	cmd := exec.Command(findNode(dir), filepath.Join(own, "package", "cli.js"), "share", o.name(), string(options))
-	cmd.Env = append(os.Environ(), ffmpegVariable+"="+findFFmpeg())
 	detach(cmd)
 	return cmd
 }

@@ -10,10 +10,12 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/secret"
 )
 
 //go:embed js/*.js
@@ -133,6 +135,9 @@ func ask[Out, In any](ctx context.Context, e *Executor, frame playwright.Frame, 
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &reply)
 	}
+	if strings.Contains(text, cutMark) {
+		secret.Rewrite(&reply.Value, e.cut)
+	}
 	switch {
 	case reply.Syntax:
 		err = fault.New(fault.Invalid, "the selector is not valid: %s", reply.Error)
@@ -140,6 +145,22 @@ func ask[Out, In any](ctx context.Context, e *Executor, frame playwright.Frame, 
 		err = &fault.Error{Type: fault.UnsupportedPage, Reason: fault.Invalid, Message: "the page cannot be read: " + reply.Error}
 	}
 	return reply.Value, err
+}
+
+// cutMark is where the library would have a long text end. It leaves the
+// cutting to Go, since it is not told the secrets, and half of one could not be found.
+const cutMark = "\uFDD0"
+
+// cut ends text before its cutMark, between words and outside any secret.
+func (e *Executor) cut(text string) string {
+	head, tail, found := strings.Cut(text, cutMark)
+	if !found {
+		return text
+	}
+	if space := strings.LastIndexFunc(head, unicode.IsSpace); space >= 0 {
+		head, tail = head[:space], head[space:]+tail
+	}
+	return strings.TrimSpace(e.opts.Secrets.Head(head+tail, len(head)))
 }
 
 // none is the argument or result of a call that has none.

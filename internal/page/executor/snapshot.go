@@ -10,6 +10,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/internal/core/textmatch"
+	"github.com/openqa-go/openqa/internal/page/blot"
 )
 
 const masked = "********"
@@ -56,7 +57,7 @@ func (e *Executor) Snapshot(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", e.explain(ctx, err)
 	}
-	return e.opts.Secrets.Text(text), nil
+	return e.opts.Secrets.Except(e.step.Text).Text(text), nil
 }
 
 func (e *Executor) snapshot(ctx context.Context) (string, error) {
@@ -179,9 +180,6 @@ func (e *Executor) screenshot(ctx context.Context, outline bool, mask []string) 
 		for _, selector := range mask {
 			options.Mask = append(options.Mask, frame.Locator(selector))
 		}
-		for _, value := range e.opts.Secrets.Values() {
-			options.Mask = append(options.Mask, frame.GetByText(regexp.MustCompile(regexp.QuoteMeta(value))))
-		}
 	}
-	return await(ctx, e, func() ([]byte, error) { return page.Screenshot(options) })
+	return await(ctx, e, func() ([]byte, error) { return blot.Screenshot(page, e.opts.Secrets, options) })
 }

@@ -93,7 +93,7 @@ func (e *Executor) targetOf(ctx context.Context, ref string, hints Hints) (*plan
 	}
 	if hints.For.Kind == plan.CheckText {
 		expected, _ := e.step.Values.Fill(hints.For.Value) // Do reports a missing value
-		request.Hints.Expected = e.opts.Secrets.Text(expected)
+		request.Hints.Expected = e.opts.Secrets.Credentials(e.step.Text).Text(expected)
 	}
 	ways, err := ask[[]*plan.Target](ctx, e, el.frame, "targets", request)
 	if err != nil {
@@ -171,7 +171,8 @@ func (e *Executor) resolveRef(ctx context.Context, ref string) (element, error) 
 // restorer turns the values and secrets in a text from the page into placeholders.
 func (e *Executor) restorer() func(string) string {
 	restore := e.step.Values.Restorer(e.step.Text)
-	return func(text string) string { return e.opts.Secrets.Text(restore(text)) }
+	secrets := e.opts.Secrets.Replayable(e.step.Text)
+	return func(text string) string { return secrets.Text(restore(text)) }
 }
 
 // fingerprint returns what to record of m, leaving out what the step lets vary.

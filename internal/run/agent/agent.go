@@ -160,7 +160,7 @@ func (w *work) run() error {
 // prompt sends one prompt, and returns the model's last words.
 func (w *work) prompt(text string, turns int) (string, error) {
 	a := w.agent
-	text = a.opts.Secrets.Text(text)
+	text = w.redact(text)
 	w.log(results.Turn{Role: "prompt", Text: text})
 	response, err := a.opts.Provider.Run(w.ctx, provider.Request{
 		System: a.opts.Secrets.Text(a.system()), Prompt: text, MCPURL: a.server.URL, MCPToken: a.server.Token,

@@ -229,7 +229,7 @@ func (w *work) snapshot(a args) (toolserver.Result, error) {
 	})
 	if a.Find != "" {
 		find, _ := w.Values.Fill(a.Find)
-		return toolserver.Result{Text: w.search(w.agent.opts.Secrets.Text(find))}, err
+		return toolserver.Result{Text: w.search(w.redact(find))}, err
 	}
 	return toolserver.Result{Text: w.page(a.Page)}, err
 }

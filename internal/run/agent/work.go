@@ -91,7 +91,7 @@ func (w *work) serve(name string, acts bool, handle func(json.RawMessage) (tools
 		if w.calls++; w.calls >= callsPerTurn*w.agent.opts.MaxTurns {
 			w.end(fault.New(fault.Unresolved, "the model made %d calls without finishing the step", w.calls))
 		}
-		result.Text, result.Final = w.agent.opts.Secrets.Text(result.Text), w.ended
+		result.Text, result.Final = w.redact(result.Text), w.ended
 		w.record(results.Turn{Role: "call", Tool: name, Text: string(args), Result: result.Text, Failed: result.IsError})
 		return result
 	}
@@ -268,22 +268,26 @@ func (w *work) finish(ok bool, reason string) error {
 	return nil
 }
 
+// redact makes text fit for the model, which must be able to read its step.
+func (w *work) redact(text string) string { return w.agent.opts.Secrets.Except(w.Step.Text).Text(text) }
+
 // text turns what the model typed into a Plan's text: the values of
 // placeholders become placeholders again, and only those variables may be
-// used that the project declares or the step names.
+// used that the project declares, the step names, or that are no credentials.
 func (w *work) text(typed string) (string, error) {
 	var out strings.Builder
+	secrets := w.agent.opts.Secrets
 	restore, last := w.Values.Restorer(w.Step.Text), 0
 	for _, m := range placeholder.Find(typed) {
 		if name, isEnv := strings.CutPrefix(m.Name, placeholder.EnvPrefix); isEnv {
 			_, declared := w.agent.opts.Variables[name]
 			named := slices.ContainsFunc(placeholder.Find(w.Step.Text), func(in placeholder.Mark) bool { return in.Name == m.Name })
-			if !declared && !named {
+			if !declared && !named && !secrets.IsOrdinary(name) {
 				return "", fault.New(fault.Forbidden, "{{%s}} is not a variable that this step may use", m.Name)
 			}
 		}
 		out.WriteString(restore(typed[last:m.Start]) + "{{" + m.Name + "}}")
 		last = m.End
 	}
-	return w.agent.opts.Secrets.Text(out.String() + restore(typed[last:])), nil
+	return secrets.Retype(secrets.Replayable(w.Step.Text).Text(out.String() + restore(typed[last:]))), nil
 }

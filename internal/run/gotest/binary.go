@@ -75,7 +75,7 @@ func loadProject() (*project, error) {
 	runner, err := suite.Open(s, options)
 	if err != nil {
 		if s.RunID == "" { // `openqa execute` hears of it from go
-			_ = runlog.Refuse(s, options.RunID, secret.New(s.Secrets()).Text(err.Error()))
+			_ = runlog.Refuse(s, options.RunID, secret.Of(s).Text(err.Error()))
 		}
 		return nil, err
 	}

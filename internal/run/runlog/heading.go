@@ -45,5 +45,5 @@ func masked(s *settings.Settings, address string) string {
 	if u, err := url.Parse(address); err == nil && u.User != nil {
 		address = u.Redacted()
 	}
-	return secret.New(s.Secrets()).Text(address)
+	return secret.Of(s).Text(address)
 }

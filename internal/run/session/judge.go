@@ -46,7 +46,7 @@ func runJudge(ctx context.Context, r *stepRun) error {
 	if err != nil {
 		return err
 	}
-	question, whole := agent.Judging(r.session.secrets.Text(claim), snapshot)
+	question, whole := agent.Judging(r.session.secrets.Except(r.step.Key.Step).Text(claim), snapshot)
 	if question.Image = image; !whole {
 		r.warn("the page is too long for the model to read whole, so it judged the first part")
 	}

@@ -87,7 +87,7 @@ func New(opts Options) *Session {
 		opts.Values = placeholder.NewValues(nil, opts.Settings.Lookup)
 	}
 	if opts.Secrets == nil {
-		opts.Secrets = secret.New(opts.Settings.Secrets())
+		opts.Secrets = secret.Of(opts.Settings)
 	}
 	s := &Session{opts: opts, secrets: opts.Secrets, learned: map[recording.Key]recording.Entry{}}
 	s.exec = executor.New(opts.Page, executor.Options{BaseURL: opts.BaseURL, Wait: opts.Config.Wait, Secrets: s.secrets})

@@ -88,7 +88,7 @@ type attempt struct {
 // begin opens a page at the base URL. It returns either an attempt, which the
 // caller ends, or why there is none.
 func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*attempt, verdict) {
-	a := &attempt{runner: r, options: o, rec: rec, folder: rec.newFolder(), values: placeholder.NewValues(o.row, r.settings.Lookup)}
+	a := &attempt{runner: r, options: o, rec: rec, folder: rec.newFolder(), values: placeholder.NewValues(o.row, rec.secrets.Lookup)}
 	for name, value := range o.remembered {
 		if _, own := o.row[name]; !own {
 			a.values.Set(name, value)
@@ -114,7 +114,7 @@ func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*att
 	}
 	a.session = session.New(session.Options{
 		Page: page, Settings: r.settings, Config: cfg, BaseURL: baseURL, Values: a.values,
-		Store: r.options.Store, Provider: o.provider, Artifacts: a.folder,
+		Store: r.options.Store, Provider: o.provider, Secrets: rec.secrets, Artifacts: a.folder,
 	})
 	if baseURL != "" && o.page == nil && (len(o.calls) == 0 || !o.calls[0].navigates()) {
 		a.open(ctx, baseURL)
@@ -154,7 +154,7 @@ func (a *attempt) openPage(ctx context.Context, cfg testconfig.Config, baseURL s
 		return o.context.NewPage()
 	}
 	a.context, err = a.runner.options.Pool.NewContext(ctx, browser.ContextOptions{
-		Config: cfg, BaseURL: baseURL, Origins: s.Origins, StatePath: o.statePath, Trace: s.Trace,
+		Config: cfg, BaseURL: baseURL, Origins: s.Origins, StatePath: o.statePath, Trace: s.Trace, Video: s.Video, Secrets: a.rec.secrets,
 	})
 	if err != nil {
 		return nil, err
@@ -229,7 +229,9 @@ func (a *attempt) do(ctx context.Context, c call, step session.Step) results.Ste
 			return nil
 		}
 	}
+	passwords := len(a.rec.secrets.Passwords())
 	result := a.perform(ctx, c, step)
+	a.warnOfLiteralPassword(c, passwords, &result)
 	result.File, result.Line, result.Phase = c.File, c.Line, c.phase
 	select {
 	case o := <-outcomes:
@@ -340,7 +342,7 @@ func (a *attempt) keepArtifacts() {
 	r, rec := a.runner, a.rec
 	wanted := a.failure != "" || len(rec.Earlier) == 0
 	if r.settings.Trace && wanted {
-		if err := a.context.SaveTrace(r.fromReports(path.Join(a.folder, traceName)), r.secrets); err != nil {
+		if err := a.context.SaveTrace(r.fromReports(path.Join(a.folder, traceName))); err != nil {
 			rec.warn("no trace: %v", err)
 		} else {
 			rec.Trace = path.Join(a.folder, traceName)

@@ -75,7 +75,7 @@ func (m *Manual) Open(ctx context.Context, o TabOptions) (*Tab, error) {
 	}
 	if v.failure != "" {
 		m.broken.fail(v.failure)
-		return nil, errors.New(m.runner.secrets.Text(v.failure))
+		return nil, errors.New(m.rec.secrets.Text(v.failure))
 	}
 	return &Tab{m, a}, nil
 }

@@ -18,7 +18,7 @@ func (a *attempt) pauseIfFailed(ctx context.Context) {
 		return
 	}
 	_ = a.runner.emit(runlog.Event{Kind: runlog.Paused, Key: a.rec.key})
-	page, failure := a.session.Page(), a.runner.secrets.Text(a.failure)
+	page, failure := a.session.Page(), a.rec.secrets.Text(a.failure)
 	resumed := make(chan struct{})
 	go func() {
 		defer close(resumed)

@@ -17,6 +17,7 @@ import (
 type record struct {
 	results.Test
 	runner   *Runner
+	secrets  *secret.Redactor // the Runner's, and those that this test learns
 	key      string
 	out      Reporter // may be nil
 	attempts int
@@ -25,11 +26,13 @@ type record struct {
 
 func (r *Runner) newRecord(heading results.Test, key string, out Reporter) *record {
 	heading.Steps = []results.Step{}
-	return &record{Test: heading, runner: r, key: cmp.Or(key, strings.ToLower(rand.Text()[:12])), out: out}
+	return &record{Test: heading, runner: r, secrets: r.secrets.Fork(), key: cmp.Or(key, strings.ToLower(rand.Text()[:12])), out: out}
 }
 
 func (rec *record) emit(kind runlog.Kind) error {
-	secret.Scrub(rec.runner.secrets, &rec.Test)
+	name, spec := rec.Name, rec.Spec // a test is known by these, so how far it got must not change them
+	secret.Scrub(rec.secrets, &rec.Test)
+	rec.Name, rec.Spec = rec.runner.secrets.Text(name), rec.runner.secrets.Text(spec)
 	if rec.quiet {
 		return nil
 	}
@@ -53,7 +56,7 @@ func (rec *record) start() {
 
 // add appends a step that has ended.
 func (rec *record) add(step results.Step) {
-	secret.Scrub(rec.runner.secrets, &step)
+	secret.Scrub(rec.secrets, &step)
 	rec.Steps = append(rec.Steps, step)
 	if rec.quiet {
 		return

@@ -78,7 +78,7 @@ func (s *Schedule) setUp(ctx context.Context, rec *record, state *savedState, o 
 	if a.status() == results.Passed {
 		err := a.session.Settle(ctx) // the request that signs in may still be in flight
 		if err == nil {
-			err = a.context.SaveState(ctx, state.name+stateSuffix)
+			err = browser.SaveState(ctx, a.context.BrowserContext, state.name+stateSuffix)
 		}
 		if err != nil {
 			a.fail(o.failed(fmt.Errorf("could not save the browser's state for reuse: %w", err)).failure)

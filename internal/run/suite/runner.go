@@ -53,7 +53,7 @@ type Runner struct {
 
 // Open returns a Runner that the caller closes. It starts no browser.
 func Open(s *settings.Settings, o Options) (_ *Runner, err error) {
-	r := &Runner{settings: s, options: o, id: o.RunID, secrets: secret.New(s.Secrets())}
+	r := &Runner{settings: s, options: o, id: o.RunID, secrets: secret.Of(s)}
 	defer func() {
 		if err != nil {
 			r.Close()

@@ -1,0 +1,43 @@
+package browser
+
+import (
+	"path/filepath"
+	"runtime"
+)
+
+// firefoxNames lists where the machine's own Firefox may be.
+func firefoxNames() []string {
+	names := []string{"firefox-esr", "firefox"}
+	switch runtime.GOOS {
+	case "darwin":
+		names = append(names, "/Applications/Firefox.app/Contents/MacOS/firefox")
+	case "windows":
+		names = append(names, inProgramFolders(`Mozilla Firefox\firefox.exe`)...)
+	}
+	return names
+}
+
+// isStockFirefox reports whether path is Mozilla's Firefox, which speaks
+// WebDriver BiDi, and not Playwright's build, which has a protocol of its own.
+func isStockFirefox(path string) bool {
+	dir := filepath.Dir(path)
+	return path != "" && !exists(filepath.Join(dir, "playwright.cfg")) && !exists(filepath.Join(dir, "..", "Resources", "playwright.cfg"))
+}
+
+// quietFirefox stops what Firefox would fetch or send by itself, beyond what
+// Playwright's own preferences stop.
+var quietFirefox = map[string]any{
+	"app.normandy.enabled":                   false,
+	"browser.region.network.url":             "",
+	"browser.region.update.enabled":          false,
+	"dom.push.connection.enabled":            false,
+	"extensions.blocklist.enabled":           false,
+	"extensions.systemAddon.update.enabled":  false,
+	"network.captive-portal-service.enabled": false,
+	"network.dns.disablePrefetch":            true,
+	"network.trr.mode":                       5, // no DNS over HTTPS
+	"services.settings.server":               "data:,#remote-settings-dummy/v1",
+	"toolkit.telemetry.enabled":              false,
+	"toolkit.telemetry.server":               "",
+	"toolkit.telemetry.unified":              false,
+}
