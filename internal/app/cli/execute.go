@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/openqa-go/openqa/internal/app/launch"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/report/report"
 )
@@ -22,17 +23,9 @@ func executeCommand() *cli.Command {
 		ArgsUsage:   "[paths...]",
 		Description: pathsHelp,
 		Flags:       executeFlags(),
-		Action: func(c *cli.Context) error {
-			s, err := loadSettings(c)
-			if err != nil {
-				return err
-			}
-			targets, _, err := launch.Resolve(s, c.Args().Slice())
-			if err != nil {
-				return withUsageCode(err)
-			}
-			return executeTests(c, s, launch.Options{Targets: targets, Failed: c.Bool("failed")})
-		},
+		Action: selecting(func(c *cli.Context, s *settings.Settings, o launch.Options, _ []string) error {
+			return executeRecorded(c, s, o)
+		}),
 	}
 }
 
@@ -43,6 +36,14 @@ func executeFlags() []cli.Flag {
 	}, settingFlags()...)
 }
 
+// executeRecorded is executeTests as a run of its own.
+func executeRecorded(c *cli.Context, s *settings.Settings, o launch.Options) error {
+	return recorded(c, s, results.KindRun, o.Title(s), func(record *report.Recorder) error {
+		o.Record = record
+		return executeTests(c, s, o)
+	})
+}
+
 // executeTests runs the tests that o selects, printing as they go. Its error
 // has the run's exit code.
 func executeTests(c *cli.Context, s *settings.Settings, o launch.Options) error {
@@ -50,18 +51,16 @@ func executeTests(c *cli.Context, s *settings.Settings, o launch.Options) error 
 	o.OnStart, o.OnEvent, o.OnNotice = printer.Start, printer.Event, printer.Notice
 	run, err := launch.Run(c.Context, s, o)
 	printer.Close()
-	switch {
-	case errors.Is(err, launch.ErrNothingFailed):
-		fmt.Fprintln(c.App.Writer, "Nothing to rerun:", err)
-		return nil
-	case run == nil:
+	if run == nil {
 		return withUsageCode(err)
 	}
 
 	reports := fromWorkingDir(s.ReportDir)
 	printer.Summary(run, reports)
-	fmt.Fprintln(c.App.Writer, "Report:", filepath.Join(reports, report.LatestHTML))
-	if c.Bool("open") && !run.Interrupted {
+	if o.Record.Reported() {
+		fmt.Fprintln(c.App.Writer, "Report:", filepath.Join(reports, report.LatestHTML))
+	}
+	if c.Bool("open") && o.Record.Reported() && !run.Interrupted {
 		if err := report.Open(s); err != nil {
 			fmt.Fprintln(c.App.ErrWriter, "warning:", err)
 		}

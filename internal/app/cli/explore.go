@@ -18,6 +18,7 @@ import (
 	"github.com/openqa-go/openqa/internal/author/appserver"
 	"github.com/openqa-go/openqa/internal/author/author"
 	"github.com/openqa-go/openqa/internal/author/explore"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 )
 
@@ -147,46 +148,60 @@ func urlArgument(c *cli.Context) (string, error) {
 	return c.Args().First(), nil
 }
 
-// orURL returns the action of a command that takes paths or a URL. Given a URL,
-// it writes the app's specs and hands them to then.
-func orURL(action cli.ActionFunc, then func(c *cli.Context, s *settings.Settings, paths []string) error) cli.ActionFunc {
+// orURL returns the action of a command that takes paths or a URL.
+func orURL(withPaths cli.ActionFunc, withURL func(*cli.Context, *settings.Settings, author.Options) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		address, err := urlArgument(c)
 		if err != nil {
 			return err
 		} else if address == "" {
-			return action(c)
+			return withPaths(c)
 		}
 		o, s, err := exploreOptions(c, address)
 		if err != nil {
 			return err
 		}
 		out := explorePrinter{c.App.Writer, s.Verbose}
-		// Once the app has answered, a run's first build can go on beside the browser.
-		ctx, stop := context.WithCancel(c.Context)
-		var warming sync.WaitGroup
-		defer func() { stop(); warming.Wait() }()
-		warm := sync.OnceFunc(func() { warming.Go(func() { launch.Warm(ctx, s) }) })
-		o.OnEvent = func(e explore.Event) {
-			if out.progress(e); e.Page != "" && c.Command.Name == "run" {
-				warm()
-			}
+		o.OnEvent = out.progress
+		return withURL(c, s, author.Options{Options: o, OnTest: out.verdict})
+	}
+}
+
+// writeSpecs writes an app's specs, tells spend what that asked of a model, and
+// hands their paths to then.
+func writeSpecs(c *cli.Context, s *settings.Settings, o author.Options, spend func(results.Usage), then func(paths []string) error) error {
+	// Once the app has answered, a run's first build can go on beside the browser.
+	ctx, stop := context.WithCancel(c.Context)
+	var warming sync.WaitGroup
+	defer func() { stop(); warming.Wait() }()
+	warm := sync.OnceFunc(func() { warming.Go(func() { launch.Warm(ctx, s) }) })
+	onEvent := o.OnEvent
+	o.OnEvent = func(e explore.Event) {
+		if onEvent(e); e.Page != "" && c.Command.Name == "run" {
+			warm()
 		}
-		result, err := author.Generate(ctx, s, author.Options{Options: o, OnTest: out.verdict})
-		if result == nil {
-			return exploreCode(err)
-		}
-		out.files(result)
-		if err == nil {
-			warming.Wait()
-			err = then(c, s, pathsOf(s, result))
-		}
-		out.findings(result.Result, result.Report)
-		if err == nil && s.Strict && len(result.Findings) > 0 {
-			return exit(exitFailed)
-		}
+	}
+	result, err := author.Generate(ctx, s, o)
+	if result == nil {
 		return exploreCode(err)
 	}
+	spend(result.Usage)
+	out := explorePrinter{c.App.Writer, s.Verbose}
+	out.files(result)
+	if err == nil {
+		warming.Wait()
+		err = then(pathsOf(s, result))
+	}
+	out.findings(result.Result, result.Report)
+	if err == nil && s.Strict && len(result.Findings) > 0 {
+		return exit(exitFailed)
+	}
+	return exploreCode(err)
+}
+
+// generateExplored writes an app's specs, and turns them into Go tests.
+func generateExplored(c *cli.Context, s *settings.Settings, o author.Options) error {
+	return writeSpecs(c, s, o, func(results.Usage) {}, func(paths []string) error { return generatePaths(c, s, paths) })
 }
 
 func pathsOf(s *settings.Settings, result *author.Result) (paths []string) {

@@ -21,7 +21,7 @@ func generateCommand() *cli.Command {
 			&cli.BoolFlag{Name: "watch", Aliases: []string{"w"}, Usage: "generate again on every change", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "check", Usage: "write nothing, and exit 1 if the output is out of date", DisableDefaultText: true},
 		}, generateFlags(), exploreFlags(), settingFlags(append([]string{"output-dir"}, browsingSettings...)...)),
-		Action: orURL(generateAction, generatePaths),
+		Action: orURL(generateAction, generateExplored),
 	}
 }
 

@@ -32,6 +32,10 @@ func (p *progress) Summary(run *results.Run, reportDir string) {
 	add(n.Failed, "failed")
 	add(n.Flaky, "flaky")
 	add(n.Skipped, "skipped")
+	add(n.NotRun, "not run")
+	if bugs := len(run.PossibleBugs); bugs > 0 {
+		parts = append(parts, prose.Count(bugs, "possible bug"))
+	}
 	if len(run.Errors) > 0 {
 		parts = append(parts, prose.Count(len(run.Errors), "error")+" outside the tests")
 	}
@@ -41,6 +45,8 @@ func (p *progress) Summary(run *results.Run, reportDir string) {
 	style := green
 	if !run.OK() {
 		style = red
+	} else if len(run.PossibleBugs) > 0 {
+		style = yellow
 	}
 	p.printf("\n%s in %s; %s\n", p.paint(style, strings.Join(parts, ", ")), prose.Duration(run.DurationMS), usage(run))
 }

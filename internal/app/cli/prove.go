@@ -15,6 +15,7 @@ import (
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/report/report"
 	"github.com/openqa-go/openqa/internal/run/prove"
 	"github.com/openqa-go/openqa/internal/run/runlog"
 )
@@ -68,7 +69,10 @@ func proveTests(c *cli.Context) error {
 	s.Vars["OPENQA_REPORT_DIR"], s.Vars[prove.Variable] = s.ReportDir, string(depth)
 
 	printer := proofPrinter{w: c.App.Writer, verbose: s.Verbose}
-	run, notReady := launch.Run(c.Context, s, launch.Options{Targets: targets, OnEvent: func(e runlog.Event) {
+	record := report.Queue(s, results.KindRun, "")
+	record.Start()
+	defer func() { _ = record.End(c.Context, nil) }() // its folder is about to go
+	run, notReady := launch.Run(c.Context, s, launch.Options{Targets: targets, Record: record, OnEvent: func(e runlog.Event) {
 		if e.Kind == runlog.TestDone && e.Test.Proof != nil && !c.Bool("json") && c.Context.Err() == nil {
 			printer.test(e.Test)
 		}

@@ -93,7 +93,7 @@ func checkReportUsage(c *cli.Context) error {
 }
 
 func printInsights(c *cli.Context, s *settings.Settings) error {
-	db, err := history.OpenExisting(c.Context, s.ReportDir)
+	db, err := report.OpenHistory(c.Context, s)
 	if errors.Is(err, history.ErrNoRuns) {
 		return withCode(exitUsage, fmt.Errorf("%w in %s: use `openqa run`, or `openqa report` after `go test`", err, s.ReportDir))
 	} else if err != nil {

@@ -9,9 +9,12 @@ import (
 
 	"github.com/openqa-go/openqa/internal/app/launch"
 	"github.com/openqa-go/openqa/internal/author/appserver"
+	"github.com/openqa-go/openqa/internal/author/author"
 	"github.com/openqa-go/openqa/internal/compile/generate"
 	"github.com/openqa-go/openqa/internal/compile/scaffold"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/report/report"
 )
 
 func runCommand() *cli.Command {
@@ -23,31 +26,38 @@ func runCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "watch", Aliases: []string{"w"}, Usage: "rerun the tests of each spec that changes", DisableDefaultText: true},
 		}, generateFlags(), exploreFlags(), executeFlags()),
-		Action: orURL(func(c *cli.Context) error {
-			s, err := loadSettings(c)
-			if err != nil {
-				return err
-			}
-			return runPaths(c, s, c.Args().Slice())
-		}, runPaths),
+		Action: orURL(selecting(runSelected), runExplored),
 	}
 }
 
-// runPaths generates and runs the tests at paths. A bad spec does not keep the
-// others from running: it fails in the report, and decides the exit code.
-func runPaths(c *cli.Context, s *settings.Settings, paths []string) error {
-	targets, specPaths, err := launch.Resolve(s, paths)
-	if err != nil {
-		return withUsageCode(err)
-	}
-	o := launch.Options{Targets: targets, Failed: c.Bool("failed")}
+func runSelected(c *cli.Context, s *settings.Settings, o launch.Options, specPaths []string) error {
 	if c.Bool("watch") {
 		return watchTests(c, s, specPaths, o)
 	}
+	return recorded(c, s, results.KindRun, o.Title(s), func(record *report.Recorder) error {
+		o.Record = record
+		return generateAndExecute(c, s, o, specPaths)
+	})
+}
 
-	var generated generate.Result
-	if len(paths) == 0 || len(specPaths) > 0 {
-		generated, err = generateSpecs(c, s, specPaths)
+// runExplored writes an app's specs and runs them, as one run.
+func runExplored(c *cli.Context, s *settings.Settings, o author.Options) error {
+	return recorded(c, s, results.KindExplore, launch.ExploreTitle, func(record *report.Recorder) error {
+		return writeSpecs(c, s, launch.Recorded(s, record, o), record.Spend, func(paths []string) error {
+			targets, specPaths, err := launch.Resolve(s, paths)
+			if err != nil {
+				return withUsageCode(err)
+			}
+			return generateAndExecute(c, s, launch.Options{Targets: targets, Record: record}, specPaths)
+		})
+	})
+}
+
+// generateAndExecute runs the tests that o selects. A bad spec does not keep the
+// others from running: it fails in the report, and decides the exit code.
+func generateAndExecute(c *cli.Context, s *settings.Settings, o launch.Options, specPaths []string) (err error) {
+	if len(o.Targets) == 0 || len(specPaths) > 0 {
+		o.Generated, err = generateSpecs(c, s, specPaths)
 	} else {
 		err = scaffold.Refresh(c.Context, s.Root)
 	}
@@ -55,7 +65,7 @@ func runPaths(c *cli.Context, s *settings.Settings, paths []string) error {
 		return err
 	}
 	err = executeTests(c, s, o)
-	if generated.Failed() && (err == nil || codeOf(err) == exitFailed) {
+	if o.Generated.Failed() && (err == nil || codeOf(err) == exitFailed) {
 		return exit(exitUsage)
 	}
 	return err
@@ -80,8 +90,8 @@ func watchTests(c *cli.Context, s *settings.Settings, specPaths []string, o laun
 				return
 			}
 		}
-		first = false
-		err := executeTests(c, s, next)
+		first, next.Generated = false, result
+		err := executeRecorded(c, s, next)
 		if err != nil && err.Error() != "" && !errors.Is(err, c.Context.Err()) {
 			fmt.Fprintln(c.App.ErrWriter, "openqa:", err)
 		}

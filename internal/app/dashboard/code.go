@@ -14,6 +14,12 @@ import (
 	"github.com/openqa-go/openqa/internal/core/settings"
 )
 
+// A draft is a text that has not been saved.
+type draft struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
 var errInvalidSpec = errors.New("the spec has errors: mend and save it first")
 
 // languages are the forms of a spec that showCode gives.

@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/openqa-go/openqa/internal/app/dashboard/jobs"
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
@@ -103,7 +102,7 @@ func TestWorkingDayInABrowser(t *testing.T) {
 
 	// The first run is CI's, through the API.
 	id := r.start("")
-	if run := r.await(id); run.Status != jobs.Passed || run.Counts != (results.Counts{Passed: 3}) || !run.HasReport {
+	if run := r.await(id); run.Status != results.RunPassed || run.Counts != (results.Counts{Passed: 3}) || !run.HasReport {
 		t.Fatalf("the first run ended as %+v\n%s", run, r.events(id))
 	}
 	r.expect("GET /api/runs/"+id+"/report", "", 200, `"id":"`+id+`"`, `"name":"Adds a plant"`)

@@ -24,9 +24,7 @@ func TestEveryRouteNeedsTheToken(t *testing.T) {
 			}
 		}
 	}
-	if runs := r.queue.List(); len(runs) > 0 {
-		t.Errorf("a request with no token queued %v", runs)
-	}
+	r.expect("GET /api/runs", "", 200, `{"runs":[]}`)
 }
 
 func TestTheURLCarriesARandomToken(t *testing.T) {

@@ -17,7 +17,7 @@ func showInsights(w http.ResponseWriter, r *http.Request, s *settings.Settings) 
 	if err != nil {
 		return err
 	}
-	insights, err := fromHistory(r, s, func(db *history.DB) (history.Insights, error) { return db.Insights(r.Context(), window) })
+	insights, err := fromHistory(r.Context(), s, func(db *history.DB) (history.Insights, error) { return db.Insights(r.Context(), window) })
 	if err != nil {
 		return err
 	}

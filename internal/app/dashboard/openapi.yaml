@@ -39,7 +39,7 @@ paths:
           headers: {Location: {description: Where its status is, schema: {type: string}}}
           content: &run {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
         "400": {description: The request is wrong, content: &problem {application/json: {schema: {$ref: "#/components/schemas/Error"}}}}
-        "409": {description: The run that rerunOf names has not ended with a failed test, content: *problem}
+        "409": {description: The run that rerunOf names has no test to run again or lacks its URL, content: *problem}
         "429": {description: The queue is full, headers: {Retry-After: {schema: {type: integer}}}, content: *problem}
         default: *error
   /api/runs/{id}:
@@ -57,6 +57,7 @@ paths:
       summary: Cancel a run. One that has ended stays as it is
       responses:
         "202": {description: It has been told to stop, content: *run}
+        "409": {description: Another process runs it, content: *problem}
         default: *error
   /api/runs/{id}/events:
     parameters: *id
@@ -64,7 +65,8 @@ paths:
       operationId: streamEvents
       summary: Follow a run from its first event to its end
       description: |
-        Server-sent events, whose data is JSON. A run from the history has only `result` and `end`.
+        Server-sent events, whose data is JSON. A run that has ended, or that another process runs, is told
+        from its record: with no `tried` or `test` events, and no IDs.
 
         | Type | Data |
         |---|---|
@@ -78,7 +80,9 @@ paths:
         | `draft` | For a scenario, the `path` and `text` of its unsaved spec |
         | `result` | Every test, as it ended |
         | `end` | The Run; always the last |
-      parameters: [{name: Last-Event-ID, in: header, description: Resume after this event, schema: {type: integer}}]
+      parameters:
+        - {name: Last-Event-ID, in: header, description: Resume after this event, schema: {type: integer}}
+        - {name: wait, in: query, description: "With false, send the events so far and close", schema: {type: boolean, default: true}}
       responses:
         "200": {description: The stream, content: {text/event-stream: {schema: {type: string}}}}
         default: *error
@@ -253,7 +257,7 @@ components:
       additionalProperties: false
       properties:
         paths: {type: array, items: *text, description: "Specs, folders, globs or FILE:LINE, from the project's root"}
-        rerunOf: {type: string, description: "The ID of a run: run its failed tests, against the same URL"}
+        rerunOf: {type: string, description: "The ID of a run: run the tests that failed or were not run, with the same URL and options"}
         explore: {type: boolean, description: "Find flows at url, write their specs and run them"}
         scenario: {type: string, description: "Try this at url and give its spec in a draft event, saving nothing"}
         url: {type: string, description: "The base URL, as for --url"}
@@ -271,6 +275,8 @@ components:
         id: *text
         kind: {enum: [run, explore, write]}
         title: *text
+        headline: {type: string, description: How it stands in a few words}
+        possibleBugs: {type: integer, description: How many exploring met}
         status: {enum: [queued, running, passed, failed, cancelled, error], description: An error is an end with no verdict}
         activity: {type: string, description: What it is doing now}
         started: *time
@@ -278,7 +284,7 @@ components:
         baseUrl: *text
         model: *text
         tests: {type: integer, description: How many there are to run}
-        counts: {type: object, properties: {passed: *count, failed: *count, flaky: *count, skipped: *count}}
+        counts: {type: object, properties: {passed: *count, failed: *count, flaky: *count, skipped: *count, notRun: *count}}
         usage: {type: object, properties: {requests: *count, inputTokens: *count, cachedTokens: *count, outputTokens: *count, costUsd: {type: number}}}
         error: {type: string, description: What went wrong outside any test}
         hasReport: *flag

@@ -13,8 +13,6 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"gopkg.in/yaml.v3"
-
-	"github.com/openqa-go/openqa/internal/app/dashboard/jobs"
 )
 
 type description struct {
@@ -58,7 +56,7 @@ func TestDescriptionHasExactlyTheRoutes(t *testing.T) {
 func TestDescriptionHasExactlyTheFields(t *testing.T) {
 	d, err := described()
 	must(t, err)
-	for name, goType := range map[string]reflect.Type{"Run": reflect.TypeFor[jobs.Summary](), "RunRequest": reflect.TypeFor[runRequest]()} {
+	for name, goType := range map[string]reflect.Type{"Run": reflect.TypeFor[runView](), "RunRequest": reflect.TypeFor[runRequest]()} {
 		var fields []string
 		for field := range goType.Fields() {
 			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")

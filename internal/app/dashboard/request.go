@@ -1,6 +1,10 @@
 package dashboard
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -10,17 +14,10 @@ import (
 	"github.com/openqa-go/openqa/internal/app/dashboard/webhook"
 	"github.com/openqa-go/openqa/internal/app/launch"
 	"github.com/openqa-go/openqa/internal/core/literal"
-	"github.com/openqa-go/openqa/internal/core/prose"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/model/provider"
 	"github.com/openqa-go/openqa/internal/run/selection"
-)
-
-// The kinds of job.
-const (
-	kindRun     = "run"     // runs specs
-	kindExplore = "explore" // writes specs for an app, and runs them
-	kindWrite   = "write"   // tries a scenario, and saves nothing
 )
 
 // A runRequest is the body of POST /api/runs. Its zero value runs every test.
@@ -39,32 +36,14 @@ type runRequest struct {
 	Webhook     string `json:"webhook"`
 }
 
-func (req runRequest) kind() string {
+func (req runRequest) kind() results.RunKind {
 	switch {
 	case req.Scenario != "":
-		return kindWrite
+		return results.KindWrite
 	case req.Explore:
-		return kindExplore
+		return results.KindExplore
 	}
-	return kindRun
-}
-
-func (req runRequest) title() string {
-	switch {
-	case req.Scenario != "":
-		return req.Scenario
-	case req.Explore:
-		return "Explored flows"
-	case req.RerunOf != "":
-		return "Failed tests again"
-	case len(req.Paths) == 1:
-		return req.Paths[0]
-	case len(req.Paths) > 1:
-		return prose.Count(len(req.Paths), "spec")
-	case req.Tags != "" || req.Grep != "":
-		return strings.TrimSpace("Tests matching " + req.Tags + " " + req.Grep)
-	}
-	return "All specs"
+	return results.KindRun
 }
 
 // overrides returns what req says of the settings, by variable name.
@@ -112,13 +91,25 @@ type order struct {
 	specPaths []string
 }
 
-func (srv *Server) newOrder(req runRequest) (o order, err error) {
+func (o order) title() string {
+	if o.Explore {
+		return launch.ExploreTitle
+	}
+	return cmp.Or(o.Scenario, launch.Options{Targets: o.targets, RerunOf: o.RerunOf}.Title(o.settings))
+}
+
+func (srv *Server) newOrder(ctx context.Context, req runRequest) (o order, err error) {
 	o.runRequest = req
 	if err := req.check(); err != nil {
 		return o, err
 	}
 	if o.settings, err = srv.settings(req.overrides()); err != nil {
 		return o, err
+	}
+	if req.RerunOf != "" {
+		if o.settings, err = srv.asFirstRun(ctx, o.settings, req); err != nil {
+			return o, err
+		}
 	}
 	s := o.settings
 	if err := checkModel(s.Model); err != nil {
@@ -127,7 +118,7 @@ func (srv *Server) newOrder(req runRequest) (o order, err error) {
 	if _, err := selection.Load(s); err != nil {
 		return o, withStatus(http.StatusBadRequest, err)
 	}
-	if req.kind() != kindRun {
+	if req.kind() != results.KindRun {
 		if o.URL, _, err = s.BaseURL(""); err != nil || o.URL == "" {
 			return o, badRequest("give the URL of the app, such as http://localhost:3000")
 		}
@@ -142,6 +133,25 @@ func (srv *Server) newOrder(req runRequest) (o order, err error) {
 	}
 	o.targets, o.specPaths, err = launch.Resolve(s, paths)
 	return o, withStatus(http.StatusBadRequest, err)
+}
+
+// asFirstRun returns the settings of a rerun: s, with what the first run was
+// given wherever req is silent.
+func (srv *Server) asFirstRun(ctx context.Context, s *settings.Settings, req runRequest) (*settings.Settings, error) {
+	first, err := findRun(ctx, s, req.RerunOf)
+	if err != nil {
+		return nil, withStatus(http.StatusBadRequest, err)
+	}
+	if !first.State.Ended() || first.Failed+first.NotRun == 0 {
+		return nil, withStatus(http.StatusConflict, fmt.Errorf("run %s has not ended with a test that failed or was not run", first.ID))
+	}
+	vars, err := launch.Inherited(s, first, req.URL != "")
+	if err != nil {
+		return nil, withStatus(http.StatusConflict, err)
+	}
+	vars[modelVariable], vars["OPENQA_FROZEN"] = cmp.Or(first.Model, "none"), strconv.FormatBool(first.Frozen || s.Frozen)
+	maps.Copy(vars, req.overrides())
+	return srv.settings(vars)
 }
 
 // checkModel says what is wrong with the name of a model, which may be empty.

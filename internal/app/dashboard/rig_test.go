@@ -143,7 +143,7 @@ func parse[T any](t *testing.T, text string) (value T) {
 // start queues a run, and returns its ID.
 func (r *rig) start(body string) string {
 	r.t.Helper()
-	return parse[jobs.Summary](r.t, r.expect("POST /api/runs", body, http.StatusAccepted).body).ID
+	return parse[runView](r.t, r.expect("POST /api/runs", body, http.StatusAccepted).body).ID
 }
 
 // events reads a run's stream to its end.
@@ -160,24 +160,22 @@ func (r *rig) events(id string, headers ...string) (all []jobs.Event) {
 }
 
 // await returns a run when it has ended.
-func (r *rig) await(id string) jobs.Summary {
+func (r *rig) await(id string) runView {
 	r.t.Helper()
 	events := r.events(id)
-	return parse[jobs.Summary](r.t, string(events[len(events)-1].Data))
+	return parse[runView](r.t, string(events[len(events)-1].Data))
 }
 
 // occupy keeps the queue busy until release is called.
 func (r *rig) occupy() (release func()) {
 	r.t.Helper()
-	job, err := r.queue.Add(jobs.Summary{ID: "0-occupier", Kind: kindRun}, func(ctx context.Context, _ *jobs.Job) (jobs.Status, error) {
-		<-ctx.Done()
-		return jobs.Cancelled, nil
-	})
-	must(r.t, err)
-	return func() {
-		r.queue.Cancel(job)
-		<-job.Done()
-	}
+	must(r.t, r.queue.Add(func(*jobs.Job) (string, jobs.Work) {
+		return "occupier", func(ctx context.Context) jobs.Event {
+			<-ctx.Done()
+			return jobs.Event{}
+		}
+	}))
+	return func() { r.queue.Cancel(r.queue.Find("occupier")) }
 }
 
 const plainSpec = `name: Plain

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/openqa-go/openqa/internal/app/dashboard/jobs"
 	"github.com/openqa-go/openqa/internal/app/dashboard/webhook"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/report/report"
@@ -59,12 +58,12 @@ func TestQueueIsBoundedAndCancellable(t *testing.T) {
 	r.expect("POST /api/runs/"+r.start("")+"/cancel", "", 202)
 
 	release()
-	if run := r.await(second); run.Status != jobs.Errored || run.Error == "" {
+	if run := r.await(second); run.Status != results.RunErrored || run.Error == "" {
 		t.Errorf("a project with no tests ended as %+v", run)
 	}
-	all := r.events(second)
-	if resumed := r.events(second, "Last-Event-ID", "2"); !reflect.DeepEqual(resumed, all[2:]) {
-		t.Errorf("resumed with %s, want %s", resumed, all[2:])
+	all := r.events(second, "Last-Event-ID", "1")
+	if resumed := r.events(second, "Last-Event-ID", "2"); !reflect.DeepEqual(resumed, all[1:]) {
+		t.Errorf("resumed with %s, want %s", resumed, all[1:])
 	}
 	r.expect("POST /api/runs/"+second+"/cancel", "", 202, `"status":"error"`)
 	r.expect("GET /api/runs/"+second+"/report", "", 404)
@@ -85,7 +84,7 @@ func TestWebhookIsSignedAndRetried(t *testing.T) {
 	defer r.occupy()()
 	id := r.start("")
 	r.expect("POST /api/runs/"+id+"/cancel", "", 202)
-	for parse[jobs.Summary](t, r.expect("GET /api/runs/"+id, "", 200).body).Webhook == "" {
+	for parse[runView](t, r.expect("GET /api/runs/"+id, "", 200).body).Webhook == "" {
 		time.Sleep(50 * time.Millisecond)
 	}
 	r.expect("GET /api/runs/"+id, "", 200, `"webhook":"delivered"`)
@@ -96,7 +95,7 @@ func TestWebhookIsSignedAndRetried(t *testing.T) {
 	if first != second || second.id == "" || second.signature != "sha256="+hex.EncodeToString(mac.Sum(nil)) {
 		t.Errorf("deliveries: %+v, then %+v", first, second)
 	}
-	if run := parse[struct{ Run jobs.Summary }](t, second.body).Run; run.ID != id || run.Status != jobs.Cancelled {
+	if run := parse[struct{ Run runView }](t, second.body).Run; run.ID != id || run.Status != results.RunCancelled {
 		t.Errorf("the webhook told of %+v", run)
 	}
 }
@@ -121,19 +120,17 @@ func TestRunsOfTheCommandLineAreServed(t *testing.T) {
 	r.expect("GET /api/runs/2", "", 200, `"status":"failed"`, "the app stopped")
 	r.expect("GET /api/runs/3/report", "", 200, `"name":"Greets"`)
 	r.expect("GET /api/insights", "", 200, `"id":"4"`)
-	if list := parse[struct{ Runs []jobs.Summary }](t, r.expect("GET /api/runs?limit=2", "", 200).body).Runs; len(list) != 2 || list[0].ID != "4" {
+	if list := parse[struct{ Runs []runView }](t, r.expect("GET /api/runs?limit=2", "", 200).body).Runs; len(list) != 2 || list[0].ID != "4" {
 		t.Errorf("the last two runs are %+v", list)
 	}
-	if events := r.events("3"); len(events) != 2 || events[0].Type != resultEvent || events[1].Type != jobs.EndEvent {
+	if events := r.events("3"); len(events) != 2 || events[0].Type != resultEvent || events[1].Type != endEvent {
 		t.Errorf("events: %s", events)
 	}
 
 	r.expect("POST /api/runs", `{"rerunOf": "1"}`, 409)
-	for id, want := range map[string]string{"3": "", "4": "http://127.0.0.1:2"} {
-		req := runRequest{RerunOf: id}
-		must(t, r.inherit(httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", nil), &req))
-		if req.URL != want {
-			t.Errorf("a rerun of %s goes to %q, want %q", id, req.URL, want)
-		}
-	}
+	// These two do not say what they were asked, like all in a history of version 1.
+	defer r.occupy()()
+	r.expect("POST /api/runs", `{"rerunOf": "3"}`, 202, `"baseUrl":"http://127.0.0.1:1"`)
+	r.expect("POST /api/runs", `{"rerunOf": "4"}`, 409, "give that URL again")
+	r.expect("POST /api/runs", `{"rerunOf": "4", "url": "http://127.0.0.1:2"}`, 202, `"baseUrl":"http://127.0.0.1:2"`)
 }

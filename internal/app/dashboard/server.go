@@ -50,14 +50,11 @@ type Server struct {
 	stopping   context.Context
 	stop       context.CancelFunc
 	deliveries sync.WaitGroup
-
-	mu       sync.Mutex
-	requests map[string]runRequest // by the ID of their job
 }
 
 // New returns a Server with a fresh token.
 func New(o Options) (*Server, error) {
-	srv := &Server{options: o, queue: jobs.NewQueue(o.Queue), requests: map[string]runRequest{}}
+	srv := &Server{options: o, queue: jobs.NewQueue(o.Queue)}
 	s, err := srv.settings(nil)
 	if err != nil {
 		return nil, err
@@ -135,12 +132,12 @@ func (srv *Server) routes() []route {
 		{"GET /reports/{path...}", srv.project(artifact)},
 
 		{"GET /api/openapi.json", openAPI},
-		{"GET /api/runs", srv.project(srv.listRuns)},
+		{"GET /api/runs", srv.project(listRuns)},
 		{"POST /api/runs", srv.startRun},
-		{"GET /api/runs/{id}", srv.project(srv.showRun)},
+		{"GET /api/runs/{id}", srv.project(showRun)},
 		{"POST /api/runs/{id}/cancel", srv.cancelRun},
 		{"GET /api/runs/{id}/events", srv.project(srv.streamEvents)},
-		{"GET /api/runs/{id}/report", srv.project(srv.showReport)},
+		{"GET /api/runs/{id}/report", srv.project(showReport)},
 
 		{"GET /api/project", srv.project(showProject)},
 		{"GET /api/specs", srv.library(listSpecs)},

@@ -2,7 +2,7 @@ package dashboard
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 
@@ -15,103 +15,150 @@ import (
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/report/history"
+	"github.com/openqa-go/openqa/internal/report/report"
+	"github.com/openqa-go/openqa/internal/run/runlog"
 )
 
-// perform is the jobs.Work of an order.
-func (o order) perform(ctx context.Context, job *jobs.Job) (jobs.Status, error) {
-	f := &feed{job: job, redact: secret.Of(o.settings).Text}
-	work := o.run
-	switch o.kind() {
-	case kindExplore:
-		work = o.explore
-	case kindWrite:
-		work = o.write
+// A work carries out an order. All that must last goes into its record, whose
+// changes become events; only passing progress goes straight to the job.
+type work struct {
+	order
+	record *report.Recorder
+	job    *jobs.Job
+}
+
+func newWork(o order, job *jobs.Job) *work {
+	w := &work{order: o, job: job, record: report.Queue(o.settings, o.kind(), o.title())}
+	var told runView
+	w.record.Watch(func(run history.Run, added results.Found) {
+		if view := viewOf(o.settings, run); view != told {
+			told = view
+			job.Emit(jobs.NewEvent(statusEvent, view))
+		}
+		w.emit(foundEvents(added))
+	})
+	return w
+}
+
+func (w *work) emit(events []jobs.Event) {
+	for _, e := range events {
+		w.job.Emit(e)
 	}
-	status, err := work(ctx, f)
-	if err != nil {
-		err = errors.New(f.redact(err.Error()))
+}
+
+// perform returns the run as it ended.
+func (w *work) perform(ctx context.Context) runView {
+	if err := w.record.End(ctx, w.attempt(ctx)); err != nil {
+		w.job.Emit(jobs.NewEvent(noticeEvent, "warning: "+err.Error()))
 	}
-	return status, err
+	w.emit(resultEvents(context.WithoutCancel(ctx), w.settings, w.record.ID()))
+	return viewOf(w.settings, w.record.Summary())
+}
+
+func (w *work) attempt(ctx context.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // one run must not take the others with it
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	w.record.Start()
+	switch w.kind() {
+	case results.KindExplore:
+		return w.explore(ctx)
+	case results.KindWrite:
+		return w.write(ctx)
+	default:
+		return w.run(ctx)
+	}
 }
 
 // run does what `openqa run` does.
-func (o order) run(ctx context.Context, f *feed) (jobs.Status, error) {
-	f.activity("Generating the tests")
-	generated, err := generate.Run(ctx, o.settings, generate.Options{Paths: o.specPaths})
+func (w *work) run(ctx context.Context) error {
+	w.record.Doing("Generating the tests")
+	generated, err := generate.Run(ctx, w.settings, generate.Options{Paths: w.specPaths})
 	if err != nil {
-		return jobs.Errored, err
+		return err
 	}
-	for _, d := range append(generated.Diagnostics, generated.Unplanned...) {
-		f.notice(d.Error())
-	}
-	run, err := launch.Run(ctx, o.settings, launch.Options{
-		ID: f.job.Summary().ID, Targets: o.targets, Failed: o.RerunOf != "", FailedIn: o.RerunOf,
-		OnStart: f.start, OnEvent: f.progress, OnNotice: f.notice,
+	_, err = launch.Run(ctx, w.settings, launch.Options{
+		Record: w.record, Targets: w.targets, RerunOf: w.RerunOf, Generated: generated,
+		OnEvent: func(e runlog.Event) { w.relay(testEvent, slimEvent(e)) },
 	})
-	if run == nil {
-		return jobs.Errored, err
-	}
-	f.result(run) // which holds err too
-	status := statusOf(run.Interrupted, len(run.Errors) > 0, run.Counts())
-	if status == jobs.Passed && generated.Failed() { // as the command's exit code says
-		return jobs.Failed, generated.Diagnostics.Err()
-	}
-	return status, nil
+	return err
 }
 
-// statusOf returns the verdict on a run that has a report.
-func statusOf(interrupted, hasErrors bool, n results.Counts) jobs.Status {
-	switch {
-	case interrupted:
-		return jobs.Cancelled
-	case hasErrors || n.Failed > 0:
-		return jobs.Failed
+func (w *work) relay(kind string, e runlog.Event) {
+	if e.Test != nil || e.Step != nil {
+		w.job.Emit(jobs.NewEvent(kind, e))
 	}
-	return jobs.Passed
 }
 
-func (o order) authorOptions(f *feed) author.Options {
-	return author.Options{Options: explore.Options{URL: o.URL, OnEvent: f.explored}, OnRun: f.trial, OnTest: f.verified}
+func (w *work) authorOptions() author.Options {
+	secrets := secret.Of(w.settings)
+	o := author.Options{Options: explore.Options{URL: w.URL}}
+	o.OnEvent = func(e explore.Event) {
+		if e.Step != nil {
+			w.job.Emit(jobs.NewEvent(triedEvent, explore.Tried{Flow: secrets.Text(e.Step.Flow), Text: secrets.Text(e.Step.Text), OK: e.Step.OK}))
+		}
+	}
+	o.OnRun = func(e runlog.Event) {
+		w.record.Doing("Trying the steps")
+		if e = slimEvent(e); e.Test != nil {
+			e.Test.File = "" // a scratch file
+		}
+		if w.relay(trialEvent, e); e.Kind == runlog.TestDone && w.kind() == results.KindWrite {
+			w.record.Add(results.Found{Trials: []results.Test{*e.Test}})
+		}
+	}
+	return launch.Recorded(w.settings, w.record, o)
 }
 
 // explore does what `openqa run URL` does.
-func (o order) explore(ctx context.Context, f *feed) (jobs.Status, error) {
-	app, err := appserver.Start(ctx, o.settings) // once for both parts
+func (w *work) explore(ctx context.Context) error {
+	app, err := appserver.Start(ctx, w.settings) // once for both parts
 	if err != nil {
-		return jobs.Errored, err
+		return err
 	}
 	defer app.Stop()
-	found, err := author.Generate(ctx, o.settings, o.authorOptions(f))
+	found, err := author.Generate(ctx, w.settings, w.authorOptions())
+	if found != nil {
+		w.record.Spend(found.Usage)
+	}
 	if err != nil {
-		return jobs.Errored, err
+		return err
 	}
 	for _, file := range found.Files {
 		if file.Edited || file.Source != "" {
-			o.targets = append(o.targets, launch.Target{Path: file.Path})
-			o.specPaths = append(o.specPaths, filepath.Join(o.settings.Root, file.Path))
+			w.targets = append(w.targets, launch.Target{Path: file.Path})
+			w.specPaths = append(w.specPaths, filepath.Join(w.settings.Root, file.Path))
 		}
 	}
-	vars := maps.Clone(o.settings.Vars)
+	vars := maps.Clone(w.settings.Vars)
 	vars["BASE_URL"] = found.BaseURL
-	if o.settings, err = settings.Load(o.settings.Root, vars); err != nil {
-		return jobs.Errored, err
+	aimed, err := settings.Load(w.settings.Root, vars)
+	if err != nil {
+		return err
 	}
-	return o.run(ctx, f)
+	w.settings = aimed
+	return w.run(ctx)
 }
 
 // write does what `openqa write` does, short of saving.
-func (o order) write(ctx context.Context, f *feed) (jobs.Status, error) {
-	options := o.authorOptions(f)
+func (w *work) write(ctx context.Context) error {
+	options := w.authorOptions()
 	options.DryRun = true
-	written, err := author.Write(ctx, o.settings, o.Scenario, options)
-	if errors.Is(err, author.ErrNothingKept) && ctx.Err() == nil {
-		return jobs.Failed, err
-	} else if err != nil {
-		return jobs.Errored, err
+	written, err := author.Write(ctx, w.settings, w.Scenario, options)
+	if written != nil {
+		w.record.Spend(written.Usage)
+	}
+	if err != nil {
+		return err
 	}
 	for _, file := range written.Files {
-		f.job.Emit(jobs.NewEvent(draftEvent, draft{Path: file.Path, Text: file.Source}))
+		w.record.Add(results.Found{Draft: &results.Draft{Path: file.Path, Text: file.Source, Recordings: file.Recordings}})
 	}
-	f.job.Update(func(s *jobs.Summary) { s.Usage = written.Usage })
-	return jobs.Passed, nil
+	return nil
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
-	"github.com/openqa-go/openqa/internal/report/history"
 	"github.com/openqa-go/openqa/internal/run/selection"
 )
 
@@ -30,18 +29,18 @@ type choice struct {
 type goPackage struct {
 	dir        string // as `go test` takes it in the project's root
 	importPath string
-	shelf      int
+	folder     int
 	expected   []results.Test // its generated tests that must report; Status is set on those to be skipped
 	funcs      []string       // its test functions that are wanted
 	written    []goFunc       // its hand-written functions, wanted or not
 	partial    bool           // some hand-written function is not wanted
 }
 
-func (c *choice) count() (n int) {
+func (c *choice) expected() (tests []results.Test) {
 	for _, pkg := range c.packages {
-		n += len(pkg.expected)
+		tests = append(tests, pkg.expected...)
 	}
-	return n
+	return tests
 }
 
 func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, error) {
@@ -57,8 +56,8 @@ func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, erro
 	if c.selection, err = selection.Load(s); err != nil {
 		return nil, &UsageError{err}
 	}
-	if o.Failed {
-		if c.failures, err = failuresIn(ctx, s, o.FailedIn); err != nil {
+	if o.RerunOf != "" {
+		if c.failures, err = failuresIn(ctx, s, o.RerunOf); err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +86,7 @@ func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, erro
 		return nil, usageErrorf("there is no test at %s", o.Targets[i])
 	}
 	all := slices.SortedFunc(maps.Values(packages), func(a, b *goPackage) int { return cmp.Compare(a.dir, b.dir) })
-	assignShelves(all)
+	assignFolders(all)
 	chosen.packages = slices.DeleteFunc(all, func(pkg *goPackage) bool { return len(pkg.funcs) == 0 })
 	if len(chosen.packages) == 0 && !c.matched { // there may be more shards than tests
 		return nil, noTests(s, o)
@@ -130,43 +129,13 @@ func noTests(s *settings.Settings, o Options) error {
 	if s.Grep != "" {
 		filters = append(filters, "--grep "+s.Grep)
 	}
-	if o.Failed {
+	if o.RerunOf != "" {
 		filters = append(filters, "--failed")
 	}
 	if filters == nil {
 		return usageErrorf("there are no tests: write a *.spec.yaml file, or start with `openqa init`")
 	}
 	return usageErrorf("no test matches %s", strings.Join(filters, ", "))
-}
-
-// readFailures returns the failures of the run id, or of the last one if id is "".
-func readFailures(ctx context.Context, reportDir, id string) ([]history.TestID, error) {
-	if id == "" {
-		return history.LastFailures(ctx, reportDir)
-	}
-	db, err := history.OpenExisting(ctx, reportDir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = db.Close() }()
-	return db.Failures(ctx, id)
-}
-
-func failuresIn(ctx context.Context, s *settings.Settings, id string) (map[string][]string, error) {
-	failed, err := readFailures(ctx, s.ReportDir, id)
-	switch {
-	case errors.Is(err, history.ErrNoRuns):
-		return nil, usageErrorf("--failed: %w", err)
-	case err != nil:
-		return nil, err
-	case len(failed) == 0:
-		return nil, ErrNothingFailed
-	}
-	names := map[string][]string{}
-	for _, test := range failed {
-		names[test.File] = append(names[test.File], test.Name)
-	}
-	return names, nil
 }
 
 type chooser struct {

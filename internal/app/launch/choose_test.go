@@ -152,7 +152,7 @@ func TestChooseFailures(t *testing.T) {
 		if err := db.Record(t.Context(), &results.Run{ID: id, Tests: []results.Test{{File: c.file, Name: c.name, Status: results.Failed}}}); err != nil {
 			t.Fatal(err)
 		}
-		chosen, err := choose(t.Context(), here(), Options{Failed: true, FailedIn: id})
+		chosen, err := choose(t.Context(), here(), Options{RerunOf: id})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -17,20 +17,20 @@ import (
 // A batch is the packages of one `go test` command.
 type batch struct {
 	packages []*goPackage
-	shelf    int
+	folder   int
 	run      string // the -run pattern, if any
 }
 
-// batches puts the packages of a shelf into one command, except that a package
+// batches puts the packages of an output folder into one command, except that a package
 // that is wanted in part needs a -run of its own.
 func batches(packages []*goPackage) []batch {
 	var all []batch
 	for _, pkg := range packages {
-		own := batch{shelf: pkg.shelf}
+		own := batch{folder: pkg.folder}
 		if pkg.partial {
 			own.run = "^(" + strings.Join(pkg.funcs, "|") + ")$"
 		}
-		i := slices.IndexFunc(all, func(b batch) bool { return b.shelf == own.shelf && b.run == own.run })
+		i := slices.IndexFunc(all, func(b batch) bool { return b.folder == own.folder && b.run == own.run })
 		if i < 0 {
 			i, all = len(all), append(all, own)
 		}
@@ -42,7 +42,7 @@ func batches(packages []*goPackage) []batch {
 // goTest runs the chosen packages, and leaves what go said in e.verdicts.
 func (e *execution) goTest(ctx context.Context, env []string, scratch string) error {
 	s := e.settings
-	if err := tidyShelves(s); err != nil {
+	if err := tidyBinaries(s); err != nil {
 		return err
 	}
 	for _, b := range batches(e.chosen.packages) {
@@ -54,7 +54,7 @@ func (e *execution) goTest(ctx context.Context, env []string, scratch string) er
 			"-parallel=" + strconv.Itoa(s.Workers),
 			// One more than the workers, so that a package is ready when another ends.
 			"-p=" + strconv.Itoa(max(s.Workers+1, runtime.GOMAXPROCS(0))),
-			"-o", shelfDir(s, b.shelf) + string(filepath.Separator),
+			"-o", binaryDir(s, b.folder) + string(filepath.Separator),
 			"-run=" + b.run, // also overrules GOFLAGS
 		}
 		for _, pkg := range b.packages {

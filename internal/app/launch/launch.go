@@ -6,15 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"time"
 
 	"github.com/openqa-go/openqa/internal/author/appserver"
+	"github.com/openqa-go/openqa/internal/compile/generate"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
@@ -30,10 +28,11 @@ import (
 // the settings narrow it further. The callbacks may be nil; each is called
 // from one goroutine at a time, and never after Run returns.
 type Options struct {
-	Targets  []Target // none means every test
-	Failed   bool     // only the tests that failed in the last run
-	FailedIn string   // with Failed, the ID of the run to take instead of the last
-	ID       string   // of this run, from runlog.NewID; empty makes one
+	Targets []Target // none means every test
+	RerunOf string   // only the tests that failed in the run of this ID, or that it never got to
+
+	Record    *report.Recorder // of the run, already started; its owner calls End
+	Generated generate.Result  // if the tests were just generated; its errors fail the run
 
 	OnStart  func(Start)        // the tests are chosen, and are about to be built
 	OnEvent  func(runlog.Event) // a test binary has made progress
@@ -42,7 +41,6 @@ type Options struct {
 
 // Start describes a run that is starting.
 type Start struct {
-	RunID    string
 	BaseURLs []BaseURL
 	Tests    int // hand-written tests are not counted, since only running them tells their number
 }
@@ -58,11 +56,6 @@ func (e *UsageError) Unwrap() error { return e.Err }
 
 func usageErrorf(format string, args ...any) error { return &UsageError{fmt.Errorf(format, args...)} }
 
-// ErrNothingFailed is returned when Options.Failed finds no failure to rerun.
-var ErrNothingFailed = errors.New("no test failed in the last run")
-
-var runID = regexp.MustCompile(`^\w[\w-]*$`)
-
 // Run runs the tests that the manifest lists, and the hand-written ones that
 // use the runtime, and writes the reports. Failed tests are no error, and
 // neither is ending ctx, which gives an Interrupted run.
@@ -70,8 +63,12 @@ var runID = regexp.MustCompile(`^\w[\w-]*$`)
 // If the browser or the app cannot be started, Run returns that error and a
 // run in which every test has failed, so that no older report stands.
 func Run(ctx context.Context, s *settings.Settings, o Options) (*results.Run, error) {
-	started := time.Now()
 	o.fillCallbacks()
+	for _, d := range slices.Concat(o.Generated.Diagnostics, o.Generated.Unplanned) {
+		if d.Warning {
+			o.Record.Add(results.Found{Notes: []string{d.Error()}})
+		}
+	}
 	if err := s.Missing(); err != nil {
 		return nil, err
 	}
@@ -83,23 +80,18 @@ func Run(ctx context.Context, s *settings.Settings, o Options) (*results.Run, er
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, errors.New("the tests are run by Go, which is not on PATH: install it, and check with `openqa doctor`")
 	}
-	if o.ID != "" && !runID.MatchString(o.ID) {
-		return nil, usageErrorf("%q cannot be a run's ID, which names a folder", o.ID)
-	}
 	chosen, err := choose(ctx, s, o)
 	if err != nil {
 		return nil, err
 	}
-	e := &execution{settings: s, options: o, chosen: chosen, id: cmp.Or(o.ID, runlog.NewID()), verdicts: newVerdicts(), redact: secret.New(s.Secrets()).Text}
-	o.OnStart(Start{RunID: e.id, BaseURLs: e.baseURLs(), Tests: chosen.count()})
+	e := &execution{settings: s, options: o, chosen: chosen, id: o.Record.ID(), verdicts: newVerdicts(), redact: secret.Of(s).Text}
+	e.announce()
 
 	notReady := e.perform(ctx)
 	run, err := runlog.Collect(s, e.id)
 	if err != nil {
 		return nil, err
 	}
-	run.Started, run.DurationMS = started, time.Since(started).Milliseconds()
-	run.Model, run.Frozen, run.Shard = s.Model, s.Frozen, s.Shard
 	if ctx.Err() != nil {
 		run.Interrupted, notReady = true, nil
 	}
@@ -108,10 +100,11 @@ func Run(ctx context.Context, s *settings.Settings, o Options) (*results.Run, er
 	}
 	run.Errors = append(run.Errors, e.problems...)
 	reconcile(run, chosen.packages, e.verdicts, e.redact)
+	run.Errors = append(run.Errors, e.unreported(run)...)
 	if len(run.Tests) == 0 && run.OK() && s.Shard == "" {
 		return nil, noTests(s, o)
 	}
-	if err := report.Finish(ctx, s, run); err != nil {
+	if run, err = o.Record.Finish(ctx, run); err != nil {
 		o.OnNotice("warning: " + err.Error())
 	}
 	return run, notReady
@@ -170,7 +163,9 @@ func (e *execution) perform(ctx context.Context) error {
 	}
 	defer server.Stop()
 	if s.Server.Command != "" && !server.Started() {
-		e.options.OnNotice("Using the server that is already running")
+		const note = "Using the server that is already running"
+		e.options.Record.Add(results.Found{Notes: []string{note}})
+		e.options.OnNotice(note)
 	}
 
 	env := slices.Concat(s.Environ(), shared.Env(), []string{"OPENQA_RUN_ID=" + e.id, selection.ListVariable + "=" + list})
@@ -189,12 +184,17 @@ func (e *execution) perform(ctx context.Context) error {
 // follow passes the run's events on until stop is called, also after ctx has
 // ended, since interrupted tests still report.
 func (e *execution) follow(ctx context.Context) (stop func()) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	following, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_ = runlog.Tail(ctx, e.settings, e.id, func(event runlog.Event) { // Collect meets the same error
+		_ = runlog.Tail(following, e.settings, e.id, func(event runlog.Event) { // Collect meets the same error
 			e.noBrowser = e.noBrowser || event.Kind == runlog.NotReady
+			if event.Kind == runlog.Started {
+				e.options.Record.Doing("Running the tests")
+			} else if event.Kind == runlog.TestDone && ctx.Err() == nil {
+				e.options.Record.Count(event.Test.Status)
+			}
 			e.options.OnEvent(event)
 		})
 	}()
@@ -204,19 +204,29 @@ func (e *execution) follow(ctx context.Context) (stop func()) {
 	}
 }
 
-func (e *execution) baseURLs() []BaseURL {
-	var all []BaseURL
+// announce tells the record and the caller what is about to run.
+func (e *execution) announce() {
+	tests := e.chosen.expected()
+	start, first := Start{Tests: len(tests)}, ""
 	for _, specURL := range e.chosen.urls {
-		address, source, _ := e.settings.BaseURL(specURL) // the tests report a bad one
-		if source == e.settings.URLSource {
-			address, _, _ = e.settings.BaseURL("") // rather than each page below it
-		}
-		if parsed, err := url.Parse(address); err == nil {
-			address = parsed.Redacted()
-		}
-		if base := (BaseURL{e.redact(address), source}); address != "" && !slices.Contains(all, base) {
-			all = append(all, base)
+		address, source := runlog.BaseURL(e.settings, specURL)
+		if base := (BaseURL{address, source}); address != "" && !slices.Contains(start.BaseURLs, base) {
+			start.BaseURLs, first = append(start.BaseURLs, base), cmp.Or(first, address)
 		}
 	}
-	return all
+	e.options.Record.Expect(e.settings, first, tests)
+	e.options.Record.Doing("Building the tests")
+	e.options.OnStart(start)
+}
+
+// unreported returns the errors of generating that no test of run has failed
+// for, such as those of a shared file.
+func (e *execution) unreported(run *results.Run) (problems []string) {
+	for _, d := range e.options.Generated.Diagnostics {
+		failedFor := func(t results.Test) bool { return t.File == d.File && t.Status == results.Failed }
+		if !d.Warning && !slices.ContainsFunc(run.Tests, failedFor) {
+			problems = append(problems, e.redact(d.Error()))
+		}
+	}
+	return problems
 }

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/openqa-go/openqa/internal/core/plan"
@@ -81,13 +82,19 @@ type Flow struct {
 	Why      string   `json:"why,omitempty"`
 }
 
-// PutFlow adds flow, in place of any with its name.
-func (f *Found) PutFlow(flow Flow) {
-	if i := slices.IndexFunc(f.Flows, func(other Flow) bool { return other.Name == flow.Name }); i >= 0 {
-		f.Flows[i] = flow
-	} else {
-		f.Flows = append(f.Flows, flow)
+// With returns f and more together. A flow of more replaces its namesake.
+func (f Found) With(more Found) Found {
+	f.Notes, f.Flows = slices.Concat(f.Notes, more.Notes), slices.Clone(f.Flows)
+	f.PossibleBugs, f.Trials = slices.Concat(f.PossibleBugs, more.PossibleBugs), slices.Concat(f.Trials, more.Trials)
+	f.Draft = cmp.Or(more.Draft, f.Draft)
+	for _, flow := range more.Flows {
+		if i := slices.IndexFunc(f.Flows, func(other Flow) bool { return other.Name == flow.Name }); i >= 0 {
+			f.Flows[i] = flow
+		} else {
+			f.Flows = append(f.Flows, flow)
+		}
 	}
+	return f
 }
 
 // A Finding is a possible bug that exploring met.
@@ -97,12 +104,12 @@ type Finding struct {
 	URL        string    `json:"url,omitempty"`
 	Steps      []string  `json:"steps,omitempty"` // up to the one that failed
 	Problems   []Problem `json:"problems,omitempty"`
-	Screenshot string    `json:"screenshot,omitempty"` // a path from the report folder
+	Screenshot string    `json:"screenshot,omitempty" secret:"no"` // a path from the report folder
 }
 
 // A Draft is a spec that has not been saved, with what its lock file is to hold.
 type Draft struct {
-	Path       string      `json:"path"`
+	Path       string      `json:"path" secret:"no"`
 	Text       string      `json:"text"`
 	Recordings []Recording `json:"recordings,omitempty"`
 }
@@ -112,7 +119,7 @@ type Recording struct {
 	Scope       string    `json:"scope"`
 	Step        string    `json:"step"`
 	Occurrence  int       `json:"occurrence,omitempty"`
-	By          string    `json:"by"`
+	By          string    `json:"by" secret:"no"`
 	Interpreted bool      `json:"interpreted,omitempty"`
 	Plan        plan.Plan `json:"plan"`
 }

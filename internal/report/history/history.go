@@ -1,5 +1,5 @@
-// Package history keeps runs, tests, steps and heals in SQLite, and answers
-// questions about them. Several processes may use one database at once.
+// Package history keeps the records of runs, with their tests, steps and heals, in
+// SQLite, and answers questions about them. Several processes may use one database at once.
 package history
 
 import (

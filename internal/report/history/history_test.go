@@ -56,7 +56,7 @@ func nth(n int, fates map[string]string) *results.Run {
 
 func TestQueries(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "odd ?#% name")
-	if _, err := LastFailures(t.Context(), dir); !errors.Is(err, ErrNoRuns) {
+	if _, err := OpenExisting(t.Context(), dir); !errors.Is(err, ErrNoRuns) {
 		t.Fatalf("got %v, want ErrNoRuns", err)
 	}
 	db := open(t, dir)
@@ -82,7 +82,7 @@ func TestQueries(t *testing.T) {
 		rates = append(rates, run.PassRate())
 	}
 	same(t, rates, []float64{1, 2.0 / 3, 0.5, 0.75})
-	same(t, in.Flakiest, []FlakyTest{{TestID{"a", "flips"}, 4, 1, 0, 2}, {TestID{"a", "retry"}, 4, 0, 1, 0}})
+	same(t, in.Flakiest, []FlakyTest{{TestID{"a", "flips"}, 4, 1, 0, 2, 2}, {TestID{"a", "retry"}, 4, 0, 1, 0, 1}})
 	same(t, in.Slowest[1], SlowTest{TestID{"a", "steady"}, 4, 15, 24})
 	same(t, in.Heals, []HealBand{{From: 90, Healed: 1, Reverted: 1}, {From: 40, Refused: 1}})
 	same(t, in.Models, []ModelUsage{{"m", 1, results.Usage{Requests: 2, InputTokens: 30, OutputTokens: 4}}})
@@ -96,9 +96,33 @@ func TestQueries(t *testing.T) {
 	same(t, trails, map[TestID][]results.Status{{"a", broke}: {results.Passed, results.Failed}})
 
 	record(t, db, &results.Run{ID: "no tests", Started: time.Now(), Errors: []string{"no browser"}})
-	failures, err := LastFailures(t.Context(), dir)
+	tested, err := db.Last(t.Context())
 	same(t, err, nil)
-	same(t, failures, []TestID{{"a", broke}})
+	same(t, tested, Summarize(last))
+}
+
+func TestTheReleasedHistoryOpensWhole(t *testing.T) {
+	dir := t.TempDir()
+	same(t, os.CopyFS(dir, os.DirFS("../../../cmd/openqa/testdata/released/project/reports")), nil)
+	old, err := sql.Open("sqlite", filepath.Join(dir, FileName))
+	same(t, err, nil)
+	// The other ways in which version 1 could end a run.
+	_, err = old.ExecContext(t.Context(), `INSERT INTO runs VALUES
+		('failed', 3, 0, '', '', '', 0, 0, '', 1, 1, 0, 0, 0, 0, 0, 0, 0),
+		('cancelled', 2, 0, '', '', '', 0, 1, '', 1, 1, 0, 0, 0, 0, 0, 0, 0),
+		('error', 1, 0, '', '', '', 0, 0, 'no browser', 0, 0, 0, 0, 0, 0, 0, 0, 0)`)
+	same(t, errors.Join(err, old.Close()), nil)
+
+	db := open(t, dir)
+	runs, err := db.Runs(t.Context(), -1)
+	same(t, err, nil)
+	var got []string
+	for _, run := range runs {
+		tests, err := db.Tests(t.Context(), run.ID)
+		same(t, err, nil)
+		got = append(got, fmt.Sprint(run.Kind, " ", run.State, " ", len(tests)))
+	}
+	same(t, got, []string{"run passed 4", "run passed 4", "run failed 0", "run cancelled 0", "run error 0"})
 }
 
 func TestRunsAtOnceAreAllKept(t *testing.T) {
@@ -122,7 +146,7 @@ func TestAKillLeavesNoHalfOfARun(t *testing.T) {
 	if dir := os.Getenv("HISTORY_TEST_VICTIM"); dir != "" {
 		_ = open(t, dir).write(t.Context(), func(tx *sql.Tx) error {
 			// The error outgrows SQLite's cache, so that pages reach the file.
-			same(t, insertRun(t.Context(), tx, &results.Run{ID: "half", Errors: []string{strings.Repeat("x", 4<<20)}}), nil)
+			same(t, putRun(t.Context(), tx, Run{ID: "half", Error: strings.Repeat("x", 4<<20)}), nil)
 			fmt.Println("writing")
 			_, err := os.Stdin.Read(make([]byte, 1))
 			return err

@@ -31,6 +31,9 @@ type FlakyTest struct {
 	Failed  int `json:"failed"`
 	Retried int `json:"retried"` // runs in which it passed only on a retry
 	Flips   int `json:"flips"`   // changes of verdict from one run to the next
+
+	// Unsteady is the runs in which it was retried or flipped. Their share of Runs ranks it.
+	Unsteady int `json:"unsteady"`
 }
 
 // A SlowTest is how long a test takes when it passes.
@@ -65,11 +68,11 @@ type ViaCount struct {
 }
 
 // withWindow starts a query with the last runs, as recent.
-const withWindow = "WITH recent AS (SELECT *" + newestRuns + ")"
+const withWindow = "WITH recent AS (SELECT * FROM runs WHERE " + endedSuite + newest + ")"
 
 // Insights looks at the last window runs.
 func (db *DB) Insights(ctx context.Context, window int) (in Insights, err error) {
-	if in.Trend, err = db.Runs(ctx, window); err != nil {
+	if in.Trend, err = db.runs(ctx, "WHERE "+endedSuite+newest, window); err != nil {
 		return in, err
 	}
 	slices.Reverse(in.Trend)
@@ -93,15 +96,16 @@ func (db *DB) Insights(ctx context.Context, window int) (in Insights, err error)
 
 func (db *DB) flakiest(ctx context.Context, window int) ([]FlakyTest, error) {
 	return query(ctx, db, func(t *FlakyTest) []any {
-		return []any{&t.File, &t.Name, &t.Runs, &t.Failed, &t.Retried, &t.Flips}
+		return []any{&t.File, &t.Name, &t.Runs, &t.Failed, &t.Retried, &t.Flips, &t.Unsteady}
 	}, withWindow+`, outcomes AS (
 			SELECT file, name, status,
 				(status = 'failed') != lag(status = 'failed') OVER (PARTITION BY file, name ORDER BY r.started_ms, r.id) AS flip
 			FROM recent r JOIN tests t ON t.run_id = r.id
 			WHERE status != 'skipped' AND NOT r.interrupted AND NOT (status = 'failed' AND blame = 'environment'))
-		SELECT file, name, count(*), sum(status = 'failed'), sum(status = 'flaky') AS retried, coalesce(sum(flip), 0) AS flips
+		SELECT file, name, count(*), sum(status = 'failed'), sum(status = 'flaky') AS retried, coalesce(sum(flip), 0) AS flips,
+			sum(status = 'flaky' OR flip IS 1) AS unsteady
 		FROM outcomes GROUP BY file, name HAVING retried > 0 OR flips >= 2
-		ORDER BY 1.0 * (2 * retried + flips) / count(*) DESC, file, name LIMIT ?`, window, topTests)
+		ORDER BY 1.0 * unsteady / count(*) DESC, file, name LIMIT ?`, window, topTests)
 }
 
 func (db *DB) slowest(ctx context.Context, window int) ([]SlowTest, error) {
@@ -119,10 +123,12 @@ func (db *DB) healBands(ctx context.Context, window int) ([]HealBand, error) {
 		GROUP BY band ORDER BY band DESC`, window)
 }
 
+// modelUsage also counts the scenarios that were written in the time of the window.
 func (db *DB) modelUsage(ctx context.Context, window int) ([]ModelUsage, error) {
 	return query(ctx, db, func(m *ModelUsage) []any {
 		return []any{&m.Model, &m.Runs, &m.Usage.Requests, &m.Usage.InputTokens, &m.Usage.CachedTokens, &m.Usage.OutputTokens, &m.Usage.CostUSD}
 	}, withWindow+`
 		SELECT model, count(*), sum(model_calls), sum(input_tokens), sum(cached_tokens), sum(output_tokens), sum(cost_usd)
-		FROM recent WHERE model_calls > 0 GROUP BY model ORDER BY 3 DESC, model`, window)
+		FROM runs WHERE model_calls > 0 AND (started_ms >= (SELECT min(started_ms) FROM recent) OR (SELECT count(*) FROM recent) < ?)
+		GROUP BY model ORDER BY 3 DESC, model`, window, window)
 }

@@ -3,16 +3,20 @@ package history
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/results"
 )
 
-// Record adds run in one transaction, in place of any run with its ID.
+// Record stores run with its tests in one transaction, in place of any run with its ID.
 func (db *DB) Record(ctx context.Context, run *results.Run) error {
 	err := db.write(ctx, func(tx *sql.Tx) error {
-		if err := insertRun(ctx, tx, run); err != nil {
+		if err := putRun(ctx, tx, Summarize(run)); err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, "DELETE FROM tests WHERE run_id = ?", run.ID); err != nil {
 			return err
 		}
 		w, err := newTestWriter(ctx, tx)
@@ -27,15 +31,25 @@ func (db *DB) Record(ctx context.Context, run *results.Run) error {
 	return nil
 }
 
-func insertRun(ctx context.Context, tx *sql.Tx, run *results.Run) error {
-	if _, err := tx.ExecContext(ctx, "DELETE FROM runs WHERE id = ?", run.ID); err != nil {
-		return err
+// Put stores how run stands, and leaves its tests as they are.
+func (db *DB) Put(ctx context.Context, run Run) error {
+	return db.write(ctx, func(tx *sql.Tx) error { return putRun(ctx, tx, run) })
+}
+
+// SetWebhook stores how the delivery of a run's outcome went.
+func (db *DB) SetWebhook(ctx context.Context, runID, outcome string) error {
+	_, err := db.sql.ExecContext(ctx, "UPDATE runs SET webhook = ? WHERE id = ?", outcome, runID)
+	return err
+}
+
+func putRun(ctx context.Context, tx *sql.Tx, run Run) error {
+	values := "(?" + strings.Repeat(", ?", len(run.fields())-1) + ")"
+	err := tx.QueryRowContext(ctx, "SELECT webhook FROM runs WHERE id = ?", run.ID).Scan(&run.Webhook)
+	if errors.Is(err, sql.ErrNoRows) {
+		_, err = tx.ExecContext(ctx, "INSERT INTO runs ("+runColumns+") VALUES "+values, run.fields()...)
+	} else if err == nil {
+		_, err = tx.ExecContext(ctx, "UPDATE runs SET ("+runColumns+") = "+values+" WHERE id = ?", append(run.fields(), run.ID)...)
 	}
-	n, u := run.Counts(), run.Usage
-	_, err := tx.ExecContext(ctx, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		run.ID, run.Started.UnixMilli(), run.DurationMS, run.BaseURL, run.Model, run.Shard, run.Frozen, run.Interrupted,
-		strings.Join(run.Errors, "\n"), n.Passed, n.Failed, n.Flaky, n.Skipped,
-		run.ModelCalls, u.InputTokens, u.CachedTokens, u.OutputTokens, u.CostUSD)
 	return err
 }
 

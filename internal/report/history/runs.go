@@ -1,33 +1,13 @@
 package history
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"time"
+	"maps"
+	"slices"
 
 	"github.com/openqa-go/openqa/internal/core/results"
 )
-
-// A Run is the summary of a recorded run.
-type Run struct {
-	ID          string    `json:"id"`
-	Started     time.Time `json:"started"`
-	DurationMS  int64     `json:"durationMs"`
-	BaseURL     string    `json:"baseUrl"`
-	Model       string    `json:"model"`
-	Shard       string    `json:"shard"`
-	Frozen      bool      `json:"frozen"`
-	Interrupted bool      `json:"interrupted"`
-	Error       string    `json:"error"` // failures that belong to no test
-	results.Counts
-	Usage results.Usage `json:"usage"`
-}
-
-// PassRate is the share, from 0 to 1, of the tests that ran which passed at
-// the first try. It is 0 when none ran.
-func (r Run) PassRate() float64 {
-	return float64(r.Passed) / float64(max(1, r.Passed+r.Failed+r.Flaky))
-}
 
 // A TestID names a test across runs.
 type TestID struct {
@@ -35,44 +15,49 @@ type TestID struct {
 	Name string `json:"name"`
 }
 
-// newestRuns ends a query of the runs table. Its parameter is how many.
-const newestRuns = " FROM runs ORDER BY started_ms DESC, id DESC LIMIT ?"
+// newest ends a query of the runs table. Its parameter is how many.
+const newest = " ORDER BY started_ms DESC, id DESC LIMIT ?"
+
+func (db *DB) runs(ctx context.Context, clauses string, args ...any) ([]Run, error) {
+	return query(ctx, db, (*Run).fields, "SELECT "+runColumns+" FROM runs "+clauses, args...)
+}
 
 // Runs returns the last limit runs, the newest first. A negative limit means all.
-func (db *DB) Runs(ctx context.Context, limit int) ([]Run, error) {
-	return query(ctx, db, func(r *Run) []any {
-		return []any{
-			&r.ID, (*unixMilli)(&r.Started), &r.DurationMS, &r.BaseURL, &r.Model, &r.Shard, &r.Frozen, &r.Interrupted, &r.Error,
-			&r.Passed, &r.Failed, &r.Flaky, &r.Skipped,
-			&r.Usage.Requests, &r.Usage.InputTokens, &r.Usage.CachedTokens, &r.Usage.OutputTokens, &r.Usage.CostUSD,
-		}
-	}, `SELECT id, started_ms, duration_ms, base_url, model, shard, frozen, interrupted, error, passed, failed, flaky, skipped,
-		model_calls, input_tokens, cached_tokens, output_tokens, cost_usd`+newestRuns, limit)
+func (db *DB) Runs(ctx context.Context, limit int) ([]Run, error) { return db.runs(ctx, newest, limit) }
+
+// Run returns the run id, or the zero Run if there is none.
+func (db *DB) Run(ctx context.Context, id string) (Run, error) {
+	found, err := db.runs(ctx, "WHERE id = ?", id)
+	if len(found) == 0 {
+		return Run{}, err
+	}
+	return found[0], err
 }
 
-// Failures returns the tests that failed in the run runID.
-func (db *DB) Failures(ctx context.Context, runID string) ([]TestID, error) {
-	return query(ctx, db, func(t *TestID) []any { return []any{&t.File, &t.Name} },
-		"SELECT file, name FROM tests WHERE run_id = ? AND status = 'failed' ORDER BY id", runID)
+// Last returns the last run that had tests or was killed, or ErrNoRuns.
+func (db *DB) Last(ctx context.Context) (Run, error) {
+	const hadTests, killed = "passed + failed + flaky + skipped + not_run > 0", "state = 'error' AND interrupted"
+	found, err := db.runs(ctx, "WHERE "+endedSuite+" AND ("+hadTests+" OR "+killed+")"+newest, 1)
+	if len(found) == 0 {
+		return Run{}, cmp.Or(err, ErrNoRuns)
+	}
+	return found[0], err
 }
 
-// LastFailures returns the tests that failed in the last run that had any
-// tests, or ErrNoRuns.
-func LastFailures(ctx context.Context, reportDir string) ([]TestID, error) {
-	db, err := OpenExisting(ctx, reportDir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = db.Close() }()
-	last, err := query(ctx, db, func(id *string) []any { return []any{id} },
-		"SELECT id FROM runs WHERE passed + failed + flaky + skipped > 0 ORDER BY started_ms DESC, id DESC LIMIT 1")
-	if err != nil {
-		return nil, err
-	}
-	if len(last) == 0 {
-		return nil, ErrNoRuns
-	}
-	return db.Failures(ctx, last[0])
+// endedSuite holds for the runs that have ended, other than a scenario's.
+const endedSuite = "state NOT IN ('queued', 'running') AND kind != 'write'"
+
+// Unended returns the IDs of the runs that are stored as queued or running.
+func (db *DB) Unended(ctx context.Context) ([]string, error) {
+	return query(ctx, db, func(id *string) []any { return []any{id} }, "SELECT id FROM runs WHERE state IN ('queued', 'running')")
+}
+
+// Tests returns the tests of a run, without their steps.
+func (db *DB) Tests(ctx context.Context, runID string) ([]results.Test, error) {
+	return query(ctx, db, func(t *results.Test) []any {
+		t.Steps = []results.Step{}
+		return []any{&t.File, &t.Line, &t.Name, &t.Status, &t.DurationMS, &t.Error}
+	}, "SELECT file, line, name, status, duration_ms, error FROM tests WHERE run_id = ? ORDER BY id", runID)
 }
 
 // Trails returns, for each test that failed or was flaky in run, how it ended
@@ -94,25 +79,12 @@ func (db *DB) Trails(ctx context.Context, run *results.Run, limit int) (map[Test
 	}
 	outcomes, err := query(ctx, db, func(o *outcome) []any { return []any{&o.File, &o.Name, &o.status} }, `
 		SELECT file, name, status
-		FROM (SELECT id, started_ms FROM runs WHERE started_ms < ?2 AND NOT interrupted ORDER BY started_ms DESC LIMIT ?3) r
+		FROM (SELECT id, started_ms FROM runs WHERE started_ms < ?2 AND NOT interrupted AND state IN ('passed', 'failed') AND kind != 'write' ORDER BY started_ms DESC LIMIT ?3) r
 		JOIN tests t ON t.run_id = r.id
-		WHERE status != 'skipped'
-			AND (file, name) IN (SELECT file, name FROM tests WHERE run_id = ?1 AND status IN ('failed', 'flaky'))
-		ORDER BY r.started_ms`, run.ID, run.Started.UnixMilli(), limit)
+		WHERE status != 'skipped' AND (file, name) IN (SELECT value ->> 'file', value ->> 'name' FROM json_each(?1))
+		ORDER BY r.started_ms`, asJSON[[]TestID]{new(slices.Collect(maps.Keys(trails)))}, run.Started.UnixMilli(), limit)
 	for _, o := range outcomes {
 		trails[o.TestID] = append(trails[o.TestID], o.status)
 	}
 	return trails, err
-}
-
-// unixMilli scans a column of milliseconds as a time.
-type unixMilli time.Time
-
-func (t *unixMilli) Scan(value any) error {
-	ms, ok := value.(int64)
-	if !ok {
-		return fmt.Errorf("%v is not a time", value)
-	}
-	*t = unixMilli(time.UnixMilli(ms))
-	return nil
 }

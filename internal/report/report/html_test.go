@@ -213,3 +213,14 @@ func BenchmarkFinish(b *testing.B) {
 		})
 	}
 }
+
+func TestSearchTakesPhrasesAndWholeTags(t *testing.T) {
+	s, run := project(t), sample()
+	run.Tests[1].Tags = []string{"smoke-extra"}
+	finish(t, s, run)
+	r := open(t, s.ReportDir, LatestHTML)
+	for query, want := range map[string]string{"@smoke": "Logs in", "@Smoke-Extra": "Empties the basket", `"orders an"`: "Orders an Aloe", `“a fern`: "Orders a Fern"} {
+		r.must(r.Locator("#search").Fill(query))
+		r.lists(want)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/openqa-go/openqa/internal/core/prose"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/report/history"
 )
 
@@ -18,8 +19,8 @@ func WriteInsights(w io.Writer, in history.Insights) error {
 	name := func(t history.TestID) string { return prose.Line(t.File, 80) + ": " + prose.Line(t.Name, 80) }
 
 	section(out, "Pass rate over the last "+prose.Count(len(in.Trend), "run"), "", in.Trend, trendRow)
-	section(out, "\nFlakiest tests", "RUNS\tFAILED\tRETRIED\tFLIPS\tTEST", in.Flakiest, func(t history.FlakyTest) string {
-		return fmt.Sprintf("%d\t%d\t%d\t%d\t%s", t.Runs, t.Failed, t.Retried, t.Flips, name(t.TestID))
+	section(out, "\nFlakiest tests", "RUNS\tUNSTEADY\tFAILED\tRETRIED\tFLIPS\tTEST", in.Flakiest, func(t history.FlakyTest) string {
+		return fmt.Sprintf("%d\t%d\t%d\t%d\t%d\t%s", t.Runs, t.Unsteady, t.Failed, t.Retried, t.Flips, name(t.TestID))
 	})
 	section(out, "\nSlowest tests", "MEAN\tLONGEST\tTEST", in.Slowest, func(t history.SlowTest) string {
 		return fmt.Sprintf("%s\t%s\t%s", prose.Duration(t.MeanMS), prose.Duration(t.MaxMS), name(t.TestID))
@@ -52,16 +53,19 @@ func section[T any](out *tabwriter.Writer, title, header string, items []T, row 
 
 func trendRow(r history.Run) string {
 	// Rounded down, so that only a run with no failure shows 100%.
-	percent := 100 * r.Passed / max(1, r.Passed+r.Failed+r.Flaky)
+	percent := 100 * r.Passed / max(1, r.Ran())
 	filled := percent * barWidth / 100
 	rate, tally := fmt.Sprintf("%3d%%", percent), Tally(r.Counts)
-	if r.Failed == 0 && (r.Interrupted || r.Error != "" || r.Passed+r.Flaky == 0) {
+	if r.Failed == 0 && (r.State != results.RunPassed || r.Ran() == 0) {
 		rate, filled = "   -", 0 // the tests that it has do not speak for it
 	}
 	if r.Interrupted {
 		tally += "; interrupted"
 	} else if r.Error != "" {
 		tally += "; errors outside the tests"
+	}
+	if r.PossibleBugs > 0 {
+		tally += "; " + prose.Count(r.PossibleBugs, "possible bug")
 	}
 	return fmt.Sprintf("%s\t%s%s\t%s\t%s\t%s", r.Started.Format("2006-01-02 15:04"),
 		strings.Repeat("█", filled), strings.Repeat("·", barWidth-filled), rate, prose.Duration(r.DurationMS), tally)

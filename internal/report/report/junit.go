@@ -139,6 +139,8 @@ func junitCaseOf(t *results.Test, reportDir string) junitCase {
 	case results.Passed:
 	case results.Skipped:
 		c.Skipped = problem(t.SkipReason, "", "")
+	case results.NotRun:
+		c.Skipped = problem("not run: the run was stopped first", "", "")
 	case results.Flaky:
 		for _, attempt := range t.Earlier {
 			flaky := problem(attempt.Error, "flaky", "")

@@ -49,6 +49,7 @@ func markdown(run *results.Run) []byte {
 		}
 		m.cause(run, g)
 	}
+	m.list("Possible bugs", bugLines(run))
 	m.list("Heals", healLines(run))
 	m.list("To review", reviewLines(run))
 	m.list("Skipped", skipLines(run))
@@ -93,12 +94,25 @@ func stepLine(step *results.Step) string {
 	return line
 }
 
+func bugLines(run *results.Run) (lines []string) {
+	for _, bug := range run.PossibleBugs {
+		line := fmt.Sprintf("**%s**: %s", inline(bug.Title), inline(bug.Detail))
+		if bug.URL != "" {
+			line += ", at " + code(bug.URL)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
 func healLines(run *results.Run) (lines []string) {
+	seen := map[string]bool{} // the rows of a test share its heals
 	for i := range run.Tests {
 		t := &run.Tests[i]
 		for step := range t.AllSteps() {
 			for _, h := range step.Heals {
-				if h.Outcome != results.Refused {
+				if change := place(t, step) + h.Original + h.Replacement + string(h.Outcome); h.Outcome != results.Refused && !seen[change] {
+					seen[change] = true
 					lines = append(lines, fmt.Sprintf("%s: %s → %s (%s, confidence %.2f)",
 						code(place(t, step)), inline(h.Original), inline(h.Replacement), inline(string(h.Outcome)), h.Confidence))
 				}

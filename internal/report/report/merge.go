@@ -109,7 +109,7 @@ func shardsUnder(start string) (shards []shard, err error) {
 // join returns the run that shards make up, without its tests. Its ID follows
 // from theirs, so that merging again replaces it in the history.
 func join(shards []shard) *results.Run {
-	run := &results.Run{Version: results.Version, Started: shards[0].Started, Frozen: true}
+	run := &results.Run{Version: results.Version, Request: shards[0].Request, Started: shards[0].Started, Frozen: true}
 	var ended time.Time
 	ids := sha256.New()
 	for _, sh := range shards {
@@ -122,12 +122,14 @@ func join(shards []shard) *results.Run {
 		}
 		run.BaseURL, run.Model = cmp.Or(run.BaseURL, sh.BaseURL), cmp.Or(run.Model, sh.Model)
 		run.Frozen, run.Interrupted = run.Frozen && sh.Frozen, run.Interrupted || sh.Interrupted
+		run.Notes = append(run.Notes, sh.Notes...)
 		run.ModelCalls += sh.ModelCalls
 		run.Usage.Add(sh.Usage)
 		for _, text := range sh.Errors {
 			run.Errors = append(run.Errors, fmt.Sprintf("shard %s: %s", sh.Shard, text))
 		}
 	}
+	run.Request.Title = "Merged shards"
 	run.ID = fmt.Sprintf("%s-merged-%x", run.Started.UTC().Format("20060102-150405"), ids.Sum(nil)[:3])
 	run.DurationMS = ended.Sub(run.Started).Milliseconds()
 	run.Errors = slices.Concat(missing(shards), overlap(shards), run.Errors)

@@ -27,6 +27,14 @@ import (
 // green run stand for such a `go test`, Last compiles the generated packages,
 // and fails the tests of those that are broken.
 func Last(ctx context.Context, s *settings.Settings) (*results.Run, error) {
+	if db, err := OpenHistory(ctx, s); err == nil { // without one, the reports and logs tell
+		defer func() { _ = db.Close() }()
+		if latest, err := Read(filepath.Join(s.ReportDir, LatestJSON)); err == nil && !latest.State.Ended() {
+			if stored, err := db.Run(ctx, latest.ID); err == nil && !stored.State.Ended() {
+				return nil, errors.New("a run is going on, and will write its own reports")
+			}
+		}
+	}
 	run, finished, err := lastOnRecord(s)
 	if err != nil && !errors.Is(err, runlog.ErrNoRun) {
 		return nil, err
@@ -86,7 +94,7 @@ func unbuilt(ctx context.Context, s *settings.Settings) (failed []results.Test) 
 		packages = append(packages, spec.Package)
 	}
 	slices.Sort(packages)
-	said, redact := compile(ctx, s, slices.Compact(packages)), secret.New(s.Secrets())
+	said, redact := compile(ctx, s, slices.Compact(packages)), secret.Of(s)
 	for _, spec := range manifest.Specs {
 		text := said[spec.Package]
 		if text == "" {

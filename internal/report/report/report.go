@@ -38,9 +38,10 @@ const (
 // trailLength is how many earlier results the HTML shows beside a failure.
 const trailLength = 10
 
-// Finish gives run's failures their causes, adds it to the history, writes its
-// reports and prunes old runs. It does as much of that as it can, also when
-// ctx has ended, and may be repeated for one run.
+// Finish ends a run that had no Recorder, such as a merge or a plain `go test`:
+// it gives the failures their causes, adds the run to the history, writes its
+// reports and prunes old runs. It does as much of that as it can, also when ctx
+// has ended, and may be repeated for one run.
 func Finish(ctx context.Context, s *settings.Settings, run *results.Run) error {
 	if run.ID == "" {
 		run.ID = runlog.NewID()
@@ -48,18 +49,60 @@ func Finish(ctx context.Context, s *settings.Settings, run *results.Run) error {
 	if err := checkID(run.ID); err != nil {
 		return err
 	}
+	explain(ctx, s, run, allReports)
+	_, err := publish(ctx, s, run, allReports)
+	return err
+}
+
+// A reportSet says which of a run's reports to write.
+type reportSet struct{ latest, own bool }
+
+var (
+	noReports  = reportSet{}
+	latestOnly = reportSet{latest: true}
+	ownOnly    = reportSet{own: true}
+	allReports = reportSet{latest: true, own: true}
+)
+
+// conclude gives run its final state.
+func conclude(run *results.Run) {
 	if run.Version = results.Version; run.Tests == nil {
 		run.Tests = []results.Test{}
 	}
+	for i := range run.Tests {
+		if run.Interrupted {
+			run.Tests[i].ExcuseIfStopped()
+		}
+	}
+	run.State = run.Verdict()
+}
+
+// explain concludes run, and gives its failures their causes.
+func explain(ctx context.Context, s *settings.Settings, run *results.Run, reports reportSet) {
+	conclude(run)
 	diagnose.Explain(run)
 	if wantsOpinions(ctx, s, run) {
-		// Should the process be killed while it waits, the reports must not be the previous run's.
-		_ = writeReports(s, run, nil)
+		// Should the process be killed while it waits, the results are out already.
+		_ = writeReports(s, run, nil, reports)
 		// An opinion is an extra: a model that fails leaves the rules' causes standing.
 		_ = consult(ctx, s, run)
 	}
-	trails, historyErr := record(context.WithoutCancel(ctx), s, run)
-	return errors.Join(prune(s, run.ID), writeReports(s, run, trails), addStepSummary(s, run), historyErr)
+}
+
+// publish writes run's reports, and then its record, so that whoever reads that
+// it has ended also finds them.
+func publish(ctx context.Context, s *settings.Settings, run *results.Run, reports reportSet) (written bool, err error) {
+	ctx = context.WithoutCancel(ctx)
+	if reports != noReports {
+		var earlier trails
+		_ = withHistory(ctx, s, func(ctx context.Context, db *history.DB) (err error) { // recording meets the same error
+			earlier, err = db.Trails(ctx, run, trailLength)
+			return err
+		})
+		writeErr := writeReports(s, run, earlier, reports)
+		written, err = writeErr == nil, errors.Join(writeErr, prune(s, run.ID), addStepSummary(s, run))
+	}
+	return written, errors.Join(err, withHistory(ctx, s, func(ctx context.Context, db *history.DB) error { return db.Record(ctx, run) }))
 }
 
 func checkID(id string) error {
@@ -92,19 +135,15 @@ func consult(ctx context.Context, s *settings.Settings, run *results.Run) error 
 
 type trails = map[history.TestID][]results.Status
 
-func record(ctx context.Context, s *settings.Settings, run *results.Run) (trails, error) {
+func withHistory(ctx context.Context, s *settings.Settings, use func(context.Context, *history.DB) error) error {
 	db, err := history.Open(ctx, s.ReportDir)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer func() { _ = db.Close() }()
-	if err := db.Record(ctx, run); err != nil {
-		return nil, err
-	}
-	return db.Trails(ctx, run, trailLength)
+	return errors.Join(use(ctx, db), db.Close())
 }
 
-func writeReports(s *settings.Settings, run *results.Run, earlier trails) error {
+func writeReports(s *settings.Settings, run *results.Run, earlier trails, reports reportSet) error {
 	latest := func(name string) string { return filepath.Join(s.ReportDir, name) }
 	own := func(name string) string { return filepath.Join(runlog.Dir(s, run.ID), name) }
 	page := sync.OnceValues(func() (*htmlPage, error) { return newHTMLPage(run, earlier, s.ReportDir) })
@@ -117,29 +156,33 @@ func writeReports(s *settings.Settings, run *results.Run, earlier trails) error 
 			return p.render(base), nil
 		}
 	}
+	asJSON := sync.OnceValues(func() ([]byte, error) { return encodeJSON(run) })
 	outputs := []struct {
+		wanted bool
+		path   string
 		render func() ([]byte, error)
-		paths  []string
 	}{
-		{func() ([]byte, error) { return encodeJSON(run) }, []string{latest(LatestJSON), own(RunJSON)}},
-		{func() ([]byte, error) { return junit(run, s.Root, s.ReportDir) }, []string{latest(JUnit)}},
-		{func() ([]byte, error) { return markdown(run), nil }, []string{latest(LatestMarkdown)}},
-		{html(""), []string{latest(LatestHTML)}},
-		{html("../../"), []string{own(RunHTML)}},
+		{reports.latest, latest(LatestJSON), asJSON},
+		{reports.latest, latest(JUnit), func() ([]byte, error) { return junit(run, s.Root, s.ReportDir) }},
+		{reports.latest, latest(LatestMarkdown), func() ([]byte, error) { return markdown(run), nil }},
+		{reports.latest, latest(LatestHTML), html("")},
+		{reports.own, own(RunJSON), asJSON},
+		{reports.own, own(RunHTML), html("../../")},
 	}
 	errs := make([]error, len(outputs))
 	var wg sync.WaitGroup
 	for i, out := range outputs {
+		if !out.wanted {
+			continue
+		}
 		wg.Go(func() {
 			data, err := out.render()
-			for _, path := range out.paths {
-				if err == nil {
-					err = atomicfile.Write(path, data, 0o644)
-				}
+			if err == nil {
+				err = atomicfile.Write(out.path, data, 0o644)
 			}
 			if errs[i] = err; err != nil {
 				// No report is better than the previous run's, which may be green.
-				_ = os.Remove(out.paths[0])
+				_ = os.Remove(out.path)
 			}
 		})
 	}

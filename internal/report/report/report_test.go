@@ -43,8 +43,8 @@ func TestFinishWritesEverythingEvenAfterCtrlC(t *testing.T) {
 	}
 	contains(t, read(t, s.ReportDir, JUnit), `<testsuites name="openqa" tests="8" failures="3" errors="0" skipped="1" time="8.400">`,
 		`type="VALIDATION_ERROR"`, "<flakyFailure", "[[ATTACHMENT|reports/"+shot+"]]", "(model-judged)")
-	if failures, err := history.LastFailures(t.Context(), s.ReportDir); len(failures) != 3 {
-		t.Errorf("got %v, %v", failures, err)
+	if stored := storedRun(t, s, "r1"); stored.Failed != 3 {
+		t.Errorf("the history has %+v", stored)
 	}
 }
 
@@ -52,7 +52,7 @@ func TestARunThatIsNotGreenNeverReadsAsGreen(t *testing.T) {
 	passed := []results.Test{testOf("a", results.Passed)}
 	for headline, run := range map[string]*results.Run{
 		"❌ The run failed":     {Tests: passed, Errors: []string{"did not build"}},
-		"❌ Interrupted":        {Tests: passed, Interrupted: true},
+		"❌ Cancelled":          {Tests: passed, Interrupted: true},
 		"❌ 1 of 1 test failed": {Tests: []results.Test{{Name: "with no status"}}},
 		"➖ No tests ran":       {},
 	} {
@@ -199,7 +199,7 @@ func TestLast(t *testing.T) {
 	logRun(t, s, "a", "generated/good", time.Hour)
 	expect("a", "1 test passed")
 
-	finish(t, s, &results.Run{ID: "a", Errors: []string{"a data race, which the log lacks"}})
+	finish(t, s, &results.Run{ID: "a", Tests: []results.Test{{Status: results.Passed}}, Errors: []string{"a data race, which the log lacks"}})
 	expect("a", "The run failed")
 	finish(t, s, &results.Run{ID: "never-built", Tests: []results.Test{{Status: results.Failed}}})
 	expect("never-built", "1 of 1 test failed")

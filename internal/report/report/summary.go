@@ -8,26 +8,67 @@ import (
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/report/diagnose"
+	"github.com/openqa-go/openqa/internal/report/history"
 )
 
-// Headline says in a few words how run ended. It says "passed" only of a run
+// Headline says in a few words how run stands.
+func Headline(run *results.Run) string { return HeadlineOf(history.Summarize(run)) }
+
+// HeadlineOf is Headline for a run's record. It says "passed" only of a run
 // that is OK and in which a test ran.
-func Headline(run *results.Run) string {
-	n := run.Counts()
-	ran := n.Passed + n.Flaky + n.Failed
-	switch {
-	case run.Interrupted:
-		return fmt.Sprintf("Interrupted, with %d of %s not passed", n.Failed, prose.Count(ran, "test"))
-	case n.Failed > 0:
-		return fmt.Sprintf("%d of %s failed", n.Failed, prose.Count(ran, "test"))
-	case len(run.Errors) > 0:
-		return "The run failed"
-	case ran == 0:
-		return "No tests ran"
-	case n.Flaky > 0:
-		return fmt.Sprintf("%s passed, %d only on a retry", prose.Count(ran, "test"), n.Flaky)
+func HeadlineOf(run history.Run) string {
+	if run.Kind == results.KindWrite {
+		return scenarioHeadlines[run.State]
 	}
-	return prose.Count(ran, "test") + " passed"
+	line := testsHeadline(run)
+	if run.PossibleBugs > 0 && run.State.Ended() {
+		line += "; " + prose.Count(run.PossibleBugs, "possible bug")
+	}
+	return line
+}
+
+const waiting = "Waiting for its turn"
+
+var scenarioHeadlines = map[results.State]string{
+	results.RunQueued: waiting, results.RunRunning: "Writing the test", results.RunCancelled: "Cancelled",
+	results.RunPassed: "The test is written, and it passes",
+	results.RunFailed: "The test could not be written", results.RunErrored: "The test could not be written",
+}
+
+func testsHeadline(run history.Run) string {
+	ran, all := prose.Count(run.Ran(), "test"), prose.Count(run.Total(), "test")
+	stopped := "Cancelled"
+	if run.State == results.RunErrored {
+		stopped = "Killed"
+	}
+	if run.NotRun > 0 {
+		stopped += ", with " + prose.Count(run.NotRun, "test") + " not run"
+	}
+	switch {
+	case run.State == results.RunQueued:
+		return waiting
+	case run.State == results.RunRunning && run.Total() > 0:
+		return fmt.Sprintf("Running: %d of %s done", run.Total()-run.NotRun, all)
+	case run.State == results.RunRunning && run.Kind == results.KindExplore:
+		return "Exploring"
+	case run.State == results.RunRunning:
+		return "The run has not ended"
+	case run.Interrupted && run.Failed > 0:
+		return fmt.Sprintf("%s failed; %s", prose.Count(run.Failed, "test"), strings.ToLower(stopped))
+	case run.Interrupted:
+		return stopped
+	case run.Failed > 0:
+		return fmt.Sprintf("%d of %s failed", run.Failed, ran)
+	case run.State == results.RunErrored:
+		return "No test could be run"
+	case run.State == results.RunFailed:
+		return "The run failed"
+	case run.Ran() == 0:
+		return "No tests ran"
+	case run.Flaky > 0:
+		return fmt.Sprintf("%s passed, %d only on a retry", ran, run.Flaky)
+	}
+	return ran + " passed"
 }
 
 // overall is the status that colours run as a whole.
@@ -35,7 +76,7 @@ func overall(run *results.Run) results.Status {
 	switch n := run.Counts(); {
 	case !run.OK():
 		return results.Failed
-	case n.Flaky > 0:
+	case n.Flaky > 0 || len(run.PossibleBugs) > 0:
 		return results.Flaky
 	case n.Passed == 0:
 		return results.Skipped
@@ -46,9 +87,9 @@ func overall(run *results.Run) results.Status {
 // Tally lists the counts that are not zero: "2 failed, 9 passed".
 func Tally(n results.Counts) string {
 	var parts []string
-	for i, count := range []int{n.Failed, n.Flaky, n.Passed, n.Skipped} {
+	for i, count := range []int{n.Failed, n.Flaky, n.Passed, n.Skipped, n.NotRun} {
 		if count > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", count, []string{"failed", "flaky", "passed", "skipped"}[i]))
+			parts = append(parts, fmt.Sprintf("%d %s", count, []string{"failed", "flaky", "passed", "skipped", "not run"}[i]))
 		}
 	}
 	if parts == nil {

@@ -30,7 +30,6 @@ type (
 		*results.Run
 		Headline string            `json:"headline"`
 		Status   results.Status    `json:"status"`
-		Counts   results.Counts    `json:"counts"`
 		Spent    string            `json:"spent"`
 		Blames   map[string]string `json:"blames"`
 		Groups   []diagnose.Group  `json:"groups,omitempty"`
@@ -59,7 +58,7 @@ type (
 
 func newRunView(run *results.Run, earlier trails, reportDir string) runView {
 	v := runView{
-		Run: run, Headline: Headline(run), Status: overall(run), Counts: run.Counts(), Spent: usageLine(run.ModelCalls, run.Usage),
+		Run: run, Headline: Headline(run), Status: overall(run), Spent: usageLine(run.ModelCalls, run.Usage),
 		Blames: blameLabels, Groups: diagnose.Groups(run), Tests: make([]testView, len(run.Tests)),
 	}
 	v.Pictures = failurePictures(run, v.Groups, reportDir)
@@ -142,18 +141,26 @@ func failurePictures(run *results.Run, groups []diagnose.Group, reportDir string
 	for _, g := range groups {
 		firsts, others = append(firsts, g.Tests[0]), append(others, g.Tests[1:]...)
 	}
-	left := pictureBudget
+	var paths []string
 	for _, i := range append(firsts, others...) {
-		step := failedStep(&run.Tests[i])
-		if step == nil || step.Screenshot == "" || pictures[step.Screenshot] != "" {
+		if step := failedStep(&run.Tests[i]); step != nil {
+			paths = append(paths, step.Screenshot)
+		}
+	}
+	for _, bug := range run.PossibleBugs {
+		paths = append(paths, bug.Screenshot)
+	}
+	left := pictureBudget
+	for _, path := range paths {
+		if path == "" || pictures[path] != "" {
 			continue
 		}
-		data, err := root.ReadFile(filepath.FromSlash(step.Screenshot))
+		data, err := root.ReadFile(filepath.FromSlash(path))
 		if left -= len(data); left < 0 {
 			break
 		}
 		if kind := http.DetectContentType(data); err == nil && strings.HasPrefix(kind, "image/") {
-			pictures[step.Screenshot] = "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data)
+			pictures[path] = "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data)
 		}
 	}
 	return pictures

@@ -5,14 +5,12 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
-	"time"
 )
 
-// kept is how many ended jobs stay in memory.
-const kept = 50
+// kept is how many ended jobs stay in memory, for watchers that lag behind.
+const kept = 10
 
 // The reasons for which Add refuses a job.
 var (
@@ -20,124 +18,89 @@ var (
 	ErrClosed = errors.New("the dashboard is stopping")
 )
 
-// Work does a job, and returns how it ended. It stops soon after ctx ends.
-type Work func(ctx context.Context, job *Job) (Status, error)
+// Work does a job, and returns its last event. It stops soon after ctx ends.
+// If the job is cancelled while it waits, ctx has ended from the start.
+type Work func(ctx context.Context) Event
 
 // A Queue runs its jobs in order. It is safe for concurrent use.
 type Queue struct {
 	bound  int
 	worker sync.WaitGroup
 
-	mu      sync.Mutex
-	all     []*Job // oldest first
-	waiting []*Job
-	busy    bool
-	closed  bool
+	mu     sync.Mutex
+	open   []*Job // the running one, and then those that wait
+	ended  []*Job
+	closed bool
 }
 
 // NewQueue returns a queue in which bound jobs can wait behind the running one.
 func NewQueue(bound int) *Queue { return &Queue{bound: bound} }
 
-// Add queues work. Of summary, it sets Status and Started.
-func (q *Queue) Add(summary Summary, work Work) (*Job, error) {
+// Add queues the work that prepare returns, which is called only if there is room.
+func (q *Queue) Add(prepare func(*Job) (id string, work Work)) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	switch {
 	case q.closed:
-		return nil, ErrClosed
-	case q.busy && len(q.waiting) >= q.bound:
-		return nil, ErrFull
+		return ErrClosed
+	case len(q.open) > q.bound:
+		return ErrFull
 	}
-	job := &Job{work: work, summary: summary, changed: make(chan struct{}), done: make(chan struct{})}
+	job := &Job{changed: make(chan struct{})}
 	job.ctx, job.cancel = context.WithCancel(context.Background())
-	job.Update(func(s *Summary) { s.Status, s.Started = Queued, time.Now() })
-	if len(q.all) > kept+q.bound {
-		if i := slices.IndexFunc(q.all, func(j *Job) bool { return j.Summary().Status.Ended() }); i >= 0 {
-			q.all = slices.Delete(q.all, i, i+1)
-		}
+	job.id, job.work = prepare(job)
+	if q.open = append(q.open, job); len(q.open) == 1 {
+		q.start(job)
 	}
-	q.all = append(q.all, job)
-	if q.busy {
-		q.waiting = append(q.waiting, job)
-		return job, nil
-	}
-	q.busy = true
+	return nil
+}
+
+// start ends job and starts the next as one step, so that whoever sees the last
+// event also finds room in the queue.
+func (q *Queue) start(job *Job) {
 	q.worker.Go(func() {
-		for next := job; next != nil; {
-			status, err := perform(next)
-			next = q.advance(next, status, err)
+		last := job.work(job.ctx)
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if q.end(job, last); len(q.open) > 0 {
+			q.start(q.open[0])
 		}
 	})
-	return job, nil
 }
 
-func perform(job *Job) (status Status, err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // one job must not take the others with it
-			status, err = Errored, fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	job.Update(func(s *Summary) { s.Status, s.Started = Running, time.Now() })
-	status, err = job.work(job.ctx, job)
-	if job.ctx.Err() != nil && status == Errored {
-		return Cancelled, nil
-	}
-	return status, err
-}
-
-// advance ends a job and returns the next, as one step, so that whoever sees
-// the end also finds room in the queue.
-func (q *Queue) advance(job *Job, status Status, err error) (next *Job) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	job.end(status, err)
-	if q.busy = len(q.waiting) > 0; q.busy {
-		next, q.waiting = q.waiting[0], q.waiting[1:]
-	}
-	return next
+func (q *Queue) end(job *Job, last Event) {
+	job.cancel()
+	job.add(last, true)
+	q.open = slices.DeleteFunc(q.open, func(other *Job) bool { return other == job })
+	q.ended = append(q.ended[max(0, len(q.ended)-kept+1):], job)
 }
 
 // Find returns the job called id, or nil.
 func (q *Queue) Find(id string) *Job {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if i := slices.IndexFunc(q.all, func(j *Job) bool { return j.Summary().ID == id }); i >= 0 {
-		return q.all[i]
+	for _, job := range slices.Concat(q.open, q.ended) {
+		if job.id == id {
+			return job
+		}
 	}
 	return nil
-}
-
-// List returns the jobs that are in memory, the newest first.
-func (q *Queue) List() []Summary {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	list := make([]Summary, 0, len(q.all))
-	for _, job := range slices.Backward(q.all) {
-		list = append(list, job.Summary())
-	}
-	return list
 }
 
 // Cancel ends a job that waits, and tells one that runs to stop.
 func (q *Queue) Cancel(job *Job) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if i := slices.Index(q.waiting, job); i >= 0 {
-		q.waiting = slices.Delete(q.waiting, i, i+1)
-		job.end(Cancelled, nil)
+	if job.cancel(); slices.Index(q.open, job) > 0 {
+		q.end(job, job.work(job.ctx))
 	}
-	job.cancel()
 }
 
 // Close cancels every job, and returns when all have ended.
 func (q *Queue) Close() {
 	q.mu.Lock()
 	q.closed = true
-	for _, job := range q.waiting {
-		job.end(Cancelled, nil)
-	}
-	q.waiting = nil
-	for _, job := range q.all {
+	for _, job := range q.open {
 		job.cancel()
 	}
 	q.mu.Unlock()

@@ -10,50 +10,60 @@ import (
 
 func add(t *testing.T, q *Queue, id string, work Work) *Job {
 	t.Helper()
-	job, err := q.Add(Summary{ID: id}, work)
-	if err != nil {
+	if err := q.Add(func(*Job) (string, Work) { return id, work }); err != nil {
 		t.Fatal(err)
 	}
-	return job
+	return q.Find(id)
 }
 
-func untilCancelled(ctx context.Context, _ *Job) (Status, error) {
+// await returns the type of job's last event.
+func await(job *Job) string {
+	for {
+		events, last, more := job.Since(0)
+		if last {
+			return events[len(events)-1].Type
+		}
+		<-more
+	}
+}
+
+func untilCancelled(ctx context.Context) Event {
 	<-ctx.Done()
-	return Errored, ctx.Err()
+	return Event{Type: "cancelled"}
 }
 
-func TestJobsRunInOrderAndSurviveAPanic(t *testing.T) {
+func TestJobsRunInOrder(t *testing.T) {
 	q := NewQueue(3)
 	defer q.Close()
 	var order []string
-	note := func(_ context.Context, job *Job) (Status, error) {
-		order = append(order, job.Summary().ID)
-		return Passed, nil
+	noting := func(id string) *Job {
+		return add(t, q, id, func(context.Context) Event {
+			order = append(order, id)
+			return Event{Type: "done"}
+		})
 	}
-	first := add(t, q, "first", untilCancelled)
-	add(t, q, "a", note)
-	broken := add(t, q, "broken", func(context.Context, *Job) (Status, error) { panic("oops") })
-	last := add(t, q, "b", note)
-	if _, err := q.Add(Summary{}, note); !errors.Is(err, ErrFull) {
+	first, _, waiting, last := add(t, q, "first", untilCancelled), noting("a"), add(t, q, "waiting", untilCancelled), noting("b")
+	if err := q.Add(nil); !errors.Is(err, ErrFull) {
 		t.Errorf("one too many: %v", err)
 	}
+	q.Cancel(waiting)
+	await(waiting) // out of turn
 	q.Cancel(first)
-	<-last.Done()
-	if !slices.Equal(order, []string{"a", "b"}) || first.Summary().Status != Cancelled || broken.Summary().Status != Errored {
-		t.Errorf("ran %v, and ended with %+v", order, q.List())
+	if await(last) != "done" || await(first) != "cancelled" || !slices.Equal(order, []string{"a", "b"}) {
+		t.Errorf("ran %v", order)
 	}
 }
 
 func TestCloseCancelsEverything(t *testing.T) {
 	q := NewQueue(1)
-	all := []*Job{add(t, q, "running", untilCancelled), add(t, q, "waiting", nil)}
+	all := []*Job{add(t, q, "running", untilCancelled), add(t, q, "waiting", untilCancelled)}
 	q.Close()
 	for _, job := range all {
-		if events, last, _ := job.Since(0); !last || events[len(events)-1].Type != EndEvent || job.Summary().Status != Cancelled {
-			t.Errorf("%+v has the events %s", job.Summary(), events)
+		if events, last, _ := job.Since(0); !last || events[0].Type != "cancelled" {
+			t.Errorf("%s has the events %s", job.id, events)
 		}
 	}
-	if _, err := q.Add(Summary{}, nil); !errors.Is(err, ErrClosed) {
+	if err := q.Add(nil); !errors.Is(err, ErrClosed) {
 		t.Errorf("after Close: %v", err)
 	}
 }
@@ -62,9 +72,9 @@ func TestOldJobsAreForgotten(t *testing.T) {
 	q := NewQueue(0)
 	defer q.Close()
 	for i := range 2 * kept {
-		<-add(t, q, strconv.Itoa(i), func(context.Context, *Job) (Status, error) { return Passed, nil }).Done()
+		await(add(t, q, strconv.Itoa(i), func(context.Context) Event { return Event{} }))
 	}
-	if len(q.List()) > kept+1 || q.Find("0") != nil || q.Find(strconv.Itoa(2*kept-1)) == nil {
-		t.Errorf("%d jobs are kept", len(q.List()))
+	if q.Find(strconv.Itoa(kept-1)) != nil || q.Find(strconv.Itoa(kept)) == nil {
+		t.Errorf("%d jobs are kept", len(q.ended))
 	}
 }

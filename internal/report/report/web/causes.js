@@ -2,7 +2,7 @@
 import { button, byId, copyable, count, disclosure, duration, el, markPills, picture, run, statusIcon } from "./dom.js";
 import { candidateList, expectedAndActual, failedStep, part, place } from "./steps.js";
 
-/** @import { Cause, Group, Status, Test } from "./types" */
+/** @import { Cause, Finding, Group, Status, Test } from "./types" */
 
 const CAUSES_AT_ONCE = 20;
 const LINKED_TESTS = 4;
@@ -16,7 +16,7 @@ const BLAMES = {
 };
 
 /** @type {Status[]} */
-export const STATUSES = ["failed", "flaky", "passed", "skipped"];
+export const STATUSES = ["failed", "flaky", "not_run", "passed", "skipped"];
 
 /** @param {Cause} cause */
 export const blamePill = ({ blame }) => el("span", `pill blame ${BLAMES[blame]?.[0] ?? ""}`, run.blames[blame] ?? blame);
@@ -70,10 +70,17 @@ function causeCard(group, rank) {
   return disclosure("card cause", summary, () => causeBody(group), rank === 0);
 }
 
+/** @param {Finding} bug */
+function bugCard({ title, detail, url, steps, screenshot }) {
+  const facts = () => el("div", "stack", el("pre", "block", detail), url && part("At", el("p", "", url)), steps && part("Steps", el("pre", "block", steps.join("\n"))));
+  const summary = [el("span", "pill blame warn", "Possible bug"), el("span", "title", title)];
+  return disclosure("card cause", summary, () => [el("div", "split", facts(), screenshot && picture(screenshot, `The page at: ${title}`))], true);
+}
+
 export function drawCauses() {
   const section = byId("causes");
   const groups = run.groups ?? [];
-  section.hidden = !groups.length && !run.errors;
+  section.hidden = !groups.length && !run.errors && !run.possibleBugs;
   for (const text of run.errors ?? []) {
     const [first, ...rest] = text.trim().split("\n");
     const summary = [el("span", "pill blame fail", "Run"), el("span", "title", first)];
@@ -87,7 +94,7 @@ export function drawCauses() {
     more.textContent = `Show more causes (${groups.length - drawn} left)`;
     more.hidden = drawn >= groups.length;
   }
-  section.append(more);
+  section.append(more, ...(run.possibleBugs ?? []).map(bugCard));
   drawMore();
 }
 
@@ -112,10 +119,12 @@ export function drawHeader() {
   icon.ariaHidden = "true";
   byId("headline").prepend(icon);
   byId("verdict").textContent = verdict();
-  for (const status of STATUSES.filter((s) => run.counts[s])) {
+  for (const status of STATUSES) {
+    const n = run.tests.filter((test) => test.status === status).length;
+    if (!n) continue;
     const share = byId("meter").appendChild(el("span", status));
-    share.style.flexGrow = String(run.counts[status]);
-    share.title = `${run.counts[status]} ${status}`;
+    share.style.flexGrow = String(n);
+    share.title = `${n} ${status.replace("_", " ")}`;
   }
   const started = new Date(run.started);
   const facts = [

@@ -69,7 +69,7 @@ export function duration(ms) {
 export function statusIcon(status) {
   const node = el("span", `icon ${status}`);
   node.role = "img";
-  node.ariaLabel = node.title = status;
+  node.ariaLabel = node.title = status.replace("_", " ");
   return node;
 }
 

@@ -18,6 +18,7 @@ const FILTERS = [
   ["flaky", "Flaky", (t) => t.status === "flaky"],
   ["passed", "Passed", (t) => t.status === "passed"],
   ["skipped", "Skipped", (t) => t.status === "skipped"],
+  ["not_run", "Not run", (t) => t.status === "not_run"],
   ["healed", "Healed", (t) => t.marks?.includes("healed") ?? false],
   ["review", "To review", (t) => t.marks?.some((mark) => mark !== "healed") ?? false],
 ];
@@ -54,8 +55,19 @@ function ask(key, value) {
 /** @param {number} i */
 function haystack(i) {
   const t = run.tests[i];
-  haystacks[i] ??= [t.name, t.spec, t.file, t.error, t.cause?.summary, t.tags?.map((tag) => `@${tag}`), t.marks, t.steps.map((s) => s.text)].flat().join("\n").toLowerCase();
+  haystacks[i] ??= [t.name, t.spec, t.file, t.error, t.cause?.summary, t.tags, t.marks, t.steps.map((s) => s.text)].flat().join("\n").toLowerCase();
   return haystacks[i];
+}
+
+/**
+ * Reads a search: each word or "quoted phrase" must occur, and each @tag must be one of the test's.
+ * @param {string} query
+ * @returns {(i: number) => boolean}
+ */
+function searchFor(query) {
+  const terms = [...query.toLowerCase().matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)];
+  return (i) => terms.every(([term, phrase]) =>
+    /^@./.test(term) ? run.tests[i].tags?.some((tag) => `@${tag.toLowerCase()}` === term) : haystack(i).includes(phrase ?? term));
 }
 
 /**
@@ -81,6 +93,7 @@ function testBody(test) {
   const { cause } = test;
   return [
     test.status === "skipped" && el("p", "muted", `Skipped${test.skipReason ? `: ${test.skipReason}` : ""}`),
+    test.status === "not_run" && el("p", "muted", "Not run: the run was stopped before this test had a result."),
     test.noChecks && el("p", "notice warn", "This test has no checks: it passes whenever its actions can be carried out."),
     ...(test.warnings ?? []).map((text) => el("p", "notice warn", text)),
     cause && el("p", "", blamePill(cause), " ", el("strong", "", cause.summary), " ", trailOf(test)),
@@ -124,14 +137,14 @@ function drawList() {
   const params = asked();
   const [show, cause, query] = ["show", "cause", "q"].map((key) => params.get(key) ?? "");
   const [, , admits] = FILTERS.find(([key]) => key === show) ?? FILTERS[0];
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const found = searchFor(query);
   if (search.value !== query) search.value = query;
   order.value = Object.keys(ORDERS).find((key) => key === params.get("order")) ?? "";
   for (const chip of byId("filters").querySelectorAll("button")) chip.ariaPressed = String(!cause && chip.value === show);
 
   const before = ORDERS[order.value];
   matches = [...run.tests.keys()]
-    .filter((i) => admits(run.tests[i]) && (!cause || run.tests[i].cause?.key === cause) && words.every((word) => haystack(i).includes(word)))
+    .filter((i) => admits(run.tests[i]) && (!cause || run.tests[i].cause?.key === cause) && found(i))
     .sort((a, b) => before(run.tests[a], run.tests[b]));
   listed = 0;
   byId("tests").replaceChildren();

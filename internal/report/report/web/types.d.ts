@@ -1,6 +1,6 @@
 // The data in the page, as view.go writes it.
 
-export type Status = "passed" | "failed" | "flaky" | "skipped";
+export type Status = "passed" | "failed" | "flaky" | "skipped" | "not_run";
 
 export interface Run {
   id: string;
@@ -14,11 +14,19 @@ export interface Run {
   frozen?: boolean;
   errors?: string[];
   spent: string;
-  counts: Record<Status, number>;
+  possibleBugs?: Finding[];
   blames: Record<string, string>;
   groups?: Group[];
   pictures: Record<string, string>;
   tests: Test[];
+}
+
+export interface Finding {
+  title: string;
+  detail: string;
+  url?: string;
+  steps?: string[];
+  screenshot?: string;
 }
 
 export interface Group {

@@ -16,36 +16,36 @@ import (
 
 // go links a test anew on every run, unless -o names a folder in which its
 // binary is up to date. There go names a binary after its package's folder, so
-// packages whose folders are named alike need different folders: shelves.
+// packages whose folders are named alike need different output folders.
 
-// shelfLife is how long a binary is kept after its last use.
-const shelfLife = 7 * 24 * time.Hour
+// binaryLifetime is how long a binary is kept after its last use.
+const binaryLifetime = 7 * 24 * time.Hour
 
-func shelfDir(s *settings.Settings, shelf int) string {
-	return filepath.Join(s.StateDir, "bin", strconv.Itoa(shelf))
+func binaryDir(s *settings.Settings, folder int) string {
+	return filepath.Join(s.StateDir, "bin", strconv.Itoa(folder))
 }
 
 // majorVersion is a last element that go passes over when it names a binary.
 var majorVersion = regexp.MustCompile(`/v([2-9]|[1-9]\d+)$`)
 
-// assignShelves takes all of a project's packages, so that each keeps its
-// shelf whatever a run selects.
-func assignShelves(packages []*goPackage) {
+// assignFolders takes all of a project's packages, so that each keeps its
+// output folder whatever a run selects.
+func assignFolders(packages []*goPackage) {
 	taken := map[string]int{}
 	for _, pkg := range packages {
 		name := strings.ToLower(path.Base(majorVersion.ReplaceAllString(pkg.importPath, "")))
-		pkg.shelf = taken[name]
+		pkg.folder = taken[name]
 		taken[name]++
 	}
 }
 
-// tidyShelves hides the shelves from git, and removes the binaries that have long gone unused.
-func tidyShelves(s *settings.Settings) error {
-	dir := filepath.Dir(shelfDir(s, 0))
+// tidyBinaries hides the binaries from git, and removes those that have long gone unused.
+func tidyBinaries(s *settings.Settings) error {
+	dir := filepath.Dir(binaryDir(s, 0))
 	binaries, _ := fs.Glob(os.DirFS(dir), "*/*.test*") // the pattern is well formed
 	for _, name := range binaries {
 		binary := filepath.Join(dir, name)
-		if info, err := os.Stat(binary); err == nil && time.Since(info.ModTime()) > shelfLife {
+		if info, err := os.Stat(binary); err == nil && time.Since(info.ModTime()) > binaryLifetime {
 			_ = os.Remove(binary) // it only takes up room
 		}
 	}
