@@ -14,7 +14,10 @@ import (
 type test struct {
 	yamlspec.Test
 	broken string
+	hidden bool // by another test's `only`
 }
+
+const hiddenRow = "another row is marked only"
 
 // HasOnly reports whether spec marks a test or a row `only`.
 func HasOnly(spec *yamlspec.Spec) bool {
@@ -33,12 +36,13 @@ func (r *renderer) resolve() []test {
 			t.Only, t.Data = true, slices.Clone(t.Data)
 			for j, row := range t.Data {
 				if !row.Only {
-					t.Data[j].Skip = cmp.Or(row.Skip, "another row is marked only")
+					t.Data[j].Skip = cmp.Or(row.Skip, hiddenRow)
 				}
 			}
 		}
-		if r.Only != "" && !t.Only {
-			t.Skip = cmp.Or(t.Skip, "a test in "+r.Only+" is marked only")
+		hidden := r.Only != "" && !t.Only && t.Skip == ""
+		if hidden {
+			t.Skip = "a test in " + r.Only + " is marked only"
 		}
 		broken := cmp.Or(r.Broken, r.firstError(t.Steps, spec.BeforeAll, spec.BeforeEach, spec.AfterEach, spec.AfterAll))
 		for _, f := range spec.Fixtures {
@@ -46,7 +50,7 @@ func (r *renderer) resolve() []test {
 				broken = cmp.Or(broken, r.firstError(f.Setup, f.Teardown))
 			}
 		}
-		tests[i] = test{t, broken}
+		tests[i] = test{t, broken, hidden}
 	}
 	return tests
 }

@@ -21,10 +21,11 @@ type featureReader struct {
 	shared  *Shared
 	dialect *gherkin.Dialect
 	taken   map[string]int // how many tests have asked for each name
+	written *extent        // of the tests so far
 }
 
 func readFeature(file string, src []byte, shared *Shared) *draft {
-	r := featureReader{File: source.NewFile(file, src), shared: shared, taken: map[string]int{}}
+	r := featureReader{File: source.NewFile(file, src), shared: shared, taken: map[string]int{}, written: &extent{}}
 	r.draft = &draft{file: r.File}
 	feature := r.parse()
 	if feature == nil {
@@ -154,7 +155,7 @@ func (r featureReader) scenario(s *messages.Scenario, base test) {
 		r.outline(s, t)
 	case slices.Contains(r.dialect.ScenarioOutlineKeywords(), s.Keyword):
 		r.Errorf(t.Pos, "this outline has no Examples: add a table of them")
-	default:
+	case r.hasRoom(t, s, 1):
 		r.add(t, s, strings.NewReplacer())
 	}
 }

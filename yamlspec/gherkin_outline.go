@@ -10,6 +10,7 @@ import (
 	messages "github.com/cucumber/messages/go/v34"
 
 	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/core/yamldoc"
 )
 
 var (
@@ -27,11 +28,12 @@ var (
 // But where a cell gives words of the step itself (`I should <see or not>
 // "x"`), each row means something else, and becomes a test of its own.
 func (r featureReader) outline(s *messages.Scenario, base test) {
-	names := map[string]bool{}
+	names, tries := map[string]bool{}, map[[2]string]int{}
 	unique := func(name, label string) string {
-		for n, plain := 1, name; names[name]; n++ {
-			if name = fmt.Sprintf("%s (%s)", plain, label); n > 1 {
-				name = fmt.Sprintf("%s (%s %d)", plain, label, n)
+		for plain, key := name, [2]string{name, label}; names[name]; {
+			tries[key]++
+			if name = fmt.Sprintf("%s (%s)", plain, label); tries[key] > 1 {
+				name = fmt.Sprintf("%s (%s %d)", plain, label, tries[key])
 			}
 		}
 		names[name] = true
@@ -41,7 +43,7 @@ func (r featureReader) outline(s *messages.Scenario, base test) {
 		r.checkDescription(examples.Location, examples.Description, true)
 		t := r.tagged(base, examples.Tags)
 		columns, rows := r.examples(examples)
-		if len(rows) == 0 {
+		if len(rows) == 0 || !r.hasRoom(t, s, len(rows)) {
 			continue
 		}
 		r.checkMarks(s, columns)
@@ -66,6 +68,36 @@ func (r featureReader) outline(s *messages.Scenario, base test) {
 			r.add(one, s, fill)
 		}
 	}
+}
+
+// An extent is the size of some steps: their number, and their bytes of text.
+type extent struct{ steps, text int }
+
+// hasRoom reports whether the file is within its limits with s written out for
+// so many more rows. It is asked first, since writing them out is what costs.
+func (r featureReader) hasRoom(t test, s *messages.Scenario, rows int) bool {
+	full := func() bool { return r.written.steps > maxSteps || r.written.text > yamldoc.MaxText }
+	if full() {
+		return false
+	}
+	one := extent{steps: len(t.steps) + len(s.Steps)}
+	for _, step := range s.Steps {
+		one.text += len(step.Text)
+		if step.DocString != nil {
+			one.text += len(step.DocString.Content)
+		}
+		if step.DataTable != nil {
+			one.steps += len(step.DataTable.Rows)
+		}
+	}
+	r.written.steps += one.steps * rows
+	r.written.text += one.text * rows
+	if r.written.steps > maxSteps {
+		r.Errorf(t.Pos, "%s", tooManyRuns)
+	} else if full() {
+		r.Errorf(t.Pos, "with its examples written out, the file passes the limit of %d MiB: split it", yamldoc.MaxText>>20)
+	}
+	return !full()
 }
 
 func replacer(columns []string, value func(column string) string) *strings.Replacer {

@@ -10,7 +10,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/source"
 )
 
-// The limits of one file, once its groups are expanded.
+// The limits of one file, once its groups and its rows of data are expanded.
 const (
 	maxSteps      = 500_000
 	maxGroupDepth = 50
@@ -24,7 +24,8 @@ type linker struct {
 
 	used     map[Pos]bool // by the place of each fixture and group
 	reported map[Diagnostic]bool
-	steps    int
+	steps    int  // as they are written out
+	stepRuns int  // with a test's steps and hooks counted for each of its rows
 	runaway  bool // groups call each other without end, or past a limit
 }
 
@@ -46,7 +47,8 @@ func link(d *draft, shared *Shared) {
 			lines[t.Name] = t.Pos.Line
 		}
 		fixtures := l.use(t)
-		if t.Steps = l.expand(make([]Step, 0, len(t.steps)), t.steps, nil, nil); !l.runaway {
+		t.Steps = l.expand(make([]Step, 0, len(t.steps)), t.steps, nil, nil)
+		if l.countRuns(t); !l.runaway {
 			l.checkPlaceholders(t, fixtures)
 		}
 		spec.Tests = append(spec.Tests, t.Test)
@@ -66,6 +68,22 @@ func link(d *draft, shared *Shared) {
 		}
 	}
 }
+
+// countRuns adds the steps that t takes to those of the file.
+func (l *linker) countRuns(t *test) {
+	spec := &l.spec
+	each := len(spec.BeforeEach) + len(t.Steps) + len(spec.AfterEach)
+	for _, f := range spec.Fixtures {
+		if !f.Reuse && slices.Contains(t.Use, f.Name) {
+			each += len(f.Setup) + len(f.Teardown)
+		}
+	}
+	if l.stepRuns += each * max(len(t.Data), 1); l.stepRuns > maxSteps {
+		l.stop(t.Pos, "%s", tooManyRuns)
+	}
+}
+
+var tooManyRuns = fmt.Sprintf("with each test's steps and hooks counted for each of its rows, the file passes the limit of %d steps: split it", maxSteps)
 
 // fileOf returns the spec or shared file that pos is in.
 func (l *linker) fileOf(pos Pos) *source.File {

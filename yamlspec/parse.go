@@ -5,24 +5,15 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 )
 
 // IsSpec reports whether a file of this name holds tests.
-func IsSpec(name string) bool { return hasSuffix(name, ".spec.yaml", ".spec.yml", ".feature") }
+func IsSpec(name string) bool { return specpaths.IsSpec(name) }
 
 // IsShared reports whether a file of this name holds fixtures and groups for
 // the whole project.
-func IsShared(name string) bool { return hasSuffix(name, ".shared.yaml", ".shared.yml") }
-
-func hasSuffix(name string, suffixes ...string) bool {
-	name = strings.ToLower(name)
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(name, suffix) {
-			return true
-		}
-	}
-	return false
-}
+func IsShared(name string) bool { return specpaths.IsShared(name) }
 
 // Hash identifies the text of a file, whatever its line ends, byte order mark
 // and encoding.
@@ -34,7 +25,7 @@ func Hash(src []byte) string { return source.Hash(src) }
 // diagnostics hold an error.
 func Parse(file string, src []byte, shared *Shared) (*Spec, Diagnostics) {
 	read := readYAML
-	if hasSuffix(file, ".feature") {
+	if specpaths.IsFeature(file) {
 		read = readFeature
 	}
 	if shared == nil {

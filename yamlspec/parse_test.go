@@ -253,12 +253,21 @@ func TestLimits(t *testing.T) {
 		aliases += fmt.Sprintf("x-%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1)
 		groups += fmt.Sprintf("  g%d: {steps: [{do: g%d}, {do: g%[2]d}]}\n", i, i-1)
 	}
+	many := func(lines string) string { return strings.Repeat(lines, 2000) }
+	outline, examples := "Feature: A\nScenario Outline: B\n", "Examples:\n| a |\n"+many("| go on |\n")
 	for _, c := range []struct{ file, src, want string }{
 		{"a.spec.yaml", strings.Repeat("#", source.MaxSize+1), "limit of 16 MiB"},
 		{"a.spec.yaml", "tests: " + strings.Repeat("[", 200) + strings.Repeat("]", 200), "limit of 100 levels"},
 		{"a.spec.yaml", "tests: " + strings.Repeat("[", 11000), "limit of 100 levels"},
 		{"a.spec.yaml", aliases, "limit of 2000000 values"},
 		{"a.spec.yaml", groups, "limit of 500000 steps"},
+		{"a.spec.yaml", "tests:\n- name: A\n  steps:\n" + many("  - Click {{a}}\n") + "  data:\n" + many("  - {a: x}\n"), "a.spec.yaml:2:3: with each test's steps"},
+		{"a.spec.yaml", "hooks:\n  beforeEach:\n" + many("  - Reload\n") + "tests:\n- name: A\n  steps: [Reload]\n  data:\n" + many("  - {a: x}\n"), "limit of 500000 steps"},
+		{"a.feature", outline + many("When I <a>\n") + examples, "a.feature:2:1: with each test's steps"},
+		{"a.feature", outline + many("When I click \"<a>\"\n") + examples, "limit of 500000 steps"},
+		{"a.feature", outline + "When I <a>\n" + many("| x |\n") + examples, "limit of 500000 steps"},
+		{"a.feature", outline + "When I <a>\n```\n" + many(strings.Repeat("x", 50)+"\n") + "```\n" + examples, "limit of 64 MiB"},
+		{"a.feature", "Feature: A\nRule: B\nBackground:\n" + many("When I reload\n") + many("Scenario: C\nWhen I reload\n"), "limit of 500000 steps"},
 		{"a.spec.yaml", "name: Caf\xe9\n", "a.spec.yaml:1:10: byte 0xE9 is not UTF-8"},
 		{"a.spec.yaml", "name: a\x1b[31m\n", "control character U+001B"},
 		{"a.feature", "Feature: " + strings.Repeat("x", 70000), "limit of 64 KiB"},

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/compile/gomodule"
-	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/internal/model/provider"
 	"github.com/openqa-go/openqa/internal/page/browser"
 )
@@ -50,7 +50,7 @@ func checkGo(ctx context.Context, s *settings.Settings) browser.Check {
 }
 
 func checkProject(s *settings.Settings) browser.Check {
-	files, err := specfiles.Find(s)
+	files, err := specpaths.Find(s)
 	if err != nil {
 		return browser.Check{Name: "Project", Detail: err.Error(), Fix: "make the project's folders readable"}
 	}

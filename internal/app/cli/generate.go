@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/openqa-go/openqa/internal/compile/generate"
-	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 )
 
 func generateCommand() *cli.Command {
@@ -106,7 +106,7 @@ func watchSpecs(c *cli.Context, paths []string, then func(*settings.Settings, ge
 }
 
 func pathErrorCode(err error) error {
-	if _, ok := errors.AsType[*specfiles.PathError](err); ok {
+	if _, ok := errors.AsType[*specpaths.PathError](err); ok {
 		return withCode(exitUsage, err)
 	}
 	return err

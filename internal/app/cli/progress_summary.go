@@ -127,6 +127,11 @@ func (p *progress) warnings(run *results.Run) {
 			for _, warning := range step.Warnings {
 				lines = append(lines, place+": warning: "+warning)
 			}
+			for _, problem := range step.Problems {
+				if message, _, _ := strings.Cut(problem.Message, "\n"); problem.Serious() {
+					lines = append(lines, fmt.Sprintf("%s: warning: %s: %s", place, problem.Kind, message))
+				}
+			}
 			for _, heal := range step.Heals {
 				if heal.Outcome == results.Healed {
 					lines = append(lines, fmt.Sprintf("%s: healed: %s is now %s; review it with `openqa heal`", place, heal.Original, heal.Replacement))

@@ -12,9 +12,9 @@ import (
 
 	"github.com/openqa-go/openqa/internal/app/launch"
 	"github.com/openqa-go/openqa/internal/compile/generate"
-	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/internal/report/report"
 	"github.com/openqa-go/openqa/internal/run/prove"
 	"github.com/openqa-go/openqa/internal/run/runlog"
@@ -112,7 +112,7 @@ func specTargets(s *settings.Settings, args []string) (targets []launch.Target, 
 	if targets, specPaths, err = launch.Resolve(s, args); err != nil {
 		return nil, nil, withUsageCode(err)
 	}
-	files, err := specfiles.Find(s)
+	files, err := specpaths.Find(s)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/compile/gomodule"
-	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/run/selection"
@@ -103,15 +102,10 @@ func readManifest(s *settings.Settings, o Options) (*codegen.Manifest, error) {
 	} else if err != nil {
 		return nil, &UsageError{err}
 	}
-	files, err := specfiles.Find(s)
-	if err != nil {
+	unlisted, err := selection.Ungenerated(s)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	listed := map[string]bool{}
-	for _, spec := range manifest.Specs {
-		listed[spec.File] = true
-	}
-	unlisted := slices.DeleteFunc(files.Specs, func(file string) bool { return listed[file] })
 	if wanted := Narrow(o.Targets, unlisted); wanted != nil {
 		return nil, usageErrorf("%s has not been generated: run `openqa generate` first, or use `openqa run`", wanted[0].Path)
 	}

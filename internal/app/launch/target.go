@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 )
 
 // A Target names some tests.
@@ -25,7 +25,7 @@ func Resolve(s *settings.Settings, args []string) (targets []Target, specPaths [
 	if len(args) == 0 {
 		return nil, nil, nil
 	}
-	files, err := specfiles.Find(s)
+	files, err := specpaths.Find(s)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -13,10 +13,10 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/author/explore"
-	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/yamlspec"
 )
@@ -43,7 +43,7 @@ func (a *author) openStore(scratch string) error {
 	root := filepath.Join(scratch, "project")
 	a.store = recording.New(recording.Options{Root: root, TestsDir: root, StateDir: a.aside.StateDir, Frozen: a.aside.Frozen})
 	a.frozenStore = recording.New(recording.Options{Root: root, TestsDir: root, Frozen: true})
-	found, err := specfiles.Find(a.settings)
+	found, err := specpaths.Find(a.settings)
 	for _, file := range found.Shared {
 		if lock, _ := a.read(recording.LockPath(file)); lock != nil { // without it, the fixture says what it lacks
 			err = cmp.Or(err, atomicfile.Write(filepath.Join(root, recording.LockPath(file)), lock, 0o644))

@@ -72,7 +72,7 @@ type Repair struct {
 }
 
 // Run generates the project's tests. Faults in specs are in the Result. The
-// error is a *specfiles.PathError if one of Paths names no spec, and otherwise
+// error is a *specpaths.PathError if one of Paths names no spec, and otherwise
 // a fault of the machine.
 func Run(ctx context.Context, s *settings.Settings, opts Options) (Result, error) {
 	g, err := newGenerator(s, opts)
@@ -182,4 +182,17 @@ func each[T any](ctx context.Context, items []T, do func(T) error) error {
 		})
 	}
 	return group.Wait()
+}
+
+// untilStopped waits for work, which cannot be interrupted, or for the end of
+// ctx. Work that is left behind must touch no file, and nothing that outlives the pass.
+func untilStopped(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

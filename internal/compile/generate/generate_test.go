@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/internal/run/recording"
 )
 
@@ -150,7 +150,7 @@ func TestPaths(t *testing.T) {
 	p.equal("manifest", slices.Sorted(maps.Keys(p.manifest())), aSpec, bSpec)
 
 	_, err := Run(t.Context(), p.settings(), Options{Paths: []string{p.path("tests/nope.spec.yaml")}})
-	if _, ok := errors.AsType[*specfiles.PathError](err); !ok {
+	if _, ok := errors.AsType[*specpaths.PathError](err); !ok {
 		t.Errorf("got %v", err)
 	}
 }

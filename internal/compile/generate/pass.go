@@ -14,6 +14,7 @@ import (
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/compile/scaffold"
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -46,7 +47,8 @@ func (p *pass) run(ctx context.Context) error {
 	if err := p.list(); err != nil {
 		return err
 	}
-	if err := each(ctx, p.jobs, func(j *job) error { p.read(j); return nil }); err != nil {
+	readAll := func() error { return each(ctx, p.jobs, func(j *job) error { p.read(j); return nil }) }
+	if err := untilStopped(ctx, readAll); err != nil {
 		return err
 	}
 	specRemoved := p.remember()
@@ -79,7 +81,7 @@ func (p *pass) list() error {
 	}
 	p.result.Specs, err = project.Select(p.settings, p.opts.Paths)
 	p.project, p.dirs, p.result.Diagnostics = project, project.Dirs, project.Problems
-	if missing, ok := errors.AsType[*specfiles.PathError](err); err != nil && (!ok || !missing.NoMatch || !p.watching) {
+	if missing, ok := errors.AsType[*specpaths.PathError](err); err != nil && (!ok || !missing.NoMatch || !p.watching) {
 		return err
 	}
 	places := codegen.Places(project.Specs, p.testsDir)

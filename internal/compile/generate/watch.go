@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -28,12 +28,12 @@ func Watch(ctx context.Context, load func() (*settings.Settings, error), opts Op
 	if err != nil {
 		return err
 	}
-	files, err := specfiles.Find(s)
+	files, err := specpaths.Find(s)
 	if err != nil {
 		return err
 	}
 	if _, err := files.Select(s, opts.Paths); err != nil {
-		if missing, ok := errors.AsType[*specfiles.PathError](err); !ok || !missing.NoMatch {
+		if missing, ok := errors.AsType[*specpaths.PathError](err); !ok || !missing.NoMatch {
 			return err
 		}
 	}
@@ -117,7 +117,7 @@ func (w *watcher) watched() []string {
 // that pass must look at afresh.
 func (w *watcher) matters(path string) bool {
 	switch name := filepath.Base(path); {
-	case specfiles.IsScratch(name):
+	case specpaths.IsScratch(name):
 		return false
 	case name == "openqa.yaml" || name == ".env":
 		w.settingsChanged = true

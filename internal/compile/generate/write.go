@@ -42,7 +42,7 @@ func (p *pass) write(ctx context.Context) error {
 	if err := p.removeOrphans(p.outputDir, outputs); err != nil {
 		return err
 	}
-	if err := each(ctx, append(changed, others...), func(j *job) error { return p.writeOutput(j, only) }); err != nil {
+	if err := each(ctx, append(changed, others...), func(j *job) error { return p.writeOutput(ctx, j, only) }); err != nil {
 		return err
 	}
 	for _, j := range p.jobs {
@@ -61,7 +61,7 @@ func (p *pass) note(list *[]string, file string) {
 	*list = append(*list, file)
 }
 
-func (p *pass) writeOutput(j *job, only string) error {
+func (p *pass) writeOutput(ctx context.Context, j *job, only string) error {
 	old, err := os.ReadFile(p.path(j.output))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -78,7 +78,13 @@ func (p *pass) writeOutput(j *job, only string) error {
 		j.input = p.inputOf(j, spec, diagnostics)
 	}
 	j.input.Only = only
-	src, entry, err := codegen.Render(*j.input)
+	var src []byte
+	var entry codegen.ManifestSpec
+	input := *j.input
+	err = untilStopped(ctx, func() (err error) {
+		src, entry, err = codegen.Render(input)
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package gomodule
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,11 +61,8 @@ func TestEmbeddedRuntimeIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for file := range src.files {
-		if strings.HasSuffix(file, "_test.go") || strings.Contains(file, "testdata/") {
-			t.Errorf("embed.go takes %s, which no project needs", file)
-		}
-	}
+	needless := maps.Clone(src.files)
+	maps.DeleteFunc(needless, func(file string, _ []byte) bool { return !strings.Contains(file, "/") })
 	heavy := regexp.MustCompile(`anthropics|openai|genai|sqlite|jennifer|urfave|charm|x/tools`)
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		t.Setenv("GOOS", system)
@@ -82,7 +80,11 @@ func TestEmbeddedRuntimeIsCurrent(t *testing.T) {
 			if _, ok := src.files[strings.TrimPrefix(file, modulePath+"/")]; !ok {
 				t.Fatalf("no pattern in embed.go takes %s", file)
 			}
+			delete(needless, strings.TrimPrefix(file, modulePath+"/"))
 		}
+	}
+	for file := range needless {
+		t.Errorf("embed.go takes %s, which no test binary needs", file)
 	}
 }
 

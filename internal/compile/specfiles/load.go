@@ -1,3 +1,4 @@
+// Package specfiles loads a project's specs, with the shared files that they draw on.
 package specfiles
 
 import (
@@ -10,6 +11,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -17,7 +19,7 @@ import (
 // specs can draw on them. Names are from the root. Its own methods are safe for
 // concurrent use.
 type Project struct {
-	Files
+	specpaths.Files
 	Definitions   *yamlspec.Shared
 	SharedSources map[string][]byte    // those that could be read
 	Problems      yamlspec.Diagnostics // of the shared files; a spec that draws on a broken one gets an error too
@@ -32,7 +34,7 @@ func Open(s *settings.Settings) (*Project, error) {
 
 // OpenWith is Open for a caller that restricts which files may be read.
 func OpenWith(s *settings.Settings, read func(name string) ([]byte, error)) (*Project, error) {
-	files, err := Find(s)
+	files, err := specpaths.Find(s)
 	if err != nil {
 		return nil, err
 	}

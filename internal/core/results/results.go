@@ -60,27 +60,28 @@ type Run struct {
 
 // A Test is one test, or one data row of it.
 type Test struct {
-	File       string     `json:"file" secret:"no"` // from the project's root, with forward slashes
-	Line       int        `json:"line,omitempty"`
-	Spec       string     `json:"spec,omitempty"`                // the spec's name
-	Name       string     `json:"name"`                          // with the row's values filled in
-	Package    string     `json:"package,omitempty" secret:"no"` // the Go package's folder, from the project's root
-	GoTest     string     `json:"goTest,omitempty" secret:"no"`  // as testing.T.Name gives it
-	Tags       []string   `json:"tags,omitempty" secret:"no"`
-	Status     Status     `json:"status"`
-	Error      string     `json:"error"`
-	Unfinished Unfinished `json:"unfinished,omitempty"`
-	SkipReason string     `json:"skipReason,omitempty"`
-	Started    time.Time  `json:"started,omitzero"`
-	DurationMS int64      `json:"durationMs"`
-	NoChecks   bool       `json:"noChecks,omitempty"` // it ran to its end and checked nothing
-	Warnings   []string   `json:"warnings,omitempty"`
-	Steps      []Step     `json:"steps"`                       // of the last attempt, hooks and fixtures included
-	Earlier    []Attempt  `json:"earlier,omitempty"`           // the failed attempts before it
-	Trace      string     `json:"trace,omitempty" secret:"no"` // a path from the report folder
-	Video      string     `json:"video,omitempty" secret:"no"` // a path from the report folder
-	Cause      *Cause     `json:"cause,omitempty"`
-	Proof      *Proof     `json:"proof,omitempty"` // only from `openqa prove`
+	File        string     `json:"file" secret:"no"` // from the project's root, with forward slashes
+	Line        int        `json:"line,omitempty"`
+	Spec        string     `json:"spec,omitempty"`                // the spec's name
+	Name        string     `json:"name"`                          // with the row's values filled in
+	Package     string     `json:"package,omitempty" secret:"no"` // the Go package's folder, from the project's root
+	GoTest      string     `json:"goTest,omitempty" secret:"no"`  // as testing.T.Name gives it
+	Tags        []string   `json:"tags,omitempty" secret:"no"`
+	Status      Status     `json:"status"`
+	Error       string     `json:"error"`
+	Unfinished  Unfinished `json:"unfinished,omitempty"`
+	SkipReason  string     `json:"skipReason,omitempty"`
+	SkipUnasked bool       `json:"skipUnasked,omitempty"` // nobody asked to skip it: an `only` hid it, or it could not be built or verified
+	Started     time.Time  `json:"started,omitzero"`
+	DurationMS  int64      `json:"durationMs"`
+	NoChecks    bool       `json:"noChecks,omitempty"` // it ran to its end and checked nothing
+	Warnings    []string   `json:"warnings,omitempty"`
+	Steps       []Step     `json:"steps"`                       // of the last attempt, hooks and fixtures included
+	Earlier     []Attempt  `json:"earlier,omitempty"`           // the failed attempts before it
+	Trace       string     `json:"trace,omitempty" secret:"no"` // a path from the report folder
+	Video       string     `json:"video,omitempty" secret:"no"` // a path from the report folder
+	Cause       *Cause     `json:"cause,omitempty"`
+	Proof       *Proof     `json:"proof,omitempty"` // only from `openqa prove`
 }
 
 // Unfinished says why a failed test has no result of its own.

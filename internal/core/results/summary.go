@@ -1,9 +1,13 @@
 package results
 
 import (
+	"fmt"
 	"iter"
+	"net/http"
+	"slices"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
 )
 
 // Counts are the numbers of tests by how they ended.
@@ -39,6 +43,23 @@ func (r *Run) Counts() Counts {
 		}
 	}
 	return n
+}
+
+// NothingVerified returns the error of a run in which no test passed or failed
+// though some were meant to run, and otherwise "".
+func (r *Run) NothingVerified() string {
+	i := slices.IndexFunc(r.Tests, func(t Test) bool { return t.SkipUnasked })
+	if i < 0 || r.Counts().Ran() > 0 {
+		return ""
+	}
+	t := &r.Tests[i]
+	return fmt.Sprintf("no test passed or failed, so nothing was verified\n%s:%d: %q was skipped: %s", t.File, t.Line, t.Name, t.SkipReason)
+}
+
+// Serious reports whether p is an uncaught error or a fault of the server,
+// which is worth printing even if the test passes.
+func (p Problem) Serious() bool {
+	return p.Kind == testconfig.PageErrors || p.Status >= http.StatusInternalServerError
 }
 
 // OK reports whether r ran to its end with no failure, in a test or outside one.

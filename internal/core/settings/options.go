@@ -48,7 +48,7 @@ func (s *Settings) options() option.Table {
 		{Key: "workers", Variable: "OPENQA_WORKERS", Flag: "workers j", Value: option.Into(&s.Workers, count),
 			Help: "the `NUMBER` of tests that run at once"},
 		{Key: "strict", Variable: "OPENQA_STRICT", Flag: "strict", Value: option.Into(&s.Strict, flag),
-			Help: "treat warnings, and tests that verify nothing, as failures"},
+			Help: "fail a test that has no check, or one that could not be verified"},
 		{Key: "failOnFlaky", Variable: "OPENQA_FAIL_ON_FLAKY", Flag: "fail-on-flaky", Value: option.Into(&s.FailOnFlaky, flag),
 			Help: "fail a test that passed only on a retry"},
 

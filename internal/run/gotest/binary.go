@@ -5,6 +5,7 @@ package gotest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -29,6 +30,9 @@ import (
 type project struct {
 	*suite.Runner
 	dir string // the package's folder, from the root
+
+	tally       *tally
+	specsSought sync.Once
 }
 
 var (
@@ -68,7 +72,11 @@ func loadProject() (*project, error) {
 	if err := defeatCache(s, dir); err != nil {
 		return nil, err
 	}
-	options := suite.Options{RunID: cmp.Or(s.RunID, runlog.ProcessID()), OnEvent: announcePause}
+	ended := &tally{}
+	options := suite.Options{RunID: cmp.Or(s.RunID, runlog.ProcessID()), OnEvent: func(e runlog.Event) {
+		announcePause(e)
+		ended.note(e)
+	}}
 	if depth := os.Getenv(prove.Variable); depth != "" {
 		s, options.Study = prove.Settings(s), prove.Study(prove.Depth(depth))
 	}
@@ -79,7 +87,7 @@ func loadProject() (*project, error) {
 		}
 		return nil, err
 	}
-	p := &project{Runner: runner}
+	p := &project{Runner: runner, tally: ended}
 	p.dir = p.fromRoot(dir)
 	projects[key] = p
 	return p, nil
@@ -109,14 +117,19 @@ func defeatCache(s *settings.Settings, dir string) error {
 		}
 		module = filepath.Dir(module)
 	}
-	folder := s.StateDir
-	if rel, err := filepath.Rel(module, folder); err != nil || !filepath.IsLocal(rel) {
-		folder = filepath.Join(module, ".openqa", "state")
-	}
-	if err := atomicfile.Write(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o644); err != nil {
+	if err := atomicfile.Write(filepath.Join(s.StateDir, ".gitignore"), []byte("*\n"), 0o644); err != nil {
 		return err
 	}
-	path := filepath.Join(folder, "uncached")
+	// go goes by the spelling of a path, so a state folder outside the module is named by way of it.
+	resolved, err := filepath.EvalSymlinks(module)
+	if err != nil {
+		return err
+	}
+	fromModule, err := filepath.Rel(resolved, s.StateDir)
+	if err != nil {
+		return fmt.Errorf("the state folder must be on the same drive as the tests: %w", err)
+	}
+	path := strings.Join([]string{module, fromModule, "uncached"}, string(filepath.Separator))
 	if err := os.WriteFile(path, nil, 0o644); err != nil {
 		return err
 	}

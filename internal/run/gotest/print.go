@@ -11,7 +11,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/settings"
 )
 
-// maxProblems is how many of a page's problems are printed for one step.
+// maxProblems is how many of a page's minor problems are printed for one step.
 const maxProblems = 3
 
 // A printer tells a test's story to `go test`.
@@ -64,13 +64,18 @@ func (p printer) Step(step *results.Step) {
 	for _, warning := range step.Warnings {
 		p.tell(at + ": warning: " + warning)
 	}
-	for i, problem := range step.Problems {
-		if i == maxProblems {
-			p.tell(fmt.Sprintf("%s: warning: the report lists %d more problems of the page", at, len(step.Problems)-i))
-			break
+	minor := 0
+	for _, problem := range step.Problems {
+		if !problem.Serious() {
+			if minor++; minor > maxProblems {
+				continue
+			}
 		}
 		message, _, _ := strings.Cut(problem.Message, "\n")
 		p.tell(fmt.Sprintf("%s: warning: %s: %.300s", at, problem.Kind, message))
+	}
+	if minor > maxProblems {
+		p.tell(fmt.Sprintf("%s: warning: the report lists %d more problems of the page", at, minor-maxProblems))
 	}
 	for _, note := range step.Notes {
 		if note.Text != "" {
@@ -84,7 +89,7 @@ func (p printer) Done(test *results.Test) {
 	for _, warning := range test.Warnings {
 		p.tell("warning: " + warning)
 	}
-	if test.NoChecks {
+	if test.NoChecks && test.Status != results.Failed {
 		p.tell(fmt.Sprintf("%s:%d: warning: this test checks nothing", test.File, test.Line))
 	}
 	switch test.Status {

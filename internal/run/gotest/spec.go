@@ -15,9 +15,16 @@ import (
 func Run(t *testing.T, spec *suite.Spec) {
 	t.Helper()
 	p := load(t)
+	plainGoTest, generated := p.Settings().RunID == "", len(spec.Sources) > 0
+	if plainGoTest && generated {
+		p.specsSought.Do(func() { p.reportUngenerated(t) })
+	}
 	schedule := p.Schedule(spec, host{t, p})
 	if schedule.Empty() {
 		t.Skip("none of its tests is selected")
+	}
+	if plainGoTest {
+		p.failIfNothingVerified(t, spec)
 	}
 	parallel(t)
 	if baseURL := schedule.BaseURL(); baseURL != "" {

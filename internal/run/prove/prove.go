@@ -57,7 +57,7 @@ func Settings(s *settings.Settings) *settings.Settings {
 	c := *s
 	c.Model, c.Frozen, c.NoHeal, c.Rerecord, c.UpdateSnapshots = "", true, true, false, false
 	c.Screenshots, c.Trace, c.Video, c.PauseOnFailure = "none", false, false, false
-	c.Override.Retries = new(0)
+	c.Override.Retries, c.Strict = new(0), false
 	return &c
 }
 

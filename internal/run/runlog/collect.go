@@ -43,6 +43,9 @@ func Collect(s *settings.Settings, id string) (*results.Run, error) {
 	slices.SortStableFunc(run.Tests, func(a, b results.Test) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
+	if why := run.NothingVerified(); why != "" {
+		run.Errors = append(run.Errors, why)
+	}
 	return run, nil
 }
 

@@ -106,26 +106,15 @@ type listedTest struct {
 // manifestTests reads what it needs of the manifest itself, since test
 // binaries do not link the generator.
 func manifestTests(s *settings.Settings) ([]listedTest, error) {
-	type row struct{ Name, Skip string }
-	var manifest struct {
-		Specs []struct {
-			File, Name string
-			Tests      []struct {
-				Name, Skip string
-				Serial     *bool
-				Tags       []string
-				Rows       []row
-			}
-		}
-	}
-	if err := readJSON(filepath.Join(s.OutputDir, "manifest.json"), &manifest); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	manifest, err := readManifest(s)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var tests []listedTest
 	for _, spec := range manifest.Specs {
 		for _, t := range spec.Tests {
 			if len(t.Rows) == 0 {
-				t.Rows = []row{{Name: t.Name}}
+				t.Rows = []manifestRow{{Name: t.Name}}
 			}
 			serial := *cmp.Or(s.Override.Serial, t.Serial, s.Config.Serial, new(false))
 			for _, r := range t.Rows {

@@ -28,9 +28,10 @@ const Grace = 3 * time.Second
 
 // A verdict is how an attempt went. The zero value is a pass.
 type verdict struct {
-	failure string // the first
-	final   bool   // a retry cannot help
-	skip    string // why it proves nothing
+	failure    string // the first
+	final      bool   // a retry cannot help
+	skip       string // why it proves nothing
+	unverified bool   // a step could not be verified
 }
 
 func (v verdict) status() results.Status {
@@ -256,7 +257,7 @@ func (a *attempt) account(ctx context.Context, step results.Step) {
 		if s.Strict || s.Frozen {
 			a.fail(place + ": could not be verified, which fails a strict or frozen run: " + step.Unverified)
 		}
-		a.skip = cmp.Or(a.skip, place+": could not be verified: "+step.Unverified)
+		a.skip, a.unverified = cmp.Or(a.skip, place+": could not be verified: "+step.Unverified), true
 	case step.Status == results.Skipped && a.stopped: // by inline Go
 	case step.Status != results.Passed || step.Failure != nil:
 		step.Status, step.Failure = results.Failed, a.explain(ctx, step.Failure)

@@ -120,7 +120,7 @@ func (m *Manual) End(ctx context.Context, own results.Status, why string) *resul
 			v.fail(a.failure)
 		}
 		if v.skip == "" {
-			v.skip = a.skip
+			v.skip, v.unverified = a.skip, a.unverified
 		}
 	}
 	for _, a := range slices.Backward(m.attempts) {
@@ -133,6 +133,6 @@ func (m *Manual) End(ctx context.Context, own results.Status, why string) *resul
 			v.fail(a.failure)
 		}
 	}
-	m.rec.conclude(v.status(), v.why())
+	m.rec.concludeWith(v)
 	return m.rec.done()
 }

@@ -79,12 +79,17 @@ func (rec *record) newFolder() string {
 
 // conclude sets the status, with the error or the reason for a skip.
 func (rec *record) conclude(status results.Status, why string) {
-	rec.Status, rec.Error, rec.SkipReason = status, "", ""
+	rec.Status, rec.Error, rec.SkipReason, rec.SkipUnasked = status, "", "", false
 	if status == results.Skipped {
 		rec.SkipReason = why
 	} else {
 		rec.Error = why
 	}
+}
+
+func (rec *record) concludeWith(v verdict) {
+	rec.conclude(v.status(), v.why())
+	rec.SkipUnasked = rec.Status == results.Skipped && v.unverified
 }
 
 // done logs the result and returns it. A result that cannot be saved is a failure.

@@ -141,6 +141,11 @@ func (s *Schedule) stale() error {
 
 func (c *testCase) skip() string { return cmp.Or(c.Skip, c.row.Skip) }
 
+// markedSkip reports whether the spec itself asks to skip c.
+func (c *testCase) markedSkip() bool {
+	return c.Skip != "" && !c.Hidden || c.row.Skip != "" && !c.row.Hidden
+}
+
 // config returns the options in force for test.
 func (s *Schedule) config(test *Test) testconfig.Config {
 	cfg := testconfig.Default().With(s.settings.Config).With(s.spec.Config).With(test.Config).With(s.settings.Override)

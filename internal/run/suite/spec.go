@@ -48,6 +48,7 @@ type Test struct {
 	Use    []string // names of Fixtures
 	Slow   bool     // three times the timeouts
 	Skip   string   // the reason not to run it
+	Hidden bool     // Skip is there because another test is marked `only`
 	Only   bool     // marked `only`, which a frozen run refuses
 	Broken string   // why its inline Go does not compile: it is skipped, or fails in a frozen run
 	Config testconfig.Config
@@ -59,6 +60,7 @@ type Test struct {
 type Row struct {
 	Values map[string]string
 	Skip   string // the reason not to run this row
+	Hidden bool   // Skip is there because another row is marked `only`
 }
 
 // A Step sets one of Text, Verify, Action, Tool, Go and Judge.

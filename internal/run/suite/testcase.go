@@ -59,6 +59,7 @@ func (s *Schedule) fixtures(test *Test) ([]*Fixture, error) {
 func (s *Schedule) runCase(ctx context.Context, c *testCase, rec *record, blocked error) {
 	if status, why := s.foregone(c); status != "" {
 		rec.conclude(status, why)
+		rec.SkipUnasked = status == results.Skipped && !c.markedSkip()
 		return
 	}
 	if ctx.Err() != nil {
@@ -70,7 +71,7 @@ func (s *Schedule) runCase(ctx context.Context, c *testCase, rec *record, blocke
 	}
 	rec.start()
 	if v := s.runBeforeAll(ctx, rec); v.status() != results.Passed {
-		rec.conclude(v.status(), v.why())
+		rec.concludeWith(v)
 		return
 	}
 	for retries := deref(s.config(c.Test).Retries); ; retries-- {
@@ -86,7 +87,7 @@ func (s *Schedule) runCase(ctx context.Context, c *testCase, rec *record, blocke
 }
 
 func (s *Schedule) concludeCase(rec *record, v verdict) {
-	rec.conclude(v.status(), v.why())
+	rec.concludeWith(v)
 	switch {
 	case v.status() == results.Skipped && len(rec.Earlier) > 0:
 		// A retry that proves nothing cannot undo a failure.
@@ -95,7 +96,9 @@ func (s *Schedule) concludeCase(rec *record, v verdict) {
 		rec.NoChecks = !slices.ContainsFunc(rec.Steps, func(step results.Step) bool {
 			return (step.Phase == "" || step.Phase == afterEach) && (step.Checks > 0 || step.Via == results.ViaGo)
 		})
-		if len(rec.Earlier) > 0 {
+		if rec.NoChecks && s.settings.Strict {
+			rec.conclude(results.Failed, at(rec.File, rec.Line)+": this test checks nothing, which fails a strict run: add a step that says what should be seen")
+		} else if len(rec.Earlier) > 0 {
 			rec.Status = results.Flaky
 		}
 	}

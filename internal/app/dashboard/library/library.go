@@ -19,6 +19,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -108,9 +109,9 @@ func (l *Library) checkNew(name string) error {
 	s := l.settings
 	hidden := strings.Contains("/"+name, "/.") || slices.Contains(strings.Split(name, "/"), "node_modules")
 	abs := filepath.Join(s.Root, name)
-	within := func(dir string) bool { return specfiles.Within(dir, abs) }
+	within := func(dir string) bool { return specpaths.Within(dir, abs) }
 	switch {
-	case !yamlspec.IsSpec(name) || specfiles.IsScratch(path.Base(name)):
+	case !yamlspec.IsSpec(name) || specpaths.IsScratch(path.Base(name)):
 		return fmt.Errorf("%q %w: its name must end in .spec.yaml, .spec.yml or .feature", name, ErrBadName)
 	case !fs.ValidPath(name) || !filepath.IsLocal(name) || strings.ContainsAny(name, "\\\x00") || hidden || s.Excluded(name),
 		!within(s.TestsDir) || slices.ContainsFunc([]string{s.OutputDir, s.ReportDir, s.StateDir}, within):
@@ -146,7 +147,7 @@ func (l *Library) locate(name string) (string, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	target := filepath.Join(dir, rest)
 	base := filepath.Base(target)
-	if err != nil || !specfiles.Within(l.root, target) || !yamlspec.IsSpec(base) && !yamlspec.IsShared(base) {
+	if err != nil || !specpaths.Within(l.root, target) || !yamlspec.IsSpec(base) && !yamlspec.IsShared(base) {
 		return "", fmt.Errorf("%s leads to a file that is %w", name, ErrNotSpec)
 	}
 	return target, nil

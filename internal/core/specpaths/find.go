@@ -1,6 +1,6 @@
-// Package specfiles finds and loads a project's spec files, and picks those that
+// Package specpaths finds a project's spec files, and those among them that
 // paths on a command line name.
-package specfiles
+package specpaths
 
 import (
 	"errors"
@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/settings"
-	"github.com/openqa-go/openqa/yamlspec"
 )
 
 // Files are the sources of a project.
@@ -74,9 +73,9 @@ func (f *finder) search(dir, rel string, forTests bool) error {
 				return err
 			}
 		case !kind.IsRegular() || IsScratch(name) || f.excluded(rel, name):
-		case yamlspec.IsShared(name):
+		case IsShared(name):
 			f.Shared = append(f.Shared, path.Join(rel, name))
-		case yamlspec.IsSpec(name):
+		case IsSpec(name):
 			f.Specs = append(f.Specs, path.Join(rel, name))
 		}
 	}

@@ -1,4 +1,4 @@
-package specfiles
+package specpaths
 
 import (
 	"fmt"
@@ -11,7 +11,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/openqa-go/openqa/internal/core/settings"
-	"github.com/openqa-go/openqa/yamlspec"
 )
 
 // A PathError says why a path that was asked for names no spec.
@@ -84,7 +83,7 @@ func (f *finder) named(given string) ([]string, *PathError) {
 			}
 		}
 		return f.below(func(spec string) bool { return rel == "." || strings.HasPrefix(spec, rel+"/") }), nil
-	case !yamlspec.IsSpec(rel) || !info.Mode().IsRegular():
+	case !IsSpec(rel) || !info.Mode().IsRegular():
 		return nil, &PathError{Path: given, Reason: "this is not a spec: its name must end in .spec.yaml, .spec.yml or .feature"}
 	}
 	f.Dirs = append(f.Dirs, filepath.Join(f.settings.Root, filepath.FromSlash(path.Dir(rel))))

@@ -1,4 +1,4 @@
-package specfiles
+package specpaths
 
 import (
 	"os"
