@@ -24,29 +24,34 @@ type rule struct {
 var actions = []rule{
 	{plan.OpenTab, `(open~|go~ to|navigate~ to|visit~) $place in a new (tab|$window)`, nil},
 	{plan.OpenTab, `open~ (a new|new|another|a second) (tab|$window) [(at|with|to|on) $place]`, nil},
-	{plan.Navigate, `((go~|navigate~|browse~|return~|head~) [back|directly] to|navigate~|goto|visit~|open~ [up]|load~|launch~|access~) [:] ($place|$home) [in the browser]`, nil},
+	{plan.Navigate, `((go~|navigate~|browse~|return~|head~) [back|directly] to|navigate~|goto|visit~|open~ [up]|load~|launch~|access~) [:] ($place|$home) [in the browser] $why`, nil},
 	{plan.Navigate, `open~ [the|a] browser (at|on|to|with) $place`, nil},
 	{plan.Back, `(go~|navigate~|move~) (back|backward|backwards) [one page|a page|to the previous page|in [the] [browser] history|in the browser]`, nil},
 	{plan.Back, `(go~|navigate~|return~) to the previous page|($click|press~|use~) [the] (browser|browser's) back [button]`, nil},
 	{plan.Forward, `(go~|navigate~|move~) (forward|forwards) [one page|a page|in [the] [browser] history|in the browser]|($click|press~|use~) [the] (browser|browser's) forward [button]`, nil},
-	{plan.Reload, `(reload~|refresh~) [$page|this page|the tab]`, nil},
+	{plan.Reload, `(reload~|refresh~) [$page|this page|the tab] $why`, nil},
 
 	{plan.AcceptDialog, `(accept~|confirm~|ok|approve~) $dialog [with $quoted]|($click|press~) ok (in|on) the (browser|native) (dialog|alert)`, nil},
 	{plan.AcceptDialog, `answer~ $dialog with $quoted|(type~|enter~) $quoted $into the prompt [dialog] [and (accept~|confirm~) [it]]`, nil},
 	{plan.DismissDialog, `(dismiss~|cancel~|reject~|decline~) $dialog`, nil},
 
-	{plan.SwitchTab, `(switch~|go~|return~|change~|move~) [back] to [the] ((new|newly opened|opened|popup|pop-up) +name=new|previous +name=previous|(original|main) +name=first|<tabplace>) (tab|$window)`, nil},
+	{plan.SwitchTab, `((switch~|go~|return~|change~|move~) [back] to) [the] ((new|newly opened|opened|popup|pop-up) +name=new|(last opened|newest|latest) +name=last|previous +name=previous|(original|main) +name=first|<tabplace>) (tab|$window)`, nil},
 	{plan.SwitchTab, `switch~ to [the] (popup|pop-up) +name=new|switch~ [back] to (tab|$window) <tabplace>`, nil},
 	{plan.SwitchTab, `switch~ [back] to [the] ((tab|$window) (titled|at|with [the] (title|url)) <literal>|$window <literal>|<literal> $window)`, nil},
+	{plan.SwitchTab, `focus~ [on] the (last opened +name=last|new +name=new) (tab|$window)`, nil},
+	{plan.SwitchTab, `close~ the last opened (tab|$window) +name=last`, then(plan.CloseTab)},
 	{plan.CloseTab, `close~ [the|this] [current|new] (tab|$window)`, nil},
 
-	{plan.ClearCookies, `(clear~|delete~|remove~) [all] [the|my] [browser|browser's] cookies and [the] $storage`, alsoStorage},
+	{plan.ClearCookies, `(clear~|delete~|remove~) [all] [the|my] [browser|browser's] cookies and [the] $storage`, then(plan.ClearStorage)},
 	{plan.ClearCookies, `(clear~|delete~|remove~) [all] [the|my] [browser|browser's] cookies`, nil},
 	{plan.ClearStorage, `clear~ [all] [the] $storage`, nil},
-	{plan.Resize, `(resize~|set~) [the] [browser] (window|viewport|browser|screen) [size] to <size> [px|pixels]`, nil},
+	{plan.Resize, `(resize~|set~|change~) $screen to (<size> [px|pixels]|$the <label> <open> <size> [px|pixels] <close>)`, nil},
+	{plan.Resize, `(have|has|use~) a (screen|window|viewport) (that is|of) <size> [px|pixels]`, nil},
 
 	{plan.Sleep, `(wait~|pause~|sleep~) [for] <duration>`, nil},
-	{plan.Settle, `wait~ (for|until) $page (to [fully] (load|settle|reload|finish loading|be [fully] (loaded|ready))|(is|has) [fully] (loaded|settled|ready)|loads|load|settles)`, nil},
+	{plan.Settle, `wait~ (for|until|till) ($page|$the <label> (page|screen)|$the homepage) $loads`, nil},
+	{plan.CheckVisible, `wait~ (for|until|till) <spelled> $loads +waits`, shownAtRest},
+	{plan.CheckVisible, `(find~|locate~|look~ for) <spelled> [$in $page] +waits`, found},
 	{plan.Settle, `wait~ (for|until) [the] network [to be|is] idle`, nil},
 
 	{plan.Remember, `(remember~|store~|save~|note~|capture~|record~) $url as <variable>`, nil},
@@ -60,14 +65,16 @@ var actions = []rule{
 	{plan.Click, `(shift-click~ +hold=Shift|(ctrl-click~|control-click~) +hold=Control|(cmd-click~|command-click~) +hold=Meta|alt-click~ +hold=Alt) [on] ^ <target>`, clicked},
 	{plan.Click, `$click <target> (while holding|holding) [down] [the] <modifier> [key]`, clicked},
 	{plan.Download, `$click <target> (to|and) download [it|$the file]`, clicked},
-	{plan.Click, `$click ^ <target> $tail`, clicked},
+	{plan.Click, `$click ^ <clickable> $tail`, clicked},
+	{plan.Click, `$click [in|into|inside [of]] <field> [without (typing|entering) [anything|any text|a value]] $tail`, onlyRoles(valueRoles...)},
 	{plan.Click, `$click <spelled> (filter [button|link]|chip|pill|tag|control) $tail`, onlyQuoted},
 	{plan.Click, `(press~|hit~|push~) [on] ^ <target> $tail`, withRole("button")},
 	{plan.Click, `follow~ ^ <spelled> $tail`, withRole("link")},
 	{plan.Click, `(open~|expand~) <target>`, onlyRoles("link", "tab", "menu", plan.RoleDropdown)},
 	{plan.Click, `(switch~|go~|navigate~) to <spelled>`, onlyRoles("tab")},
 	{plan.Hover, `(hover~ [[the] (mouse|cursor)] [over|on|above]|mouse over|mouseover|move~ [the] (mouse|cursor|pointer) (over|to|onto)) ^ <target> $tail`, clicked},
-	{plan.Focus, `(focus~ [on]|(set~|move~|give~) [the] focus (to|on)) <target>`, nil},
+	{plan.Hover, `move~ to <spelled>`, onlySelector},
+	{plan.Focus, `(focus~ [on]|(set~|move~|give~) [the] focus (to|on)) <target> $why`, nil},
 
 	{plan.Tick, `(tick~|check~ [off]|(untick~|uncheck~|un-check~) +not) [on] ^ <tickable> $tail`, nil},
 	{plan.Tick, `(select~|choose~|pick~|enable~|mark~|(deselect~|unselect~|disable~|clear~) +not) ^ <target> $tail`, onlyRoles(tickable...)},
@@ -75,45 +82,96 @@ var actions = []rule{
 	{plan.Tick, `(set~|mark~) <tickable> (to|as) (checked|on|(unchecked|off) +not)`, nil},
 	{plan.Toggle, `(toggle~|flip~) ^ <tickable> $tail`, nil},
 
-	{plan.Select, `(select~|choose~|pick~) ^ [the] [option|options|value] <options> [option|options] (from|in|on|for|inside|within|under) <chooser> $tail`, nil},
+	{plan.Select, `(select~|choose~|pick~) $the option $containing <option> [(from|in|on|for|inside|within) <chooser>] +match=contains $tail`, nil},
+	{plan.Select, `(select~|choose~|pick~) ^ [the] [option [with [the] (text|label|value)]|options|value] <options> [option|options] (from|in|on|for|inside|within|under) <chooser> $tail`, nil},
 	{plan.Select, `(select~|choose~|pick~) ^ <options> as <described>`, nil},
 	{plan.Select, `(select~|choose~) ^ <chooser> (to|as|:|with [value]) <options>`, nil},
 	{plan.Select, `(select~|choose~|pick~) ^ [the] [option] <option> [option] $tail`, nil},
 	{plan.Click, `(select~|choose~|pick~) <spelled> $tail`, onlyRoles("tab", "button", "link", "menuitem")},
+	{plan.Select, `(select~|choose~|pick~) [the] <quotedoption> <noun> (from|in) <chooser> $tail`, nil},
+	{plan.Select, `(select~|choose~|pick~) [the] <noun> <quotedoption> (from|in) <dropdown> $tail`, nil},
+	{plan.Select, `(select~|choose~|pick~) <described> <quotedoption>`, nil},
 
-	{plan.Upload, `(upload~|attach~) $file <files> [file] [($into|using|via|with|as|through) <target>]`, nil},
+	{plan.Upload, `(upload~|attach~) $file <files> [file] [($into|using|via|with|as|through) <target>] $why`, nil},
 	{plan.Upload, `(choose~|select~) [the] (file|files) <files> [($into|for) <target>]`, nil},
 	{plan.Download, `download~ [the file (from|via|using|with|by clicking [on])] [the file] <spelled>`, nil},
-	{plan.Drag, `drag~ [and drop~] <target> (to|onto|on to|into|on|over|and drop~ [it] (on|onto|in|into)) <destination>`, nil},
+	{plan.Drag, `drag~ [and drop~] <target> (to|onto|on to|into|on|over|and drop~ [it] (on|onto|in|into)) <destination> $why`, nil},
 
 	{plan.Fill, `(clear~ [out]|empty~|erase~) [[the] (text|value|contents|content) (in|of|from)] ^ <field>`, cleared},
+	{plan.Fill, `leave~ <field> (empty|blank)`, cleared},
+	{plan.Fill, `(change~|update~) [the value of] <field> from <old> to $value`, changed},
+	{plan.Fill, `set~ $quoted (to|in|into) <field>`, intoField},
 	{plan.Fill, `(fill~ [in|out]|populate~|complete~) ^ <field> (with|as|:|=) [:] $value $tail`, filled},
-	{plan.Fill, `(set~|change~|update~) [the value of] ^ <field> [value] (to|as|with|=) $value`, filled},
+	{plan.Fill, `(set~|change~|update~) [the value of] ^ <field> [value] (to|as|with|=) $value $why`, filled},
 	{plan.Fill, `(replace~|overwrite~) [the] (text|value|contents|content) (in|of) <field> with $value`, filled},
 	{plan.Fill, `(type~ [in]|enter~|input~|fill~ [in]|write~|put~|insert~|paste~|key~ in|specify~|provide~) ^ $value ($into|for) <field> $tail`, filled},
 	{plan.Fill, `(type~ [in]|enter~|input~|fill~ [in]|specify~|provide~) ^ $quoted as <described>`, filled},
-	{plan.Fill, `(type~ [in]|enter~|input~) $the <label> <literal> $into <field> $tail`, filled},
-	{plan.Fill, `(type~|enter~|input~|specify~|provide~) ^ <field> (as|with|:|=) $value`, filled},
+	{plan.Fill, `(type~ [in]|enter~|input~|put~|write~) $the <label> <literal> $into <field> $tail`, filled},
+	{plan.Fill, `(type~|enter~|input~|specify~|provide~) ^ $the $sort <field> (as|with|:|=) $value`, filled},
 	{plan.Type, `(type~ [in]|enter~|input~) $quoted $tail`, nil},
-	{plan.Fill, `(type~ [in]|enter~|input~|fill~ [in]) ^ <described> [,] <literal>`, filled},
+	{plan.Fill, `(type~ [in]|enter~|input~|fill~ [in]|provide~) ^ $the $sort <described> [,] <literal>`, filled},
 	{plan.Fill, `(type~|enter~) $into <field> [:|,] $quoted`, filled},
 	{plan.Type, `append~ $quoted (to|in) [the end of] <field>`, nil},
 	{plan.Type, `add~ $quoted to [the end of] <field>`, onlyRoles(plan.RoleField)},
-	{plan.Submit, `submit~ [[the] form]`, nil},
-	{plan.Submit, `submit~ <target>`, onlyRoles("form")},
+	{plan.Submit, `submit~ [[the] form] $why`, nil},
+	{plan.Submit, `submit~ <target> $why`, onlyRoles("form")},
 
-	{plan.Scroll, `scroll~ [$page] [back] [up|down] to [the] [very] (top +name=top|(bottom|end) +name=bottom) [of ($page|<container>)]`, nil},
-	{plan.Scroll, `scroll~ [$page] (up +name=up|down +name=down|left +name=left|right +name=right) [[by] <pixels>] [[on] $page|$in <container>]`, nil},
+	{plan.Scroll, `scroll~ [$page] [back] [up|down] to [the] [very] (top +name=top|(bottom|end) +name=bottom) [of ($page|<container>)] $why`, nil},
+	{plan.Scroll, `scroll~ [$page] (up +name=up|down +name=down|left +name=left|right +name=right) [[by] <pixels>] [[on] $page|$in <container>] $why`, nil},
 	{plan.Scroll, `scroll~ [$page] [by] <pixels> (up +name=up|down +name=down|left +name=left|right +name=right)`, nil},
 	{plan.Scroll, `scroll~ [in|inside|within] <container> (to [the] (top +name=top|(bottom|end) +name=bottom)|(up +name=up|down +name=down|left +name=left|right +name=right) [[by] <pixels>])`, nil},
-	{plan.Scroll, `scroll~ ([$page] [up|down] to <target>|<target> into view)`, nil},
+	{plan.Scroll, `scroll~ ([$page] [up|down] to ([see|find] <spelled>|<subject>)|<target> into view) $why`, nil},
 }
 
 var tickable = []string{"checkbox", "radio", "switch"}
 
 func only(m parts) plan.Plan { return plan.Plan{m.Op} }
 
-func alsoStorage(m parts) plan.Plan { return plan.Plan{m.Op, {Kind: plan.ClearStorage}} }
+// then follows the operation with one of another kind.
+func then(kind plan.Kind) func(parts) plan.Plan {
+	return func(m parts) plan.Plan { return plan.Plan{m.Op, {Kind: kind}} }
+}
+
+// shownAtRest waits for an element to show, and then for what it may still be loading.
+func shownAtRest(m parts) plan.Plan {
+	if p := visible(m); p != nil {
+		return append(p, plan.Op{Kind: plan.Settle})
+	}
+	return nil
+}
+
+// found refuses `Find "Fern"`, which may ask for a search.
+func found(m parts) plan.Plan {
+	if m.Target.Role == roleThing || m.Target.Role == roleItem || m.Target.Role == "" && m.Target.Name != "" {
+		return nil
+	}
+	return visible(m)
+}
+
+func onlySelector(m parts) plan.Plan {
+	if m.Target.CSS+m.Target.XPath == "" {
+		return nil
+	}
+	return only(m)
+}
+
+// intoField reads `Set "Ada" to the field "Name"`, where only the role says that the value comes first.
+func intoField(m parts) plan.Plan {
+	if m.Target.Role != plan.RoleField {
+		return nil
+	}
+	return only(m)
+}
+
+// changed checks the old value before it enters the new one.
+func changed(m parts) plan.Plan {
+	old := plan.Op{Kind: plan.CheckValue, Target: m.Target, Value: m.Values[0]}
+	m.Values = nil
+	if p := filled(m); p != nil {
+		return append(plan.Plan{old}, p...)
+	}
+	return nil
+}
 
 // clicked reads `the "File" menu` as the control that opens the menu.
 func clicked(m parts) plan.Plan {

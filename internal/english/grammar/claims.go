@@ -21,6 +21,32 @@ func seen(m parts) plan.Plan {
 	return eachText(m)
 }
 
+// seenPattern looks for a pattern, in the scope or on the page.
+func seenPattern(m parts) plan.Plan {
+	if m.scope != nil && m.scope.Role == roleColumn {
+		return nil
+	}
+	m.Target = m.scope
+	return eachText(m)
+}
+
+// unlessOrder refuses a fragment after a verb that may just as well act on
+// it: `Check the second option`, `Confirm the "Delete" dialog`.
+func unlessOrder(finish func(parts) plan.Plan) func(parts) plan.Plan {
+	return func(m parts) plan.Plan {
+		if m.mayAct {
+			return nil
+		}
+		return finish(m)
+	}
+}
+
+// loaded holds once the page is at rest, unless it came with an error.
+func loaded(m parts) plan.Plan {
+	m.Match, m.Value = plan.FewerThan, "400"
+	return plan.Plan{{Kind: plan.Settle}, m.Op}
+}
+
 // inColumn looks for each text in any cell of a column.
 func inColumn(m parts) plan.Plan {
 	if len(m.Values) > 1 && m.Not != m.either || m.bare {
@@ -37,8 +63,12 @@ func inColumn(m parts) plan.Plan {
 // reads checks the text of a subject, or its value if it is a field.
 func reads(m parts) plan.Plan {
 	switch {
-	case !canBeRead(m.Target), m.bare && isDescription(m.Target) && !figure.MatchString(m.Value):
+	case !canBeRead(m.Target), m.bare && isDescription(m.Target) && !figure().MatchString(m.Value):
 		return nil
+	case slices.Contains(tickable, m.Target.Role) && m.Match == plan.Equals, m.Target.Role != "" && isStateOf(m.Target, m.Value):
+		return nil // `the "Save" button is "disabled"` is not about its text
+	case m.Target.Role == "link" && slices.ContainsFunc(append([]string{m.Value}, m.Values...), isPath):
+		return nil // as its text, or as where it leads
 	case m.Target.Role == plan.RoleDropdown && m.Match == plan.Contains:
 		return nil // as its value, or among its options
 	case m.Target.Role == "cell" && m.Target.Name != "" && m.Target.In != nil && m.Target.In.Role == "row":
@@ -48,6 +78,38 @@ func reads(m parts) plan.Plan {
 		return inColumn(m)
 	}
 	return eachText(m)
+}
+
+var stateNames = wording.Words(strings.Join(plan.States, " ") + " unchecked visible hidden displayed present blank active")
+
+// isStateOf reports whether text names a state, and t is a control that could be in it.
+func isStateOf(t *plan.Target, text string) bool {
+	return stateNames[text] && (t.Role == plan.RoleField || slices.Contains(selfNamed, t.Role) || t.Role == "button")
+}
+
+func isPath(text string) bool { return strings.HasPrefix(text, "/") }
+
+// hasText reads "has the text". That may be the whole text or a part, so each
+// polarity takes the stricter; only of a container is it plainly a part.
+func hasText(m parts) plan.Plan {
+	if m.Not || slices.Contains(containerRoles, m.Target.Role) && m.Target.Role != "cell" {
+		m.Match = plan.Shows
+	}
+	return reads(m)
+}
+
+// holdsText reads `the list has "Fern"`.
+func holdsText(m parts) plan.Plan {
+	if !slices.Contains(containerRoles, m.scope.Role) || isDescription(m.scope) {
+		return nil
+	}
+	return seen(m)
+}
+
+// quotesLoosely reads `the banner says 2 plants left`, whose words cannot be denied unquoted.
+func quotesLoosely(m parts) plan.Plan {
+	m.bare = false
+	return positive(reads)(m)
 }
 
 // eachText makes one check of each text. Under a negation only "or" is clear:
@@ -90,13 +152,20 @@ func visible(m parts) plan.Plan {
 	if t == nil || isDescription(t) || m.Not && t.Name != "" && !t.Quoted {
 		return nil
 	}
+	if *t == (plan.Target{Role: roleText, Name: t.Name, Quoted: true, In: t.In}) {
+		m.Kind, m.Values, m.scope = plan.CheckText, []string{t.Name}, t.In
+		return seen(m)
+	}
 	m.Target = t
+	if m.Not && t.Role == "" && hashtag().MatchString(t.Name) { // a selector, or a word in any text
+		return plan.Plan{m.Op, {Kind: plan.CheckText, Target: t.In, Not: true, Match: plan.Contains, Value: t.Name, Waits: m.Waits}}
+	}
 	return only(m)
 }
 
-// named refuses "Verify the form", which asks for more than that it is there.
+// named refuses "Verify the table" and `Validate the "Order" form`, which ask for more than that it is there.
 func named(m parts) plan.Plan {
-	if !m.Waits && *m.Target == (plan.Target{Role: m.Target.Role}) {
+	if !m.Waits && (isUnnamed(m.Target) || m.Target.Role == "form") {
 		return nil
 	}
 	return visible(m)
@@ -123,7 +192,8 @@ func eachNamed(finish func(parts) plan.Plan) func(parts) plan.Plan {
 
 // withinSubject reads `the dialog has a "Save" button`.
 func withinSubject(m parts) plan.Plan {
-	if m.Target.Role == "" || !canBeRead(m.scope) {
+	setsScene := m.Target.Role == roleThing && isDescription(m.scope) // `the shop has a product "Fern"`
+	if m.Target.Role == "" || m.Target.Role == roleText || setsScene || !canBeRead(m.scope) {
 		return nil
 	}
 	return visible(m)
@@ -138,7 +208,7 @@ func opened(m parts) plan.Plan {
 
 func counted(m parts) plan.Plan {
 	t := inScope(m.Target, m.scope)
-	if t == nil || t.Name != "" && !t.Quoted && m.IsAbsence() {
+	if t == nil || m.IsAbsence() && (t.Name != "" && !t.Quoted || t.Role == roleText || t.Role == "" && t.Name != "") {
 		return nil
 	}
 	// What "the cart has 3 items" counts is for the app to say.
@@ -164,6 +234,11 @@ func ordered(m parts) plan.Plan {
 // of a control: "the basket is empty", "dark mode is enabled".
 func inState(m parts) plan.Plan {
 	t := m.Target
+	if m.Name == "active" { // of a button or a field, it may mean enabled, pressed or focused
+		if m.Name = "selected"; t.Role != "tab" && t.Role != "link" && t.Role != "menuitem" {
+			return nil
+		}
+	}
 	plain := slices.Contains([]string{"empty", "required", "invalid"}, m.Name)
 	holdsValue := slices.Contains(valueRoles, t.Role) || t.Role == "" || t.Role == "list" && m.Name == "empty" || t.Role == "checkbox" && m.Name != "empty"
 	meansOn := t.Role == "switch" && (m.Name == "enabled" || m.Name == "disabled")
@@ -173,8 +248,14 @@ func inState(m parts) plan.Plan {
 	return only(m)
 }
 
-// located refuses what every URL holds, and a page's name in place of its address.
+// wildcard finds the marks of a route or a glob: "/orders/:id", "/orders/{id}", "**/orders".
+var wildcard = lazily(`\*|/:[a-z]|/\{\w+\}|/<\w+>`)
+
+// located refuses what every URL holds, a page's name in place of its address, and a route's pattern.
 func located(m parts) plan.Plan {
+	if m.Match != plan.Regexp && wildcard().MatchString(m.Value) {
+		return nil
+	}
 	if m.Match != plan.Equals && strings.Trim(m.Value, "/") == "" && m.Match != plan.EndsWith {
 		return nil
 	}

@@ -12,6 +12,10 @@ type clause struct {
 	plan plan.Plan
 	rule *compiledRule
 	ends bool // no check may follow
+
+	// barred says that the clause denies what a rule reads, in a way that is
+	// not safe. No later rule may give it another subject.
+	barred bool
 }
 
 // step reads a whole step: clauses, perhaps under a condition or in a scope.
@@ -26,8 +30,13 @@ func (s span) step() (p plan.Plan) {
 		rest := span{s.parser, at, s.to}
 		if rest.first().Word == "if" {
 			p = rest.conditional()
-		} else if p = rest.sequence(clause{}); p == nil {
-			p = rest.scoped()
+			return p != nil
+		}
+		if p = rest.sequence(clause{}); p == nil {
+			p = rest.scopedBefore()
+		}
+		if p == nil {
+			p = rest.scopedAfter()
 		}
 		return p != nil
 	})
@@ -80,35 +89,6 @@ func (s span) conditional() plan.Plan {
 		}
 	}
 	return nil
-}
-
-// scoped reads `In the dialog, click "Save"`.
-func (s span) scoped() (p plan.Plan) {
-	tables().fronted(s.parser, s.from, s.to, parts{}, func(at int, m parts) bool {
-		p = span{s.parser, at, s.to}.sequence(clause{})
-		for i, op := range p {
-			switch {
-			case op.Kind.IsCheck() != p[0].Kind.IsCheck(), op.Kind == plan.CheckText && m.scope.Role == roleColumn:
-				p = nil // the scope may or may not reach the check
-			case op.Target != nil && op.Target.Name == pronoun, op.Kind == plan.Press, op.Kind == plan.AcceptDialog:
-			case op.Target != nil:
-				p[i].Target = inScope(op.Target, m.scope)
-			case op.Kind == plan.CheckText, op.Kind == plan.CheckOrder:
-				p[i].Target = m.scope
-			case op.Kind == plan.Type && isField(m.scope, s):
-				p[i].Kind, p[i].Target = plan.Fill, m.scope
-			case op.Kind == plan.Select && isChooser(m.scope, s):
-				p[i].Target = m.scope
-			default:
-				p = nil
-			}
-			if p == nil {
-				break
-			}
-		}
-		return p != nil
-	})
-	return p
 }
 
 // sequence reads clauses joined by "and", "then" or a comma. Longer first
@@ -167,7 +147,7 @@ func (s span) clause(before clause) (c clause) {
 	case before.plan.HasCheck() && s.endsSubjects():
 	case s.declared != wording.DeclaredCheck && with(t.actor, t.actions), with(t.lead, t.checks):
 	case s.declared == wording.DeclaredCheck && with(t.actor, t.actions) && !c.plan[0].Kind.ChangesPage():
-	case s.first().Word != "confirm" && s.first().Word != "check" && with(t.led, t.fragments),
+	case with(t.led, t.fragments),
 		s.declared == wording.DeclaredCheck && before.rule == nil && with(nothing, t.fragments):
 		c.ends = true
 	case before.rule != nil && before.rule.tail != nil:
@@ -186,30 +166,53 @@ func (s span) endsSubjects() bool {
 // match returns the clause that the first fitting rule makes of s.
 func (s span) match(rules []compiledRule, m parts) clause {
 	for i := range rules {
-		if c := s.apply(&rules[i], rules[i].whole, m); c.plan != nil {
+		if c := s.apply(&rules[i], rules[i].whole, m); c.plan != nil || c.barred {
 			return c
 		}
 	}
 	return clause{}
 }
 
-func (s span) apply(r *compiledRule, words pattern, m parts) clause {
-	var p plan.Plan
+// apply returns the clause that r makes of s, read by words.
+func (s span) apply(r *compiledRule, words pattern, m parts) (c clause) {
 	m.Kind = r.kind
 	s.matches(words, m, func(m parts) bool {
-		if p = r.finish(m); m.Optional {
-			p = optional(p)
+		denies := m.Not && m.Kind.IsCheck()
+		if denies && r.finish(m.affirmed()) == nil {
+			return false // a denial has only the reading that its affirmation has
 		}
-		if m.times > 1 && !m.Kind.Is(plan.Repeatable) {
-			p = nil
+		if p := r.complete(m); p != nil {
+			c = clause{plan: p, rule: r}
 		}
-		p = slices.Repeat(p, max(m.times, 1))
-		return len(p) > 0
+		c.barred = denies && c.plan == nil
+		return c.plan != nil || c.barred
 	})
-	if len(p) == 0 {
-		return clause{}
+	return c
+}
+
+// affirmed returns the check that m denies.
+func (m parts) affirmed() parts {
+	m.Not, m.either = false, false
+	return m
+}
+
+// complete makes the Plan of what r's pattern gathered, with what its tail says.
+func (r *compiledRule) complete(m parts) plan.Plan {
+	describedByPurpose := m.hasPurpose && m.Target != nil && isUnnamed(m.Target) && !m.Kind.Is(plan.Enters) // "the link to add a pot"
+	if describedByPurpose || m.times > 1 && !m.Kind.Is(plan.Repeatable) {
+		return nil
 	}
-	return clause{plan: p, rule: r}
+	p := r.finish(m)
+	if m.Optional {
+		p = optional(p)
+	}
+	if m.mayBeText {
+		p = denyAsText(p)
+	}
+	if len(p) == 0 {
+		return nil
+	}
+	return slices.Repeat(p, max(m.times, 1))
 }
 
 // elided reads a clause that leaves out the verb or the subject of the one before.
@@ -257,7 +260,7 @@ func (s span) elidedCheck(head string, last plan.Op) clause {
 		if rules[i].head != head {
 			continue
 		}
-		if c := s.apply(&rules[i], rules[i].tail, m); c.plan != nil && (head != "$see" || !isScoped(c.plan[0])) {
+		if c := s.apply(&rules[i], rules[i].tail, m); c.barred || c.plan != nil && (head != "$see" || !isScoped(c.plan[0])) {
 			return c
 		}
 	}

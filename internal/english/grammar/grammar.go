@@ -40,7 +40,7 @@ func ParseKnowing(text string, declared wording.Declared, isAddress func(name st
 		return p, true
 	}
 	p := whole.step().Clone()
-	if whole.tries > mostTries || !resolve(p) || !agrees(p, text, declared) {
+	if whole.tries > mostTries || whole.setsScene(p) || !resolve(p) || whole.dropsNotice(p) || !agrees(p, text, declared) {
 		return nil, false
 	}
 	return p, true
@@ -139,6 +139,11 @@ func resolve(p plan.Plan) bool {
 				op.Kind = plan.CheckValue
 			}
 		}
+		if t := op.Target; t != nil && t.Near != nil && t.Near.Name == pronoun && previous != nil {
+			if t.Near = previous; t.In == nil && slices.Contains(containerRoles, previous.Role) {
+				t.In, t.Near = previous, nil
+			}
+		}
 		previous = op.Target.Clone()
 		if op.Kind == plan.CheckText && op.Target == nil && op.Optional {
 			previous = &plan.Target{Name: op.Value, Quoted: true}
@@ -153,6 +158,50 @@ func resolve(p plan.Plan) bool {
 	}
 	return len(p) > 0
 }
+
+// setsScene reports whether s, though it reads as a check, says what is to be
+// so of the app's data: `Given the date is "2030-01-01"`.
+func (s span) setsScene(p plan.Plan) (sets bool) {
+	if s.first().Word != "given" || s.declared == wording.DeclaredCheck {
+		return false
+	}
+	for _, op := range p {
+		op.Target.Walk(func(t *plan.Target) { sets = sets || op.Kind.IsCheck() && (isDescription(t) || t.Role == roleThing) })
+	}
+	return sets
+}
+
+// noticeNouns name a text that stands beside a field, and is not its value.
+var noticeNouns = wording.Words("error warning message notice notification label toast snackbar")
+
+// dropsNotice reports whether p looks for "the error ..." in what may be a field's value.
+func (s span) dropsNotice(p plan.Plan) bool {
+	return slices.ContainsFunc(p, func(op plan.Op) bool {
+		readsValue := op.Kind == plan.CheckValue ||
+			op.Kind == plan.CheckText && op.Target != nil && (op.Target.Role == plan.RoleField || op.Not && op.Target.Role == "")
+		return readsValue && s.callsNotice(op.Value)
+	})
+}
+
+// callsNotice reports whether s puts one of noticeNouns next to the quotation text.
+func (s span) callsNotice(text string) bool {
+	for i, t := range s.tokens {
+		if !t.IsQuoted() && !t.HasPlaceholder() || t.Text != text {
+			continue
+		}
+		before := i - 1
+		for before > 0 && (s.tokens[before].IsQuoted() || introducers[s.tokens[before].Word]) {
+			before--
+		}
+		if before >= 0 && noticeNouns[s.tokens[before].Word] || noticeNouns.In(s.tokens[i+1:min(i+3, s.to)]) && !insides[s.tokens[i+1].Word] {
+			return true
+		}
+	}
+	return false
+}
+
+// introducers stand between such a noun and its text.
+var introducers = wording.Words(": , and or text saying reading stating containing that which with the")
 
 // agrees reports whether p does what the spec, and a second look at the
 // words, say that the step is.
@@ -179,7 +228,7 @@ type compiledRule struct {
 type compiled struct {
 	actions, checks, fragments []compiledRule
 
-	element, counted, location, opener, actor, lead, led, joiner, fronted pattern
+	element, counted, location, opener, actor, lead, led, joiner, fronted, trailing pattern
 }
 
 var (
@@ -200,6 +249,7 @@ func tables() *compiled {
 			lead:     compile(`$lead`),
 			led:      compile(`$verify [:]|$await`),
 			joiner:   compile(`[,|;|.] (and [then]|then|but) [,]|,|;|.`),
+			trailing: compile(`[,] ((in|inside [of]|within|on) <scope>|under <section>)|<open> (in|inside|within) <scope> <close>`),
 			fronted:  compile(`(in|inside|within|on|from) <scope> [,]|under <section> [,]`),
 		}
 	})

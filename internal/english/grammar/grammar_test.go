@@ -93,7 +93,11 @@ func TestQuotedAndWaits(t *testing.T) {
 			t.Errorf("%s: Quoted is not %v", step, want)
 		}
 	}
-	for step, want := range map[string]bool{`"A" disappears`: true, `Wait until "A" is hidden`: true, `"A" is hidden`: false} {
+	for step, want := range map[string]bool{
+		`"A" disappears`: true, `Wait until "A" is hidden`: true, `I no longer see "A"`: true, `The "A" row is no longer shown`: true,
+		`I do not see "A" any more`: true, `"A" is gone`: true, `The dialog is closed`: true, `"A" becomes hidden`: true,
+		`"A" is hidden`: false, `I do not see "A"`: false, `There is no "A" button`: false,
+	} {
 		if p, _ := Parse(step, wording.Undeclared); p[0].Waits != want {
 			t.Errorf("%s: Waits is not %v", step, want)
 		}

@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -29,8 +28,8 @@ var buttonLabels = map[string]bool{
 }
 
 var (
-	functionKey = regexp.MustCompile(`^f(?:[1-9]|1[0-2])$`)
-	chord       = regexp.MustCompile(`(?i)^(ctrl|control|shift|alt|option|cmd|command|meta|controlormeta)[+-](.+)$`)
+	functionKey = lazily(`^f(?:[1-9]|1[0-2])$`)
+	chord       = lazily(`(?i)^(ctrl|control|shift|alt|option|cmd|command|meta|controlormeta)[+-](.+)$`)
 )
 
 // key returns the browser's name for the key or chord that s names. Unless
@@ -43,14 +42,14 @@ func (s span) key(said bool) (string, bool) {
 		}
 	}
 	text, held := strings.ReplaceAll(text, " ", ""), ""
-	for m := chord.FindStringSubmatch(text); m != nil; m = chord.FindStringSubmatch(text) {
+	for m := chord().FindStringSubmatch(text); m != nil; m = chord().FindStringSubmatch(text) {
 		held, text = held+modifiers[strings.ToLower(m[1])]+"+", m[2]
 	}
 	lower := strings.ToLower(text)
 	switch {
 	case keyNames[lower] != "":
 		return held + keyNames[lower], true
-	case functionKey.MatchString(lower):
+	case functionKey().MatchString(lower):
 		return held + strings.ToUpper(text), true
 	case modifiers[lower] != "" && said:
 		return held + modifiers[lower], true

@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,8 +37,9 @@ var (
 
 	pageNouns = wording.Words("page screen homepage")
 
-	figure   = regexp.MustCompile(`^[-+]?[$€£¥]?\d[\d.,:/-]*[%€]?$`)
-	dataLike = regexp.MustCompile(`^[^<$%]*[\d@_][^>]*$|^[$€£]\d`)
+	figure   = lazily(`^[-+]?[$€£¥]?\d[\d.,:/-]*[%€]?$`)
+	numbered = lazily(`^\d+(?:st|nd|rd|th)$`)
+	dataLike = lazily(`^[^<$%]*[\d@_][^>]*$|^[$€£]\d`)
 )
 
 // isPlain reports whether s holds only words, and no part of a contraction or foreign placeholder.
@@ -129,9 +129,8 @@ func (s span) isValue() bool {
 	if !s.isPlain() {
 		return false
 	}
-	if len(words) == 1 && (s.first().HasPlaceholder() || dataLike.MatchString(s.first().Text) || wording.IsURL(s.first().Text)) {
-		_, ordinal := wording.Ordinal(s.first().Word)
-		return !ordinal
+	if len(words) == 1 && (s.first().HasPlaceholder() || dataLike().MatchString(s.first().Text) || wording.IsURL(s.first().Text)) {
+		return !numbered().MatchString(s.first().Word)
 	}
 	_, counted := wording.Cardinal(s.first().Word)
 	if len(words) > 1 && !s.first().IsCapitalized() || counted || !unicode.IsLetter([]rune(s.first().Text)[0]) {
@@ -151,7 +150,7 @@ func repeatsName(value, name string) bool {
 
 var purposeVerbs = wording.Words(`continue proceed submit save open close log login sign confirm finish complete start begin go
 	navigate view show reveal expand collapse add create delete remove search apply send dismiss return enter access edit
-	update cancel focus move trigger launch display toggle activate accept register select clear filter sort`)
+	update cancel focus move trigger launch display toggle activate accept register select clear filter sort see find load read bring enable disable choose`)
 
 // isPurpose reports whether s, after "to", only says why: "to open the menu".
 // A name, a number or a second clause in it may say more than that.
@@ -159,7 +158,7 @@ func (s span) isPurpose() bool {
 	return s.isPlain() && purposeVerbs[s.first().Word] && !slices.ContainsFunc(s.words(), func(t wording.Token) bool {
 		_, ordinal := wording.Ordinal(t.Word)
 		_, counted := wording.Cardinal(t.Word)
-		return t.IsCapitalized() || t.HasPlaceholder() || ordinal || counted || sentenceWords[t.Word] && t.Word != "it" ||
+		return t.IsCapitalized() || t.HasPlaceholder() || ordinal || counted || sentenceWords[t.Word] && t.Word != "it" && t != s.first() ||
 			slices.Contains([]string{"and", "all", "tab", "window", "for", "with"}, t.Word)
 	})
 }

@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 //
 //	word        that word, in any case
 //	click~      any form of the verb
+//	show!       any form but "showing", which describes and states nothing
 //	(a|b c)     one of these
 //	[a|b c]     one of these, or nothing
 //	$name       a phrase from the table in phrases.go
@@ -31,6 +33,10 @@ type parts struct {
 	bare    bool         // Value was not quoted, and may only describe a value
 	either  bool         // "or" joined Values
 	times   int
+
+	mayAct     bool // the lead-in is also an order: "check", "confirm"
+	hasPurpose bool // "to ..." followed, which may be all that tells the target
+	mayBeText  bool // the pattern in Value may be meant letter for letter
 }
 
 // mark applies "+key" or "+key=value".
@@ -58,6 +64,8 @@ func (m *parts) mark(key, value string) {
 		m.element.CSS = value
 	case "state":
 		m.element.State = strings.ReplaceAll(value, "_", " ")
+	case "mayact":
+		m.mayAct = value != "no"
 	case "twice":
 		m.times = 2
 	default:
@@ -113,8 +121,11 @@ func (c *compiler) item(item string) pattern {
 			m.mark(key, value)
 			return next(at, m)
 		}
-	case strings.HasSuffix(item, "~"):
-		forms := wording.Verbs(strings.TrimSuffix(item, "~"))
+	case strings.HasSuffix(item, "~"), strings.HasSuffix(item, "!"):
+		forms := wording.Verbs(item[:len(item)-1])
+		if strings.HasSuffix(item, "!") {
+			maps.DeleteFunc(forms, func(form string, _ bool) bool { return strings.HasSuffix(form, "ing") })
+		}
 		return func(p *parser, at, end int, m parts, next continuation) bool {
 			return at < end && forms[p.tokens[at].Word] && next(at+1, m)
 		}
@@ -194,6 +205,14 @@ func (s span) words() []wording.Token { return s.tokens[s.from:s.to] }
 func (s span) first() wording.Token { return s.tokens[s.from] }
 
 func (s span) last() wording.Token { return s.tokens[s.to-1] }
+
+// wordBefore returns the word that s follows, or "".
+func (s span) wordBefore() string {
+	if s.from == 0 {
+		return ""
+	}
+	return s.tokens[s.from-1].Word
+}
 
 // source returns the span as it was written.
 func (s span) source() string { return s.text[s.first().Start:s.last().End] }

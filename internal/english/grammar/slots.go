@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,23 +34,34 @@ func slotNamed(name string) (slot, bool) {
 		"container":   targetSlot(func(_ *plan.Target, s span) bool { return s.scope() != nil }),
 		"field":       targetSlot(isField),
 		"described":   targetSlot(func(t *plan.Target, s span) bool { return isField(t, s) && !s.first().IsQuoted() }),
-		"chooser":     targetSlot(isChooser),
+		"chooser":     targetSlot(func(t *plan.Target, _ span) bool { return holdsOptions(t) }),
+		"dropdown":    targetSlot(func(t *plan.Target, _ span) bool { return t.Role == plan.RoleDropdown }),
 		"tickable":    {longestTarget, readTickable},
-		"destination": {longestTarget, func(s span, m parts) (parts, bool) { m.To = s.target(); return m, m.To != nil }},
+		"destination": {longestTarget, readDestination},
+		"clickable":   {longestTarget, readClickable},
 		"scope":       {longestTarget, func(s span, m parts) (parts, bool) { m.scope = s.scope(); return m, m.scope != nil }},
 		"section":     {longestTarget, func(s span, m parts) (parts, bool) { m.scope = s.section(); return m, m.scope != nil }},
 		"counted":     {8, func(s span, m parts) (parts, bool) { m.Target = s.element(tables().counted); return m, m.Target != nil }},
 
 		// Parts of a target.
-		"role":           roleSlot(singularRoles),
-		"roles":          roleSlot(pluralRoles),
-		"nth":            {3, readNth},
-		"place":          {1, readPlace},
-		"name":           {6, readName},
-		"propername":     {6, readProperName},
-		"quotedname":     {1, readQuotedName},
-		"heldtext":       {1, readHeldText},
-		"selector":       {1, func(s span, m parts) (parts, bool) { ok := selector(&m.element, s.first().Text, true); return m, ok }},
+		"role":         roleSlot(singularRoles),
+		"roles":        roleSlot(pluralRoles),
+		"quotedrole":   {1, readQuotedRole},
+		"csselement":   quotedWord("css_element"),
+		"xpathelement": quotedWord("xpath_element"),
+		"my":           {1, readMy},
+		"its":          {1, readIts},
+		"linktext":     {1, readLinkText},
+		"nth":          {3, readNth},
+		"place":        {1, readPlace},
+		"name":         {6, readName},
+		"propername":   {6, readProperName},
+		"quotedname":   {1, readQuotedName},
+		"heldtext":     {1, readHeldText},
+		"selector": {1, func(s span, m parts) (parts, bool) {
+			ok := selector(&m.element, s.first().Text, s.first().IsQuoted() || s.isSelector())
+			return m, ok
+		}},
 		"likelyselector": {1, readLikelySelector},
 		"css":            locatorSlot(func(t *plan.Target, text string) { t.CSS = text }),
 		"xpath":          locatorSlot(func(t *plan.Target, text string) { t.XPath = text }),
@@ -62,20 +72,30 @@ func slotNamed(name string) (slot, bool) {
 		}),
 
 		// Values.
-		"literal": valueSlot(1, span.literal),
-		"value":   {5, readValue},
-		"said":    {4, readSaid},
-		"figure":  valueSlot(1, func(s span) (string, bool) { return s.first().Text, figure.MatchString(s.first().Word) }),
-		"caption": {5, readCaption},
-		"texts":   listSlot(span.shownText),
-		"files":   listSlot(span.file),
-		"options": {longestList, readOptions},
-		"option":  {4, readOption},
+		"literal":  valueSlot(1, span.literal),
+		"value":    {5, readValue},
+		"said":     {4, readSaid},
+		"figure":   valueSlot(1, func(s span) (string, bool) { return s.first().Text, figure().MatchString(s.first().Word) }),
+		"caption":  {5, readCaption},
+		"sentence": {12, readSentence},
+		"old":      {5, readOldValue},
+		"texts":    listSlot(span.shownText),
+		"files":    listSlot(span.file),
+		"options":  {longestList, readOptions},
+		"option":   {4, readOption},
+		"quotedoption": {1, func(s span, m parts) (parts, bool) {
+			text, ok := s.literal()
+			m.Values = []string{text}
+			return m, ok
+		}},
 		"earlier": {1, func(s span, m parts) (parts, bool) { return addText(s, m, len(m.Values)) }},
 		"later":   {1, func(s span, m parts) (parts, bool) { return addText(s, m, 0) }},
 		"url":     valueSlot(1, span.url),
 		"address": valueSlot(1, span.address),
-		"regexp":  {1, readRegexp},
+		"regexp":  {1, func(s span, m parts) (parts, bool) { return readRegexp(s, m, s.namesPattern()) }},
+		"pattern": {1, func(s span, m parts) (parts, bool) { return readRegexp(s, m, true) }},
+		"slashed": {8, readSlashed},
+		"status":  valueSlot(1, span.status),
 		"key":     valueSlot(5, func(s span) (string, bool) { return s.key(false) }),
 		"anykey":  valueSlot(5, func(s span) (string, bool) { return s.key(true) }),
 		"modifier": {1, func(s span, m parts) (parts, bool) {
@@ -85,20 +105,27 @@ func slotNamed(name string) (slot, bool) {
 		"count":    valueSlot(1, span.count),
 		"duration": valueSlot(3, span.duration),
 		"pixels":   valueSlot(2, submatch(`^(\d+) ?(?:px|pixels)$`, "$1")),
-		"size":     valueSlot(3, submatch(`^"?(\d+) ?(?:x|×|by) ?(\d+)"?$`, "${1}x$2")),
+		"size":     valueSlot(5, span.size),
 		"times":    {1, readTimes},
 		"tabplace": {1, readTabPlace},
 		"variable": {1, readVariable},
 		"property": {1, func(s span, m parts) (parts, bool) {
 			m.Name = s.first().Text
-			return m, identifier.MatchString(m.Name) && !articles[m.Name]
+			return m, identifier().MatchString(m.Name) && !articles[m.Name]
 		}},
 
 		// Words that are read and left out of the Plan.
 		"label":   {3, func(s span, m parts) (parts, bool) { return m, s.isName() }},
-		"purpose": {7, func(s span, m parts) (parts, bool) { return m, s.isPurpose() }},
+		"noun":    {1, func(s span, m parts) (parts, bool) { return m, s.isName() && !strings.HasSuffix(s.first().Word, "ly") }},
+		"purpose": {7, func(s span, m parts) (parts, bool) { m.hasPurpose = true; return m, s.isPurpose() }},
+		"open":    {1, func(s span, m parts) (parts, bool) { return m, s.first().Word == "(" }},
+		"close":   {1, func(s span, m parts) (parts, bool) { return m, s.first().Word == ")" }},
 	}[name]
 	return s, ok
+}
+
+func quotedWord(word string) slot {
+	return slot{1, func(s span, m parts) (parts, bool) { return m, s.first().IsQuoted() && s.first().Text == word }}
 }
 
 func valueSlot(longest int, read func(span) (string, bool)) slot {
@@ -118,11 +145,14 @@ func (s span) literal() (string, bool) {
 func (s span) shownText() (string, bool) {
 	text, ok := s.literal()
 	var t plan.Target
-	if selector(&t, text, false) {
+	if !ok || s.isNotation() {
+		return "", false
+	}
+	if selector(&t, text, s.first().Quote == '`') {
 		// "#ferns" is a hashtag where it is seen; a denial has to cover the selector too.
-		before := s.tokens[max(s.from-1, 0)].Word
+		before := s.wordBefore()
 		isSeen := seeVerbs[before] && text[0] == '#' && !lexicon.IsNegative(s.tokens[max(s.from-2, 0)].Word)
-		ok = ok && s.first().Quote != '`' && (textVerbs[before] && t.XPath == "" && !certainCSS.MatchString(text) || isSeen && t.Name != "")
+		ok = s.first().Quote != '`' && (textVerbs[before] && t.XPath == "" && !certainCSS().MatchString(text) || isSeen && t.Name != "")
 	}
 	return text, ok && strings.TrimSpace(text) != ""
 }
@@ -130,12 +160,12 @@ func (s span) shownText() (string, bool) {
 var (
 	textVerbs = wording.Verbs("text message word show display say contain include read")
 	seeVerbs  = wording.Verbs("see")
-	fileLike  = regexp.MustCompile(`^\S*\w\.[A-Za-z]\w{0,4}$`)
+	fileLike  = lazily(`^\S*\w\.[A-Za-z]\w{0,4}$`)
 )
 
 func (s span) file() (string, bool) {
 	text, quoted := s.literal()
-	return text, text != "" && (quoted || fileLike.MatchString(text))
+	return text, text != "" && (quoted || fileLike().MatchString(text))
 }
 
 func readValue(s span, m parts) (_ parts, ok bool) {
@@ -149,13 +179,36 @@ func readValue(s span, m parts) (_ parts, ok bool) {
 // readSaid reads what a check expects. Unquoted, a lower-case word is an adjective: "the total is correct".
 func readSaid(s span, m parts) (parts, bool) {
 	m, ok := readValue(s, m)
-	return m, ok && (!m.bare || s.first().IsCapitalized() || dataLike.MatchString(m.Value))
+	return m, ok && (!m.bare || s.first().IsCapitalized() || dataLike().MatchString(m.Value))
 }
 
 // readCaption reads the unquoted text of "I see Welcome back".
 func readCaption(s span, m parts) (parts, bool) {
 	m.Values, m.bare = []string{s.source()}, true
 	return m, s.first().IsCapitalized() && s.isValue()
+}
+
+// readSentence reads an unquoted text that small words are part of: "Thanks for your order".
+func readSentence(s span, m parts) (parts, bool) {
+	m.Value, m.Values, m.bare = s.source(), []string{s.source()}, true
+	describes := slices.ContainsFunc(s.words(), func(t wording.Token) bool {
+		return insides[t.Word] || joiners[t.Word] || sentenceWords[t.Word] && !copulas[t.Word] || t.Word == "as" || t.Word == "with" ||
+			pluralRoles[t.Word] != "" || pageNouns[t.Word] || noticeNouns[t.Word]
+	})
+	quotes := sayVerbs[s.wordBefore()] && figure().MatchString(s.first().Word) || s.first().IsCapitalized()
+	return m, s.isPlain() && quotes && !describes && s.to-s.from > 1
+}
+
+var (
+	copulas  = wording.Words("is are was were be been has have successfully")
+	sayVerbs = wording.Verbs("say read")
+)
+
+// readOldValue reads what a field is changed from into Values.
+func readOldValue(s span, m parts) (parts, bool) {
+	old, ok := readValue(s, m)
+	m.Values = []string{old.Value}
+	return m, ok
 }
 
 // listSlot reads `"a", "b" and "c"` into Values.
@@ -201,7 +254,7 @@ func addText(s span, m parts, at int) (parts, bool) {
 	return m, ok
 }
 
-var relativePage = regexp.MustCompile(`^[\w./-]+\.(?:html?|php|aspx?|jsp)(?:[?#]\S*)?$|^[a-z][\w.-]*/[\w./-]*(?:[?#]\S*)?$`)
+var relativePage = lazily(`^[\w./-]+\.(?:html?|php|aspx?|jsp)(?:[?#]\S*)?$|^[a-z][\w.-]*/[\w./-]*(?:[?#]\S*)?$`)
 
 // url returns an address, and never the name of a page.
 func (s span) url() (string, bool) {
@@ -214,7 +267,7 @@ func (s span) url() (string, bool) {
 		return text, named || s.isAddress != nil && s.isAddress(marks[0].Name) || strings.HasPrefix(text[marks[0].End:], "/")
 	}
 	spaced := s.first().IsQuoted() && strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "//")
-	return text, spaced || wording.IsURL(text) || relativePage.MatchString(text)
+	return text, spaced || wording.IsURL(text) || relativePage().MatchString(text)
 }
 
 // address returns a URL or a part of one.
@@ -223,28 +276,7 @@ func (s span) address() (string, bool) {
 	return text, text != "" && (ok || wording.IsURL(text) || strings.ContainsAny(text, "=#") && !s.first().IsPunct())
 }
 
-// readRegexp reads what follows "matches". A text with nothing of a pattern in it is to be equalled.
-func readRegexp(s span, m parts) (parts, bool) {
-	text, ok := s.literal()
-	before := s.tokens[s.from-1].Word
-	said := !strings.HasPrefix(before, "match") && before != "the"
-	special := strings.ContainsAny(placeholderMarks.ReplaceAllString(text, ""), `\^*+[(|`) || strings.HasSuffix(text, "$")
-	if len(text) > 2 && text[0] == '/' && strings.HasSuffix(strings.TrimSuffix(text, "i"), "/") && (special || !ok) {
-		if text = text[1:]; strings.HasSuffix(text, "i") {
-			text = "(?i)" + strings.TrimSuffix(text, "i")
-		}
-		text, ok, said = strings.TrimSuffix(text, "/"), true, true
-	}
-	m.Value = text
-	if !said && !special {
-		return m, ok || wording.IsURL(text)
-	}
-	m.Match = plan.Regexp
-	_, err := regexp.Compile(placeholderMarks.ReplaceAllString(text, "x"))
-	return m, ok && err == nil && text != "" && !strings.Contains(text, "**")
-}
-
-var placeholderMarks = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+var placeholderMarks = lazily(`\{\{[^{}]*\}\}`)
 
 func (s span) count() (string, bool) {
 	t := s.first()
@@ -254,13 +286,31 @@ func (s span) count() (string, bool) {
 	if n, ok := wording.Cardinal(strings.ToLower(t.Text)); ok {
 		return strconv.Itoa(n), true
 	}
-	return t.Text, !t.IsQuoted() && t.HasPlaceholder() && placeholderMarks.ReplaceAllString(t.Text, "") == ""
+	return t.Text, !t.IsQuoted() && t.HasPlaceholder() && placeholderMarks().ReplaceAllString(t.Text, "") == ""
 }
 
-var timeWords = regexp.MustCompile(`^"?([\w.]+?)"? ?(?:(ms|millis|milliseconds?)|(s|secs?|seconds?)|(mins?|minutes?))$`)
+// status returns an HTTP status.
+func (s span) status() (string, bool) {
+	t := s.first()
+	n, _ := wording.Cardinal(t.Text)
+	return t.Text, n >= 100 && n < 600 || t.HasPlaceholder()
+}
+
+var dimensions = lazily(`^"?(\d+|\{\{[^{}]+\}\})"? ?(?:px)? ?(?:[xX×]|by) ?"?(\d+|\{\{[^{}]+\}\})(?:px)?"?$`)
+
+// size returns a width and a height as "375x667", or a placeholder for both.
+func (s span) size() (string, bool) {
+	if m := dimensions().FindStringSubmatch(s.source()); m != nil {
+		return m[1] + "x" + m[2], true
+	}
+	text, ok := s.literal()
+	return text, ok && text != "" && placeholderMarks().ReplaceAllString(text, "") == ""
+}
+
+var timeWords = lazily(`^"?([\w.]+?)"? ?(?:(ms|millis|milliseconds?)|(s|secs?|seconds?)|(mins?|minutes?))$`)
 
 func (s span) duration() (string, bool) {
-	m := timeWords.FindStringSubmatch(strings.ToLower(s.source()))
+	m := timeWords().FindStringSubmatch(strings.ToLower(s.source()))
 	if m == nil {
 		return "", false
 	}
@@ -272,15 +322,15 @@ func (s span) duration() (string, bool) {
 	}
 	text := amount + []string{"ms", "s", "m"}[slices.IndexFunc(m[2:], func(unit string) bool { return unit != "" })]
 	_, err := time.ParseDuration(text)
-	return text, err == nil && figure.MatchString(amount)
+	return text, err == nil && figure().MatchString(amount)
 }
 
 // submatch reads words that match expr, and rewrites them as template.
 func submatch(expr, template string) func(span) (string, bool) {
-	re := regexp.MustCompile(expr)
+	re := lazily(expr)
 	return func(s span) (string, bool) {
 		text := strings.ToLower(s.source())
-		return re.ReplaceAllString(text, template), re.MatchString(text)
+		return re().ReplaceAllString(text, template), re().MatchString(text)
 	}
 }
 
@@ -300,7 +350,7 @@ func readTabPlace(s span, m parts) (parts, bool) {
 	return m, ok && n != 0
 }
 
-var identifier = regexp.MustCompile(`^[\pL_][\pL\pN_-]*$`)
+var identifier = lazily(`^[\pL_][\pL\pN_-]*$`)
 
 func readVariable(s span, m parts) (_ parts, ok bool) {
 	m.Name, ok = variableName(s.first())
@@ -313,5 +363,5 @@ func variableName(t wording.Token) (string, bool) {
 	if marks := placeholder.Find(name); len(marks) == 1 && marks[0].End-marks[0].Start == len(name) {
 		name = marks[0].Name
 	}
-	return name, identifier.MatchString(strings.ReplaceAll(name, " ", "_")) && name != placeholder.Unique && !articles[t.Word]
+	return name, identifier().MatchString(strings.ReplaceAll(name, " ", "_")) && name != placeholder.Unique && !articles[t.Word]
 }

@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,22 +9,26 @@ import (
 )
 
 // elementWords are the ways to name one element, the most explicit first.
-const elementWords = `$the [<nth>] [<role>] [with|matching|by|at] [the] ((css [selector]|selector|locator) [:] <css>|xpath [:] <xpath>)
+const elementWords = `($the [<nth>] [<role>] [with|matching|by|at] [the] ((css [selector]|selector|locator) [:] <css>|xpath [:] <xpath>)
 	| $the [<nth>] [<role>] (with|having) [the] ((test id|testid|test-id|data-testid) <testid>|id <id>|class <class>)
-	| $the [<nth>] (element [matching] <selector>|<selector> element)
-	| $the [<nth>] (<likelyselector> [<role>]|<role> <likelyselector>)
-	| $the $narrowed (<quotedname> [<role>]|<role> $called <quotedname>|<role> $holding <heldtext>)
-	| $the (<quotedname> $thing|$thing $called <quotedname>)
+	| $the (<css> <csselement>|<xpath> <xpathelement>)
+	| $the [<nth>] (element [matching] <selector>|<selector> element|<likelyselector> [<role>]|<role> <likelyselector>) [with [the] text <quotedname>]
+	| $my $narrowed (<quotedname> [<role>|<quotedrole>]|<role> $called <quotedname>)
+	| $the [<nth>] (<quotedname> $thing|$thing $called <quotedname>)
 	| $the <quotedname> submit <role>
+	| $the link to <linktext> +role=link
 	| [the] (main|page|page's) (heading|headline) +css=h1
-	| $the $narrowed <role>
+	) [$containing <heldtext>]
+	| $the $narrowed (<role> $holding|($thing|anything|something) $containing) <heldtext>
+	| $my $narrowed <role>
 	| [the] <role> [number|#] <place>
-	| $the [<nth>] <name> [?] <role>
+	| $my [<nth>] <name> [?] <role> [$containing <heldtext>]
 	| $the <role> ($called|for|of) <propername>
-	| [the] <name>`
+	| (button|btn) <name> +role=button
+	| [the|<my>] <name>`
 
 // countedWords are the ways to name several elements.
-const countedWords = `elements [matching] <selector> | <selector> (element|elements) | <likelyselector> [<roles>]
+const countedWords = `((element|elements) [matching] <selector> | <selector> (element|elements) | <likelyselector> [<roles>]) [$containing <heldtext>]
 	| $narrowed (<quotedname> <roles>|<roles> $called <quotedname>|<roles> $holding <heldtext>|<roles>)
 	| <propername> <roles>`
 
@@ -44,7 +47,9 @@ func (s span) target() *plan.Target {
 	key := [2]int{s.from, s.to}
 	t, known := s.targets[key]
 	if !known {
-		t = s.readTarget()
+		if t = s.readTarget(); t != nil && namesSurroundings(t) {
+			t = nil
+		}
 		s.targets[key] = t
 	}
 	return t
@@ -95,6 +100,8 @@ func (s span) splitAt(at int) *plan.Target {
 		return within(t, rest.scope())
 	case slices.Contains(containerRoles, other.Role) && (word == "of" || word == "for"):
 		return inScope(t, other)
+	case (word == "for" || word == "of") && isUnnamed(t) && slices.Contains(selfNamed, t.Role):
+		return nil // `a menu item for "Pots"` may be called so, or stand beside it
 	case isDescription(other) && !rest.first().IsCapitalized(), word == "by":
 		return nil
 	case t.Role == roleColumn && other.Role == "":
@@ -108,7 +115,7 @@ func (s span) splitAt(at int) *plan.Target {
 // element returns a new target for the one element that s names by words.
 func (s span) element(words pattern) (t *plan.Target) {
 	s.matches(words, parts{}, func(m parts) bool {
-		if m.element != (plan.Target{Role: roleAny}) {
+		if m.element != (plan.Target{Role: roleAny}) && m.element != (plan.Target{Role: roleText}) {
 			t = &m.element
 		}
 		return t != nil
@@ -166,14 +173,33 @@ func inScope(t, scope *plan.Target) *plan.Target {
 
 // isDescription reports whether t is just some unquoted words, with no role.
 func isDescription(t *plan.Target) bool {
-	return t.Name != "" && !t.Quoted && (t.Role == "" || t.Role == roleAny || t.Role == roleItem)
+	return t.Name != "" && !t.Quoted && (t.Role == "" || t.Role == roleAny || t.Role == roleText || t.Role == roleItem)
+}
+
+// isUnnamed reports whether t is only a role.
+func isUnnamed(t *plan.Target) bool { return *t == plan.Target{Role: t.Role} }
+
+// surroundings are what a test runs in. Unquoted, they name no element.
+var surroundings = wording.Words(`browser window viewport clock timezone locale geolocation cookie cookies localstorage
+	sessionstorage clipboard network`)
+
+// namesSurroundings reports whether t is something like "the clock" or "the next browser tab".
+func namesSurroundings(t *plan.Target) bool {
+	words := strings.Fields(t.Name)
+	if t.Quoted || len(words) == 0 {
+		return false
+	}
+	if t.Role == "tab" {
+		return slices.Contains(words, "browser") || slices.Contains([]string{"next", "previous", "new", "opened"}, words[len(words)-1])
+	}
+	return t.Role == "" && (surroundings[words[len(words)-1]] || words[0] == "browser" || words[0] == "viewport")
 }
 
 // abstract words make a subject something other than an element with a text.
 var abstract = wording.Words(`color colour background font size width height length order position style class attribute
 	url title cookie cookies storage response request api database console clipboard email mail file download log logs
 	page screen tab window browser user i we they there corner top bottom left right middle center centre side
-	number format language theme mode focus placeholder value system app application site`)
+	number format language theme mode focus placeholder value system app application site html source`)
 
 var unseen = wording.Words("response request api http database console")
 
@@ -192,37 +218,3 @@ func canBeRead(t *plan.Target) bool {
 	}
 	return !abstract[head] && !unseen[words[0]]
 }
-
-const tags = `a|button|input|select|textarea|form|label|div|span|p|ul|ol|li|table|thead|tbody|tr|td|th|h[1-6]|img|nav|header|footer|main|section|article|aside|dialog|iframe|option|body`
-
-var (
-	// certainCSS could be no label; likelyCSS could be a hashtag or a file's name.
-	certainCSS = regexp.MustCompile(`^(?:(?:` + tags + `|\*)?(?:[#.][A-Za-z_][\w-]*)*(?:\[[\w-]+[~|^$*]?=.*\]|\[(?:data|aria)-[\w-]+\]|:(?:nth|first|last|not|has|checked)\b)` +
-		`|(?:` + tags + `)(?:#[A-Za-z_]|\[[\w-]+\])|(?:` + tags + `|[#.][A-Za-z_][\w.-]*) ?> ?[a-z.#\[]` +
-		`|[#.][A-Za-z_][\w.-]* (?:[.#][A-Za-z_]|\[|(?:` + tags + `)(?:$|[.#:\[]| [.#>])))`)
-	likelyCSS = regexp.MustCompile(`^(?:(?:` + tags + `)?(?:#[A-Za-z_][\w-]*|\.[a-z_][\w-]*)+|h[1-6])$`)
-	hashtag   = regexp.MustCompile(`^(?:#[A-Za-z_]|\.[a-z_])[\w-]*$`)
-	xpath     = regexp.MustCompile(`^(?:\(*\.?//[\w*]|/html\b)`)
-)
-
-// selector reads text as CSS or XPath. Unless the step says that it is one,
-// it must look like one.
-func selector(t *plan.Target, text string, said bool) bool {
-	css, isCSS := strings.CutPrefix(text, "css=")
-	path, isXPath := strings.CutPrefix(text, "xpath=")
-	switch {
-	case isXPath || xpath.MatchString(text):
-		t.XPath = path
-	case isCSS || certainCSS.MatchString(text), said && likelyCSS.MatchString(text):
-		t.CSS = css
-	case hashtag.MatchString(text):
-		t.Name, t.Quoted = text, true // the executor tries it as a name, then as a selector
-	case likelyCSS.MatchString(text) && !fileName.MatchString(text):
-		t.CSS = text
-	default:
-		return false
-	}
-	return t.Name+t.CSS+t.XPath != ""
-}
-
-var fileName = regexp.MustCompile(`^\w+\.(?:txt|csv|png|jpe?g|gif|svg|pdf|html?|js|ts|css|json|xml|md|go|py|zip|docx?|xlsx?|com|org|net|io)$`)

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,12 +17,41 @@ func targetSlot(suits func(*plan.Target, span) bool) slot {
 	}}
 }
 
-func isField(t *plan.Target, _ span) bool {
+// readClickable reads "Click Add row" as a control of that name: a person
+// says "the" of a row that is called "Add".
+func readClickable(s span, m parts) (parts, bool) {
+	t, verb := s.target(), s.first().Word
+	if m.Target = t; t == nil {
+		return m, false
+	}
+	isContent := slices.Contains(containerRoles, t.Role) && t.Role != "menu" || t.Role == "img"
+	if isContent && *t == (plan.Target{Role: t.Role, Name: t.Name}) && (wording.IsActionVerb(verb) || verb == "new") {
+		m.Target = &plan.Target{Name: s.source()}
+	}
+	return m, true
+}
+
+// readDestination refuses an amount or a direction: "to 70", "to the left".
+func readDestination(s span, m parts) (parts, bool) {
+	m.To = s.target()
+	return m, m.To != nil && canBeRead(m.To) && m.Target.Role != "slider" && (m.To.Quoted || !figure().MatchString(m.To.Name))
+}
+
+func isField(t *plan.Target, s span) bool {
+	if t.In != nil && t.In.Role == "" && slices.ContainsFunc(s.words(), func(w wording.Token) bool { return w.Word == "from" }) {
+		return false // what it is changed from
+	}
+	return holdsInput(t)
+}
+
+// holdsInput reports whether t can be something to type into.
+func holdsInput(t *plan.Target) bool {
 	return t.Role == "" || t.Role == roleAny && t.Name == "" || t.Role == "cell" || slices.Contains(valueRoles, t.Role)
 }
 
-func isChooser(t *plan.Target, s span) bool {
-	return isField(t, s) || t.Name != "" && (t.Role == "list" || t.Role == "menu")
+// holdsOptions reports whether t can be something to choose from.
+func holdsOptions(t *plan.Target) bool {
+	return holdsInput(t) || t.Name != "" && (t.Role == "list" || t.Role == "menu")
 }
 
 // readTickable refuses "Check the total" and "Check out": with no role and
@@ -41,7 +71,7 @@ func readTickable(s span, m parts) (parts, bool) {
 	if isDescription(t) {
 		return m, s.first().IsCapitalized()
 	}
-	return m, t.Role == "" || t.Role == roleItem && t.Name != "" || slices.Contains(tickable, t.Role)
+	return m, t.Role == "" || (t.Role == roleItem || t.Role == roleThing) && t.Name != "" || slices.Contains(tickable, t.Role)
 }
 
 func roleSlot(nouns map[string]string) slot {
@@ -52,7 +82,15 @@ func roleSlot(nouns map[string]string) slot {
 		// A capital with no article makes a name: "Click Menu", "Fill Text with".
 		alone := s.from > 0 && s.first().IsCapitalized() && m.element == (plan.Target{}) &&
 			(s.to == len(s.tokens) || !s.tokens[s.to].IsQuoted())
-		role := nouns[strings.ToLower(strings.Join(strings.Fields(s.source()), " "))]
+		noun := s.first().Word
+		for _, t := range s.words()[1:] {
+			noun += " " + t.Word
+		}
+		role := nouns[noun]
+		if role == "" {
+			return m, false
+		}
+		m.element.CSS = cmp.Or(m.element.CSS, narrowNouns[strings.TrimSuffix(noun, "s")])
 		if role == roleSearch {
 			role = plan.RoleField
 			if m.element.Name == "" {
@@ -62,8 +100,35 @@ func roleSlot(nouns map[string]string) slot {
 			}
 		}
 		m.element.Role = role
-		return m, role != "" && !alone
+		return m, !alone
 	}}
+}
+
+// readQuotedRole reads the second quotation of `"Water" "button"`.
+func readQuotedRole(s span, m parts) (parts, bool) {
+	noun := strings.ReplaceAll(s.first().Text, "_", " ")
+	m.element.Role, m.element.CSS = cmp.Or(singularRoles[noun], quotedRoles[noun]), narrowNouns[noun]
+	return m, s.first().IsQuoted() && m.element.Role != "" && m.element.Role != roleSearch
+}
+
+// readMy takes "my" for "the", unless a capital makes it part of a name: "Click My Account".
+func readMy(s span, m parts) (parts, bool) {
+	return m, possessives[s.first().Word] && (s.from == 0 || !s.first().IsCapitalized())
+}
+
+var possessives = wording.Words("my our your their his her")
+
+// readIts leaves it to resolve to say whose the element is.
+func readIts(s span, m parts) (parts, bool) {
+	m.element.Near = &plan.Target{Name: pronoun, Quoted: true}
+	return m, s.first().Word == "its"
+}
+
+// readLinkText reads the end of `a link to "Care guide"`, but not an address.
+func readLinkText(s span, m parts) (parts, bool) {
+	_, isAddress := s.url()
+	m, ok := readQuotedName(s, m)
+	return m, ok && !isAddress && !strings.HasPrefix(m.element.Name, "#")
 }
 
 // readNth reads "2nd", "last" and "second to last".
@@ -108,7 +173,7 @@ func readProperName(s span, m parts) (parts, bool) {
 func readQuotedName(s span, m parts) (_ parts, ok bool) {
 	m.element.Name, ok = s.literal()
 	m.element.Quoted = true
-	return m, ok && strings.TrimSpace(m.element.Name) != ""
+	return m, ok && strings.TrimSpace(m.element.Name) != "" && !s.isNotation()
 }
 
 // readHeldText reads the end of `the row containing "Fern"`, or of `the row for "Fern"`, which names it.
@@ -124,10 +189,8 @@ func readHeldText(s span, m parts) (parts, bool) {
 	return m, ok && strings.TrimSpace(text) != ""
 }
 
-// readLikelySelector takes backticks, or no quotes at all, as saying that it is a selector.
 func readLikelySelector(s span, m parts) (parts, bool) {
-	t := s.first()
-	ok := selector(&m.element, t.Text, t.Quote == '`' || t.Quote == 0)
+	ok := selector(&m.element, s.first().Text, s.isSelector())
 	return m, ok
 }
 

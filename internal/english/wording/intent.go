@@ -26,6 +26,7 @@ type clause struct {
 var (
 	joiners    = Words("and then but , ; . ! ?")
 	conditions = Words("if unless when whenever")
+	screens    = Words("screen window viewport")
 	boxes      = Words("box boxes checkbox checkboxes radio option off out")
 	inquiries  = Words("that if whether for")
 	purposes   = Verbs("verify check confirm ensure assert validate")
@@ -173,6 +174,8 @@ func roleOfPerson(rest []Token) (role, bool) {
 	switch {
 	case (verb == "have" || verb == "has" || verb == "will") && IsActionVerb(wordAt(rest, 1)):
 		return acting, true
+	case (verb == "have" || verb == "has") && screens[wordAt(rest, 2)] && wordAt(rest, 1) == "a":
+		return acting, true // "I have a screen that is 900 by 700 pixels"
 	case auxiliaries[verb]:
 		able := slices.IndexFunc(rest, func(t Token) bool { return t.Word == "can" || t.Word == "to" })
 		if able >= 0 && able < 4 && IsActionVerb(wordAt(rest, able+1)) && wordAt(rest, able+1) != "view" {
