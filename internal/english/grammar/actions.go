@@ -116,7 +116,7 @@ var actions = []rule{
 	{plan.Submit, `submit~ [[the] form] $why`, nil},
 	{plan.Submit, `submit~ <target> $why`, onlyRoles("form")},
 
-	{plan.Scroll, `scroll~ [$page] [back] [up|down] to [the] [very] (top +name=top|(bottom|end) +name=bottom) [of ($page|<container>)] $why`, nil},
+	{plan.Scroll, `scroll~ [$page] [back] [up|down] to [the] [very] (top +name=top|(bottom|end) +name=bottom) [(of|in|inside|within) ($page|<container>)] $why`, nil},
 	{plan.Scroll, `scroll~ [$page] (up +name=up|down +name=down|left +name=left|right +name=right) [[by] <pixels>] [[on] $page|$in <container>] $why`, nil},
 	{plan.Scroll, `scroll~ [$page] [by] <pixels> (up +name=up|down +name=down|left +name=left|right +name=right)`, nil},
 	{plan.Scroll, `scroll~ [in|inside|within] <container> (to [the] (top +name=top|(bottom|end) +name=bottom)|(up +name=up|down +name=down|left +name=left|right +name=right) [[by] <pixels>])`, nil},
