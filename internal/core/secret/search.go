@@ -161,30 +161,27 @@ func occurrences(text, part string) [][2]int {
 // beginnings returns the places where text breaks off within part: at an
 // ellipsis, or at the end of a value, as in a search that was sent mid-word.
 func beginnings(text, part string) [][2]int {
-	least := phraseLength
-	if site := siteOf.FindString(part); site != "" {
-		least += len(site) // other addresses start the same
-	}
-	if len(part) <= least {
+	shared := len(siteOf.FindString(part)) // other addresses start the same
+	if len(part) <= shared+phraseLength {
 		return nil
 	}
 	var places [][2]int
-	for _, at := range occurrences(text, part[:least]) {
+	for _, at := range occurrences(text, part[:shared+wordLength]) {
 		start, end := at[0], at[1]
 		for end < len(text) && end-start < len(part) && text[end] == part[end-start] {
 			end++
 		}
-		if breakOff.MatchString(text[end:min(end+3, len(text))]) {
+		rest := text[end:]
+		atEllipsis := strings.HasPrefix(rest, "…") || strings.HasPrefix(rest, "..")
+		atEndOfValue := rest == "" || rest[0] == '"' || rest[0] == '&'
+		if atEllipsis || atEndOfValue && end-start >= shared+phraseLength {
 			places = append(places, [2]int{start, end})
 		}
 	}
 	return places
 }
 
-var (
-	siteOf   = regexp.MustCompile(`^\w+://[^/@]*/`)
-	breakOff = regexp.MustCompile(`^($|…|\.\.|["&])`)
-)
+var siteOf = regexp.MustCompile(`^\w+://[^/@]*/`)
 
 var ownMark = regexp.MustCompile(`\{\{(env\.\w+|hidden|typed password[ \d]*)\}\}`)
 

@@ -106,9 +106,9 @@ func typedMark(values []value) string {
 	return fmt.Sprintf("{{typed password %d}}", n)
 }
 
-// AddPassword makes a secret of what is typed into a password field, unless it is trivial.
+// AddPassword makes a secret of what is typed into a password field, unless it is too short to tell from a label.
 func (r *Redactor) AddPassword(text string) {
-	if !isTrivial(text) {
+	if len(text) >= wordLength && !isSwitch(text) {
 		r.add(text, "", typed)
 	}
 }
@@ -164,12 +164,11 @@ func (r *Redactor) Except(step string) *Redactor {
 }
 
 // Replayable returns a view for texts that are saved and filled again, as a
-// Plan's are. It writes only {{env.NAME}}, and not for a common word or number
-// that may stand there by chance.
+// Plan's are. It leaves alone tokens, and a common word or number that may
+// stand there by chance. A typed password's mark can be filled only by Retype.
 func (r *Redactor) Replayable(step string) *Redactor {
 	return r.view(Redactor{exact: true, spares: func(v value) bool {
-		hasName := v.kind == credential || v.kind == used && !isCommon(v.text)
-		return !hasName || v.isSpeltOut(step)
+		return v.kind == learnt || v.kind != credential && isCommon(v.text) || v.isSpeltOut(step)
 	}})
 }
 

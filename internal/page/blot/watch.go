@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -87,8 +88,8 @@ func (w *Watcher) Rest() {
 	wg.Wait()
 }
 
-// Exposed returns a test of whether a picture, taken at some time until now, may show a secret.
-func (w *Watcher) Exposed() func(at float64) bool {
+// Exposed returns a test of whether a picture may show a secret, if it was taken between two past times.
+func (w *Watcher) Exposed() func(from, to float64) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var spells [][2]float64
@@ -99,13 +100,8 @@ func (w *Watcher) Exposed() func(at float64) bool {
 			}
 		}
 	}
-	return func(at float64) bool {
-		for _, spell := range spells {
-			if spell[0] <= at && at <= spell[1] {
-				return true
-			}
-		}
-		return false
+	return func(from, to float64) bool {
+		return slices.ContainsFunc(spells, func(spell [2]float64) bool { return spell[0] <= to && from <= spell[1] })
 	}
 }
 

@@ -27,6 +27,20 @@ func (c *Context) rest() {
 	_ = within(restTimeout, func() error { c.watcher.Rest(); return nil })
 }
 
+// An exposure tells whether a page's picture may show a secret. It is asked about each picture, in order.
+type exposure func(page string, at float64) bool
+
+func (c *Context) exposure() exposure {
+	exposed, previous := c.watcher.Exposed(), map[string]float64{}
+	return func(page string, at float64) bool {
+		from := at
+		if c.Browser().BrowserType().Name() == Firefox { // over BiDi, its time is when it arrived
+			from, previous[page] = previous[page], at
+		}
+		return exposed(from, at)
+	}
+}
+
 // SaveTrace ends the trace that ContextOptions.Trace began, and writes it to
 // path with no secrets, cookies or credentials in it.
 func (c *Context) SaveTrace(path string) error {
@@ -46,7 +60,7 @@ func (c *Context) SaveTrace(path string) error {
 		return err
 	}
 	defer func() { _ = in.Close() }()
-	s := &scrubber{secrets: c.secrets.Fork(), exposed: c.watcher.Exposed(), events: map[string][]any{}, unsafe: map[string]bool{}}
+	s := &scrubber{secrets: c.secrets.Fork(), exposed: c.exposure(), events: map[string][]any{}, unsafe: map[string]bool{}}
 	clean, err := s.scrub(&in.Reader)
 	if err != nil {
 		return err
@@ -58,7 +72,7 @@ func (c *Context) SaveTrace(path string) error {
 // are JSON of many shapes, and are redacted value by value so that they stay valid.
 type scrubber struct {
 	secrets *secret.Redactor
-	exposed func(at float64) bool
+	exposed exposure
 	events  map[string][]any // by file
 	unsafe  map[string]bool  // the pictures to leave out
 }
@@ -97,12 +111,16 @@ func (s *scrubber) readEvents(in fs.FS, name string) error {
 			return err
 		}
 		if event["type"] == "screencast-frame" {
+			page, _ := event["pageId"].(string)
 			number, _ := event["frameSwapWallTime"].(json.Number)
-			if at, err := number.Float64(); err != nil || s.exposed(at) {
+			if at, err := number.Float64(); err != nil || s.exposed(page, at) {
 				picture, _ := event["file"].(string)
 				s.unsafe[picture] = true
 				continue
 			}
+		}
+		if result, ok := event["result"].(map[string]any); ok {
+			delete(result, "value") // a script's answer may hold a part of a secret, which cannot be found
 		}
 		s.hideCredentials(event)
 		s.events[name] = append(s.events[name], event)

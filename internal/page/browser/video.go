@@ -39,7 +39,7 @@ func (c *Context) StartVideo(path string) (save func() error, err error) {
 	return func() error {
 		c.rest()
 		_ = within(closeTimeout, cast.Stop) // a page that has closed was filmed until then
-		return encode(ffmpeg, f.without(c.watcher.Exposed()), path)
+		return encode(ffmpeg, f.without(c.exposure()), path)
 	}, nil
 }
 
@@ -58,10 +58,10 @@ func (f *film) add(frame playwright.OnFrame) {
 	f.frames = append(f.frames, frame)
 }
 
-func (f *film) without(exposed func(at float64) bool) []playwright.OnFrame {
+func (f *film) without(exposed exposure) []playwright.OnFrame {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(f.frames), func(frame playwright.OnFrame) bool { return exposed(frame.Timestamp) })
+	return slices.DeleteFunc(slices.Clone(f.frames), func(frame playwright.OnFrame) bool { return exposed("", frame.Timestamp) })
 }
 
 func encode(ffmpeg string, frames []playwright.OnFrame, path string) error {

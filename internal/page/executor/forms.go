@@ -26,7 +26,7 @@ func init() {
 // allowText refuses to give a secret to a frame that the step does not
 // trust. With no frame it refuses every secret.
 func (e *Executor) allowText(text string, frame playwright.Frame) error {
-	if e.step.Trusted == nil || !e.opts.Secrets.In(text) {
+	if e.step.Trusted == nil || !e.opts.Secrets.Replayable(e.step.Text).In(text) {
 		return nil
 	}
 	for frame != nil && strings.HasPrefix(frame.URL(), "about:") {
@@ -62,6 +62,9 @@ func (e *Executor) fill(ctx context.Context, o *operation) error {
 	g.before = func(m *match) error {
 		if err := e.allowText(o.Value, m.frame); err != nil {
 			return err
+		}
+		if strings.EqualFold(m.Was.Type, "password") {
+			e.opts.Secrets.AddPassword(o.Value)
 		}
 		if !m.Typeable && o.Kind == plan.Fill && o.target != nil {
 			return cmp.Or(e.set(ctx, o, m), errDone)

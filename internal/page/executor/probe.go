@@ -120,7 +120,7 @@ func (e *Executor) probe(ctx context.Context, q query) (s *sighting, err error) 
 // stepWords is the step's text for the library, which must not learn a secret.
 func (e *Executor) stepWords() string {
 	text, _ := e.step.Values.Fill(e.step.Text) // a missing value is reported where it is used
-	return e.opts.Secrets.Text(text)
+	return e.opts.Secrets.Credentials(e.step.Text).Text(text)
 }
 
 func (e *Executor) probeFrame(ctx context.Context, frame playwright.Frame, q query) (*sighting, error) {

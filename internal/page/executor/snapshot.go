@@ -34,6 +34,9 @@ func (e *Executor) secretFields(ctx context.Context) ([]field, error) {
 			return nil, err
 		}
 		for _, f := range fields {
+			if f.Password { // however it was typed
+				e.opts.Secrets.AddPassword(f.Value)
+			}
 			if f.frame = frame; f.Password || e.opts.Secrets.In(f.Value) {
 				all = append(all, f)
 			}

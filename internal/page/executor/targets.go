@@ -112,10 +112,18 @@ func (e *Executor) targetOf(ctx context.Context, ref string, hints Hints) (*plan
 		if !s.unique() || s.Matches[0].frame != el.frame {
 			continue
 		}
-		restore := e.restorer()
+		restore, private := e.restorer(), false
 		t.Walk(func(part *plan.Target) {
-			part.Name, part.Column, part.TestID = restore(part.Name), restore(part.Column), restore(part.TestID)
+			private = private || e.opts.Secrets.Replayable(e.step.Text).In(part.CSS)
+			for _, text := range []*string{&part.Name, &part.Column, &part.TestID} {
+				restored := restore(*text)
+				private = private || restored == "" && *text != ""
+				*text = restored
+			}
 		})
+		if private {
+			continue
+		}
 		hints.Positional = hints.Positional && isPositional(t)
 		t.Fingerprint = e.fingerprint(m, hints)
 		return t, nil
@@ -168,11 +176,17 @@ func (e *Executor) resolveRef(ctx context.Context, ref string) (element, error) 
 	return e.number(ctx, frame, handles[0])
 }
 
-// restorer turns the values and secrets in a text from the page into placeholders.
+// restorer turns the values and secrets in a text from the page into
+// placeholders. A text with a typed password gives "", as no placeholder stands for that.
 func (e *Executor) restorer() func(string) string {
 	restore := e.step.Values.Restorer(e.step.Text)
 	secrets := e.opts.Secrets.Replayable(e.step.Text)
-	return func(text string) string { return secrets.Text(restore(text)) }
+	return func(text string) string {
+		if text = secrets.Text(restore(text)); secrets.Retype(text) != text {
+			return ""
+		}
+		return text
+	}
 }
 
 // fingerprint returns what to record of m, leaving out what the step lets vary.

@@ -14,8 +14,11 @@ const steadyClasses = (el) => [...el.classList].filter((c) => !isGenerated(c) &&
 /** @param {Element} el */
 const steadyID = (el) => (isGenerated(attr(el, "id")) ? "" : attr(el, "id"));
 
-/** @param {string} text @param {number} length */
-const cut = (text, length) => (text.length <= length ? text : text.slice(0, length).replace(/\s*\S*$/, ""));
+/**
+ * Marks where a long text should end. Go cuts it, and needs what follows to tell whether the place is inside a secret.
+ * @param {string} text @param {number} length
+ */
+const cut = (text, length) => (text.length <= length ? text : `${text.slice(0, length)}\uFDD0${text.slice(length, length + 120)}`);
 
 /** What people call el, without counters. @param {Element} el */
 const calledBy = (el) => steadyName(el) || nearbyLabel(el) || (isField(el) ? placeholderOf(el) : "");
@@ -77,7 +80,7 @@ function fingerprint(el, step) {
     type: is(el, DISCLOSURE) ? "disclosure" : is(el, "input, button") ? attr(el, "type") : "",
     placeholder: placeholderOf(el),
     title: cut(fold(attr(el, "title") || attr(el, "alt")), 80),
-    href: (href.startsWith(location.origin + "/") ? href.slice(location.origin.length) : href).slice(0, 200),
+    href: cut(href.startsWith(location.origin + "/") ? href.slice(location.origin.length) : href, 200),
     class: steadyClasses(el).slice(0, 4).join(" "),
     row: rowName(el, step),
     region: regionOf(el),
