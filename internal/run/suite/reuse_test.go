@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/testkit/browsertest"
 )
 
 func login(user string) []Step {
@@ -60,4 +61,21 @@ func TestRowsReuseOnlyTheirOwnLogin(t *testing.T) {
 		w.want(got[name], results.Passed, "")
 	}
 	w.wantDiary("login ada", "login bo")
+}
+
+func TestReuseKeepsALoginInSessionStorage(t *testing.T) {
+	w := newWorld(t)
+	w.settings.URL = browsertest.Serve(t, map[string]string{"/": `<h1></h1>
+		<button onclick="sessionStorage.user = 'ada'; location.reload()">Sign in</button>
+		<button onclick="sessionStorage.clear(); location.reload()">Sign out</button>
+		<script>document.querySelector("h1").textContent = "Hello " + (sessionStorage.user ?? "nobody")</script>`})
+	click := func(name string) []Step { return []Step{{Line: 1, Text: `Click "` + name + `"`}} }
+	steps := slices.Concat(sees("Hello ada"), click("Sign out"), sees("Hello nobody"))
+	got := w.run(Spec{
+		Fixtures: []Fixture{{Name: "ada", Reuse: true, Setup: slices.Concat(w.notes("login"), click("Sign in"), sees("Hello ada"))}},
+		Tests:    []Test{{Name: "x", Use: []string{"ada"}, Steps: steps, Data: []Row{{}, {}}}},
+	})
+	w.want(got["x (row 1)"], results.Passed, "")
+	w.want(got["x (row 2)"], results.Passed, "")
+	w.wantDiary("login")
 }
