@@ -74,6 +74,9 @@ func (b *block) statement(op plan.Op, target string) (string, error) {
 	case plan.Fill, plan.Type:
 		return b.fill(op, target), nil
 	case plan.Select:
+		if op.Match == plan.Contains {
+			return "page.chooseContaining(" + cmp.Or(target, `page.Locator("select")`) + ", " + b.texts(op.Values) + ")", nil
+		}
 		if op.Target != nil {
 			return "page.choose(" + target + ", " + b.texts(op.Values) + ")", nil
 		}

@@ -155,6 +155,9 @@ func (b *block) claim(op plan.Op) (claim, error) {
 	default:
 		return c, notExported(op.Kind)
 	}
+	if op.Not && op.Match == plan.Contains && op.Kind != plan.CheckAttribute && op.Kind != plan.CheckStyle {
+		c.match = "hasCharacters(" + b.required(op.Value) + ")"
+	}
 	if c.match == "" {
 		return c, errors.New("the check compares in a way that is not known: " + string(op.Match))
 	}

@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -16,8 +17,10 @@ import (
 	"sync"
 
 	"github.com/openqa-go/openqa/internal/compile/inline"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
 	"github.com/openqa-go/openqa/internal/run/recording"
 )
 
@@ -64,10 +67,9 @@ type helpers struct {
 
 var library = sync.OnceValue(func() helpers {
 	h := helpers{imports: map[string]string{}}
-	entries, _ := helperFiles.ReadDir("_helpers")
-	for _, entry := range entries {
-		src, _ := helperFiles.ReadFile("_helpers/" + entry.Name())
-		parsed, err := parser.ParseFile(token.NewFileSet(), entry.Name(), src, parser.ParseComments|parser.SkipObjectResolution)
+	h.decls = append(h.decls, decl{"denyingWords", "const denyingWords = " + strconv.Quote(strings.Join(lexicon.Denials(), "|"))})
+	for _, src := range append(sources(helperFiles, "_helpers/*.go"), sources(textmatch.Rules, "*.go")...) {
+		parsed, err := parser.ParseFile(token.NewFileSet(), "", src, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			panic(err)
 		}
@@ -87,6 +89,16 @@ var library = sync.OnceValue(func() helpers {
 	}
 	return h
 })
+
+// sources returns the embedded files that match pattern.
+func sources(files embed.FS, pattern string) (all [][]byte) {
+	names, _ := fs.Glob(files, pattern) // the pattern is a constant
+	for _, name := range names {
+		src, _ := files.ReadFile(name)
+		all = append(all, src)
+	}
+	return all
+}
 
 // describe returns the one name that d declares, or "" for imports.
 func describe(d ast.Decl) (name string, doc *ast.CommentGroup) {

@@ -39,7 +39,8 @@ type finder struct {
 	op  plan.Op
 
 	isScope bool
-	loose   bool // an absence, which any likeness falsifies
+	loose   bool // an absence, which any kind of row falsifies
+	inPart  bool // Name is a part of the name
 }
 
 // locate returns a Go expression for the locator of one of op's targets.
@@ -57,6 +58,10 @@ func (b *block) scope(t *plan.Target, inner *plan.Fingerprint) string {
 }
 
 func (f finder) locator() string {
+	if f.Text != "" && f.Name+f.CSS+f.XPath+f.TestID == "" && !f.reads() && (f.Role != "" || !f.isScope) {
+		f.Target = f.Clone()
+		f.Name, f.Text, f.inPart = f.Text, "", true
+	}
 	root := "page"
 	switch {
 	case f.In != nil:
@@ -230,13 +235,9 @@ func (f finder) byRole(role, name, how string) string {
 	return fmt.Sprintf(".GetByRole(%s, %s(%s))", quote(role), how, f.required(name))
 }
 
-// match names the helper that matches f.Name. A part of a name is enough where it is for a run.
+// match names the helper that matches f.Name.
 func (f finder) match() string {
-	partly := f.loose || f.op.Kind == plan.CheckVisible && f.Nth == 0
-	if f.isScope && f.was.Row != "" && slices.Contains(namedByContent, f.Role) {
-		partly = !strings.EqualFold(f.was.Row, f.Name) && strings.Contains(strings.ToLower(f.was.Row), strings.ToLower(f.Name))
-	}
-	if partly && !f.Exact {
+	if f.inPart {
 		return "words"
 	}
 	return "exactly"

@@ -1,6 +1,9 @@
 package textmatch_test
 
 import (
+	"encoding/json"
+	"errors"
+	"os"
 	"testing"
 
 	"github.com/openqa-go/openqa/internal/core/plan"
@@ -24,25 +27,55 @@ func check(t *testing.T, compare func(string, plan.Match, string) (bool, error),
 }
 
 func TestCompare(t *testing.T) {
-	check(t, textmatch.Compare, []comparison{
-		{"11 plants", plan.Contains, "1 plant", false},
-		{"1 plant.", plan.Contains, "1 plant", true},
-		{"$40 $4.50 -$4 $4,000", plan.Contains, "$4", false},
-		{"Total: $4.", plan.Contains, "$4", true},
-		{"1.5 and -5 at 12:5", plan.Contains, "5", false},
-		{"Order A-5", plan.Contains, "5", true},
-		{"Unpaid", plan.Contains, "paid", false},
-		{"Not paid", plan.Contains, "paid", true},
-		{"Not paid", plan.Shows, "paid", false},
-		{"No\npaid", plan.Shows, "paid", true},
-		{"Not paid, then paid", plan.Shows, "paid", true},
-		{"注文が完了しました", plan.Shows, "完了", true},
-		{" Ada’s\u00a0 fern\n", plan.Equals, "Ada's fern", true},
-		{"anything", plan.Contains, "", false},
-		{"Ferns", plan.StartsWith, "Fern", false},
-		{"Total 13", plan.EndsWith, "3", false},
-		{"$1,200.50", plan.MoreThan, "1200", true},
-		{"3 of 9", plan.AtLeast, "1", false},
+	data, err := os.ReadFile("testdata/cases.json")
+	var cases []struct {
+		Text, Part    string
+		Match         plan.Match
+		Negated, Want bool
+	}
+	if err = errors.Join(err, json.Unmarshal(data, &cases)); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		compare := textmatch.Compare
+		if c.Negated {
+			compare = textmatch.Refutes
+		}
+		check(t, compare, []comparison{{c.Text, c.Match, c.Part, c.Want}})
+	}
+}
+
+func TestReadNumber(t *testing.T) {
+	const refused = -999
+	for _, c := range []struct {
+		text, language string
+		want           float64
+	}{
+		{"1,250", "", 1250}, {"1,250", "en", 1250}, {"1,250", "de", 1.25}, {"1.250", "de-DE", 1250}, {"1.250", "de-CH", 1.25},
+		{"1.250", "en-GB", 1.25}, {"1.250", "", refused}, {"1.250 €", "", 1250}, {"1.250 €", "en", refused}, {"$3.459", "en", 3.459},
+		{"0.250", "", 0.25}, {"0,250", "", 0.25}, {"12,50 €", "", 12.5}, {"1.250,50", "", 1250.5}, {"1,250.500", "de", 1250.5},
+		{"1.250.000", "", 1250000}, {"₹1,23,456", "", 123456}, {"CHF 1'250.50", "", 1250.5}, {"1\u202f250,5", "fr", 1250.5}, {"1234.567", "", 1234.567},
+		{"1.5k", "", 1500}, {"2M users", "", 2e6}, {"$2m", "", 2e6}, {"2m", "", 2}, {"5 MB", "", 5}, {"5kg", "", 5}, {"1.2 million", "", 1.2e6}, {"$.50", "", 0.5},
+		{"-5", "", -5}, {"Balance: −$5", "", -5}, {"$-5", "", -5}, {"-CHF 5", "", -5}, {"-R$ 5", "", -5}, {"–5 °C", "", -5}, {"($5.00)", "", -5},
+		{"Cart (5)", "", 5}, {"Pay ($5)", "", 5}, {"Fern - $5", "", 5}, {"A-5", "", 5}, {"No.5", "", 5},
+		{"3 of 9", "", refused}, {"1\t250", "", refused}, {"1.2.3", "", refused}, {"none", "", refused},
+	} {
+		got, err := textmatch.ReadNumber(c.text, c.language)
+		if err != nil {
+			got = refused
+		}
+		if got != c.want {
+			t.Errorf("%q in %q: got %v, %v", c.text, c.language, got, err)
+		}
+	}
+}
+
+func TestRefutesURL(t *testing.T) {
+	check(t, textmatch.RefutesURL, []comparison{
+		{"http://a.test/Login2?next=/pots", plan.Contains, "login", true},
+		{"http://a.test/login?next=%2Fpots", plan.Contains, "/pots", true},
+		{"http://a.test/pots", plan.Contains, "login", false},
+		{"http://a.test/pots-old", plan.Equals, "/pots", false},
 	})
 }
 

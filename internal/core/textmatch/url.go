@@ -4,18 +4,13 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/openqa-go/openqa/internal/core/plan"
 )
 
-// CompareURL is Compare for addresses. An expected path is compared with the
-// path, on its slashes, so that "/pots" is in neither "/pots-old" nor
-// "/login?next=/pots". The query and the fragment count only where expected
-// has them, except that a fragment which is a route ("#/active") is a path.
-func CompareURL(actual string, match plan.Match, expected string) (bool, error) {
+// fitsURL is fitsText for addresses. It compares a path on its slashes.
+func fitsURL(actual, match, expected string) (bool, error) {
 	u, err := url.Parse(actual)
 	if err != nil {
-		return Compare(actual, match, expected)
+		return fitsText(actual, match, expected)
 	}
 	route, _, _ := strings.Cut(strings.TrimPrefix(u.Fragment, "!"), "?")
 	if !strings.HasPrefix(route, "/") || route == "/" {
@@ -23,21 +18,30 @@ func CompareURL(actual string, match plan.Match, expected string) (bool, error) 
 	}
 	isPath := strings.HasPrefix(expected, "/") && !strings.ContainsAny(expected, "?#")
 	switch {
-	case match == plan.Equals:
+	case match == "":
 		return sameURL(u, route, expected), nil
-	case match == plan.Regexp:
-		if held, err := Compare(actual, match, expected); held || err != nil {
+	case match == "regexp":
+		if held, err := fitsText(actual, match, expected); held || err != nil {
 			return held, err
 		}
-		return Compare(u.Path, match, expected)
+		return fitsText(u.Path, match, expected)
 	case isPath:
 		return hasSegments(u.Path, match, expected) || route != "" && hasSegments(route, match, expected), nil
 	}
 	decoded, _ := url.QueryUnescape(actual)
 	return slices.ContainsFunc([]string{actual, decoded, u.RequestURI()}, func(form string) bool {
-		held, _ := Compare(form, match, expected)
+		held, _ := fitsText(form, match, expected)
 		return held
 	}), nil
+}
+
+// refutesURL reports whether an address makes a negated check false.
+func refutesURL(actual, match, expected string) (bool, error) {
+	if match != "contains" && match != "shows" {
+		return fitsURL(actual, match, expected)
+	}
+	decoded, _ := url.QueryUnescape(actual)
+	return refutesText(actual+"\n"+decoded, "contains", expected)
 }
 
 func sameURL(u *url.URL, route, expected string) bool {
@@ -65,17 +69,17 @@ func sameURL(u *url.URL, route, expected string) bool {
 	return samePath
 }
 
-func hasSegments(path string, match plan.Match, expected string) bool {
+func hasSegments(path, match, expected string) bool {
 	path, expected = strings.TrimSuffix(path, "/")+"/", strings.TrimSuffix(expected, "/")+"/"
 	if decoded, err := url.PathUnescape(expected); err == nil {
 		expected = decoded
 	}
 	switch {
-	case expected == "/" && match == plan.EndsWith:
+	case expected == "/" && match == "ends_with":
 		return path == "/"
-	case match == plan.StartsWith:
+	case match == "starts_with":
 		return strings.HasPrefix(path, expected)
-	case match == plan.EndsWith:
+	case match == "ends_with":
 		return strings.HasSuffix(path, expected)
 	}
 	return strings.Contains(path, expected)

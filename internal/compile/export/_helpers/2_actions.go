@@ -154,6 +154,26 @@ func (p *tab) choose(list playwright.Locator, names ...string) {
 	}
 }
 
+// chooseContaining is choose for options that are named by a part.
+func (p *tab) chooseContaining(list playwright.Locator, parts ...string) {
+	p.t.Helper()
+	var labels []string
+	for _, part := range parts {
+		holding := playwright.LocatorFilterOptions{HasText: words(part)}
+		if n, _ := list.Locator("option").Count(); n == 0 {
+			p.do(list.Click())
+			p.do(p.GetByRole("option").Filter(holding).Click())
+			continue
+		}
+		label, err := list.Locator("option").Filter(holding).TextContent()
+		p.must(err)
+		labels = append(labels, strings.TrimSpace(label))
+	}
+	if labels != nil {
+		p.choose(list, labels...)
+	}
+}
+
 // pick picks whichever option, radio button or tab has the name.
 func (p *tab) pick(name string) {
 	p.t.Helper()

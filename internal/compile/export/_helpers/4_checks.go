@@ -114,10 +114,12 @@ const readText = `el => {
 		const slotted = el.assignedNodes?.() ?? [];
 		return [...(slotted.length ? slotted : (el.shadowRoot ?? el).childNodes)].map(node => {
 			if (node.nodeType === 1) {
-				const gap = /^(inline|contents|none)$/.test(getComputedStyle(node).display) && !node.matches("br") ? "" : "\n";
-				return gap + read(node, styled) + gap;
+				const display = getComputedStyle(node).display;
+				const inRow = node.matches("br") || /^(inline-|table-cell)/.test(display) || /flex/.test(style.display) && style.flexDirection === "row";
+				const gap = inRow ? "\t" : /^(inline|contents|none)$/.test(display) ? "" : "\n";
+				return (node.matches("dd") ? "\t" : gap) + read(node, styled) + (node.matches("dt") ? "\t" : gap);
 			}
-			const text = node.nodeType === 3 && shown ? node.data.replace(/\s+/g, " ") : "";
+			const text = node.nodeType === 3 && shown ? node.data.normalize().replace(/\s+/g, " ") : "";
 			return !styled ? text : {uppercase: text.toUpperCase(), lowercase: text.toLowerCase(),
 				capitalize: text.replace(/(^|\s)\S/g, c => c.toUpperCase())}[style.textTransform] ?? text;
 		}).join("");
