@@ -34,7 +34,6 @@ sources:
             target:
               role: button
               name: Delivery details
-              exact: true
               was: {tag: button, role: button, name: Delivery details, class: quiet, nearby: '$12.00 Soft, arching fronds that love a steamy bathroom. 14 in stock Quantity', path: main>div>div>p>button, box: [656, 367, 176, 40]}
       - step: If a dialog is in the way, get rid of it
         means: click the "Close" button, if it is there
@@ -44,7 +43,6 @@ sources:
             target:
               role: button
               name: Close
-              exact: true
               was: {tag: button, role: button, name: Close, region: section Delivery, nearby: Delivery Standard delivery is free and takes 3 days. Express costs $5.00., path: main>dialog>form>button, box: [457, 396, 83, 40]}
             optional: true
       - step: Put this plant in my basket
@@ -55,7 +53,6 @@ sources:
             target:
               role: button
               name: Add to basket
-              exact: true
               was: {tag: button, role: button, name: Add to basket, region: form, nearby: Quantity, path: main>div>div>form>button, box: [822, 310, 160, 40]}
       - step: The basket count is 1
         means: '"basket count" is "1"'
@@ -83,11 +80,9 @@ sources:
             target:
               role: button
               name: Remove
-              exact: true
               in:
                 role: row
                 name: Fern
-                exact: true
               was: {tag: button, role: button, name: Remove, class: quiet, row: Fern, region: form, nearby: Fern 1 $12.00, path: main>table>tbody>tr>td>form>button, box: [804, 206, 106, 40]}
       - step: The shop tells me that my basket is empty
         means: the page shows "Your basket is empty"

@@ -44,10 +44,11 @@ type Match string
 
 // Texts are compared with white space folded, and parts only on word and
 // number boundaries: "1 plant" is not in "11 plants", nor "$4" in "$4.50".
+// A negated Contains looks for the characters anywhere, in any case.
 const (
 	Equals     Match = ""
 	Contains   Match = "contains"
-	Shows      Match = "shows" // Contains, unless a "not" or "no" directly before it turns the meaning round
+	Shows      Match = "shows" // Contains, unless the words before it deny it
 	StartsWith Match = "starts_with"
 	EndsWith   Match = "ends_with"
 	Regexp     Match = "regexp" // RE2 syntax

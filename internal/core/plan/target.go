@@ -10,14 +10,15 @@ type Target struct {
 	Role string `yaml:"role,omitempty" json:"role,omitempty"`
 
 	// Name is what a person calls the element: its accessible name, label,
-	// placeholder, text, title or test id. A whole match beats a partial one.
-	// A row, item, card or section is named by its heading or by a text in it.
+	// placeholder, text, title or test id. It matches a whole name, less its
+	// decoration, or one whole piece: a row, item, card or section is named by
+	// its heading or by a text in it.
 	Name string `yaml:"name,omitempty" json:"name,omitempty"`
 
-	// Exact refuses partial matches of Name.
+	// Exact has no effect. Lock files may hold it.
 	Exact bool `yaml:"exact,omitempty" json:"exact,omitempty"`
 
-	// Text is a text that the element contains.
+	// Text is a part of the element's text or name, in whole words.
 	Text string `yaml:"text,omitempty" json:"text,omitempty"`
 
 	// Column is the header of the table column that the element lies in.
@@ -30,7 +31,7 @@ type Target struct {
 	CSS    string `yaml:"css,omitempty" json:"css,omitempty"`
 	XPath  string `yaml:"xpath,omitempty" json:"xpath,omitempty"`
 
-	// Nth picks among the matches in page order: 1 is the first, -1 the last.
+	// Nth picks among the matches in screen order: 1 is the first, -1 the last.
 	Nth int `yaml:"nth,omitempty" json:"nth,omitempty"`
 
 	// In is the element that holds this one. It must exist, even for an absence.

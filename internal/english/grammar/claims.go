@@ -14,7 +14,9 @@ import (
 
 // seen checks each text, in the scope or on the page.
 func seen(m parts) plan.Plan {
-	m.Target, m.Match = m.scope, plan.Shows
+	if m.Target = m.scope; m.Match != plan.Contains {
+		m.Match = plan.Shows
+	}
 	if m.scope != nil && m.scope.Role == roleColumn {
 		return inColumn(m)
 	}
@@ -121,9 +123,6 @@ func eachText(m parts) plan.Plan {
 	}
 	if len(texts) > 1 && m.Not != m.either || m.Not && m.bare && m.Target == nil {
 		return nil
-	}
-	if m.Not && m.Match == plan.Shows {
-		m.Match = plan.Contains
 	}
 	if m.Target != nil && slices.Contains(valueRoles, m.Target.Role) {
 		m.Kind = plan.CheckValue

@@ -18,7 +18,7 @@ var traps = map[string]map[string]string{
 		`No dialog is shown`:                  `the number of matches for the dialog is 0`,
 	},
 	"absence in a missing scope": {
-		`I do not see "Wilted" in the "Care" panel`: `the "Care" section does not contain "Wilted"`,
+		`I do not see "Wilted" in the "Care" panel`: `the "Care" section does not show "Wilted"`,
 		`"Water" is not disabled`:                   `"Water" is not disabled`,
 	},
 	"substrings": {
@@ -39,10 +39,10 @@ var traps = map[string]map[string]string{
 	},
 	"negation placement": {
 		`I should see "No plants yet"`:  `the page shows "No plants yet"`,
-		`"Fern" isn't visible`:          `the page does not contain "Fern"`,
-		`I no longer see "Fern"`:        `the page does not contain "Fern"`,
-		`I cannot see "Fern"`:           `the page does not contain "Fern"`,
-		`Expect "Fern" not to be shown`: `the page does not contain "Fern"`,
+		`"Fern" isn't visible`:          `the page does not show "Fern"`,
+		`I no longer see "Fern"`:        `the page does not show "Fern"`,
+		`I cannot see "Fern"`:           `the page does not show "Fern"`,
+		`Expect "Fern" not to be shown`: `the page does not show "Fern"`,
 		`"Fern" is not hidden`:          `the page shows "Fern"`,
 		`"Fern" is never shown`:         refused,
 		`I see "Fern" without "Moss"`:   refused,
@@ -90,7 +90,7 @@ var traps = map[string]map[string]string{
 		`I do not see "Fern" and "Moss"`:             refused,
 		`Wait for "Fern" and "Moss" to disappear`:    refused,
 		`I see "Fern" and "Moss" are disabled`:       refused,
-		`Neither "Fern" nor "Moss" is visible`:       `the page does not contain "Fern"; the page does not contain "Moss"`,
+		`Neither "Fern" nor "Moss" is visible`:       `the page does not show "Fern"; the page does not show "Moss"`,
 		`"Fern" appears before "Moss"`:               `"Fern", "Moss" are in this order`,
 		`"Fern" is listed after "Moss" in the table`: `"Moss", "Fern" are in this order in the table`,
 	},
@@ -219,7 +219,7 @@ var traps = map[string]map[string]string{
 	"waits": {
 		`Wait for the gallery to load`:  refused,
 		`Wait 5 seconds for "Done"`:     refused,
-		`Wait until "Watering" is gone`: `the page does not contain "Watering"`,
+		`Wait until "Watering" is gone`: `the page does not show "Watering"`,
 	},
 }
 

@@ -72,7 +72,8 @@ func (s *Step) Widen(op plan.Op) plan.Op {
 		if t != nil && !s.names(t, text) {
 			op.Target = nil
 		}
-		if !s.says("start starts begin begins end ends match matches pattern") {
+		byWords := op.Match == plan.Shows && !s.says("contain contains include includes")
+		if !byWords && !s.says("start starts begin begins end ends match matches pattern") {
 			op.Match = plan.Contains
 		}
 	case plan.CheckVisible, plan.CheckCount:

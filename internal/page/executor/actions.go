@@ -143,7 +143,7 @@ func (e *Executor) click(ctx context.Context, o *operation) error {
 	if len(options.Modifiers) == 0 {
 		g.shortcut = e.byMouse(playwright.MouseClickOptions{Button: options.Button, ClickCount: options.ClickCount})
 	}
-	return e.act(ctx, o, o.target, g)
+	return e.actIfHandled(ctx, o, g)
 }
 
 func (e *Executor) hover(ctx context.Context, o *operation) error {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
 //go:embed js/*.js
@@ -25,7 +26,12 @@ var scripts embed.FS
 var library = sync.OnceValue(func() string {
 	var out strings.Builder
 	out.WriteString("(() => { if (window.__openqa) return;\n")
-	for _, name := range []string{"dom", "aria", "layout", "find", "describe", "activity", "direct", "still", "api"} {
+	patterns, _ := json.Marshal(textmatch.Patterns()) // a map of strings always can be
+	fmt.Fprintf(&out, "const PATTERNS = %s;\n", patterns)
+	for _, name := range []string{
+		"dom", "words", "aria", "visible", "cover", "handlers", "text", "names", "table", "layout", "find", "describe", "explain",
+		"activity", "direct", "pagecopy", "api",
+	} {
 		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
 		out.Write(source)
 	}

@@ -60,7 +60,7 @@ func (e *Executor) pointAt(ctx context.Context, text string) {
 	if text == "" {
 		return
 	}
-	if s, err := e.probe(ctx, query{Target: &plan.Target{Name: text, Exact: true}, Purpose: asPresence}); err == nil && s.Count > 0 {
+	if s, err := e.probe(ctx, query{Target: &plan.Target{Name: text}, Purpose: asPresence}); err == nil && s.Count > 0 {
 		e.last = s.Matches[0].element()
 	}
 }

@@ -22,7 +22,7 @@ func TestChecksThatHold(t *testing.T) {
 	for _, op := range []string{
 		"op: check_text, match: shows, value: 11 plants", "op: check_text, match: shows, value: NEW", "op: check_text, match: shows, value: Framed",
 		"op: check_text, match: shows, value: Shadowed", "op: check_text, match: shows, value: 'Total: $9'", "op: check_text, value: Not paid",
-		"op: check_text, not: true, match: contains, value: Gone", "op: check_text, not: true, match: contains, value: 1 plant",
+		"op: check_text, not: true, match: contains, value: Gone", "op: check_text, not: true, match: shows, value: 1 plant",
 		"op: check_text, target: {name: basket badge}, value: '13'", "op: check_text, target: {name: Status}, value: Unpaid",
 		"op: check_text, target: {name: Total}, value: $9", "op: check_text, target: {name: Sold}, match: shows, value: Ivy",
 		"op: check_text, target: {role: iframe}, match: shows, value: Framed", "op: check_text, target: {name: Total}, match: more_than, value: '8'",

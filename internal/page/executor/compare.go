@@ -20,7 +20,7 @@ func init() {
 	defineCheck(plan.CheckCount, execution{purpose: toCount, all: (*Executor).judgeMatches, vacuous: vacuousNumber(0)})
 	defineCheck(plan.CheckText, execution{
 		purpose: asSubject, page: (*Executor).judgePageText,
-		one: func(o *operation, m *match) (verdict, error) { return compare(o, m.Texts) },
+		one: judgeText,
 	})
 	defineCheck(plan.CheckOrder, execution{
 		purpose: asSubject,
@@ -43,7 +43,7 @@ func init() {
 	}})
 }
 
-func (e *Executor) judgePageText(_ context.Context, o *operation, s *sighting) (verdict, error) {
+func (e *Executor) judgePageText(ctx context.Context, o *operation, s *sighting) (verdict, error) {
 	texts := s.Matches[0].Texts
 	lines := strings.Split(strings.Join(texts, "\n"), "\n")
 	if o.Match != plan.Contains && o.Match != plan.Shows {
@@ -53,6 +53,9 @@ func (e *Executor) judgePageText(_ context.Context, o *operation, s *sighting) (
 	if v.held && len(s.FreshText) > 0 {
 		fresh, _ := compare(o, s.FreshText)
 		v.fresh = fresh.held
+	}
+	if !v.held && !o.Not && v.hint == "" && s.explained {
+		v.hint, _ = ask[string](ctx, e, e.Page().MainFrame(), "unseenText", e.opts.Secrets.Text(o.Value)) // a hint can be done without
 	}
 	if near := textmatch.Nearest(lines, o.Value, 3); !v.held && len(near) > 0 {
 		v.actual, v.near, v.seen = quoteShort(near[0]), near[0], near
@@ -71,13 +74,9 @@ func (e *Executor) judgeMatches(o *operation, s *sighting) verdict {
 		v = compareCount(o, s.Count)
 	} else if s.Count > 0 {
 		v.actual, v.fresh, e.last = s.Matches[0].Was.String(), s.Matches[0].Fresh, s.Matches[0].element()
-		switch was := s.Matches[0].Was; {
-		case !v.held || s.Matches[0].Rank < partial || was.Name == "" || was.Role == "" || o.Target.Name == "" || strings.EqualFold(was.Name, o.Target.Name):
-		case o.Target.Quoted && slices.Contains([]string{"button", "link", "tab", "menuitem", "option"}, was.Role):
-			v.held, v.hint = false, "its whole name must match" // "Save as draft" is no proof of "Save"
-		default:
-			e.warn(fmt.Sprintf("nothing is named just %q, so the check took %s", o.Target.Name, was))
-		}
+	}
+	if s.Count == 0 && !v.held {
+		v.actual, v.hint = cmp.Or(s.Unseen, v.actual), e.suggestNames(o.Target, o.raw.Target.Name, s.NearNames)
 	}
 	v.nearest, v.seen = describeEach(s.Nearest), labels(s.Nearest)
 	return v
@@ -91,12 +90,17 @@ func compareCount(o *operation, count int) verdict {
 func judgeOrder(o *operation, texts []string) verdict {
 	v := verdict{actual: quoteShort(texts[0])}
 	for _, text := range texts {
-		if present, ordered := textmatch.InOrder(text, o.Values); present {
-			found := slices.Clone(o.Values)
-			slices.SortFunc(found, func(a, b string) int {
-				return textmatch.Index(textmatch.Fold(text), a) - textmatch.Index(textmatch.Fold(text), b)
-			})
-			return verdict{held: ordered != o.Not, actual: "the order " + describeAll(found, "")}
+		if places := textmatch.Places(text, o.Values); places != nil {
+			order := make([]int, len(places))
+			for i := range order {
+				order[i] = i
+			}
+			slices.SortFunc(order, func(a, b int) int { return places[a] - places[b] })
+			var found []string
+			for _, i := range order {
+				found = append(found, o.Values[i])
+			}
+			return verdict{held: slices.IsSorted(places) != o.Not, actual: "the order " + describeAll(found, "")}
 		}
 	}
 	v.hint = "not all of the texts are there"
@@ -108,17 +112,37 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 		return verdict{actual: m.Was.String() + ", which holds no value"}, nil
 	}
 	values := []string{*m.Value}
-	if i := slices.IndexFunc(m.Options, func(o option) bool { return o.Label == textmatch.Fold(*m.Value) }); i >= 0 {
-		values = append(values, m.Options[i].Value)
+	switch {
+	case m.Was.Type == "number" || m.Was.Type == "range": // whose value is written alike in every language
+		return compareIn("en", o, values)
+	case m.List != 0:
+		values = chosenNames(m)
 	}
-	return compare(o, values)
+	for _, option := range m.Options {
+		if code, ok := option.code(); ok && option.Selected && o.Match == plan.Equals {
+			values = append(values, code)
+		}
+	}
+	return compareIn(m.Language, o, values)
+}
+
+func judgeText(o *operation, m *match) (verdict, error) {
+	if m.Was.Tag == "select" && o.Match == plan.Shows { // an option is named whole
+		whole := *o
+		whole.Match = plan.Equals
+		return compare(&whole, chosenNames(m))
+	}
+	return compareIn(m.Language, o, m.Texts)
 }
 
 func judgeState(o *operation, m *match) (verdict, error) {
 	if m.State == nil {
-		return verdict{actual: fmt.Sprintf("%s, which is neither %s nor the opposite", m.Was, o.Name)}, nil
+		return verdict{actual: fmt.Sprintf("%s, which is neither %s nor the opposite", m.Was, o.Name), hint: m.Why}, nil
 	}
 	v := verdict{held: *m.State != o.Not, actual: map[bool]string{true: "it is ", false: "it is not "}[*m.State] + o.Name}
+	if m.Why != "" {
+		v.actual += ": " + m.Why
+	}
 	if len(m.Texts) > 0 && !*m.State {
 		v.actual = quoteShort(m.Texts[0])
 	}
@@ -139,29 +163,80 @@ func judgeProperty(o *operation, m *match) (verdict, error) {
 }
 
 // compare judges the readings of one text: a positive check needs one of
-// them to fit, and a negative one none, in any case.
-func compare(o *operation, readings []string) (verdict, error) {
-	match, expected := o.Match, o.Value
-	lenient := o.Not && match != plan.Regexp && o.Kind == plan.CheckText
-	if lenient && match == plan.Shows {
-		match = plan.Contains
+// them to fit, and a negative one none.
+func compare(o *operation, readings []string) (verdict, error) { return compareIn("", o, readings) }
+
+// compareIn is compare for a text whose language is known.
+func compareIn(language string, o *operation, readings []string) (verdict, error) {
+	if textmatch.ComparesNumbers(o.Match) {
+		return compareNumber(language, o, readings)
 	}
+	fits := textmatch.Compare
+	if o.Not && o.Kind != plan.CheckAttribute && o.Kind != plan.CheckStyle {
+		fits = textmatch.Refutes
+	}
+	anyCase := o.Not && o.Match != plan.Regexp && o.Kind == plan.CheckText
 	v := verdict{held: o.Not, actual: quoteShort(readings[0]), seen: readings[:1]}
 	for _, text := range readings {
-		if lenient {
+		expected := o.Value
+		if anyCase {
 			text, expected = strings.ToLower(text), strings.ToLower(expected)
 		}
-		fits, err := textmatch.Compare(text, match, expected)
+		fit, err := fits(text, o.Match, expected)
 		if err != nil {
 			return v, fault.New(fault.Invalid, "%v", err)
 		}
-		if fits {
-			v.held = !o.Not
+		if fit {
+			v.held, v.hint = !o.Not, ""
+			if o.Not && o.Match == plan.Contains && !textmatch.Mentions(text, expected) {
+				v.hint = `"does not contain" finds the characters within a word too; "does not show" looks for whole words`
+			}
 			return v, nil
 		}
-		if again, _ := textmatch.Compare(strings.ToLower(text), match, strings.ToLower(expected)); again && !o.Not {
-			v.hint = "the text differs only in upper and lower case"
+		if !o.Not && v.hint == "" {
+			v.hint = nearMiss(text, o.Match, expected)
 		}
+	}
+	return v, nil
+}
+
+// nearMiss says which rule kept text from fitting, if it comes close.
+func nearMiss(text string, match plan.Match, expected string) string {
+	fits := func(text string, match plan.Match, expected string) bool {
+		fit, _ := textmatch.Compare(text, match, expected) // a bad pattern is reported before this
+		return fit
+	}
+	switch {
+	case fits(strings.ToLower(text), match, strings.ToLower(expected)):
+		return "the text differs only in upper and lower case"
+	case match != plan.Shows && match != plan.Contains:
+		return ""
+	case fits(text, plan.Contains, expected):
+		return `the words before it deny it; if they do not matter, say "contains", as in: The page contains ` + quoteShort(expected)
+	case fits(textmatch.Fold(text), match, expected):
+		return "its words lie in separate blocks or rows: check each on its own"
+	case strings.Contains(textmatch.Fold(text), textmatch.Fold(expected)):
+		return "it is only a part of a longer word or number: write that whole"
+	}
+	return ""
+}
+
+// compareNumber judges the first reading that holds one clear number. Without
+// one, the check and its negation both fail.
+func compareNumber(language string, o *operation, readings []string) (verdict, error) {
+	limit, err := textmatch.ReadNumber(o.Value, "en")
+	if err != nil {
+		return verdict{}, fault.New(fault.Invalid, "%q is not a number", o.Value)
+	}
+	v := verdict{actual: quoteShort(readings[0]), seen: readings[:1]}
+	for _, text := range readings {
+		n, err := textmatch.ReadNumber(text, language)
+		if err == nil {
+			v.held, v.hint = textmatch.CompareNumbers(n, o.Match, limit) != o.Not, ""
+			v.actual += ", which is " + strconv.FormatFloat(n, 'f', -1, 64)
+			break
+		}
+		v.hint = fmt.Sprintf(`%v; name the element that holds just the number, or compare the text with "shows"`, err)
 	}
 	return v, nil
 }

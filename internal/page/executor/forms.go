@@ -167,7 +167,7 @@ func (e *Executor) choose(ctx context.Context, o *operation) error {
 	}
 	if o.target == nil {
 		for _, name := range o.Values {
-			if err := e.pick(ctx, o, plan.Target{Name: name, Quoted: true}, nil); err != nil {
+			if err := e.pick(ctx, o, optionCalled(o, name), nil); err != nil {
 				return err
 			}
 		}
@@ -182,7 +182,7 @@ func (e *Executor) chooseIn(ctx context.Context, o *operation, list *match, name
 		return e.chooseNative(ctx, o, list, names)
 	}
 	for _, name := range names {
-		option := plan.Target{Name: name, Quoted: true}
+		option := optionCalled(o, name)
 		if slices.Contains([]string{"radiogroup", "group", "tablist", "listbox", "menu"}, list.Was.Role) && o.Target != nil {
 			option.In = o.Target
 			if s, err := e.probe(ctx, query{Target: &option, Purpose: asOption}); err == nil && s.Count > 0 {
@@ -227,7 +227,7 @@ func (e *Executor) chooseCustom(ctx context.Context, o *operation, list *match, 
 	if s, err := e.probe(ctx, q); err == nil && s.Count == 0 {
 		if field, err := e.focused(ctx); err == nil && field != nil && field.Typeable && field.List == 0 {
 			err := e.touch(ctx, o, field, gesture{do: func(h playwright.ElementHandle, _ time.Duration) error {
-				return errors.Join(h.Press("ControlOrMeta+a"), h.Type(option.Name))
+				return errors.Join(h.Press("ControlOrMeta+a"), h.Type(option.Name+option.Text))
 			}})
 			if err != nil {
 				return err
@@ -244,7 +244,7 @@ func (e *Executor) pick(ctx context.Context, o *operation, option plan.Target, s
 		before: func(m *match) error {
 			switch {
 			case m.List != 0:
-				return cmp.Or(e.chooseNative(ctx, o, m, []string{option.Name}), errDone)
+				return cmp.Or(e.chooseNative(ctx, o, m, []string{option.Name + option.Text}), errDone)
 			case m.State != nil && *m.State && m.Was.Tag == "input":
 				return errDone
 			}
@@ -267,13 +267,9 @@ func (e *Executor) chooseNative(ctx context.Context, o *operation, m *match, nam
 		}
 		indexes = indexes[:0]
 		for _, name := range names {
-			i := optionIndex(m.Options, name)
+			i := optionIndex(m.Options, optionCalled(o, name))
 			if i < 0 && last {
-				f := fault.New(fault.NotReady, "%s has no single option %q that can be chosen", m.Was, name)
-				for _, option := range m.Options[:min(len(m.Options), 12)] {
-					f.Candidates = append(f.Candidates, option.Label)
-				}
-				return true, f
+				return true, e.missingOption(m, name)
 			}
 			indexes = append(indexes, i)
 		}
@@ -286,30 +282,6 @@ func (e *Executor) chooseNative(ctx context.Context, o *operation, m *match, nam
 		_, err := h.SelectOption(playwright.SelectOptionValues{Indexes: &indexes}, playwright.ElementHandleSelectOptionOptions{Timeout: milliseconds(timeout)})
 		return err
 	}})
-}
-
-// optionIndex finds the option called name: by its label, by its value, and
-// last by a part of its label. It returns -1 unless just one fits.
-func optionIndex(options []option, name string) int {
-	name = textmatch.Fold(name)
-	for _, fits := range []func(option) bool{
-		func(o option) bool { return o.Label == name },
-		func(o option) bool { return strings.EqualFold(o.Label, name) },
-		func(o option) bool { return o.Value == name },
-		func(o option) bool {
-			held, _ := textmatch.Compare(strings.ToLower(o.Label), plan.Shows, strings.ToLower(name))
-			return held
-		},
-	} {
-		if first := slices.IndexFunc(options, fits); first >= 0 {
-			differs := func(o option) bool { return fits(o) && o != options[first] }
-			if options[first].Disabled || slices.ContainsFunc(options, differs) {
-				return -1
-			}
-			return first
-		}
-	}
-	return -1
 }
 
 func (e *Executor) submit(ctx context.Context, o *operation) error {

@@ -42,7 +42,7 @@ func defineCheck(kind plan.Kind, x execution) {
 // queryOf returns what op asks of the page, but for its target.
 func queryOf(op plan.Op) query {
 	x := executions[op.Kind]
-	q := query{Purpose: cmp.Or(x.purpose, toPoint), Reading: reading{Text: op.Kind.Is(plan.ReadsText)}}
+	q := query{Purpose: cmp.Or(x.purpose, toPoint), Reading: reading{Text: op.Kind.Is(plan.ReadsText)}, Absence: op.IsAbsence()}
 	if x.tune != nil {
 		x.tune(op, &q)
 	}

@@ -1,8 +1,8 @@
 package executor
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,14 +13,15 @@ import (
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
-// sight looks once for w. The step's own words win when they match exactly;
-// otherwise the matches that do not fit the fingerprint are set aside.
+// sight looks once for w. The step's own words win when they find one element,
+// unless that is plain text where a control was recorded. Otherwise the matches
+// that do not fit the fingerprint are set aside.
 func (e *Executor) sight(ctx context.Context, w *want, q query) (*sighting, error) {
 	t := w.filled
 	same := t.Words != nil && t.Words.String() == t.String()
 	if t.Words != nil && !same {
 		q.Target = t.Words
-		if s, err := e.probe(ctx, q); err != nil || s.unique() && s.Matches[0].Rank < partial {
+		if s, err := e.probe(ctx, q); err != nil || s.unique() && !w.isTextForControl(s.Matches[0]) {
 			return s, err
 		}
 	}
@@ -29,7 +30,7 @@ func (e *Executor) sight(ctx context.Context, w *want, q query) (*sighting, erro
 	if err != nil || t.Fingerprint == nil || len(s.At) > 0 || s.Count == 0 || s.Count > len(s.Matches) {
 		return s, err
 	}
-	if same && (s.Count > 1 || s.Matches[0].Rank < partial) {
+	if same && (s.Count > 1 || !w.isTextForControl(s.Matches[0])) {
 		return s, nil
 	}
 	fitting := slices.DeleteFunc(slices.Clone(s.Matches), func(m *match) bool { return !w.fits(m) })
@@ -38,6 +39,12 @@ func (e *Executor) sight(ctx context.Context, w *want, q query) (*sighting, erro
 	}
 	s.Matches, s.Count = fitting, len(fitting)
 	return s, nil
+}
+
+// isTextForControl reports whether m is plain text where a control was recorded.
+func (w *want) isTextForControl(m *match) bool {
+	was := w.filled.Fingerprint
+	return was != nil && slices.Contains([]string{"button", "link", "menuitem", "tab"}, was.Role) && !m.TakesClicks
 }
 
 func (s *sighting) unique() bool { return len(s.At) == 0 && s.Count == 1 }
@@ -51,9 +58,6 @@ func (w *want) fits(m *match) bool {
 	// What a placeholder picks differs from row to row, and so does the text around it.
 	varies := func(text string) bool { return len(placeholder.Find(text)) > 0 }
 	fold := func(text string) string { return strings.ToLower(textmatch.Fold(text)) }
-	if m.Rank >= partial {
-		fold = func(text string) string { return digits.ReplaceAllString(strings.ToLower(textmatch.Fold(text)), "0") }
-	}
 	inRow := slices.ContainsFunc(m.RowTexts, func(text string) bool { return fold(text) == fold(was.Row) })
 	return was.Role == m.Was.Role &&
 		(was.Name == "" || fold(was.Name) == fold(m.Was.Name) || varies(w.raw.Name) && varies(raw.Name)) &&
@@ -89,6 +93,7 @@ func (e *Executor) miss(w *want, s *sighting) *fault.Error {
 		if filled.Fingerprint != nil {
 			f.Expected = filled.Fingerprint.String() + ", as recorded"
 		}
+		f.Actual, f.Hint = s.Unseen, e.suggestNames(filled, cmp.Or(raw, filled).Name, s.NearNames)
 		e.hintAtTabs(f)
 	}
 	f.Lost = raw
@@ -145,12 +150,16 @@ func (e *Executor) locate(ctx context.Context, p *poller, w *want, q query, opti
 		switch {
 		case s.unique():
 			m := s.Matches[0]
-			reacting := s.Unrest.Reacting && p.elapsed() < reactionBound && (!m.Fresh || m.Rank >= partial)
-			if last || !reacting && !s.Unrest.Parsing {
-				e.found(w, m)
+			reacting := s.Unrest.Reacting && p.elapsed() < reactionBound && (!m.Fresh || q.Purpose == toClick && !m.TakesClicks)
+			switch {
+			case m.Obstacle != "" && (last || optional && settled):
+				e.last = m.element()
+				return true, unreachable(m, optional)
+			case m.Obstacle == "" && (last || !reacting && !s.Unrest.Parsing):
+				w.found, e.last = m, m.element()
 				return true, nil
 			}
-		case s.Count > 1 && (settled || last):
+		case s.Count > 1 && last:
 			return true, e.miss(w, s)
 		case s.Count == 0 && optional && (settled || last):
 			return true, errSkipped
@@ -168,11 +177,14 @@ func (e *Executor) locate(ctx context.Context, p *poller, w *want, q query, opti
 	return w.found, err
 }
 
-func (e *Executor) found(w *want, m *match) {
-	w.found, e.last = m, m.element()
-	if name := m.Was.Name; m.Rank >= partial && name != "" && w.filled.Name != "" && !strings.EqualFold(name, w.filled.Name) && m.NamedByText {
-		e.warn(fmt.Sprintf("nothing is named just %q, so the step took %s", w.filled.Name, m.Was))
+// unreachable is the end of an action on what a person cannot reach.
+func unreachable(m *match, optional bool) error {
+	if optional {
+		return errSkipped
 	}
+	f := fault.New(fault.Covered, "%s cannot be reached", m.Was)
+	f.Actual, f.Untouched = m.Obstacle, true
+	return f.WithHint("close what covers it in an earlier step")
 }
 
 // reveal moves the pointer over a target's row, where a control may show only on hover.

@@ -10,9 +10,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/plan"
 )
 
-// partial is the rank from which a name matched only in part; see js/find.js.
-const partial = 1000
-
 // frameBound is how long a child frame gets to answer before it counts as loading.
 const frameBound = 3 * time.Second
 
@@ -42,6 +39,7 @@ type query struct {
 	Reading reading      `json:"reading"`
 	Step    string       `json:"step"`
 	Skip    []int64      `json:"skip,omitempty"`
+	Absence bool         `json:"absence,omitempty"` // the check would hold on an empty page
 	Explain bool         `json:"explain,omitempty"`
 }
 
@@ -60,10 +58,13 @@ type sighting struct {
 	IDs       []int64
 	Matches   []*match // the first few
 	Nearest   []plan.Fingerprint
+	NearNames []string // with which the lost part of the target would be found
+	Unseen    string   // why what has that name cannot be seen
 	Unrest    unrest
 	Blank     bool
 	FreshText []string // of what changed since the last action
 	Notices   []notice
+	explained bool // the look was asked to explain a failure
 }
 
 // A match is an element, and what was read off it.
@@ -76,18 +77,17 @@ type match struct {
 	NamedByText bool
 	Fresh       bool // it changed since the last action
 	Typeable    bool
+	TakesClicks bool   // it is plain from the page that a click does something
+	Obstacle    string // why a person cannot use it, if they cannot
+	Language    string
 	List        int64 // the select that it is, or is an option of
 	Options     []option
 	Value       *string
 	Texts       []string
 	State       *bool
 	Property    *string
+	Why         string // it is not in the state
 	Expected    string // Reading.Expected, spelled as Property is
-}
-
-type option struct {
-	Label, Value string
-	Disabled     bool
 }
 
 // A notice is a toast or an alert that showed since the last action.
@@ -113,7 +113,7 @@ func (e *Executor) probe(ctx context.Context, q query) (s *sighting, err error) 
 	if err != nil {
 		return nil, err
 	}
-	s.Unrest = u
+	s.Unrest, s.explained = u, q.Explain
 	return s, nil
 }
 

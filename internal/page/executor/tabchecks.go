@@ -21,7 +21,11 @@ func init() {
 
 func (e *Executor) judgeURL(_ context.Context, o *operation, _ *sighting) (verdict, error) {
 	address := e.page.URL()
-	held, err := textmatch.CompareURL(address, o.Match, o.Value)
+	fits := textmatch.CompareURL
+	if o.Not {
+		fits = textmatch.RefutesURL
+	}
+	held, err := fits(address, o.Match, o.Value)
 	return verdict{held: held != o.Not, actual: address, seen: []string{address}}, err
 }
 

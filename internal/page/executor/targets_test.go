@@ -104,7 +104,7 @@ func TestAStillKeepsThePageAsItWas(t *testing.T) {
 	t.Parallel()
 	s := open(t, `<style>.off{display:none}</style><p id=p class=off>Saved</p><input aria-label=Q><button onclick="p.className=''">Go</button>`, patient)
 	s.must("op: fill, target: {name: Q}, value: fern")
-	still, err := s.Still(t.Context())
+	still, err := s.CopyPage(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

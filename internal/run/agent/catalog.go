@@ -196,11 +196,11 @@ func comparison(kind plan.Kind, a args, value string, otherwise plan.Match) plan
 	switch {
 	case op.Match == "equals":
 		op.Match = plan.Equals
-	case op.Match == plan.Contains && kind == plan.CheckText && !a.Not:
+	case op.Match == plan.Contains && kind == plan.CheckText:
 		op.Match = plan.Shows
 	}
 	if kind == plan.CheckText && a.Not && op.Match == plan.Equals && value != "" {
-		op.Match = plan.Contains // almost nothing equals a text, so denying that proves little
+		op.Match = plan.Shows // almost nothing equals a text, so denying that proves little
 	}
 	return op
 }
@@ -214,7 +214,7 @@ var checkTools = []browserTool{
 		"browser_verify_element_visible", "Check that an element shows, or with not that it does not.",
 		[]param{text("role", "such as button"), text("accessibleName?", ""), within, not},
 		func(a args) []request {
-			target := &plan.Target{Role: a.Role, Name: a.AccessibleName, Exact: a.AccessibleName != "" && !a.Not}
+			target := &plan.Target{Role: a.Role, Name: a.AccessibleName}
 			return []request{{Op: plan.Op{Kind: plan.CheckVisible, Target: target, Not: a.Not}, ref: a.Ref, scope: true}}
 		},
 	},

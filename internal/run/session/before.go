@@ -29,7 +29,7 @@ func keepPageBefore(ctx context.Context, r *player) {
 	}
 	if needed || r.step.Next == nil && r.Entry.Plan == nil {
 		_ = r.timed(ctx, func(ctx context.Context) (err error) { // without a copy there is just no warning
-			if r.session.past.page, err = r.session.exec.Still(ctx); err != nil {
+			if r.session.past.page, err = r.session.exec.CopyPage(ctx); err != nil {
 				r.session.past.page = nil
 			}
 			return err

@@ -121,7 +121,7 @@ func (s *search) retarget(ctx context.Context, chosen executor.Candidate) (*plan
 		op := s.op
 		op.Target = old.Clone()
 		t := op.Target
-		t.Role, t.Name, t.Exact, t.TestID, t.CSS, t.XPath = fresh.Role, fresh.Name, fresh.Exact, fresh.TestID, fresh.CSS, ""
+		t.Role, t.Name, t.TestID, t.CSS, t.XPath = fresh.Role, fresh.Name, fresh.TestID, fresh.CSS, ""
 		if t.Fingerprint, err = s.session.exec.Peek(ctx, op); err != nil {
 			return nil, err
 		}

@@ -73,11 +73,11 @@ type Session struct {
 // past is what a step needs to know of those before it.
 type past struct {
 	phase   string
-	home    string          // the first address, for a session with no base URL
-	acted   bool            // a step of this phase has changed the page
-	action  *tool.Result    // of the latest action
-	outcome tool.Outcome    // of the latest tool call
-	page    *executor.Still // before the latest action; kept only for a check that is yet to be worked out
+	home    string             // the first address, for a session with no base URL
+	acted   bool               // a step of this phase has changed the page
+	action  *tool.Result       // of the latest action
+	outcome tool.Outcome       // of the latest tool call
+	page    *executor.PageCopy // before the latest action; kept only for a check that is yet to be worked out
 }
 
 // New returns a Session on opts.Page.

@@ -20,20 +20,7 @@ function elementOf(id) {
   return el?.isConnected ? el : null;
 }
 
-/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string}} Reading What to read off each match. */
-
-/** The ways to read a match's text: as written, as styled, and without its own caption. @param {Match} m @param {string} name */
-function textsOf(m, name) {
-  const value = hasFieldRole(m.el) ? valueOf(m.el) : null;
-  if (value !== null) return [value];
-  /** @param {Parameters<typeof visibleText>[1]} options */
-  const read = (options) => (m.parts ?? [m.el]).map((el) => visibleText(el, { skip: isEcho, ...options })).join("\n").replace(/ *\n\s*/g, "\n").trim();
-  const texts = [read({})];
-  if ([m.el, ...descendants(m.el)].some((el) => styleOf(el).textTransform !== "none")) texts.push(read({ styled: true }));
-  if (isDialog(m.el) || isNotice(m.el)) texts.push(read({ skip: (el) => roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
-  if (name && texts[0].toLowerCase().startsWith(name.toLowerCase())) texts.push(texts[0].slice(name.length).replace(/^[\s:]+/, ""));
-  return [...new Set(texts)];
-}
+/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string, absence?: boolean}} Reading What to read off each match. */
 
 /** A CSS value in the form in which it can be compared. @param {string} property @param {string} value */
 function normalStyle(property, value) {
@@ -59,11 +46,14 @@ function factsOf(m, t, reading, step) {
     fresh: freshElements().some((f) => holds(f, el) || (holds(el, f) && textOf(el).length <= 300)),
     notice: closest(el, (a) => activity.notices.has(a)) !== null,
     typeable: isTypeable(el),
-    options: list ? [...list.options].map((o) => ({ label: fold(o.label), value: o.value, disabled: o.disabled })) : undefined,
+    takesClicks: takesClicks(el),
+    language: closest(el, (a) => a.hasAttribute("lang"))?.getAttribute("lang") ?? "",
+    options: list ? [...list.options].map((o) => ({ label: fold(o.label), names: optionNames(fold(o.label)), value: o.value, disabled: is(o, ":disabled"), selected: o.selected })) : undefined,
     list: list ? idOf(list) : 0,
     value: reading.text ? valueOf(el) : null,
-    texts: reading.text ? textsOf(m, fold(t.name ?? "")) : undefined,
+    texts: reading.text ? textsOf(m, fold(t.name ?? ""), reading.absence === true) : undefined,
     state: state ? stateOf(el, state) : null,
+    why: state ? whyNot(el, state) : "",
     property: attribute ? el.getAttribute(attribute) : style ? normalStyle(style, styleOf(el).getPropertyValue(style)) : null,
     expected: style ? normalStyle(style, reading.expected ?? "") : undefined,
   };
@@ -84,21 +74,28 @@ let paints = [];
 const calls = {
   /**
    * Looks for a target; with none, reads the whole page.
-   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], explain?: boolean}} q
+   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], absence?: boolean, explain?: boolean}} q
    */
   probe(q) {
     const t = q.target ?? {};
     const skip = new Set((q.skip ?? []).map(elementOf).filter((el) => el !== null));
     const root = document.body ?? document.documentElement;
-    const found = q.target ? find(t, q.purpose, { skip }) : { matches: [{ el: root, rank: 0 }], at: [] };
+    const found = q.target ? find(t, q.purpose, { skip, absence: q.absence }) : { matches: [{ el: root, rank: 0 }], at: [] };
     const lost = found.at.reduce((part, key) => part[/** @type {"in"} */ (key)] ?? part, t);
-    const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : textsOf(found.matches[0], "") };
+    const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : textsOf(found.matches[0], "", q.absence === true) };
+    const explains = q.explain && !found.matches.length;
+    const lostPurpose = found.at.length ? (found.at.at(-1) === "in" ? "scope" : "point") : q.purpose;
+    const uses = ACTS.has(q.purpose) && q.purpose !== "point" && !found.at.length;
+    /** @param {Match} m */
+    const facts = (m) => ({ ...factsOf(m, t, { ...q.reading, absence: q.absence }, q.step), obstacle: uses ? obstacle(m.el) : "" });
     return {
       at: found.at,
       count: found.matches.length,
       ids: found.matches.slice(0, 200).map((m) => idOf(m.el)),
-      matches: q.target ? found.matches.slice(0, 8).map((m) => factsOf(narrowed(m, q.purpose), t, q.reading, q.step)) : [brief],
-      nearest: q.explain && !found.matches.length ? nearest(lost).map((el) => fingerprint(el, q.step)) : [],
+      matches: q.target ? found.matches.slice(0, 8).map((m) => facts(narrowed(m, q.purpose))) : [brief],
+      nearest: explains ? nearest(lost).map((el) => fingerprint(el, q.step)) : [],
+      nearNames: explains ? nearNames(lost, lostPurpose).filter((name) => name !== lost.name) : [],
+      unseen: explains && !lost.in ? unseenNamesake(lost, lostPurpose) : "",
       unrest: unrest(),
       blank: q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false,
       freshText: q.target ? [] : freshElements().map(textOf),
@@ -199,7 +196,10 @@ const calls = {
   selectField,
   holdFocus,
   landed,
-  still: stillHTML,
+  copyPage,
+  watchClick,
+  clickTaken,
+  unseenText,
   unrest,
 };
 
@@ -247,4 +247,6 @@ Object.defineProperty(window, "__openqa", {
 watchTimers();
 watchMutations();
 watchSubmits();
+watchListeners();
+watchValidation();
 watchSharedWorkers();

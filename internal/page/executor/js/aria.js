@@ -1,4 +1,4 @@
-// Roles, names and states: what an element is and what people call it.
+// Roles and states: what an element is, and how it stands.
 
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
@@ -23,13 +23,22 @@ const roleOf = memo("role", (el) => {
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? "listbox" : "combobox";
   if (is(el, "[contenteditable]:not([contenteditable=false])")) return "textbox";
   if (is(el, "a[href], area[href]")) return "link";
+  if (el.localName === "button") return "button"; // what takes the focus cannot be mere presentation
   if (explicit) return "";
-  if (el.localName === "th") return el.parentElement?.querySelector("td") && !el.closest("thead") ? "rowheader" : "columnheader";
+  if (el.localName === "th") return headsColumn(el) ? "columnheader" : "rowheader";
   if (is(el, "header, footer") && !el.parentElement?.closest("article, aside, main, nav, section")) {
     return el.localName === "header" ? "banner" : "contentinfo";
   }
   return TAG_ROLES[el.localName] ?? "";
 });
+
+/** Whether a th heads a column. A row of headers may start with an empty corner. @param {Element} th */
+function headsColumn(th) {
+  if (/^(row|col)/.test(attr(th, "scope"))) return attr(th, "scope").startsWith("col");
+  const row = th.parentElement;
+  if (!row || th.closest("thead") || !row.querySelector(":scope > td")) return true;
+  return !row.previousElementSibling && elementsIn(row).every((cell, i) => cell.localName === "th" || (i === 0 && !cell.textContent?.trim()));
+}
 
 /** Makes a test for any of some roles. @param {string} roles */
 function anyRole(roles) {
@@ -57,15 +66,9 @@ const isControl = (el) => hasControlRole(el) || isField(el) || isChoice(el);
 /** @param {Element} el */
 const isTypeable = (el) => hasFieldRole(el) && is(el, "input, textarea, [contenteditable]");
 
-/** The words of an identifier: "basketBadge" and "basket-badge" give "basket badge". @param {string} id */
-const wordsOf = (id) => id.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_.:[\]\s]+/g, " ").trim().toLowerCase();
-
-/** Whether the class or id says what an element is. @param {Element} el @param {RegExp} words */
-const isCalled = (el, words) => words.test(wordsOf(attr(el, "class") + " " + attr(el, "id")));
-
 /** Whether an element without a role still looks as if it could be clicked. @param {Element} el */
 function looksClickable(el) {
-  if (is(el, "a, [onclick], [tabindex]:not([tabindex='-1'])")) return true;
+  if (is(el, "a, [tabindex]:not([tabindex='-1'])") || /** @type {HTMLElement} */ (el).onclick) return (el.textContent ?? "").length < 1000;
   const parent = parentOf(el);
   return styleOf(el).cursor === "pointer" && parent !== null && styleOf(parent).cursor !== "pointer";
 }
@@ -75,85 +78,6 @@ const isDropdown = (el) =>
   ["combobox", "listbox"].includes(roleOf(el)) ||
   is(el, "[aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog])") ||
   (!isField(el) && isCalled(el, /\b(dropdown|select|combobox)\b(?! (menu|item|option|list|label|icon))/));
-
-/**
- * The text that el gives to a name, screen-reader text and alt included.
- * @param {Element} el @param {(el: Element) => boolean} skip
- * @returns {string}
- */
-function spokenText(el, skip) {
-  let text = "";
-  for (const child of childrenOf(el)) {
-    if (child instanceof Text) text += child.data;
-    if (!(child instanceof Element) || UNSEEN.has(child.localName) || skip(child)) continue;
-    const style = styleOf(child);
-    if (style.display === "none" || style.visibility !== "visible" || attr(child, "aria-hidden") === "true") continue;
-    const said = attr(child, "aria-label") || attr(child, "alt");
-    const gap = said ? " " : gapAround(child);
-    text += gap + (said || spokenText(child, skip)) + gap;
-  }
-  return text;
-}
-
-/** A badge that holds just a number, as in "Issues 12". @param {Element} el */
-const isCounter = (el) => /^\s*\d[\d.,]*[k+]?\s*$/.test(el.textContent ?? "");
-
-/** @param {Element} el @param {(el: Element) => boolean} skip */
-function accessibleName(el, skip) {
-  const root = /** @type {Document} */ (el.getRootNode());
-  /** @param {Iterable<Element | null>} sources */
-  const from = (sources) => fold([...sources].map((s) => (s ? spokenText(s, (c) => hasFieldRole(c) || skip(c)) : "")).join(" "));
-  const ids = attr(el, "aria-labelledby").split(/\s+/).filter(Boolean);
-  return (
-    from(ids.map((id) => root.getElementById?.(id))) ||
-    fold(attr(el, "aria-label")) ||
-    from(labelsOf(el)) ||
-    (is(el, "input[type=submit], input[type=button], input[type=reset]") ? fold(attr(el, "value") || attr(el, "type")) : "") ||
-    fold(attr(el, "alt")) ||
-    (is(el, "fieldset, table, figure, svg") ? from([el.querySelector(":scope > :is(legend, caption, figcaption, title)")]) : "") ||
-    (isNamedByText(el) ? from([el]) : "")
-  );
-}
-
-const nameOf = memo("name", (el) => accessibleName(el, () => false));
-
-/** Drops a counter in brackets. @param {string} name */
-const uncounted = (name) => fold(name.replace(/[([]\s*\d[\d.,]*\+?\s*[)\]]/g, " "));
-
-/** The name without its counters, so that "Cart (3)" is still "Cart (4)". */
-const steadyName = memo("steady", (el) => {
-  const name = nameOf(el);
-  const steady = /\d/.test(name) ? uncounted(accessibleName(el, isCounter)) : name;
-  return /\p{L}/u.test(steady) ? steady : name;
-});
-
-/** The text beside a field that a person takes for its label, though the markup does not say so. */
-const nearbyLabel = memo("nearby", (el) => {
-  if (!isField(el) && !isDropdown(el)) return "";
-  const sides = isTickable(el) ? ["nextSibling", "previousSibling"] : ["previousSibling"];
-  /** @type {Element | null} */
-  let at = el;
-  for (let depth = 0; at && depth < 3; depth++) {
-    for (const side of /** @type {"nextSibling"[]} */ (sides)) {
-      for (let n = at[side]; n; n = n[side]) {
-        if (n instanceof Element && [n, ...descendants(n)].some((d) => (isField(d) || roleOf(d) === "button") && hasBox(d))) break;
-        const owner = n instanceof HTMLLabelElement ? n.control : null;
-        if (owner && owner !== el && hasBox(owner) && !holds(el, owner)) break;
-        const text = n instanceof Element ? textOf(n) : n instanceof Text ? fold(n.data) : "";
-        if (/[\p{L}\p{N}]/u.test(text)) return text.length <= 120 ? text : "";
-      }
-    }
-    at = parentOf(at);
-    if (at && descendants(at).some((d) => !holds(el, d) && isField(d) && hasBox(d))) break;
-  }
-  return "";
-});
-
-/** @param {Element} el */
-const testIDOf = (el) => ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"].map((a) => attr(el, a)).find(Boolean) ?? "";
-
-/** @param {Element} el */
-const placeholderOf = (el) => fold(attr(el, "placeholder") || attr(el, "aria-placeholder"));
 
 /** What a field holds; for a list of options, the chosen ones' labels. @param {Element} el @returns {string | null} */
 function valueOf(el) {
@@ -174,13 +98,6 @@ function focused() {
   let el = document.activeElement;
   while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
   return el;
-}
-
-/** Whether el only shows what is being typed: the field itself, or a suggestion that repeats it. @param {Element} el */
-function isEcho(el) {
-  const field = focused();
-  if (!field || !isTypeable(field)) return false;
-  return el === field || (roleOf(el) === "option" && textOf(el) === fold(valueOf(field) ?? ""));
 }
 
 /**
@@ -205,21 +122,22 @@ function stateOf(el, state) {
       return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isChoice(el) ? false : null);
     case "disabled":
       if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
-      return isControl(el) || is(el, "fieldset") || looksClickable(el) ? el.classList.contains("disabled") : null;
+      if (!isControl(el) && !is(el, "fieldset") && !looksClickable(el)) return null;
+      return el.classList.contains("disabled") || (ignoresPointer(el) && !barrierOf(el));
     case "enabled": {
       const disabled = stateOf(el, "disabled");
-      return disabled === null ? null : !disabled;
+      return disabled === null ? null : !disabled && !obstacle(el);
     }
     case "focused":
       return focused() === el;
     case "readonly":
       return isField(el) ? el.hasAttribute("readonly") || aria("readonly") === true : null;
     case "editable":
-      return isField(el) ? !stateOf(el, "readonly") && !stateOf(el, "disabled") : null;
+      return isField(el) ? !stateOf(el, "readonly") && stateOf(el, "enabled") : null;
     case "required":
       return isField(el) ? input.required === true || aria("required") === true : null;
     case "invalid":
-      return isField(el) ? aria("invalid") === true || is(el, ":invalid") : null;
+      return isField(el) ? isMarkedInvalid(el) : null;
     case "expanded": {
       const details = el.localName === "summary" ? el.parentElement : el;
       return details instanceof HTMLDetailsElement ? details.open : aria("expanded");
@@ -227,8 +145,36 @@ function stateOf(el, state) {
     case "pressed":
       return aria("pressed");
     case "empty":
-      if (isTable(el)) return !descendants(el).some((d) => isBodyRow(d) && hasBox(d));
+      if (isTable(el)) return !rowsOf(el).some(([row]) => isBodyRow(row) && hasBox(row) && !isFiller(row));
       return isTickable(el) ? null : (valueOf(el) ?? textOf(el)) === "" && !descendants(el).some((d) => roleOf(d) === "img" && hasBox(d));
   }
   return null;
+}
+
+/** Whether clicks go through a button or a link. A field may have a label or a wrapper that takes them. @param {Element} el */
+const ignoresPointer = (el) => !isField(el) && styleOf(el).pointerEvents === "none";
+
+/** @type {WeakSet<EventTarget>} The fields that the browser has refused. */
+const refusedFields = new WeakSet();
+
+function watchValidation() {
+  addEventListener("invalid", (event) => event.target && refusedFields.add(event.target), true);
+}
+
+/**
+ * Whether the app or the browser has told the user that a field is invalid.
+ * It is null for a wrong value of which nothing has been said: that is not valid either.
+ * @param {Element} el
+ */
+function isMarkedInvalid(el) {
+  if (!["", "false"].includes(attr(el, "aria-invalid"))) return true;
+  const isError = (/** @type {Element} */ note) => roleOf(note) === "alert" || isCalled(note, /\b(error|invalid|danger)\b/);
+  const notes = [...referredTo(el, "aria-describedby").filter(isError), ...referredTo(el, "aria-errormessage")];
+  if (notes.some((note) => isVisible(note) && textOf(note))) return true;
+  const marks = [...el.classList].filter((c) => /(^|[-_])(invalid|error)$/.test(c));
+  if (marks.length && !isCalled(el, /\b(untouched|pristine)\b/)) return true;
+  if (!is(el, ":invalid")) return false;
+  const styles = (/** @type {CSSStyleRule} */ rule) => /:(user-)?invalid/.test(rule.selectorText) && !rule.selectorText.includes("&") && is(el, `:is(${rule.selectorText})`);
+  if (refusedFields.has(el) || styleRulesOf(styleHostOf(el))?.some(styles)) return true;
+  return valueOf(el) ? null : false;
 }

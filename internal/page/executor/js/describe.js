@@ -20,9 +20,6 @@ const steadyID = (el) => (isGenerated(attr(el, "id")) ? "" : attr(el, "id"));
  */
 const cut = (text, length) => (text.length <= length ? text : `${text.slice(0, length)}\uFDD0${text.slice(length, length + 120)}`);
 
-/** What people call el, without counters. @param {Element} el */
-const calledBy = (el) => steadyName(el) || nearbyLabel(el) || (isField(el) ? placeholderOf(el) : "");
-
 /**
  * The text that names the row around el: one that the step mentions, else the
  * first without digits. It is empty if el itself names the row.
@@ -31,7 +28,7 @@ const calledBy = (el) => steadyName(el) || nearbyLabel(el) || (isField(el) ? pla
 function rowName(el, step) {
   const row = rowOf(el);
   const texts = row ? rowTexts(row) : [];
-  const said = texts.find((p) => p.text.length > 1 && !holds(el, p.el) && mentions(step.toLowerCase(), p.text.toLowerCase()));
+  const said = texts.find((p) => p.text.length > 1 && !holds(el, p.el) && mentions(step, p.text));
   const key = said ?? texts.find((p) => !/\d/.test(p.text)) ?? texts[0];
   return key && !holds(el, key.el) ? key.text : "";
 }
@@ -113,10 +110,10 @@ function ownTargets(el, hints) {
   if (!hints.positional && !(hints.read && speaksItsText(el) && !NAMED_BY_HEADING.has(role))) {
     const key = NAMED_BY_CONTENT.has(role) ? rowTexts(el).filter((p) => !hints.read || mentions(hints.step, p.text))[0]?.text : "";
     const words = !hints.read && !role && (text || title);
-    for (const n of [label, key, words]) ways.push(n ? { role, name: n, exact: true } : "");
+    for (const n of [label, key, words]) ways.push(n ? { role, name: n } : "");
   }
   ways.push(
-    title && !hints.positional && (!hints.read || role === "iframe") && { role, name: title, exact: true },
+    title && !hints.positional && (!hints.read || role === "iframe") && { role, name: title },
     testid && { testid },
     id && { css: "#" + CSS.escape(id) },
     field && { css: `${tag}[name="${CSS.escape(field)}"]` },
@@ -135,7 +132,7 @@ function scopeTargets(el, hints) {
   for (let at = parentOf(el); at && at !== document.body && ways.length < 10; at = parentOf(at)) {
     const role = roleOf(at);
     if (isRegion(at) || isTable(at) || role === "list" || role === "main") {
-      if (regionName(at)) ways.push({ role, name: regionName(at), exact: true });
+      if (regionName(at)) ways.push({ role, name: regionName(at) });
       ways.push({ role });
     }
     if (testIDOf(at)) ways.push({ testid: testIDOf(at) });
@@ -178,12 +175,12 @@ function targetsFor(el, purpose, hints) {
     const scopes = scopeTargets(el, hints);
     if (row) {
       const name = rowName(el, hints.step);
-      const byName = { role: roleOf(row) || "card", name, exact: true };
+      const byName = { role: roleOf(row) || "card", name };
       const named = name && !hints.positional && !restsOn(byName, hints.expected);
       const rows = named ? [byName] : hints.positional || hints.read ? targetsFor(row, "scope", { ...hints, positional: true }).slice(0, 1) : [];
-      const header = isCell(el) && headersOf(el)[0];
+      const headers = isCell(el) ? headersOf(el).map(textOf) : [];
       for (const scope of rows) {
-        if (header) yield { role: "cell", column: textOf(header), in: scope };
+        for (const column of headers.length ? [headers.at(-1), headers.join(" ")] : []) yield { role: "cell", column, in: scope };
         for (const t of usable) yield { ...t, in: scope };
       }
     }
@@ -203,19 +200,6 @@ function targetsFor(el, purpose, hints) {
   const enough = window === top && !frames.length ? 1 : 6; // with frames, Go must still see that it is the only one
   for (const t of ways()) if (isOnly(t) && found.push(t) === enough) break;
   return found;
-}
-
-/** Elements that a person might have meant by name, likeliest first. @param {Target} t */
-function nearest(t) {
-  const pairs = (/** @type {string} */ s) => new Set([...s.toLowerCase()].map((_, i, all) => all.slice(i, i + 2).join("")));
-  const wanted = pairs(t.name ?? t.text ?? "");
-  const scored = landmarks().map((el) => {
-    const has = pairs(calledBy(el) || cut(textOf(el), 80));
-    const shared = [...wanted].filter((p) => has.has(p)).length;
-    const fits = t.role && rankByKind(el, t, "click") === 0 ? 0.3 : isControl(el) ? 0.05 : 0;
-    return { el, score: (2 * shared) / (wanted.size + has.size || 1) + fits };
-  });
-  return scored.filter((s) => s.score >= 0.3).sort((a, b) => b.score - a.score).slice(0, 4).map((s) => s.el);
 }
 
 /** Everything on the page that a step could name. */

@@ -1,4 +1,4 @@
-// The page as a person sees it: the flattened tree, visibility and text.
+// The flattened tree of the page.
 //
 // The files of this folder are joined into one function, so they share their
 // top-level names and leave none of them on the page.
@@ -25,6 +25,16 @@ function memo(key, compute) {
 
 const styleOf = memo("style", (el) => getComputedStyle(el));
 const displayOf = memo("display", (el) => styleOf(el).display);
+const positionOf = memo("position", (el) => styleOf(el).position);
+const rectOf = memo("rect", (el) => el.getBoundingClientRect());
+
+/** Where an element or a text is drawn. @param {Node} node */
+function placeOf(node) {
+  if (node instanceof Element) return rectOf(node);
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  return range.getBoundingClientRect();
+}
 
 /** @param {Element} el @param {string} name */
 const attr = (el, name) => el.getAttribute(name) ?? "";
@@ -91,157 +101,43 @@ function innermost(list) {
   return list.filter((el) => !outer.has(el));
 }
 
-/** The ancestor-or-self that squeezes an element to nothing, if any. @type {(el: Element) => Element | null} */
-const clipperOf = memo("clipper", (el) => {
-  const style = styleOf(el);
-  if (el === document.body || el === document.documentElement) return null;
-  if (style.overflow !== "visible" && style.display !== "contents" && style.display !== "inline") {
-    const box = el.getBoundingClientRect();
-    if (box.width <= 1 || box.height <= 1) return el;
-  }
-  if (/^(inset\((5\d|[6-9]\d|100)%\)|circle\(0(px|%)?\))/.test(style.clipPath)) return el;
-  if (style.transform !== "none" || style.scale !== "none") {
-    const box = el.getBoundingClientRect();
-    if (el instanceof HTMLElement && el.offsetWidth * el.offsetHeight > 0 && box.width * box.height < 1) return el;
-  }
-  if (style.position === "fixed") {
-    const box = el.getBoundingClientRect();
-    const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
-    return outside && box.width > 0 && box.height > 0 ? el : null;
-  }
-  const parent = parentOf(el);
-  const inherited = parent && clipperOf(parent);
-  if (style.position !== "absolute") return inherited;
-  if (parseFloat(style.left) < -998 && el.getBoundingClientRect().right + scrollX <= 0) return el;
-  if (parseFloat(style.top) < -998 && el.getBoundingClientRect().bottom + scrollY <= 0) return el;
-  if (/^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.getPropertyValue("clip"))) return el;
-  const anchor = el instanceof HTMLElement ? el.offsetParent : parent;
-  return inherited && anchor && holds(inherited, anchor) ? inherited : null;
-});
-
-/** Whether an element takes part in layout and is not hidden, whatever its size. @type {(el: Element) => boolean} */
-const isRendered = memo("rendered", (el) => {
-  const style = styleOf(el);
-  if (displayOf(el) === "contents") return isRendered(parentOf(el) ?? document.documentElement);
-  return style.visibility === "visible" && el.checkVisibility() && !clipperOf(el);
-});
-
-/** @type {(el: Element) => boolean} */
-const isTransparent = memo("transparent", (el) => {
-  const parent = parentOf(el);
-  return styleOf(el).opacity === "0" || (parent !== null && isTransparent(parent));
-});
-
-/** Whether an element, or something in it, takes up room. @type {(el: Element) => boolean} */
-const hasBox = memo("box", (el) => {
-  if (!isRendered(el)) return false;
-  const box = el.getBoundingClientRect();
-  if (box.width > 0 && box.height > 0) return true;
-  return [...childrenOf(el)].some((n) => (n instanceof Element ? hasBox(n) : n instanceof Text && n.data.trim() !== ""));
-});
-
-/** The visible label of a control that is itself hidden, as styled checkboxes are. @param {Element} el */
-function standIn(el) {
-  if (!(el instanceof HTMLInputElement) || !["checkbox", "radio", "file"].includes(el.type)) return null;
-  return labelsOf(el).find((label) => hasBox(label) && !isTransparent(label)) ?? null;
-}
-
-/** Whether a pointer could reach it: a transparent control shows on hover, or lies over its picture. @param {Element} el */
-const isReachable = (el) => hasBox(el) || standIn(el) !== null;
-
-/** Whether a person sees it. @param {Element} el */
-function isVisible(el) {
-  if (!hasBox(el)) return standIn(el) !== null;
-  const painted = is(el, "input[type=checkbox], input[type=radio], input[type=file], select") ? parentOf(el) : el;
-  return painted !== null && !isTransparent(painted);
-}
-
-/** Folds white space and typographic variants. @param {string} text */
-function fold(text) {
-  if (/[^\s -~]|\ufeff/.test(text)) text = text.normalize("NFC").replace(/[\u00ad\u200b\ufeff]/g, "").replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
-  return text && text.replace(/\s+/g, " ").trim();
-}
-
-/** What parts an element's text from its neighbours'. */
-const gapAround = memo("gap", (el) => {
-  const style = styleOf(el);
-  const display = displayOf(el);
-  if (el.localName === "br") return "\n";
-  if (display === "contents") return "";
-  if (!display.startsWith("inline")) return "\n";
-  if (display !== "inline") return " ";
-  const spaced = ["marginLeft", "marginRight", "paddingLeft", "paddingRight"].some(
-    (side) => parseFloat(style[/** @type {"marginLeft"} */ (side)]) >= 3,
-  );
-  return spaced ? " " : "";
-});
-
-/** @param {string} text @param {string} transform */
-function transformed(text, transform) {
-  if (transform === "uppercase") return text.toUpperCase();
-  if (transform === "lowercase") return text.toLowerCase();
-  return transform === "capitalize" ? text.replace(/(^|\s)\p{L}/gu, (s) => s.toUpperCase()) : text;
-}
-
-/** Whether the text directly in el is drawn. */
-const paintsText = memo("paints", (el) => {
-  const style = styleOf(el);
-  if ((el instanceof HTMLDetailsElement && !el.open) || style.contentVisibility === "hidden" || style.fontSize === "0px") return false;
-  const inked = !/^rgba\(.*, 0\)$/.test(style.color) || closest(el, (a) => styleOf(a).backgroundClip === "text") !== null;
-  return inked && isRendered(el);
-});
-
-/**
- * The text that shows in el, a line for each block. What was typed into a
- * field is not the page's text.
- * @param {Element} el
- * @param {{skip?: (el: Element) => boolean, styled?: boolean}} [options] styled applies text-transform
- * @returns {string}
- */
-function visibleText(el, options = {}) {
-  const style = styleOf(el);
-  if (UNSEEN.has(el.localName) || displayOf(el) === "none" || style.opacity === "0") return "";
-  if (el instanceof HTMLInputElement) return isRendered(el) && /^(submit|button|reset)$/.test(el.type) ? el.value : "";
-  if (el instanceof HTMLSelectElement) {
-    return isRendered(el) ? [...(el.multiple || el.size > 1 ? el.options : el.selectedOptions)].map((o) => o.label).join("\n") : "";
-  }
-  if (is(el, "textarea, iframe, canvas, video, audio, object")) return "";
-  let text = "";
-  for (const child of childrenOf(el)) {
-    if (child instanceof Text) {
-      if (child.data.trim() === "") text += " ";
-      else if (paintsText(el)) {
-        text += transformed(child.data.replace(/\s+/g, " "), options.styled ? style.textTransform : "");
-      }
-    } else if (child instanceof Element && !options.skip?.(child) && displayOf(child) !== "none") {
-      const gap = gapAround(child);
-      text += gap + (options.skip || options.styled ? visibleText(child, options) : linesOf(child)) + gap;
-    }
-  }
-  return text;
-}
-
-/** @type {(el: Element) => string} */
-const linesOf = memo("lines", (el) => visibleText(el));
-const textOf = memo("text", (el) => fold(linesOf(el)));
-
 /** Whether an element has text of its own, not just in its children. @param {Element} el */
-const hasOwnText = (el) => [...childrenOf(el)].some((n) => n instanceof Text && n.data.trim() !== "");
+const hasOwnText = (el) => childrenOf(el).some((n) => n instanceof Text && n.data.trim() !== "");
 
-const WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{N}]/u;
+/** The words of an identifier: "basketBadge" and "basket-badge" give "basket badge". @param {string} id */
+const wordsOf = (id) => id.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_.:[\]\s]+/g, " ").trim().toLowerCase();
 
-/**
- * Whether part is in text on word and number boundaries, and not negated there.
- * @param {string} text @param {string} part
- */
-function mentions(text, part) {
-  for (let at = text.indexOf(part); at >= 0 && part; at = text.indexOf(part, at + 1)) {
-    const before = text.slice(0, at);
-    const after = text.slice(at + part.length);
-    if (WORD.test(part[0]) && WORD.test(before.slice(-1))) continue;
-    if (WORD.test(part.slice(-1)) && WORD.test(after.slice(0, 1))) continue;
-    if ((/^\d/.test(part) && /\d[.,]$/.test(before)) || (/\d$/.test(part) && /^[.,]\d/.test(after))) continue;
-    if (!/(\b(not|no|never)|n't) $|\b(non|un)-$/i.test(before)) return true;
-  }
-  return false;
+/** Whether the class or id says what an element is. @param {Element} el @param {RegExp} words */
+const isCalled = (el, words) => words.test(wordsOf(attr(el, "class") + " " + attr(el, "id")));
+
+/** @type {WeakMap<CSSStyleSheet, {size: number, rules: CSSStyleRule[]}>} */
+const sheetRules = new WeakMap();
+
+/** The rules of a sheet that draw text or mark invalid fields. It throws for another origin's sheet. @param {CSSStyleSheet} sheet */
+function tellingRules(sheet) {
+  /** @param {CSSRule} rule @returns {CSSStyleRule[]} */
+  const within = (rule) => {
+    if (rule instanceof CSSImportRule) return rule.styleSheet ? tellingRules(rule.styleSheet) : [];
+    const inner = [.../** @type {CSSGroupingRule} */ (rule).cssRules ?? []].flatMap(within);
+    return rule instanceof CSSStyleRule && (rule.style.content || rule.selectorText.includes("invalid")) ? [rule, ...inner] : inner;
+  };
+  let kept = sheetRules.get(sheet);
+  if (kept?.size !== sheet.cssRules.length) sheetRules.set(sheet, (kept = { size: sheet.cssRules.length, rules: [...sheet.cssRules].flatMap(within) }));
+  return kept.rules;
 }
+
+/** Those rules for the document or a shadow host's tree, or null if some cannot be read. */
+const styleRulesOf = memo("rules", (host) => {
+  const root = host.shadowRoot ?? document;
+  try {
+    return [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(tellingRules);
+  } catch {
+    return null;
+  }
+});
+
+/** The element whose styleRulesOf apply to el. @param {Element} el */
+const styleHostOf = (el) => {
+  const root = el.getRootNode();
+  return root instanceof ShadowRoot ? root.host : document.documentElement;
+};

@@ -4,7 +4,6 @@
  * @typedef {object} Target A plan.Target with its placeholders filled.
  * @property {string} [role]
  * @property {string} [name]
- * @property {boolean} [exact]
  * @property {string} [text]
  * @property {string} [column]
  * @property {string} [state]
@@ -19,12 +18,11 @@
 
 /** @typedef {"click" | "point" | "fill" | "choose" | "option" | "tick" | "file" | "field" | "control" | "subject" | "scope" | "presence" | "count"} Purpose */
 
-/** @typedef {{el: Element, rank: number, parts?: Element[]}} Match A lower rank is better; parts is set for a run of siblings. */
+/** @typedef {{el: Element, rank: number, parts?: Element[]}} Match A lower rank is better; parts is set for a thing made of several elements. */
 
 /** @typedef {{matches: Match[], at: string[]}} Found at is the path to the scope that the matches are for, when it was not found once. */
 
-// The steps of a rank, from the weightiest. Go knows PARTIAL too.
-const PARTIAL = 1000;
+// The steps of a rank, from the weightiest.
 const BOXLESS = 400;
 const PLAIN = 200;
 const LOOSE = 100;
@@ -39,7 +37,7 @@ const KINDS = {
   textbox: isTypeable,
   dialog: isDialog,
   table: isTable,
-  row: isBodyRow,
+  row: (el) => isRow(el) && panesOf(el)[0] === el && !isHeaderRow(el),
   cell: anyRole("cell gridcell rowheader"),
   section: anyRole("region group form tabpanel complementary navigation article dialog alertdialog radiogroup"),
   card: (el) => roleOf(el) === "article" || [...el.classList].some((c) => /(^|[-_])(card|tile)$/i.test(c)),
@@ -63,8 +61,8 @@ const LOOKALIKES = {
   listbox: isDropdown,
   searchbox: (el) => isTypeable(el) && /search/i.test([nameOf(el), placeholderOf(el), attr(el, "name"), attr(el, "id")].join(" ")),
   spinbutton: isTypeable,
-  row: isCard,
-  listitem: (el) => isBodyRow(el) || isCard(el) || roleOf(el) === "option",
+  row: (el) => !isRow(el) && isCard(el),
+  listitem: (el) => KINDS.row(el) || isCard(el) || roleOf(el) === "option",
   card: isCard,
   list: anyRole("listbox menu tree table grid feed"),
   menu: (el) => ["menubar", "navigation", "listbox"].includes(roleOf(el)) || isCalled(el, /\bmenu\b(?! (item|button))/),
@@ -87,66 +85,42 @@ const isNotice = (el) =>
   is(el, "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]") ||
   isCalled(el, /\b(toast|snackbar|notification|flash|alert)\b/);
 
-const NAMED_BY_CONTENT = new Set(["row", "listitem", "card", "article", "dialog", "alertdialog", "alert", "status"]);
-const NAMED_BY_HEADING = new Set([...NAMED_BY_CONTENT, "section", "region", "group", "form", "table", "list", "navigation", "complementary", "tabpanel"]);
+/** The kinds of name, from the surest. Each adds SOURCE to a rank, and ids come after them all. */
+const SOURCES = /** @type {const} */ (["label", "hint", "text", "piece", "title"]);
 
-/** A name without the marks around it: "Email:*" and "+ Email". @param {string} name */
-const bare = (name) => uncounted(name).replace(/^[^\p{L}\p{N}$€£#@-]+|[^\p{L}\p{N}%+#)]+$/gu, "").replace(/ ?\((required|optional)\)$/i, "").toLowerCase();
-
-/** How well text is the wanted name: from 0, or Infinity. @param {string} text @param {string} name */
-function likeness(text, name) {
-  if (!text) return Infinity;
-  if (text === name) return 0;
-  if (text.toLowerCase() === name.toLowerCase()) return 1;
-  const unmarked = name.toLowerCase().replace(/[:*\s]+$/, "");
-  if (text.toLowerCase().length < unmarked.length) return Infinity;
-  if (unmarked && bare(text) === unmarked) return 2;
-  return mentions(text.toLowerCase(), name.toLowerCase()) ? PARTIAL : Infinity;
-}
-
-/** Words that make a control another one: "Delete all" is no "Delete". */
-const WIDENING = /\b(all|every|everything|undo|cancel|stop|without)\b/i;
-
-/** The rank of an element whose name holds the wanted one and more. @param {Element} el @param {Target} t @param {string} name @param {number} rank */
-function rankOfPart(el, t, name, rank) {
-  const control = closest(el, hasControlRole);
-  const titled = control === el && descendants(el).some((d) => hasOwnText(d) && likeness(textOf(d), name) < PARTIAL && gapAround(d) === "\n");
-  if (titled) return 3 * SOURCE; // a linked card, by its title
-  if (control && WIDENING.test(nameOf(control)) && !WIDENING.test(name)) return Infinity;
-  if (t.role || control || nameOf(el)) return rank;
-  // A container is not called what the controls in it are.
-  return likeness(fold(visibleText(el, { skip: isControl })), name) < Infinity || !descendants(el).some(isControl) ? rank : Infinity;
-}
-
-/** The rank of el by name, over all that it may be called. @param {Element} el @param {Target} t @param {string} name */
-function rankByName(el, t, name) {
+/** The rank of el by name, over all that it may be called. @param {Element} el @param {Target} t @param {string} name @param {Purpose} purpose */
+function rankByName(el, t, name, purpose) {
   const role = t.role ?? "";
-  const own = nameOf(el);
-  const field = isField(el) || isDropdown(el);
-  const hasText = (el.textContent ?? "").toLowerCase().includes(name.toLowerCase().split(" ")[0]) || el.shadowRoot || el.localName === "slot";
-  /** @type {string[][]} */
-  const sources = [
-    [own, own && steadyName(el), field && !own ? nearbyLabel(el) : ""],
-    [placeholderOf(el)],
-    [hasText && !isTypeable(el) && (!NAMED_BY_HEADING.has(role) || NAMED_BY_CONTENT.has(role)) ? textOf(el) : ""],
-    [fold(attr(el, "title")), fold(attr(el, "data-tooltip-content") || attr(el, "data-tooltip"))],
-  ];
-  if (NAMED_BY_HEADING.has(role)) {
-    const heading = headingOf(el);
-    sources[1].push(heading && (holds(el, heading) || !NAMED_BY_CONTENT.has(role)) ? textOf(heading) : "");
-  }
-  if (NAMED_BY_CONTENT.has(role) && hasText) sources[2].push(...rowTexts(el).map((p) => p.text), ...cellsOf(el).map(textOf));
-  let rank = Math.min(...sources.flatMap((texts, i) => texts.map((text) => likeness(text, name) + i * SOURCE)));
+  const names = namesOf(el, role, /[\p{L}\p{N}]+/u.exec(name.toLowerCase())?.[0]);
+  const ranks = SOURCES.map((source, i) => names[source].reduce((least, text) => Math.min(least, likeness(text, name)), Infinity) + i * SOURCE);
+  const [byLabel, byHint, byText, byPiece, byTitle] = ranks;
+  const byContent = Math.min(byText, byPiece);
+  const captions = purpose === "subject" && startsItsLine(el);
+  const inPhrase = byContent < Infinity && !role && !t.css && !captions && !standsAlone(el);
+  const rank = Math.min(byLabel, byHint, byTitle, inPhrase ? Infinity : byContent, rankByID(el, t, name));
+  const introduces = rank === Infinity && purpose === "subject" && !role && names.text.some((text) => isCaptionOf(text, name));
+  return introduces ? PLAIN + 2 * SOURCE : rank;
+}
 
-  if (rank >= PARTIAL && rank < Infinity && !field) rank = rankOfPart(el, t, name, rank);
+/** @param {Element} el */
+const startsItsLine = (el) => textOf(closest(el, (a) => !isInline(a)) ?? el).startsWith(textOf(el));
 
-  const ids = [testIDOf(el), attr(el, "id"), field || isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : [...el.classList, isControl(el) ? "" : roleOf(el)])];
+/** Whether text is name and then its value, as in "Total: $9" and "Total $9". @param {string} text @param {string} name */
+const isCaptionOf = (text, name) =>
+  text.length <= 200 && text.toLowerCase().startsWith(name.toLowerCase()) && /^ ?[:=]|^( is| are| [–—-])? ([A-Z]{3} )?[(-]?\p{Sc}?-?\d[^:]*$/u.test(text.slice(name.length));
+
+/** The rank of el by its test id, id, name attribute or class. @param {Element} el @param {Target} t @param {string} name */
+function rankByID(el, t, name) {
+  const role = t.role ?? "";
+  const field = isField(el);
+  const ids = [testIDOf(el), attr(el, "id"), isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : [...el.classList, isControl(el) ? "" : roleOf(el)])];
   if (roleOf(el) === "radio" && t.css) ids.push(attr(el, "value"));
   const source = ids.findIndex((id) => id && [name, name + " " + role].map(wordsOf).includes(wordsOf(id)));
-  // A quoted name is a label: an id speaks for it only on an element that has no other.
-  const labelled = t.quoted && source > 0 && (own || sources[0][2] || (!field && !NAMED_BY_HEADING.has(role) && textOf(el)));
-  if (source >= 0 && !labelled) rank = Math.min(rank, (4 + Math.min(source, 3)) * SOURCE);
-  return t.exact && rank >= PARTIAL ? Infinity : rank;
+  if (source < 0) return Infinity;
+  // A quoted name is a label: an id speaks for it only on an element that has no other, or as a test id spelled out.
+  const label = nameOf(el) || nearbyLabel(el) || (!field && !NAMED_BY_HEADING.has(role) && textOf(el));
+  const speaks = !t.quoted || !label || (source === 0 && (ids[0] === name || !mentions(label, name)));
+  return speaks ? (SOURCES.length + Math.min(source, 3)) * SOURCE : Infinity;
 }
 
 const isGroup = anyRole("group radiogroup");
@@ -179,14 +153,18 @@ function rankByKind(el, t, purpose) {
   return purpose === "point" && isField(el) && !nameOf(el) ? LOOSE : 0;
 }
 
-/** @param {Element} el @param {Purpose} purpose */
-function rankByVisibility(el, purpose) {
+/** @param {Element} el @param {Purpose} purpose @param {boolean} absence a popup over an element is no proof that it is gone */
+function rankByVisibility(el, purpose, absence) {
   if (purpose === "file" && isFileInput(el)) return isReachable(el) ? 0 : 1;
   const list = el.localName === "option" ? el.closest("select") : null;
   if (list) return ["option", "control", "count", "presence"].includes(purpose) && isReachable(list) ? 1 : Infinity;
-  if (isVisible(el)) return 0;
+  if (isVisible(el)) {
+    const looks = purpose === "presence" || purpose === "count" || purpose === "subject";
+    const cover = looks ? coverOf(standIn(el) ?? el, { popups: !absence && purpose !== "count" }) : null;
+    return (looks && lacksPicture(el)) || (cover && !holds(el, cover)) ? Infinity : 0;
+  }
   if (ACTS.has(purpose)) return isReachable(el) ? BOXLESS : Infinity;
-  const empty = (purpose === "scope" || purpose === "subject") && isRendered(el) && !isTransparent(el);
+  const empty = (purpose === "scope" || purpose === "subject") && isInSight(el) && !isTransparent(el);
   return empty ? BOXLESS : Infinity;
 }
 
@@ -209,11 +187,19 @@ function selected(t, roots, scoped) {
   return testid ? pool.filter((el) => testIDOf(el) === testid) : pool;
 }
 
+/** Whether a part is in el's text, or in another of its names. @param {Element} el @param {string} part */
+function isCalledInPart(el, part) {
+  const shows = mayShow(el, /[\p{L}\p{N}]+/u.exec(part.toLowerCase())?.[0] ?? "") || rowParts(el).length > 1;
+  const lines = shows && !isEditor(el) ? rowParts(el).map((p) => linesOf(p).trim()).join("\t") : "";
+  const label = isCell(el) ? "" : nameOf(el) || nearbyLabel(el) || (lines.trim() ? "" : attr(el, "title"));
+  return [lines, lines.replaceAll(SEAM, "\t"), label, placeholderOf(el)].some((text) => text && mentions(text, part));
+}
+
 /** Whether el meets the target's text, column and state. @param {Element} el @param {Target} t @param {Purpose} purpose */
 function meets(el, t, purpose) {
   const { text, column, state } = t;
-  if (text && !mentions(textOf(el).toLowerCase(), fold(text).toLowerCase())) return false;
-  if (column && !headersOf(el).some((h) => likeness(textOf(h), fold(column)) < PARTIAL)) return false;
+  if (text && !isCalledInPart(el, fold(text))) return false;
+  if (column && !liesInColumn(el, fold(column))) return false;
   if (column && !t.role && !t.name && !ACTS.has(purpose) && !isCell(el)) return false;
   return !state || stateOf(el, state.replace(/^not /, "")) === !state.startsWith("not ");
 }
@@ -226,15 +212,14 @@ function meets(el, t, purpose) {
  */
 function widen(m, t, name) {
   const heading = closest(m.el, (a) => roleOf(a) === "heading");
-  const text = textOf(m.el).toLowerCase();
-  if (isField(m.el) || !mentions(text, name.toLowerCase())) return t.role ? [] : [m];
-  if (m.rank < PARTIAL && likeness(textOf(m.el), name) >= PARTIAL) return t.role ? [] : [m]; // named by a label or an id
-  if (heading && m.rank < PARTIAL) {
+  const saysIt = [textOf(m.el), steadyName(m.el), ...piecesOf(m.el)].some((text) => likeness(text, name) < Infinity) && mentions(textOf(m.el), name);
+  if (isField(m.el) || !saysIt) return t.role ? [] : [m]; // named by a label or an id, or holding its own value
+  if (heading) {
     const parts = headedBy(heading);
     return [{ el: parts[0], parts: parts.length > 1 ? parts : undefined, rank: m.rank + LOOSE }];
   }
   if (t.role) return [];
-  if (m.rank >= PARTIAL) return text.startsWith(name.toLowerCase()) && text.length <= 200 ? [m] : [];
+  if (likeness(textOf(m.el), name) === Infinity && !isControl(m.el)) return [m]; // the value is its other piece
   if (hasControlRole(m.el)) return [{ ...m, rank: m.rank + PLAIN }];
   const value = captioned(m.el);
   return value ? [{ el: value, rank: m.rank + LOOSE }] : [];
@@ -243,7 +228,7 @@ function widen(m, t, name) {
 /** The number on the control that "the basket badge" names. @param {Element[]} pool @param {string} name @returns {Match[]} */
 function badges(pool, name) {
   const owner = /^(.+) (badge|count|counter)$/i.exec(name)?.[1];
-  const controls = owner ? pool.filter((el) => isControl(el) && likeness(steadyName(el), owner) < PARTIAL) : [];
+  const controls = owner ? pool.filter((el) => isControl(el) && likeness(steadyName(el), owner) < Infinity) : [];
   return innermost(controls.flatMap(descendants).filter((d) => isCounter(d) && isVisible(d))).map((el) => ({ el, rank: PLAIN }));
 }
 
@@ -263,40 +248,57 @@ function best(matches, t, purpose) {
   return equal.filter((m) => keep.has(m.el));
 }
 
-/** Every element in roots that matches t, ranked. @param {Target} t @param {Purpose} purpose @param {Element[]} roots */
-function ranked(t, purpose, roots) {
+/**
+ * @typedef {object} FindOptions
+ * @property {Set<Element>} [skip] elements to leave out
+ * @property {boolean} [acts] the search is for an action
+ * @property {boolean} [absence] it is for a check that would hold on an empty page
+ */
+
+/** Whether some table has a column of that name. @param {string} name */
+function hasColumn(name) {
+  const headers = descendants(document.documentElement).filter(isTable).flatMap(columnHeaders);
+  return headers.some((h) => isHeaderCalled(h, name) || (textOf(h) !== "" && name.endsWith(" " + textOf(h))));
+}
+
+/** Every element in roots that matches t, ranked. @param {Target} t @param {Purpose} purpose @param {Element[]} roots @param {FindOptions} options @returns {Match[]} */
+function ranked(t, purpose, roots, options) {
   const name = fold(t.name ?? "");
-  let pool = selected(t, roots, t.in !== undefined);
   const column = fold(t.column ?? "");
-  if (column && !t.role && !name && !descendants(document.documentElement).filter(isTable).flatMap(columnHeaders).some((h) => likeness(textOf(h), column) < PARTIAL)) {
-    return ranked({ role: "section", name: column }, purpose, roots); // a board's columns are no table's
-  }
-  if (t.in && name && !t.role && purpose === "presence") pool = [...new Set([...roots, ...pool])]; // the scope's own text is in it too
-  if (!name && !t.in && ["list", "listitem", "row", "card"].includes(t.role ?? "")) pool = pool.filter((el) => !isChrome(el));
+  if (column && !t.role && !name && !hasColumn(column)) return ranked({ role: "section", name: column }, purpose, roots, options); // a board's columns are no table's
+  let pool = selected(t, roots, t.in !== undefined);
+  if (t.in && (name || t.text) && !t.role && purpose === "presence") pool = [...new Set([...roots, ...pool])]; // the scope's own text is in it too
+  const anyItem = !name && ["row", "listitem", "card"].includes(t.role ?? "");
+  if (!name && !t.in && (anyItem || t.role === "list")) pool = pool.filter((el) => !isChrome(el));
   // A table with no rows has none, whatever lists stand beside it.
   const holder = t.role === "row" ? isTable : t.role === "listitem" ? anyRole("list") : null;
   const strict = !name && (purpose === "count" || t.nth) && (holder ? [...roots, ...pool].some((el) => holder(el) && isRendered(el)) : t.role !== "card");
+  const isData = (/** @type {Element} */ el) => !isFiller(el) && (!isRow(el) || isBodyRow(el));
 
-  /** @param {Target} as */
+  /** @param {Target} as @returns {Match[]} */
   const rankAll = (as) =>
     pool.flatMap((el) => {
       let rank = rankByKind(el, as, purpose);
-      if (rank === Infinity || (strict && rank >= LOOSE)) return [];
-      if (name) rank += rankByName(el, as, name);
-      if (rank !== Infinity) rank += rankByVisibility(el, purpose);
-      return rank !== Infinity && meets(el, t, purpose) ? [{ el, rank }] : [];
+      if (rank === Infinity || (strict && rank >= LOOSE) || (anyItem && !isData(el))) return [];
+      if (name) rank += rankByName(el, as, name, purpose);
+      if (rank === Infinity || !meets(el, t, purpose)) return [];
+      rank += rankByVisibility(el, purpose, options.absence === true);
+      return rank === Infinity ? [] : [{ el, rank, parts: rowParts(el).length > 1 ? rowParts(el) : undefined }];
     });
   /** The elements that say the name themselves, not through a child. @param {Match[]} list */
   const sayers = (list) => {
     const inner = new Set(innermost(list.map((m) => m.el)));
-    return list.filter((m) => inner.has(m.el) || isControl(m.el) || m.rank % LOOSE >= 3 * SOURCE || m.rank % LOOSE < SOURCE || m.rank % PARTIAL === LOOSE + 2 * SOURCE);
+    const byContent = (/** @type {Match} */ m) => ["text", "piece"].includes(SOURCES[Math.floor((m.rank % LOOSE) / SOURCE)]);
+    const isClickable = (/** @type {Match} */ m) => isControl(m.el) || (ACTS.has(purpose) && m.rank >= LOOSE && m.rank < PLAIN);
+    return list.filter((m) => inner.has(m.el) || isClickable(m) || !byContent(m));
   };
 
   const matches = rankAll(t);
   const reads = purpose === "subject" || purpose === "scope";
-  if (!name || t.css || t.xpath || t.testid) return matches;
+  if (t.css || t.xpath || t.testid) return matches;
+  if (!name) return t.text && !t.role ? holdersOfText(matches) : matches;
   // "#ferns" is a hashtag if the page says so, and otherwise a selector.
-  if (!matches.length && /^[#.][a-z_][\w-]*$/i.test(name)) return ranked({ ...t, name: "", css: name }, purpose, roots);
+  if (!matches.length && /^[#.][a-z_][\w-]*$/i.test(name)) return ranked({ ...t, name: "", css: name }, purpose, roots, options);
   if (!t.role && (!reads || t.column)) return sayers(matches);
   if (!t.role) return [...sayers(matches).flatMap((m) => widen(m, t, name)), ...(t.quoted ? [] : badges(pool, name))];
   if (["section", "region", "group", "card"].includes(t.role)) {
@@ -305,41 +307,46 @@ function ranked(t, purpose, roots) {
   return matches;
 }
 
+/** The matches that hold a text themselves, and the controls around those. @param {Match[]} matches */
+function holdersOfText(matches) {
+  const inner = new Set(innermost(matches.map((m) => m.el)));
+  return matches.filter((m) => inner.has(m.el) || isControl(m.el));
+}
+
 /**
  * Finds t. A scope must match once, except for an action, where it is enough
  * that the target does.
- * @param {Target} t @param {Purpose} purpose
- * @param {{skip?: Set<Element>, acts?: boolean}} [options] skip holds elements to leave out
+ * @param {Target} t @param {Purpose} purpose @param {FindOptions} [options]
  * @returns {Found}
  */
 function find(t, purpose, options = {}) {
   const acts = options.acts ?? ACTS.has(purpose);
   let roots = [document.documentElement];
-  let floor = 0;
   if (t.in) {
     const scope = find(t.in, "scope", { acts });
     const several = scope.matches.length > 1 && (!acts || t.nth) && !t.in.column;
     if (scope.at.length || !scope.matches.length || several) return { matches: scope.matches, at: ["in", ...scope.at] };
     roots = /** @type {HTMLElement[]} */ (scope.matches.flatMap((m) => m.parts ?? [m.el]));
-    floor = scope.matches[0].rank >= PARTIAL ? PARTIAL : 0;
   }
-  let matches = ranked(t, purpose, roots).filter((m) => !options.skip?.has(m.el));
+  let matches = ranked(t, purpose, roots, options).filter((m) => !options.skip?.has(m.el));
   if (t.near) {
     const anchor = find(t.near, "point", { acts });
     if (anchor.at.length || !anchor.matches.length) return { matches: anchor.matches, at: ["near", ...anchor.at] };
     const candidates = best(matches, t, "count").map((m) => m.el);
     const near = new Set(anchor.matches.flatMap((a) => belongingWith(candidates, a.el)));
     matches = matches.filter((m) => near.has(m.el));
-    if (anchor.matches[0].rank >= PARTIAL) floor = PARTIAL;
   }
-  if (matches.length > 1 && purpose !== "presence" && purpose !== "count") {
-    const modal = topModal();
-    const top = Math.min(...matches.map((m) => m.rank));
-    const inside = modal ? matches.filter((m) => holds(modal, m.el) && m.rank < PARTIAL === top < PARTIAL) : [];
-    if (inside.length && (acts || !t.nth)) matches = inside;
-  }
-  matches = best(matches, t, purpose).map((m) => ({ ...m, rank: m.rank >= PARTIAL ? m.rank : m.rank + floor }));
+  const takesAll = purpose === "presence" || purpose === "count";
+  if (matches.length > 1 && !takesAll && (acts || !t.nth)) matches = notShutOut(matches);
+  matches = best(matches, t, purpose);
   if (!t.nth) return { matches, at: [] };
-  const picked = matches.at(t.nth > 0 ? t.nth - 1 : t.nth);
+  const picked = inScreenOrder(matches).at(t.nth > 0 ? t.nth - 1 : t.nth);
   return { matches: picked ? [picked] : [], at: [] };
+}
+
+/** Prefers what a dialog holds to what it shuts out, but never mere text to a control. @param {Match[]} matches */
+function notShutOut(matches) {
+  const hasControl = matches.some((m) => m.rank < PLAIN);
+  const open = matches.filter((m) => (!hasControl || m.rank < PLAIN) && !isInert(m.el) && !barrierOf(m.el) && !isBesideModal(m.el));
+  return open.length ? open : matches;
 }

@@ -1,10 +1,4 @@
-// What belongs together on a page: rows, cards, sections, columns and labels.
-
-/** A table row that holds data, not headers. @param {Element} el */
-function isBodyRow(el) {
-  if (roleOf(el) !== "row" || el.closest("thead, tfoot")) return false;
-  return !descendants(el).some((d) => roleOf(d) === "columnheader");
-}
+// What belongs together on a page: rows, cards, sections and captions.
 
 /** @param {Element} el */
 const shapeOf = (el) => [el.localName, el.classList[0], ...elementsIn(el).slice(0, 2).map((c) => c.localName)].join(" ");
@@ -24,17 +18,6 @@ const isCard = (el) =>
 
 /** Whether el lies in a menu, header, footer or sidebar, not in the page's content. @param {Element} el */
 const isChrome = (el) => closest(el, (a) => is(a, "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]")) !== null;
-
-/** The separate texts of a row, headings first, that could name it. */
-const rowTexts = memo("rowTexts", (row) => {
-  const parts = [row, ...descendants(row)].filter(
-    (d) => hasOwnText(d) && !is(d, "option, textarea") && isVisible(d) && !closest(d, (a) => roleOf(a) === "button" && holds(row, a)),
-  );
-  const inHeading = (/** @type {Element} */ d) => Number(closest(d, (a) => roleOf(a) === "heading") !== null);
-  parts.sort((a, b) => inHeading(b) - inHeading(a));
-  const own = (/** @type {Element} */ d) => fold(visibleText(d, { skip: (c) => isControl(c) || gapAround(c) === "\n" }));
-  return parts.map((el) => ({ el, text: own(el) })).filter((p) => /[\p{L}\p{N}]/u.test(p.text) && p.text.length <= 120);
-});
 
 /** The row, list item or card that el is a part of. @param {Element} el */
 function rowOf(el) {
@@ -89,34 +72,6 @@ function captioned(el) {
   return el.nextElementSibling && textOf(el).endsWith(":") ? el.nextElementSibling : null;
 }
 
-/** @param {Element} row */
-const cellsOf = (row) => descendants(row).filter((d) => isCell(d) && closest(d, (a) => roleOf(a) === "row") === row);
-
-/** The first and the next column of a cell, counting spans. @param {Element} cell */
-function spanOf(cell) {
-  const row = closest(cell, (a) => roleOf(a) === "row");
-  let start = 0;
-  for (const other of row ? cellsOf(row) : []) {
-    const end = start + (Number(attr(other, "colspan")) || 1);
-    if (other === cell) return [start, end];
-    start = end;
-  }
-  return [0, 0];
-}
-
-/** The headers above the cell that el lies in. @param {Element} el */
-function headersOf(el) {
-  const cell = closest(el, isCell);
-  const table = cell && closest(cell, isTable);
-  if (!cell || !table || roleOf(cell) === "columnheader" || cell.closest("thead")) return [];
-  const [column] = spanOf(cell);
-  return columnHeaders(table).filter((h) => spanOf(h)[0] <= column && column < spanOf(h)[1]);
-}
-
-const columnHeaders = memo("headers", (table) =>
-  descendants(table).filter((d) => (roleOf(d) === "columnheader" || is(d, "thead td")) && closest(d, isTable) === table),
-);
-
 /**
  * Those of the candidates that belong with anchor: in its row, or else the
  * nearest in the tree and on its line.
@@ -126,7 +81,7 @@ function belongingWith(candidates, anchor) {
   const home = closest(anchor, (a) => isBodyRow(a) || ["listitem", "article"].includes(roleOf(a)));
   const free = candidates.filter((c) => {
     const row = rowOf(c);
-    return home ? holds(home, c) : !row || holds(row, anchor);
+    return home ? panesOf(home).some((pane) => holds(pane, c)) : !row || holds(row, anchor);
   });
   const around = closest(anchor, (a) => free.some((c) => holds(a, c)));
   if (!around) return [];
@@ -134,9 +89,10 @@ function belongingWith(candidates, anchor) {
   const line = anchor.getBoundingClientRect();
   const level = near.filter((c) => c.getBoundingClientRect().top < line.bottom && c.getBoundingClientRect().bottom > line.top);
   if (level.length) return level;
-  return home || isCard(around) || (around !== document.body && rowTexts(around).length <= 3) ? near : [];
+  if (home || isCard(around)) return near;
+  if (around === document.body || rowTexts(around).length > 3) return [];
+  // A line like the anchor's, with a name of its own, is another row.
+  const lineOf = (/** @type {Element} */ el) => closest(el, (a) => a === around || parentOf(a) === around) ?? el;
+  const isPeer = (/** @type {Element} */ a) => a.localName === lineOf(anchor).localName && a.classList[0] === lineOf(anchor).classList[0];
+  return near.filter((c) => lineOf(c) === lineOf(anchor) || !isPeer(lineOf(c)) || !/\p{L}/u.test(visibleText(lineOf(c), { skip: isControl })));
 }
-
-/** The open modal dialog on top, which makes the rest of the page inert. */
-const topModal = () =>
-  descendants(document.documentElement).findLast((el) => is(el, "dialog:modal, [aria-modal=true]") && isVisible(el)) ?? null;

@@ -10,24 +10,24 @@ import (
 	"github.com/openqa-go/openqa/internal/core/plan"
 )
 
-// A Still is a page as it was at one moment.
-type Still struct{ url, html string }
+// A PageCopy is a page as it was at one moment.
+type PageCopy struct{ url, html string }
 
-// Still copies the current page, without its frames.
-func (e *Executor) Still(ctx context.Context) (*Still, error) {
+// CopyPage copies the current page, without its frames.
+func (e *Executor) CopyPage(ctx context.Context) (*PageCopy, error) {
 	if open, _ := e.events.dialog(); open != nil {
 		return nil, e.unansweredDialog()
 	}
 	if err := e.awaitReaction(ctx); err != nil {
 		return nil, err
 	}
-	html, err := ask[string](ctx, e, e.Page().MainFrame(), "still", none{})
-	return &Still{e.page.URL(), html}, err
+	html, err := ask[string](ctx, e, e.Page().MainFrame(), "copyPage", none{})
+	return &PageCopy{e.page.URL(), html}, err
 }
 
 // HeldIn reports whether a check was true of an earlier page. The copy is
 // shown in a context of its own, with no script and no network.
-func (e *Executor) HeldIn(ctx context.Context, still *Still, op plan.Op) (bool, error) {
+func (e *Executor) HeldIn(ctx context.Context, copied *PageCopy, op plan.Op) (bool, error) {
 	browser := e.page.Context().Browser()
 	if browser == nil || op.Kind.Is(plan.OffPage) {
 		return false, errors.New("the earlier page cannot be shown again")
@@ -46,12 +46,12 @@ func (e *Executor) HeldIn(ctx context.Context, still *Still, op plan.Op) (bool, 
 				return
 			}
 			_ = route.Fulfill(playwright.RouteFulfillOptions{
-				Body: still.html, ContentType: new("text/html; charset=utf-8"),
+				Body: copied.html, ContentType: new("text/html; charset=utf-8"),
 				Headers: map[string]string{"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"},
 			})
 		})
 		if err == nil {
-			_, err = page.Goto(still.url)
+			_, err = page.Goto(copied.url)
 		}
 		return err
 	})

@@ -1,7 +1,7 @@
 // A copy of the page that can be looked at after the page has moved on.
 
 /** The document as HTML that needs no script and no network to look the same. */
-function stillHTML() {
+function copyPage() {
   /** @param {DocumentOrShadowRoot} root */
   const styles = (root) => {
     const style = document.createElement("style");

@@ -1,0 +1,137 @@
+// What lies over an element, and hides it or keeps a person from using it.
+// It is worked out from the styles, since the browser's own hit test knows
+// neither what is scrolled away nor what lets the pointer through.
+
+/** @typedef {{el: Element, z: number}} Layer */
+
+/** The z-index of text that is not positioned: below 0, above any negative one. */
+const IN_FLOW = -0.5;
+
+/** The stacking contexts around and at el, outermost first. @type {(el: Element) => Layer[]} */
+const contextsOf = memo("contexts", (el) => {
+  if (isInTopLayer(el)) return [{ el, z: Number.MAX_SAFE_INTEGER }];
+  const parent = parentOf(el);
+  if (!parent) return [];
+  const style = styleOf(el);
+  const indexed = style.zIndex !== "auto" && (positionOf(el) !== "static" || /flex|grid/.test(displayOf(parent)));
+  const isolated = /fixed|sticky/.test(positionOf(el)) || style.opacity !== "1" || style.isolation === "isolate";
+  return indexed || isolated || isTransformed(el) ? [...contextsOf(parent), { el, z: indexed ? Number(style.zIndex) : 0 }] : contextsOf(parent);
+});
+
+/** Whether a is painted after b. @param {Element} a @param {Element} b */
+function paintsOver(a, b) {
+  const [over, under] = [a, b].map((el) => {
+    const context = contextsOf(el).at(-1)?.el;
+    const placed = closest(el, (p) => p === context || positionOf(p) !== "static");
+    return [...contextsOf(el), placed && placed !== context ? { el: placed, z: 0 } : { el, z: IN_FLOW }];
+  });
+  const i = over.findIndex((layer, n) => layer.el !== under[n]?.el);
+  if (i < 0 || !under[i]) return false;
+  if (over[i].z !== under[i].z) return over[i].z > under[i].z;
+  return (under[i].el.compareDocumentPosition(over[i].el) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+}
+
+/** How much of what lies behind a colour it hides, from 0 to 1. @param {string} color */
+const alphaOf = (color) => Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(color)?.[1] ?? 1);
+
+/** @param {Element} el @param {CSSStyleDeclaration} [style] */
+function isOpaque(el, style = styleOf(el)) {
+  const solidGradient = /^linear-gradient\(/.test(style.backgroundImage) && !/rgba|\//.test(style.backgroundImage);
+  let alpha = solidGradient ? 1 : alphaOf(style.backgroundColor);
+  for (let a = /** @type {Element | null} */ (el); a && alpha > 0; a = parentOf(a)) alpha *= Number(styleOf(a).opacity);
+  return alpha >= 0.95 && style.mixBlendMode === "normal";
+}
+
+/** @param {Element} el */
+const fillsViewport = (el) => rectOf(el).width >= 0.95 * innerWidth && rectOf(el).height >= 0.95 * innerHeight;
+
+/** The boxes that are placed over the page's flow. */
+const floatingBoxes = memo("floating", (html) =>
+  descendants(html).filter((el) => /^(absolute|fixed)$/.test(positionOf(el)) && rectOf(el).width * rectOf(el).height > 100 && isInSight(el)),
+);
+
+/** The floating boxes that hide what is under them. A toast or a tooltip is soon gone, and does not count. */
+const covers = memo("covers", (html) =>
+  floatingBoxes(html).filter((el) => isOpaque(el) && (fillsViewport(el) || !closest(el, (a) => isNotice(a) || roleOf(a) === "tooltip"))),
+);
+
+/** The open modal dialog that makes all else inert. */
+const nativeModal = memo("nativeModal", (html) => floatingBoxes(html).findLast((el) => is(el, "dialog:modal")) ?? null);
+
+/** The nearest thing that scrolls el, or null if nothing does. @type {(el: Element) => Element | null} */
+const scrollerOf = memo("scroller", (el) => {
+  const container = containerOf(el);
+  const overflows = (/** @type {Element} */ a) => a.scrollHeight > a.clientHeight + 1 || a.scrollWidth > a.clientWidth + 1;
+  if (!container) return positionOf(el) !== "fixed" && overflows(document.scrollingElement ?? el) ? document.documentElement : null;
+  return clips(container) && /auto|scroll/.test(styleOf(container).overflow) && overflows(container) ? container : scrollerOf(container);
+});
+
+/** Whether over lies on a node of el wherever that is scrolled to. @param {Element} over @param {Element} el @param {Node} node */
+function staysOver(over, el, node) {
+  const screening = positionOf(over) === "fixed" && fillsViewport(over);
+  const scroller = screening ? null : scrollerOf(el);
+  const scrollsUnder = !screening && scroller !== null && scroller !== scrollerOf(over);
+  if (scrollsUnder && scroller === document.documentElement) return false;
+  if (!screening && !reachesInto(rectOf(scrollsUnder ? scroller : el), rectOf(over))) return false;
+  const place = () => (scrollsUnder ? rectOf(scroller) : placeOf(node));
+  const inside = screening || (liesWithin(place(), rectOf(over)) && liesWithin(place(), areaAround(over) ?? EVERYWHERE));
+  return inside && !holds(over, el) && paintsOver(over, el);
+}
+
+const isPopup = anyRole("dialog alertdialog menu listbox");
+
+/**
+ * The opaque thing that hides el, or a text in it.
+ * @param {Element} el
+ * @param {{node?: Node, popups?: boolean}} [options] without popups, dialogs and menus hide only if they fill the screen
+ */
+function coverOf(el, { node = el, popups = true } = {}) {
+  const html = document.documentElement;
+  const modal = nativeModal(html);
+  if (modal && hasOpaqueBackdrop(modal) && !holds(modal, el) && paintsOver(modal, el)) return modal;
+  return covers(html).find((over) => staysOver(over, el, node) && (popups || fillsViewport(over) || !closest(over, isPopup))) ?? null;
+}
+
+const hasOpaqueBackdrop = memo("backdrop", (dialog) => isOpaque(dialog, getComputedStyle(dialog, "::backdrop")));
+
+/** The dialog or the layer over the whole screen that shuts el out. @param {Element} el */
+function barrierOf(el) {
+  const html = document.documentElement;
+  const modal = nativeModal(html);
+  if (modal && !holds(modal, el)) return modal;
+  const takesPointer = (/** @type {Element} */ over) => positionOf(over) === "fixed" && fillsViewport(over) && styleOf(over).pointerEvents !== "none";
+  return floatingBoxes(html).findLast((over) => takesPointer(over) && !holds(el, over) && staysOver(over, el, el)) ?? null;
+}
+
+/** Whether a dialog that only says it is modal leaves el out. A person can still reach el. @param {Element} el */
+const isBesideModal = (el) => ariaModals(document.documentElement).some((d) => !holds(d, el) && !closest(el, isPopup) && !paintsOver(el, d));
+
+const ariaModals = memo("ariaModals", (html) => descendants(html).filter((el) => attr(el, "aria-modal") === "true" && isVisible(el)));
+
+/** @param {Element} el */
+const isInert = (el) => closest(el, (a) => a.hasAttribute("inert") || isInTopLayer(a))?.hasAttribute("inert") === true;
+
+/** Why a person cannot use el, as in "it is inert"; or "" if they can. @param {Element} el */
+function obstacle(el) {
+  const surface = el.closest("select") ?? standIn(el) ?? el;
+  if (isInert(surface)) return "it is inert";
+  if (!hasBox(surface)) return "";
+  const over = barrierOf(surface) ?? coverOf(surface);
+  if (!over || isOwnDressing(over, surface)) return "";
+  return "it is " + under(over);
+}
+
+/** Says that something lies under over. @param {Element} over */
+function under(over) {
+  const heading = isDialog(over) && headingOf(over);
+  const called = cut(nameOf(over) || textOf(heading && holds(over, heading) ? heading : over), 60);
+  return (isDialog(over) ? "behind the dialog" : "under a cover") + (called ? ` "${called}"` : "");
+}
+
+/** Whether over is a part of el's own look, or the suggestions of another field, which Tab leaves. @param {Element} over @param {Element} el */
+function isOwnDressing(over, el) {
+  if (fillsViewport(over) || is(over, "dialog:modal, [aria-modal=true]")) return false;
+  const field = focused();
+  const tabsOn = isField(el) && field !== null && isTypeable(field) && !holds(over, field);
+  return tabsOn || holds(el, over) || labelsOf(el).some((label) => holds(label, over));
+}

@@ -1,0 +1,74 @@
+// What the page does with the mouse: which elements listen, and whether a click was taken.
+
+/** @type {WeakMap<object, Set<string>>} The kinds of listener that each element has been given. */
+const listeners = new WeakMap();
+
+/** @type {Record<string, string>} */
+const LISTENER_KINDS = {
+  click: "mouse", dblclick: "mouse", contextmenu: "mouse", mousedown: "mouse", mouseup: "mouse", pointerdown: "mouse", pointerup: "mouse",
+  mouseenter: "mouse", mouseover: "mouse", pointerenter: "mouse", wheel: "wheel", mousewheel: "wheel",
+};
+
+function watchListeners() {
+  const native = EventTarget.prototype.addEventListener;
+  EventTarget.prototype.addEventListener = function addEventListener(type) {
+    const kind = LISTENER_KINDS[type];
+    if (kind && this instanceof Element) listeners.set(this, (listeners.get(this) ?? new Set()).add(kind));
+    return Reflect.apply(native, this, arguments);
+  };
+}
+
+/**
+ * Whether el has a listener of its own. The root of an app listens for all that
+ * is in it, to everything, which tells nothing.
+ * @param {Element} el @param {"mouse" | "wheel"} kind
+ */
+function listensTo(el, kind) {
+  if (kind === "mouse" && /** @type {HTMLElement} */ (el).onclick) return true;
+  return listeners.get(el)?.has(kind) === true && el !== document.body && !(parentOf(el) === document.body && listeners.get(el)?.size === 2);
+}
+
+/** Whether it is plain from the page that a click on el does something. @param {Element} el */
+function takesClicks(el) {
+  if (styleOf(el).cursor === "pointer" || closest(el, (a) => isControl(a) || is(a, "label, [draggable=true]"))) return true;
+  const listener = closest(el, (a) => listensTo(a, "mouse"));
+  return listener !== null && (textOf(listener) === textOf(el) || isRow(listener) || isCard(listener));
+}
+
+/** @type {{taken: () => boolean, end: () => void} | null} */
+let clickWatch = null;
+
+/** Starts to watch whether the page does anything about the next click. What leaving a field sets off does not count. */
+function watchClick() {
+  clickWatch?.end();
+  const all = descendants(document.documentElement);
+  const state = () => [location.href, ...all.map((el) => (el instanceof HTMLInputElement ? el.checked + el.value : valueIn(el) + (el.scrollTop || "")))].join();
+  const valueIn = (/** @type {Element} */ el) => (el instanceof HTMLTextAreaElement || el instanceof HTMLSelectElement ? el.value : "");
+  /** @type {{events: Event[], time: number, state: string} | null} */
+  let click = null;
+  let changed = false;
+  const observer = new MutationObserver((records) => {
+    const cause = window.event?.type ?? "";
+    const notesInputDevice = (/** @type {MutationRecord} */ r) => cause.endsWith("down") && r.type === "attributes" && /^(HTML|BODY)$/.test(r.target.nodeName);
+    changed ||= click !== null && !/^(blur|focus|change)/.test(cause) && !records.every(notesInputDevice);
+  });
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  const stop = new AbortController();
+  /** @param {Event} event */
+  const note = (event) => void (click ??= { events: [], time: now(), state: state() }).events.push(event);
+  for (const name of POINTER_EVENTS) addEventListener(name, note, { capture: true, signal: stop.signal });
+  const requested = (/** @type {number} */ since) => performance.getEntriesByType("resource").some((entry) => entry.startTime >= since);
+  const movedFocus = () => isField(focused() ?? document.documentElement);
+  clickWatch = {
+    taken: () => !click || [changed, click.events.some((e) => e.defaultPrevented), click.state !== state(), requested(click.time), movedFocus()].includes(true),
+    end: () => (observer.disconnect(), stop.abort()),
+  };
+  return null;
+}
+
+/** Whether the page has done anything about the watched click. A new document has. */
+function clickTaken() {
+  if (clickWatch && !clickWatch.taken()) return false;
+  clickWatch?.end();
+  return true;
+}

@@ -1,0 +1,196 @@
+// What people call an element.
+
+/**
+ * The text that el gives to a name, screen-reader text and alt included.
+ * @param {Element} el @param {(el: Element) => boolean} skip
+ * @returns {string}
+ */
+function spokenText(el, skip) {
+  let text = "";
+  const shown = displayOf(el) !== "none" && styleOf(el).visibility === "visible"; // a hidden label is read whole
+  for (const child of childrenOf(el)) {
+    if (child instanceof Text) text += child.data;
+    if (!(child instanceof Element) || UNSEEN.has(child.localName) || skip(child)) continue;
+    const hidden = displayOf(child) === "none" || styleOf(child).visibility !== "visible" || attr(child, "aria-hidden") === "true";
+    if (hidden && shown) continue;
+    const label = labelledBy(child, skip) || attr(child, "aria-label").trim() || attr(child, "alt") || buttonValue(child);
+    const gap = label || child instanceof SVGElement ? " " : gapAround(child);
+    text += gap + (label || spokenText(child, skip)) + gap;
+  }
+  const [before, after] = [generatedRun(el, "::before"), generatedRun(el, "::after")];
+  return (before ? before.text + before.gap : "") + text + (after ? after.gap + after.text : "");
+}
+
+/** @param {Element} el */
+const buttonValue = (el) => (el instanceof HTMLInputElement && /^(submit|button|reset)$/.test(el.type) ? (el.getAttribute("value") ?? (el.type === "button" ? "" : el.type)) : "");
+
+/** The elements that an attribute of el lists by id. @param {Element} el @param {string} name */
+function referredTo(el, name) {
+  const root = /** @type {Document} */ (el.getRootNode());
+  return attr(el, name).split(/\s+/).flatMap((id) => (id && root.getElementById?.(id)) || []);
+}
+
+/** The name that other elements give to el. They are not asked for theirs in turn. @param {Element} el @param {(el: Element) => boolean} skip */
+function labelledBy(el, skip) {
+  if (!el.hasAttribute("aria-labelledby")) return "";
+  const says = (/** @type {Element} */ s) => attr(s, "aria-label") || attr(s, "alt") || spokenText(s, (c) => c.hasAttribute("aria-labelledby") || skip(c));
+  return fold(referredTo(el, "aria-labelledby").map(says).join(" "));
+}
+
+/** A badge that holds just a number, as in "Issues 12". @param {Element} el */
+const isCounter = (el) => /^\s*\(?\d[\d.,]*[k+]?\)?\s*$/.test(el.textContent ?? "");
+
+/** @param {Element} el @param {(el: Element) => boolean} also what else to leave out */
+function accessibleName(el, also) {
+  const skip = (/** @type {Element} */ c) => c === el || hasFieldRole(c) || also(c);
+  /** @param {(Element | null)[]} sources */
+  const from = (sources) => fold(sources.map((s) => (s ? spokenText(s, skip) : "")).join(" "));
+  return (
+    labelledBy(el, skip) ||
+    fold(attr(el, "aria-label")) ||
+    from(labelsOf(el)) ||
+    fold(buttonValue(el) || attr(el, "alt")) ||
+    (/^(fieldset|table|figure|svg)$/.test(el.localName) ? from([el.querySelector(":scope > :is(legend, caption, figcaption, title)")]) : "") ||
+    (isNamedByText(el) ? from([el]) : "")
+  );
+}
+
+const nameOf = memo("name", (el) => accessibleName(el, () => false));
+
+/** The name without its counters, so that "Cart (3)" is still "Cart (4)". */
+const steadyName = memo("steady", (el) => {
+  const name = nameOf(el);
+  const steady = /\d/.test(name) && !isCell(el) ? uncounted(accessibleName(el, isCounter)) : name;
+  return /\p{L}/u.test(steady) ? steady : name;
+});
+
+/** The label of a field as the screen has it: its own, or the text beside it that a person takes for one. @returns {Node | null} */
+const labelBeside = memo("labelBeside", (el) => {
+  if (!isField(el) && !isDropdown(el)) return null;
+  const sides = isTickable(el) ? ["nextSibling", "previousSibling"] : ["previousSibling"];
+  /** @type {Element | null} */
+  let at = el;
+  for (let depth = 0; at && depth < 3; depth++) {
+    for (const side of /** @type {"nextSibling"[]} */ (sides)) {
+      for (let n = at[side]; n; n = n[side]) {
+        if (n instanceof Element && [n, ...descendants(n)].some((d) => (isField(d) || roleOf(d) === "button") && hasBox(d))) break;
+        const owner = n instanceof HTMLLabelElement ? n.control : null;
+        if (owner && owner !== el && hasBox(owner) && !holds(el, owner)) break;
+        if (/[\p{L}\p{N}]/u.test(textOfNode(n))) return textOfNode(n).length <= 120 ? n : null;
+      }
+    }
+    at = parentOf(at);
+    if (at && descendants(at).some((d) => !holds(el, d) && isField(d) && hasBox(d))) break;
+  }
+  return null;
+});
+
+/** @param {Node | null} node */
+const textOfNode = (node) => (node instanceof Element ? textOf(node) : node instanceof Text ? fold(node.data) : "");
+
+/** @param {Element} el */
+const nearbyLabel = (el) => textOfNode(labelBeside(el));
+
+/** @param {Element} el */
+const testIDOf = (el) => ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"].map((a) => attr(el, a)).find(Boolean) ?? "";
+
+/** @param {Element} el */
+const placeholderOf = (el) => fold(attr(el, "placeholder") || attr(el, "aria-placeholder"));
+
+/** Whether el adorns a name and is no part of it: a badge, a shortcut, or a counter or hint of owner. @param {Element} el @param {Element} owner */
+function isDecoration(el, owner) {
+  if (is(el, "kbd, sup") || isPill(el)) return true;
+  if (owner.localName === "label" && el.localName === "small") return true;
+  return isCounter(el) && !is(el, "b, strong") && (isControl(owner) || roleOf(owner) === "heading" || owner.localName === "label");
+}
+
+/** Cuts a text into its lines and what stands apart in them, but not where a phrase goes on in lower case. @param {string} text */
+const splitPieces = (text) => foldWithin(text).split(/\n|\t(?!\p{Ll}+(?:\s|$))/u).map(fold).filter((piece) => /[\p{L}\p{N}]/u.test(piece));
+
+/**
+ * The whole pieces of an element's text, each of which names it: its lines, less
+ * their decoration and the controls in them. The blocks in a mere container name only themselves.
+ */
+const piecesOf = memo("pieces", (el) => {
+  const composite = isNamedByText(el) || el.localName === "label" || looksClickable(el);
+  const phrase = hasControlRole(el) || roleOf(el) === "heading";
+  /** @param {Element} c */
+  const breakAt = (c) => (isControl(c) && !(phrase && roleOf(c) === "link")) || (!composite && !isInline(c));
+  return splitPieces(visibleText(el, { breakAt, skip: (c) => isDecoration(c, el) }));
+});
+
+/** Whether el's text is a name in its own right, and not some words of a longer phrase. */
+const standsAlone = memo("alone", (el) => {
+  const text = textOf(el);
+  const outer = closest(el, (a) => textOf(a) !== text);
+  if (!outer || text.endsWith(":")) return true;
+  const whole = /** @type {Element} */ (closest(el, (a) => parentOf(a) === outer));
+  const marksItself = (/** @type {Element} */ a) => isControl(a) || looksClickable(a) || is(a, "abbr, label, [title], [draggable=true]") || listensTo(a, "mouse");
+  if (closest(el, (a) => a === outer || marksItself(a)) !== outer) return true;
+  const control = closest(outer, isControl);
+  if (!isInline(whole) && !control) return true;
+  const line = closest(outer, (a) => !isInline(a) || a === control) ?? outer;
+  const pieces = [...piecesOf(line), ...splitPieces(linesOf(line))];
+  const clauses = control ? pieces : pieces.flatMap((piece) => [piece, ...piece.split(/\s[–—·|•-]\s|[:,;]\s|\s(?=\p{Sc}|\(\d)/u)]);
+  return clauses.some((clause) => likeness(clause, text) < Infinity);
+});
+
+/** The texts of a row, an item or a card that could name it, headings first. */
+const rowTexts = memo("rowTexts", (row) => {
+  const inButton = (/** @type {Element} */ d) => roleOf(closest(d, (a) => roleOf(a) === "button" || isRow(a) || a === row) ?? row) === "button";
+  const isPiece = (/** @type {Element} */ d) => !isInline(d) || d === row || roleOf(d) === "link" || d.localName === "label" || isPill(d);
+  const parts = panesOf(row)
+    .flatMap((pane) => [pane, ...descendants(pane)])
+    .filter((d) => !/^(option|textarea|select)$/.test(d.localName) && displayOf(d) !== "none" && isPiece(d) && isVisible(d) && (d === row || !inButton(d)));
+  const inHeading = (/** @type {Element} */ d) => Number(closest(d, (a) => a === row || roleOf(a) === "heading") !== row);
+  /** @type {Map<string, Element>} The innermost element for each text. */
+  const texts = new Map();
+  for (const el of parts.sort((a, b) => inHeading(b) - inHeading(a))) {
+    const marked = childrenOf(el).filter((c) => c instanceof Element && isInline(c) && !isControl(c) && textOf(c) && standsAlone(c));
+    for (const text of piecesOf(el)) texts.set(text, el);
+    for (const c of marked) texts.set(textOfNode(c), /** @type {Element} */ (c));
+  }
+  return [...texts].map(([text, el]) => ({ el, text })).filter((p) => /[\p{L}\p{N}]/u.test(p.text) && p.text.length <= 120);
+});
+
+/** Whether a word is anywhere in el's markup, which is much cheaper to know than its text. @param {Element} el @param {string} word */
+function mayShow(el, word) {
+  const markup = panesOf(el).map((pane) => pane.textContent).join(" ");
+  const generated = generatorsIn(styleHostOf(el));
+  if (el.shadowRoot || el.localName === "slot" || evened(markup).toLowerCase().includes(word)) return true;
+  return (markup.length < 200 && generated !== "" && is(el, generated)) || (/[^ -~\s]/.test(markup) && markup.toUpperCase().includes(word.toUpperCase()));
+}
+
+const NAMED_BY_CONTENT = new Set(["row", "listitem", "card", "article", "dialog", "alertdialog", "alert", "status"]);
+const NAMED_BY_HEADING = new Set([...NAMED_BY_CONTENT, "section", "region", "group", "form", "table", "list", "navigation", "complementary", "tabpanel"]);
+
+/**
+ * All that el may be called when it is taken for role, the surest kind of name first.
+ * @param {Element} el @param {string} role
+ * @param {string} [word] a word of the wanted name, so that texts without it need not be read
+ * @returns {Record<"label" | "hint" | "text" | "piece" | "title", string[]>}
+ */
+function namesOf(el, role, word = "") {
+  const shows = mayShow(el, word);
+  const own = shows || !isCell(el) || el.hasAttribute("aria-label") ? nameOf(el) : "";
+  const beside = own ? null : labelBeside(el);
+  const labels = [...labelsOf(el), ...referredTo(el, "aria-labelledby"), ...(beside instanceof Element ? [beside] : [])];
+  const heading = NAMED_BY_HEADING.has(role) ? headingOf(el) : null;
+  const headed = heading && (holds(el, heading) || !NAMED_BY_CONTENT.has(role));
+  const byText = shows && !isTypeable(el) && (!NAMED_BY_HEADING.has(role) || NAMED_BY_CONTENT.has(role));
+  const pieces = () => (NAMED_BY_CONTENT.has(role) ? [...rowTexts(el).map((p) => p.text), ...panesOf(el).flatMap(cellsIn).map(textOf)] : piecesOf(el));
+  const styled = () => (styleOf(el).textTransform === "uppercase" ? textOf(el).toUpperCase() : "");
+  return {
+    label: [own, own && steadyName(el), textOfNode(beside)],
+    hint: [placeholderOf(el), ...(headed ? [textOf(heading), ...piecesOf(heading)] : [])],
+    text: byText ? [textOf(el), styled()] : [],
+    piece: [...(byText ? pieces() : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), ...piecesOf(label)])],
+    title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el)].map(fold),
+  };
+}
+
+/** The tooltip of the picture on a control that has no text. @param {Element} el */
+const iconTitle = (el) => (hasControlRole(el) && !nameOf(el) ? (el.querySelector("[title]")?.getAttribute("title") ?? "") : "");
+
+/** What people call el, without counters. @param {Element} el */
+const calledBy = (el) => steadyName(el) || nearbyLabel(el) || (isField(el) ? placeholderOf(el) : "");

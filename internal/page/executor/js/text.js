@@ -1,0 +1,195 @@
+// The text that an element shows. A line end parts one block from the next, and
+// a tab parts things that stand in one row.
+
+/** Marks a place that may or may not part two words. It is invisible, so folding drops it. */
+const SEAM = "\u2063";
+
+/** @param {Element} el */
+const hasFill = (el) => el.localName !== "mark" && (alphaOf(styleOf(el).backgroundColor) > 0 || parseFloat(styleOf(el).borderLeftWidth) > 0);
+
+/** Whether el is drawn as a small thing of its own within a line: a badge, a tag or a chip. */
+const isPill = memo("pill", (el) => {
+  if (is(el, "code, input, select") || (el.textContent ?? "").trim().length > 24) return false;
+  return isCalled(el, /\b(badge|pill|chip|counter)\b/) || (hasFill(el) && parseFloat(styleOf(el).paddingLeft) >= 3);
+});
+
+/** What parts an element's text from its neighbours'. */
+const gapAround = memo("gap", (el) => {
+  if (el.localName === "br") return "\t";
+  if (!isInline(el)) return "\n";
+  if (displayOf(el) === "contents") return "";
+  if (isPill(el)) return "\t";
+  if (displayOf(el) !== "inline") return " ";
+  const style = styleOf(el);
+  return [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some((side) => parseFloat(side) >= 3) ? " " : "";
+});
+
+/** @typedef {{node: Node | null, text: string, gap: string}} Run The text of a child; a pseudo-element has no node. */
+
+/** Whether two blocks read as one row: cells, a term and its value, or single lines side by side. @param {Run} a @param {Run} b */
+function inOneRow(a, b) {
+  if (!a.node || !b.node) return false;
+  if (a.node instanceof Element && b.node instanceof Element) {
+    if (displayOf(a.node) === "table-cell" || isCell(a.node)) return isCell(b.node) || displayOf(b.node) === "table-cell";
+    if (a.node.localName === "dt" && b.node.localName === "dd") return true;
+  }
+  if (a.text.includes("\n") || b.text.includes("\n")) return false;
+  const [left, right] = [placeOf(a.node), placeOf(b.node)];
+  return Math.min(left.bottom, right.bottom) - Math.max(left.top, right.top) > Math.min(left.height, right.height) / 2;
+}
+
+/** Whether two inline siblings are different things, as a name and its price are. @param {Element} a @param {Element} b */
+function areSeparateThings(a, b) {
+  const parent = parentOf(a);
+  if (!parent || attr(a, "class") === attr(b, "class") || hasOwnText(parent)) return false;
+  return !closest(parent, (p) => isNamedByText(p) || p.localName === "label");
+}
+
+/** What stands between two neighbours' texts. @param {Run} a @param {string} between @param {Run} b */
+function joint(a, between, b) {
+  const gap = a.gap + between + b.gap;
+  const edge = a.text.slice(-1) + b.text.charAt(0);
+  if (gap.includes("\n")) {
+    if (!inOneRow(a, b)) return "\n";
+    return /^\p{Sc}\d|^\d[.,%]/u.test(edge) && a.node instanceof Element && !isCell(a.node) ? SEAM : "\t"; // the parts of a price
+  }
+  const [first, second] = [a.node, b.node].map((node) => (node instanceof Element ? node : null));
+  if (gap) {
+    const twoNumbers = /^\d\d$/.test(edge) && (first || second);
+    return gap.includes("\t") || twoNumbers || (first && second && areSeparateThings(first, second)) ? "\t" : " ";
+  }
+  if (a.node instanceof Text && b.node instanceof Text) return "";
+  if (first && second && hasFill(first) !== hasFill(second) && /^[\p{L}\p{N}]+$/u.test(edge)) return "\t";
+  return /^(\p{Ll}\p{Lu}|\p{L}\d|\d\p{L})$/u.test(edge) ? SEAM : "";
+}
+
+/** @param {string} text @param {string} transform */
+function transformed(text, transform) {
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  return transform === "capitalize" ? text.replace(/(^|\s)\p{L}/gu, (s) => s.toUpperCase()) : text;
+}
+
+/** Whether a word is drawn as a picture, by a font of icons. @param {string} text @param {CSSStyleDeclaration} style */
+const isLigature = (text, style) => /^\s*[a-z][a-z\d_]+\s*$/.test(text) && /^[^,]*(icons?|symbols)\b/i.test(style.fontFamily);
+
+/** Whether the text directly in el is drawn. */
+const paintsText = memo("paints", (el) => {
+  const style = styleOf(el);
+  if ((el instanceof HTMLDetailsElement && !el.open) || style.contentVisibility === "hidden" || style.fontSize === "0px") return false;
+  const inked = alphaOf(style.color) > 0 || closest(el, (a) => styleOf(a).backgroundClip === "text") !== null;
+  return inked && isRendered(el);
+});
+
+/** A selector for the elements that ::before or ::after may give text to. Asking for each element's would be slow. */
+const generatorsIn = memo("generators", (host) => {
+  const rules = styleRulesOf(host)?.filter((rule) => /(attr|var)\(|^(?!url).*"[^"]*[\p{L}\p{N}\p{Sc}%:]/u.test(rule.style.content));
+  if (!rules || rules.some((rule) => /&|:host|::(slotted|part)/.test(rule.selectorText))) return "*";
+  const selectors = rules.map((rule) => rule.selectorText.replace(/(^|[\s>+~])(?=::?(before|after))/g, "$1*").replace(/::?(before|after)/g, ""));
+  return selectors.length ? `:is(${selectors.join(", ")})` : "";
+});
+
+/** The text that a pseudo-element of el draws. @param {Element} el @param {"::before" | "::after"} pseudo @returns {Run | null} */
+function generatedRun(el, pseudo) {
+  const selector = generatorsIn(styleHostOf(el));
+  if (!selector || !is(el, selector)) return null;
+  const style = getComputedStyle(el, pseudo);
+  const parts = [...style.content.matchAll(/url\("[^"]*"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\/.*/g)];
+  const text = parts
+    .map(([, quoted, name]) => (name ? attr(el, name) : (quoted ?? "").replace(/\\[\da-f]{1,6} ?/gi, " ").replace(/\\(.)/g, "$1")))
+    .join("")
+    .replace(/\p{Co}/gu, "");
+  const hidden = style.display === "none" || style.visibility !== "visible" || Number(style.opacity) === 0;
+  if (!text.trim() || hidden || isLigature(text, style) || !isInSight(el)) return null;
+  const padded = parseFloat(style.marginLeft) + parseFloat(style.marginRight) + parseFloat(style.paddingLeft) >= 3;
+  return { node: null, text, gap: style.display !== "inline" ? "\t" : padded ? " " : "" };
+}
+
+/**
+ * @typedef {object} TextOptions
+ * @property {(el: Element) => boolean} [skip] leaves an element out
+ * @property {(el: Element) => boolean} [breakAt] leaves it out, and ends the block there
+ * @property {(el: Element, node: Node) => boolean} [hides] leaves a text of el out
+ * @property {boolean} [styled] applies text-transform
+ */
+
+/**
+ * The text that shows in el. What was typed into a field is not the page's text.
+ * @param {Element} el @param {TextOptions} [options]
+ * @returns {string}
+ */
+function visibleText(el, options) {
+  if (UNSEEN.has(el.localName) || displayOf(el) === "none" || isFadedOut(el)) return "";
+  if (el instanceof HTMLInputElement || el instanceof HTMLSelectElement) return hasBox(el) && !options?.hides?.(el, el) ? faceOf(el) : "";
+  if (/^(textarea|iframe|canvas|video|audio|object)$/.test(el.localName)) return "";
+  let text = "";
+  let between = "";
+  /** @type {Run | undefined} */
+  let last;
+  /** @param {Run | null} run */
+  const add = (run) => {
+    if (!run) return;
+    if (!run.text.trim()) return void (between += run.gap + run.text);
+    if (run.gap === "\n") run.text = run.text.trim();
+    text += (last ? joint(last, between, run) : between + run.gap) + run.text;
+    [last, between] = [run, ""];
+  };
+  /** @param {Run | null} run */
+  const addOwn = (run) => {
+    if (run && !options?.hides?.(el, run.node ?? el)) add(options?.styled ? { ...run, text: transformed(run.text, styleOf(el).textTransform) } : run);
+  };
+  addOwn(generatedRun(el, "::before"));
+  for (const node of drawnChildrenOf(el)) {
+    if (node instanceof Text) {
+      if (!node.data.trim()) between += node.data && " ";
+      else if (paintsText(el) && !isLigature(node.data, styleOf(el))) addOwn({ node, text: partInSight(node, el).replace(/\s+/g, " "), gap: "" });
+    } else if (node instanceof Element && displayOf(node) !== "none") {
+      if (options?.breakAt?.(node)) [text, last, between] = [text + "\n", undefined, ""];
+      else if (options?.skip?.(node)) between += gapAround(node);
+      else add({ node, text: options ? visibleText(node, options) : linesOf(node), gap: gapAround(node) });
+    }
+  }
+  addOwn(generatedRun(el, "::after"));
+  return text + (last?.gap ?? "") + between;
+}
+
+/** The text on a button or a select. @param {HTMLInputElement | HTMLSelectElement} el */
+function faceOf(el) {
+  if (el instanceof HTMLInputElement) return /^(submit|button|reset)$/.test(el.type) ? el.value : "";
+  return [...(el.multiple || el.size > 1 ? el.options : el.selectedOptions)].map((o) => o.label).join("\n");
+}
+
+/** @type {(el: Element) => string} */
+const linesOf = memo("lines", (el) => visibleText(el));
+const textOf = memo("text", (el) => fold(linesOf(el)));
+
+/** @param {Element} el */
+const isEditor = (el) => el.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (el).isContentEditable;
+
+/** Whether el only shows what is being typed: an editor, or a suggestion that repeats the focused field. @param {Element} el */
+function isEcho(el) {
+  if (isEditor(el)) return true;
+  const field = roleOf(el) === "option" ? focused() : null;
+  return field !== null && isTypeable(field) && textOf(el) === fold(valueOf(field) ?? "");
+}
+
+/**
+ * The ways to read a match's text: as written, as styled, and without its own caption.
+ * @param {Match} m @param {string} name @param {boolean} absence a popup over a text is no proof that it is gone
+ */
+function textsOf(m, name, absence) {
+  const value = hasFieldRole(m.el) && m.el !== document.body ? valueOf(m.el) : null;
+  if (value !== null) return [value];
+  const parts = m.parts ?? [m.el];
+  /** @type {TextOptions["hides"]} */
+  const hides = (el, node) => coverOf(el, { node, popups: !absence }) !== null;
+  /** @param {TextOptions} options */
+  const read = (options) =>
+    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: isEcho, hides, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
+  const texts = [read({})];
+  if ([m.el, ...descendants(m.el)].some((el) => hasOwnText(el) && styleOf(el).textTransform !== "none")) texts.push(read({ styled: true }));
+  if (isDialog(m.el) || isNotice(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
+  const readings = texts.flatMap((text) => (text.includes(SEAM) ? [text, text.replaceAll(SEAM, "\t")] : [text])).map(foldWithin);
+  if (name && readings[0].toLowerCase().startsWith(name.toLowerCase())) readings.push(readings[0].slice(name.length).replace(/^[\s:]+/, ""));
+  return [...new Set(readings)];
+}
