@@ -77,6 +77,11 @@ func exploreOptions(c *cli.Context, address string) (explore.Options, *settings.
 	if err := cmp.Or(withCode(exitUsage, err), dirErr); err != nil {
 		return o, nil, err
 	}
+	if writesSpecs := c.Command.Name != "explore" && !c.Bool("dry-run"); writesSpecs {
+		if err := ensureGuestProject(c, origin); err != nil {
+			return o, nil, err
+		}
+	}
 	vars := flagVariables(c)
 	vars["BASE_URL"] = origin
 	s, err := settings.Load(dir, vars)

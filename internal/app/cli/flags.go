@@ -13,6 +13,8 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/option"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
+	"github.com/openqa-go/openqa/internal/model/provider"
 )
 
 // settingFlags returns the flags called names, or with no names all of them.
@@ -79,5 +81,21 @@ func loadSettings(c *cli.Context) (*settings.Settings, error) {
 	for _, warning := range s.Warnings {
 		fmt.Fprintln(c.App.ErrWriter, warning.String())
 	}
+	if !specpaths.Within(s.Root, dir) {
+		fmt.Fprintln(c.App.ErrWriter, "Using the project in", fromWorkingDir(s.Root))
+	}
+	if runsTests := slices.Contains([]string{"run", "execute", "serve"}, c.Command.Name); runsTests && !s.Frozen {
+		warnOfMissingProgram(c, s)
+	}
 	return s, nil
+}
+
+// warnOfMissingProgram says how to get the program that the model needs, if
+// that is missing. It is no error, since plain and recorded steps run without it.
+func warnOfMissingProgram(c *cli.Context, s *settings.Settings) {
+	if model, err := provider.ParseModel(s.Model); err == nil {
+		if _, err := provider.Locate(s, model); err != nil {
+			fmt.Fprintln(c.App.ErrWriter, "warning:", err)
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/openqa-go/openqa/internal/compile/generate"
+	"github.com/openqa-go/openqa/internal/compile/gomodule"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/core/specpaths"
 )
@@ -106,7 +107,7 @@ func watchSpecs(c *cli.Context, paths []string, then func(*settings.Settings, ge
 }
 
 func pathErrorCode(err error) error {
-	if _, ok := errors.AsType[*specpaths.PathError](err); ok {
+	if _, ok := errors.AsType[*specpaths.PathError](err); ok || errors.Is(err, gomodule.ErrNoProject) {
 		return withCode(exitUsage, err)
 	}
 	return err

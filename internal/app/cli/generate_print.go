@@ -22,6 +22,7 @@ const maxListed = 10
 // printGenerated prints the problems of a pass to standard error, or as
 // annotations to standard output, and then what it changed.
 func printGenerated(c *cli.Context, s *settings.Settings, r generate.Result) {
+	printJoined(c, r.Joined)
 	out := c.App.Writer
 	problem := func(d source.Diagnostic) { fmt.Fprintln(c.App.ErrWriter, d.String()) }
 	if c.String("format") == "github" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"charm.land/huh/v2"
@@ -21,7 +22,7 @@ func initCommand() *cli.Command {
 		Name:        "init",
 		Usage:       "start a project whose sample passes at once",
 		ArgsUsage:   "[dir]",
-		Description: "Asks a few questions on a terminal. It never overwrites a file.",
+		Description: "Asks a few questions on a terminal. It never overwrites a file. In a Go module it makes the project in e2e/, with a module of its own.",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "ask nothing", DisableDefaultText: true},
 			&cli.StringFlag{Name: "url", Usage: "the app is at `URL`"},
@@ -29,6 +30,7 @@ func initCommand() *cli.Command {
 			&cli.StringFlag{Name: "tests-dir", Usage: "keep the specs in `DIR`", Value: "tests"},
 			&cli.StringFlag{Name: "format", Usage: "write the sample in `FORMAT`: " + strings.Join(scaffold.Formats, ", "), Value: scaffold.YAML},
 			&cli.BoolFlag{Name: "github", Usage: "also write a GitHub Actions workflow", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "join-module", Usage: "in a Go module, add openqa to that module, so that tests can import the app", DisableDefaultText: true},
 		},
 		Action: runInit,
 	}
@@ -40,6 +42,7 @@ func runInit(c *cli.Context) error {
 	}
 	dir := cmp.Or(c.Args().First(), ".")
 	o := scaffold.Options{URL: c.String("url"), Model: c.String("model"), TestsDir: c.String("tests-dir"), Format: c.String("format"), Workflow: c.Bool("github")}
+	o.JoinModule = c.Bool("join-module")
 	if err := o.Check(); err != nil {
 		return withCode(exitUsage, err)
 	}
@@ -50,26 +53,59 @@ func runInit(c *cli.Context) error {
 		}
 	}
 
-	changes, err := scaffold.Init(c.Context, dir, o)
-	for _, change := range changes {
-		fmt.Fprintf(c.App.Writer, "%-8s %s\n", change.Action, change.Path)
-	}
-	if _, bad := errors.AsType[source.Diagnostics](err); bad {
-		return withCode(exitUsage, err)
-	} else if err != nil {
+	root, err := startProject(c, dir, o)
+	if err != nil {
 		return err
 	}
+	s, err := settings.Load(root, nil)
+	if err != nil {
+		return withCode(exitUsage, err)
+	}
+	warnOfMissingProgram(c, s)
 	if asking {
-		if err := offerInstall(c, dir); err != nil {
+		if err := offerInstall(c, s); err != nil {
 			return err
 		}
 	}
 	next := "`openqa run`"
-	if dir != "." {
-		next += " in " + dir
+	if found, _ := settings.FindRoot("."); found != root {
+		next += " in " + fromWorkingDir(root)
 	}
 	fmt.Fprintf(c.App.Writer, "\nNext: %s. Commit .openqa/ with the rest: it holds the runtime that the tests import.\n", next)
 	return nil
+}
+
+// startProject runs scaffold.Init, prints what it did, and returns the project's root.
+func startProject(c *cli.Context, dir string, o scaffold.Options) (string, error) {
+	result, err := scaffold.Init(c.Context, dir, o)
+	if asked, _ := filepath.Abs(dir); err == nil && asked != result.Root {
+		fmt.Fprintf(c.App.Writer, "The project is in %s, with a Go module of its own, so your app's build is as it was.\n", fromWorkingDir(result.Root))
+	}
+	for _, change := range result.Changes {
+		fmt.Fprintf(c.App.Writer, "%-8s %s\n", change.Action, change.Path)
+	}
+	printJoined(c, result.Joined)
+	if _, bad := errors.AsType[source.Diagnostics](err); bad {
+		err = withCode(exitUsage, err)
+	}
+	return result.Root, err
+}
+
+// ensureGuestProject starts a project for the specs that a command is about to
+// write, if they would otherwise land in an app's Go module.
+func ensureGuestProject(c *cli.Context, address string) error {
+	root, err := settings.FindRoot(".")
+	if err != nil || settings.IsProject(root) || !settings.IsApp(root) {
+		return withCode(exitUsage, err)
+	}
+	_, err = startProject(c, root, scaffold.Options{URL: address, NoSample: true})
+	return err
+}
+
+func printJoined(c *cli.Context, consequences []string) {
+	if len(consequences) > 0 {
+		fmt.Fprintf(c.App.Writer, "\nopenqa has joined your app's Go module:\n  - %s\n", strings.Join(consequences, "\n  - "))
+	}
 }
 
 func initQuestions(o *scaffold.Options) []huh.Field {
@@ -88,14 +124,10 @@ func initQuestions(o *scaffold.Options) []huh.Field {
 	}
 }
 
-func offerInstall(c *cli.Context, dir string) error {
+func offerInstall(c *cli.Context, s *settings.Settings) error {
 	wanted := true
 	if err := ask(c, huh.NewConfirm().Title("Get the driver and a browser now, if they are missing?").Value(&wanted)); err != nil || !wanted {
 		return err
-	}
-	s, err := settings.Load(dir, nil)
-	if err != nil {
-		return withCode(exitUsage, err)
 	}
 	return install(c, s, false)
 }

@@ -30,7 +30,7 @@ func Resolve(s *settings.Settings, args []string) (targets []Target, specPaths [
 		return nil, nil, err
 	}
 	for _, arg := range args {
-		given, line := splitLine(arg)
+		given, line := splitLine(specpaths.Locate(s, arg))
 		specs, err := files.Select(s, []string{given})
 		if len(specs) > 0 {
 			specPaths = append(specPaths, given)

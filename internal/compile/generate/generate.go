@@ -50,6 +50,9 @@ type Result struct {
 	// Recovered lists the Specs that had errors in that pass, and now have none.
 	Recovered []string
 
+	// Joined says what changed in the build of an app whose module the project has just joined.
+	Joined []string
+
 	Diagnostics yamlspec.Diagnostics
 	Repairs     []Repair
 	Usage       results.Usage // of the model, for repairs

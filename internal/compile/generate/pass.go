@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/openqa-go/openqa/codegen"
+	"github.com/openqa-go/openqa/internal/compile/gomodule"
 	"github.com/openqa-go/openqa/internal/compile/scaffold"
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/specpaths"
@@ -53,9 +54,11 @@ func (p *pass) run(ctx context.Context) error {
 	}
 	specRemoved := p.remember()
 	if len(p.jobs) > 0 && !p.opts.Check {
+		consequences := gomodule.Consequences(p.settings.Root)
 		if err := scaffold.Refresh(ctx, p.settings.Root); err != nil {
 			return err
 		}
+		p.result.Joined = consequences()
 	}
 	for _, j := range p.jobs {
 		// The test that has the others skipped must be there to run, or to be refused.

@@ -24,10 +24,11 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
+	"github.com/openqa-go/openqa/internal/core/settings"
 )
 
 const (
-	modulePath = "github.com/openqa-go/openqa"
+	modulePath = settings.ModulePath
 
 	// RuntimePackage is the import path that tests use.
 	RuntimePackage = modulePath + "/runtime"
@@ -39,7 +40,8 @@ const (
 // Ensure brings the module around the project at root up to date with this
 // program's runtime, creating one if there is none. It starts no process when
 // nothing has changed. It leaves alone openqa's own module, and one that
-// replaces it by a checkout.
+// replaces it by a checkout. Its error is an ErrNoProject if that would change
+// an app's module in which nobody has started a project.
 func Ensure(ctx context.Context, root string) error {
 	dir := Dir(root)
 	mod, err := readModule(dir)
@@ -50,6 +52,10 @@ func Ensure(ctx context.Context, root string) error {
 		return r.Old.Path == modulePath && r.New.Path != sourceDir
 	}) {
 		return nil
+	}
+
+	if settings.IsApp(dir) && !settings.IsProject(root) && HoldsGo(dir) {
+		return fmt.Errorf("%s %w", dir, ErrNoProject)
 	}
 
 	src, err := embeddedSource()
@@ -64,7 +70,7 @@ func Ensure(ctx context.Context, root string) error {
 			return err
 		}
 	}
-	workspace, err := joinWorkspace(dir, src)
+	workspace, err := ensureWorkspace(dir, src)
 	if err != nil {
 		return err
 	}

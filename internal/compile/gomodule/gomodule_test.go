@@ -1,6 +1,7 @@
 package gomodule
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -111,6 +112,10 @@ func TestExistingModuleKeepsWhatItHad(t *testing.T) {
 	write(t, dir, "lib/go.mod", "module example.test/lib\n", "lib/lib.go", "package lib\n", "main.go", "package main\nimport _ \"example.test/lib\"\n",
 		"go.mod", "// Mine.\nmodule example.test/app\n\ngo 1.21\n\ntoolchain go1.22.0\n\nrequire example.test/lib v1.0.0 // why\n\nreplace example.test/lib => ./lib\n")
 	root := filepath.Join(dir, "e2e")
+	if err := Ensure(t.Context(), dir); !errors.Is(err, ErrNoProject) || exists(filepath.Join(dir, ".openqa")) {
+		t.Fatalf("with no project, got %v", err)
+	}
+	write(t, root, "openqa.yaml", "")
 	ensure(t, root)
 	goIn(t, dir, "list", "-deps", ".")
 	if mod := read(t, dir, "go.mod"); !strings.Contains(mod, "// Mine.") || !strings.Contains(mod, "example.test/lib v1.0.0 // why") {
@@ -150,7 +155,7 @@ func TestAnotherLanguagesVendorFolderIsKept(t *testing.T) {
 
 func TestWorkspaceOfTwoProjects(t *testing.T) {
 	dir := t.TempDir()
-	write(t, dir, "go.work", "go 1.22\n")
+	write(t, dir, "go.work", "go 1.22\nuse (\n./first\n./second\n)\n", "first/go.mod", "module first\n", "second/go.mod", "module second\n")
 	first, second := filepath.Join(dir, "first"), filepath.Join(dir, "second")
 	ensure(t, first)
 	ensure(t, second)

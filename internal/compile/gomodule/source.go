@@ -48,7 +48,7 @@ var embeddedSource = sync.OnceValues(func() (*source, error) {
 		"README.md": []byte(sourceReadme),
 		// The project's own ignore rules and line-end conversion must not reach in here.
 		".gitignore":     []byte("!*\n"),
-		".gitattributes": []byte("* -text linguist-generated\n"),
+		".gitattributes": []byte("* -text linguist-generated gitlab-generated\n"),
 	}
 	err := fs.WalkDir(openqa.Source, ".", func(path string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -14,24 +15,21 @@ import (
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 )
 
-// joinWorkspace makes the go.work that governs dir use the module there, and
-// returns its path, or "" if there is none.
-func joinWorkspace(dir string, src *source) (string, error) {
-	path := findWorkspace(dir)
-	var data []byte
-	switch {
-	case path != "":
-		var err error
-		if data, err = os.ReadFile(path); err != nil {
-			return "", err
-		}
-	case exists(filepath.Join(dir, "vendor")) && !exists(filepath.Join(dir, "vendor", "modules.txt")):
-		path = filepath.Join(dir, "go.work")
-		data = []byte("// In a workspace, go does not mistake this project's vendor folder for its own.\n")
-	default:
+// ensureWorkspace returns the go.work under which the module in dir is built,
+// or "" if it needs none. A workspace above that does not use the module is
+// left alone: the module gets a go.work of its own, which go finds first.
+func ensureWorkspace(dir string, src *source) (string, error) {
+	path, own := findWorkspace(dir), filepath.Join(dir, "go.work")
+	foreignVendor := exists(filepath.Join(dir, "vendor")) && !exists(filepath.Join(dir, "vendor", "modules.txt"))
+	if path == "" && !foreignVendor {
 		return "", nil
 	}
-	work, err := modfile.ParseWork(path, data, nil)
+	path = cmp.Or(path, own)
+	work, used, contested, err := readWorkspace(path, dir)
+	if err == nil && !used && path != own {
+		path = own
+		work, used, contested, err = readWorkspace(path, dir)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -41,7 +39,32 @@ func joinWorkspace(dir string, src *source) (string, error) {
 	if isOlder(work.Go, src.mod.Go) {
 		errs = append(errs, work.AddGoStmt(src.mod.Go.Version))
 	}
-	used, contested := false, false
+	if !used {
+		errs = append(errs, work.AddUse(".", ""))
+	}
+	// Two modules that each bring a runtime conflict, unless the workspace picks one.
+	if contested && !replacesRuntime(work.Replace) {
+		errs = append(errs, work.AddReplace(modulePath, "", relative(filepath.Dir(path), filepath.Join(dir, sourceDir)), ""))
+	}
+	work.Cleanup()
+	if after := modfile.Format(work.Syntax); !bytes.Equal(before, after) {
+		errs = append(errs, atomicfile.Write(path, after, 0o644))
+	}
+	return path, errors.Join(errs...)
+}
+
+// readWorkspace parses the go.work at path, or makes up a new one. It reports
+// whether that uses the module in dir, and another that brings a runtime.
+func readWorkspace(path, dir string) (work *modfile.WorkFile, used, contested bool, err error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		data = []byte("// This keeps go from taking a workspace above, or another language's vendor folder, for this module's.\n")
+	} else if err != nil {
+		return nil, false, false, err
+	}
+	if work, err = modfile.ParseWork(path, data, nil); err != nil {
+		return nil, false, false, err
+	}
 	for _, use := range work.Use {
 		other := use.Path
 		if !filepath.IsAbs(other) {
@@ -53,18 +76,7 @@ func joinWorkspace(dir string, src *source) (string, error) {
 			contested = true
 		}
 	}
-	if !used {
-		errs = append(errs, work.AddUse(relative(filepath.Dir(path), dir), ""))
-	}
-	// Two modules that each bring a runtime conflict, unless the workspace picks one.
-	if contested && !replacesRuntime(work.Replace) {
-		errs = append(errs, work.AddReplace(modulePath, "", relative(filepath.Dir(path), filepath.Join(dir, sourceDir)), ""))
-	}
-	work.Cleanup()
-	if after := modfile.Format(work.Syntax); !bytes.Equal(before, after) {
-		errs = append(errs, atomicfile.Write(path, after, 0o644))
-	}
-	return path, errors.Join(errs...)
+	return work, used, contested, nil
 }
 
 // findWorkspace looks for go.work as the go command does.

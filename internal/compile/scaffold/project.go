@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -24,24 +25,27 @@ type project struct {
 	Options
 	ReportDir      string
 	Godog          bool
+	OwnModule      bool   // it lies in an app's module, and stays out of it
 	ToRoot         string // from TestsDir, with a slash at its end
 	PageURL        string // of the sample's page
 	ModelVariable  string // the one that the model needs
 	FromRepository string // the root, from the top of its git repository
 
 	root, repository string
-	changes          []Change
+	outputDir        string // from the root
+	result           Result
 }
 
-func newProject(root string, o Options) (*project, error) {
-	p := &project{Options: o, root: root, repository: root, ReportDir: "reports", Godog: o.Format == Godog}
+func newProject(root string, ownModule bool, o Options) (*project, error) {
+	p := &project{Options: o, root: root, repository: root, ReportDir: "reports", Godog: o.Format == Godog, OwnModule: ownModule}
+	p.outputDir, p.result.Root = "generated", root
 	p.TestsDir = filepath.ToSlash(filepath.Clean(cmp.Or(o.TestsDir, "tests")))
-	if exists(filepath.Join(root, settings.FileName)) {
+	if settings.IsProject(root) {
 		s, err := settings.Load(root, nil)
 		if err != nil {
 			return nil, err
 		}
-		p.TestsDir, p.ReportDir = relative(root, s.TestsDir), relative(root, s.ReportDir)
+		p.TestsDir, p.ReportDir, p.outputDir = relative(root, s.TestsDir), relative(root, s.ReportDir), relative(root, s.OutputDir)
 	} else if entries, _ := os.ReadDir(filepath.Join(root, "reports")); len(entries) > 0 && !exists(filepath.Join(root, "reports", "latest.json")) {
 		p.ReportDir = "openqa-reports" // the project has a use of its own for "reports", which git must not ignore
 	}
@@ -82,11 +86,14 @@ type file struct{ template, path string }
 
 func (p *project) files() []file {
 	tests := filepath.Join(p.root, p.TestsDir)
-	files := []file{
-		{"project/openqa.yaml", filepath.Join(p.root, settings.FileName)},
-		{"project/env.example", filepath.Join(p.root, ".env.example")},
-		{"project/sample.html", filepath.Join(tests, "sample.html")},
+	files := []file{{"project/env.example", filepath.Join(p.root, ".env.example")}}
+	if !exists(filepath.Join(p.root, "openqa.yml")) { // a new openqa.yaml would hide it
+		files = slices.Insert(files, 0, file{"project/openqa.yaml", filepath.Join(p.root, settings.FileName)})
 	}
+	if p.NoSample {
+		return files
+	}
+	files = append(files, file{"project/sample.html", filepath.Join(tests, "sample.html")})
 	switch p.Format {
 	case Gherkin:
 		files = append(files, file{"gherkin/sample.feature", filepath.Join(tests, "sample.feature")})

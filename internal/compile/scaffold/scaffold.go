@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,6 +42,16 @@ type Options struct {
 	TestsDir string // from the project's root
 	Format   string
 	Workflow bool // also write a GitHub Actions workflow
+
+	JoinModule bool // in an app's Go module, add to that module and make none
+	NoSample   bool
+}
+
+// A Result is what Init did.
+type Result struct {
+	Root    string // of the project; absolute
+	Changes []Change
+	Joined  []string // what changed in the build of an app whose module the project joined
 }
 
 // A Change is what Init did about one file.
@@ -86,39 +97,50 @@ func (o Options) Check() error {
 	return errors.Join(CheckURL(o.URL), CheckModel(o.Model), CheckTestsDir(o.TestsDir))
 }
 
-// Init makes dir a project. It overwrites no file of the user's: it adds lines
-// to .gitignore and go.mod, and keeps whatever else is there. An openqa.yaml
-// that is there decides the folders.
-func Init(ctx context.Context, dir string, o Options) ([]Change, error) {
+// Init makes dir a project or, if that is part of an app's Go module, a folder
+// in it that is a module of its own. It overwrites no file of the user's: it
+// adds lines to .gitignore, .gitattributes and go.mod, and keeps whatever else
+// is there. An openqa.yaml that is there decides the folders.
+func Init(ctx context.Context, dir string, o Options) (Result, error) {
 	if err := o.Check(); err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	root, err := filepath.Abs(dir)
+	root, ownModule, err := place(dir, o)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	p, err := newProject(root, o)
+	p, err := newProject(root, ownModule, o)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
+	err = p.write(ctx)
+	return p.result, err
+}
+
+func (p *project) write(ctx context.Context) error {
 	for _, f := range p.files() {
 		if err := p.create(f); err != nil {
-			return p.changes, err
-		}
-	}
-	if err := p.ignore(); err != nil {
-		return p.changes, err
-	}
-	if err := writeSchemas(root); err != nil {
-		return p.changes, err
-	}
-	err = p.track(filepath.Join(gomodule.Dir(root), "go.mod"), func() error {
-		if err := gomodule.Ensure(ctx, root); err != nil || !p.Godog {
 			return err
 		}
-		return gomodule.Add(ctx, root, godogModule)
+	}
+	if err := errors.Join(p.ignore(), p.markGenerated(), writeSchemas(p.root)); err != nil {
+		return err
+	}
+	module := p.root
+	if !p.OwnModule {
+		module = gomodule.Dir(p.root)
+		consequences := gomodule.Consequences(p.root)
+		defer func() { p.result.Joined = consequences() }()
+	}
+	return p.track(filepath.Join(module, "go.mod"), func() error {
+		if err := gomodule.Create(module); err != nil {
+			return err
+		}
+		if err := gomodule.Ensure(ctx, p.root); err != nil || !p.Godog {
+			return err
+		}
+		return gomodule.Add(ctx, p.root, godogModule)
 	})
-	return p.changes, err
 }
 
 // Refresh brings what this program wrote into the project at root up to date:
@@ -143,16 +165,34 @@ func writeSchemas(root string) error {
 		atomicfile.Write(filepath.Join(root, settingsSchema), settings.Schema(), 0o644))
 }
 
-// ignore adds the rules that .gitignore lacks.
 func (p *project) ignore() error {
-	path := filepath.Join(p.root, ".gitignore")
-	old, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
 	rules := []string{".env", "/.openqa/state/"}
 	if filepath.IsLocal(p.ReportDir) {
 		rules = append(rules, "/"+p.ReportDir+"/")
+	}
+	return p.addRules(".gitignore", rules)
+}
+
+// markGenerated has GitHub and GitLab fold what openqa writes, in reviews. The
+// runtime's folder marks itself.
+func (p *project) markGenerated() error {
+	var rules []string
+	for _, pattern := range []string{"*_gen_test.go", "manifest.json"} {
+		rules = append(rules, strings.ReplaceAll(path.Join("/", p.outputDir, "**", pattern), " ", "[[:space:]]"))
+	}
+	rules = append(rules, "/.openqa/*.schema.json")
+	for i := range rules {
+		rules[i] += " linguist-generated gitlab-generated"
+	}
+	return p.addRules(".gitattributes", rules)
+}
+
+// addRules adds the rules that one of git's files lacks.
+func (p *project) addRules(name string, rules []string) error {
+	path := filepath.Join(p.root, name)
+	old, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	for line := range strings.Lines(string(old)) {
 		rules = slices.DeleteFunc(rules, func(rule string) bool {
@@ -193,7 +233,7 @@ func (p *project) track(path string, change func() error) error {
 		action = "updated"
 	}
 	rel, _ := filepath.Rel(p.root, path)
-	p.changes = append(p.changes, Change{action, filepath.ToSlash(cmp.Or(rel, path))})
+	p.result.Changes = append(p.result.Changes, Change{action, filepath.ToSlash(cmp.Or(rel, path))})
 	return nil
 }
 

@@ -17,9 +17,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/testconfig"
 )
 
-// FileName is the name of the file that marks a project's root.
-const FileName = "openqa.yaml"
-
 // parentEnv may belong to another project, so its faults are only warnings.
 const parentEnv = "../.env"
 
@@ -56,42 +53,6 @@ func Load(dir string, flags map[string]string) (*Settings, error) {
 	}
 	l.Warnings = l.problems
 	return l.Settings, nil
-}
-
-// FindRoot returns the nearest folder from dir up that holds openqa.yaml, else
-// the nearest that holds go.mod, else dir. The result is absolute.
-func FindRoot(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	module := ""
-	for at := dir; ; at = filepath.Dir(at) {
-		if projectFile(at) != "" {
-			return at, nil
-		}
-		if module == "" && isFile(filepath.Join(at, "go.mod")) {
-			module = at
-		}
-		if at == filepath.Dir(at) {
-			return cmp.Or(module, dir), nil
-		}
-	}
-}
-
-// projectFile returns the name of the settings file in dir, or "".
-func projectFile(dir string) string {
-	for _, name := range []string{FileName, "openqa.yml"} {
-		if isFile(filepath.Join(dir, name)) {
-			return name
-		}
-	}
-	return ""
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
 }
 
 type loader struct {

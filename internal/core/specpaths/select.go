@@ -54,8 +54,23 @@ func (files *Files) Select(s *settings.Settings, paths []string) ([]string, erro
 	return slices.Compact(selected), nil
 }
 
+// Locate returns the path that a command line means by given. Outside the
+// project, a path that does not lead into it is taken from its root, as are
+// the paths that a run prints.
+func Locate(s *settings.Settings, given string) string {
+	inProject := func(name string) bool {
+		abs, err := filepath.Abs(name)
+		_, inside := fromRoot(s.Root, abs)
+		return err == nil && inside
+	}
+	if filepath.IsAbs(given) || inProject(".") || inProject(given) {
+		return given
+	}
+	return filepath.Join(s.Root, given)
+}
+
 func (f *finder) named(given string) ([]string, *PathError) {
-	abs, err := filepath.Abs(given)
+	abs, err := filepath.Abs(Locate(f.settings, given))
 	if err != nil {
 		return nil, &PathError{Path: given, Reason: err.Error()}
 	}

@@ -20,7 +20,7 @@ const (
 )
 
 var programs = map[string]struct{ variable, install string }{
-	agentProgram: {"OPENQA_AGENT_PATH", "run `go install ./cmd/openqa-agent` in your clone of openqa"},
+	agentProgram: {"OPENQA_AGENT_PATH", "put the one from openqa's release archive beside openqa, or run `go install ./cmd/openqa-agent` in a clone of openqa"},
 	"claude":     {"OPENQA_CLAUDE_PATH", "run `npm install -g @anthropic-ai/claude-code@" + ClaudeCodeVersion + "`"},
 	"opencode":   {"OPENQA_OPENCODE_PATH", "run `npm install -g opencode-ai@" + OpenCodeVersion + "`"},
 }
