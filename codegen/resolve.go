@@ -14,7 +14,6 @@ import (
 type test struct {
 	yamlspec.Test
 	broken string
-	hidden bool // by another test's `only`
 }
 
 const hiddenRow = "another row is marked only"
@@ -40,9 +39,8 @@ func (r *renderer) resolve() []test {
 				}
 			}
 		}
-		hidden := r.Only != "" && !t.Only && t.Skip == ""
-		if hidden {
-			t.Skip = "a test in " + r.Only + " is marked only"
+		if r.Only != "" && !t.Only && t.Skip == "" {
+			t.Skip, t.SkipUnasked = "a test in "+r.Only+" is marked only", true
 		}
 		broken := cmp.Or(r.Broken, r.firstError(t.Steps, spec.BeforeAll, spec.BeforeEach, spec.AfterEach, spec.AfterAll))
 		for _, f := range spec.Fixtures {
@@ -50,7 +48,7 @@ func (r *renderer) resolve() []test {
 				broken = cmp.Or(broken, r.firstError(f.Setup, f.Teardown))
 			}
 		}
-		tests[i] = test{t, broken, hidden}
+		tests[i] = test{t, broken}
 	}
 	return tests
 }

@@ -51,7 +51,7 @@ func (r *renderer) test(t test) *literal {
 	l.texts("Use", t.Use)
 	l.flag("Slow", t.Slow)
 	l.text("Skip", t.Skip)
-	l.flag("Hidden", t.hidden)
+	l.flag("SkipUnasked", t.SkipUnasked)
 	l.flag("Only", t.Only)
 	l.text("Broken", t.broken)
 	l.config(t.Config)
@@ -59,7 +59,7 @@ func (r *renderer) test(t test) *literal {
 		l := &literal{}
 		l.textMap("Values", row.Values)
 		l.text("Skip", row.Skip)
-		l.flag("Hidden", row.Skip == hiddenRow)
+		l.flag("SkipUnasked", row.Skip == hiddenRow)
 		return l
 	})
 	r.steps(l, "Steps", t.Steps)

@@ -61,17 +61,18 @@ type Fixture struct {
 
 // A Test is a list of steps, run once for each row of Data.
 type Test struct {
-	Pos     Pos
-	EndLine int      // the line of its last step or row
-	Name    string   // may hold placeholders
-	Tags    []string // without @; includes the spec's
-	Use     []string // names of Fixtures, in order
-	Slow    bool
-	Skip    string // the reason not to run it
-	Only    bool
-	Config  Config
-	Data    []Row
-	Steps   []Step
+	Pos         Pos
+	EndLine     int      // the line of its last step or row
+	Name        string   // may hold placeholders
+	Tags        []string // without @; includes the spec's
+	Use         []string // names of Fixtures, in order
+	Slow        bool
+	Skip        string // the reason not to run it
+	SkipUnasked bool   // nobody wrote Skip: the scenario has no steps
+	Only        bool
+	Config      Config
+	Data        []Row
+	Steps       []Step
 }
 
 // A Row gives a Test's placeholders their values.

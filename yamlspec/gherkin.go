@@ -149,6 +149,7 @@ func (r featureReader) scenario(s *messages.Scenario, base test) {
 	t.Name += cmp.Or(s.Name, fmt.Sprintf("%s %d", s.Keyword, len(r.draft.tests)+1))
 	switch {
 	case len(s.Steps) == 0:
+		t.SkipUnasked = t.Skip == ""
 		t.Skip, t.EndLine = cmp.Or(t.Skip, "it has no steps yet"), t.Pos.Line
 		r.add(t, s, strings.NewReplacer())
 	case len(s.Examples) > 0:

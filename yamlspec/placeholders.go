@@ -88,12 +88,12 @@ func (s *scope) checkBraces(in located, params []string) {
 	}
 	for _, m := range braced.FindAllStringSubmatch(text, -1) {
 		open, name, end := m[1], m[2], strings.TrimSpace(m[3])
-		if m[0][0] != '{' || open+end == "{" {
+		if m[0][0] == '\\' || open+end == "{" {
 			continue
 		}
 		if strings.HasPrefix(name, placeholder.EnvPrefix) || name == placeholder.Unique || slices.Contains(params, name) ||
 			slices.Contains(s.columns(), name) || s.isRemembered(name) {
-			s.report(open+end == "{}", s.fileOf(in.pos).Find(in.pos, m[0]), "%s stays text: write {{%s}} for its value", m[0], name)
+			s.errorf(s.fileOf(in.pos).Find(in.pos, m[0]), "%s stays text: write {{%s}} for its value", m[0], name)
 		}
 	}
 }

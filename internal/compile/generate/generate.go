@@ -83,6 +83,7 @@ func Run(ctx context.Context, s *settings.Settings, opts Options) (Result, error
 		return Result{}, err
 	}
 	result, err := g.generate(ctx)
+	g.unsaved = g.unsaved && err == nil // a pass that was refused leaves nothing behind
 	g.close()
 	return result, err
 }

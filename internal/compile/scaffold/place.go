@@ -23,8 +23,9 @@ func place(dir string, o Options) (root string, ownModule bool, err error) {
 		return root, false, nil
 	}
 	// A go.mod would take a folder's code, and files that are embedded from it, out of the app.
-	meantForTests := dir != "." || filepath.Base(root) == guestFolders[0] || isEmpty(root)
-	mayBeModule := root != module && !gomodule.HoldsGo(root)
+	namedForTests := filepath.Base(root) == guestFolders[0]
+	meantForTests := dir != "." || namedForTests || isEmpty(root)
+	mayBeModule := (root != module || namedForTests) && !gomodule.HoldsGo(root)
 	if settings.IsProject(root) || meantForTests && mayBeModule {
 		return root, mayBeModule, nil
 	}

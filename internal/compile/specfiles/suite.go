@@ -44,7 +44,7 @@ func Suite(spec *yamlspec.Spec) *suite.Spec {
 		out.Fixtures = append(out.Fixtures, suite.Fixture{Name: f.Name, File: shared(f.Pos), Reuse: f.Reuse, Setup: steps(f.Setup), Teardown: steps(f.Teardown)})
 	}
 	for _, t := range spec.Tests {
-		test := suite.Test{Name: t.Name, Line: t.Pos.Line, Tags: t.Tags, Use: t.Use, Slow: t.Slow, Skip: t.Skip, Config: t.Config, Steps: steps(t.Steps)}
+		test := suite.Test{Name: t.Name, Line: t.Pos.Line, Tags: t.Tags, Use: t.Use, Slow: t.Slow, Skip: t.Skip, SkipUnasked: t.SkipUnasked, Config: t.Config, Steps: steps(t.Steps)}
 		for _, row := range t.Data {
 			test.Data = append(test.Data, suite.Row{Values: row.Values, Skip: row.Skip})
 		}

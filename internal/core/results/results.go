@@ -71,7 +71,7 @@ type Test struct {
 	Error       string     `json:"error"`
 	Unfinished  Unfinished `json:"unfinished,omitempty"`
 	SkipReason  string     `json:"skipReason,omitempty"`
-	SkipUnasked bool       `json:"skipUnasked,omitempty"` // nobody asked to skip it: an `only` hid it, or it could not be built or verified
+	SkipUnasked bool       `json:"skipUnasked,omitempty"` // nobody asked to skip it: an `only` hid it, it has no steps, or it could not be built or verified
 	Started     time.Time  `json:"started,omitzero"`
 	DurationMS  int64      `json:"durationMs"`
 	NoChecks    bool       `json:"noChecks,omitempty"` // it ran to its end and checked nothing

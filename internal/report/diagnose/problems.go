@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/literal"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
@@ -183,12 +184,7 @@ func (f *failure) isOwn(target string) bool {
 	return originOf(target) == originOf(f.step.URL) || originOf(target) == originOf(f.run.BaseURL)
 }
 
-func originOf(target string) string {
-	if u, err := url.Parse(target); err == nil && u.Host != "" {
-		return u.Scheme + "://" + u.Host
-	}
-	return target
-}
+func originOf(target string) string { return cmp.Or(literal.Origin(target), target) }
 
 func pathOf(target string) string {
 	if u, err := url.Parse(target); err == nil {

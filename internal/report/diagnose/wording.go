@@ -12,6 +12,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/source"
 )
 
 const (
@@ -63,7 +64,7 @@ func (f *failure) wording() *results.Cause {
 // "Login" do, and not in a word, as "Sign in" and "Sign up" do.
 func respelled(a, b string) bool {
 	x, y := onlyIn(a, b), onlyIn(b, a)
-	return 2*distance(x, y) <= min(len(x), len(y))
+	return 2*source.EditDistance(x, y) <= min(len(x), len(y))
 }
 
 // onlyIn returns the letters of the words that text has and other lacks.
@@ -108,7 +109,7 @@ func nearestPair(wanted, found []string) (want, got string, edits int) {
 			if len(a) == 0 || len(b) == 0 || longer > longestWording {
 				continue
 			}
-			d := distance(a, b)
+			d := source.EditDistance(a, b)
 			score := 1 - float64(d)/float64(longer)
 			if strings.EqualFold(w, g) || !strings.Contains(g, w) && strings.Contains(number.ReplaceAllString(g, "0"), number.ReplaceAllString(w, "0")) {
 				score = max(score, alike)
@@ -119,25 +120,4 @@ func nearestPair(wanted, found []string) (want, got string, edits int) {
 		}
 	}
 	return want, got, edits
-}
-
-// distance is how many insertions, deletions and replacements turn a into b.
-func distance(a, b []rune) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range b {
-			replace := diagonal
-			if a[i] != b[j] {
-				replace++
-			}
-			diagonal = row[j+1]
-			row[j+1] = min(replace, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -31,8 +31,8 @@ type project struct {
 	*suite.Runner
 	dir string // the package's folder, from the root
 
-	tally       *tally
-	specsSought sync.Once
+	tally   *tally
+	checked sync.Once
 }
 
 var (

@@ -17,7 +17,7 @@ func Run(t *testing.T, spec *suite.Spec) {
 	p := load(t)
 	plainGoTest, generated := p.Settings().RunID == "", len(spec.Sources) > 0
 	if plainGoTest && generated {
-		p.specsSought.Do(func() { p.reportUngenerated(t) })
+		p.checked.Do(func() { p.checkProject(t) })
 	}
 	schedule := p.Schedule(spec, host{t, p})
 	if schedule.Empty() {

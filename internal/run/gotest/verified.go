@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"sync"
@@ -58,6 +59,22 @@ func (p *project) failIfNothingVerified(t *testing.T, spec *suite.Spec) {
 	})
 }
 
+// checkProject fails t if the tags and pattern select nothing in any package,
+// and reports the specs that were never generated.
+func (p *project) checkProject(t *testing.T) {
+	if s := p.Settings(); selection.MatchesNothing(s) {
+		p.refuse(t, fmt.Sprintf("no test matches OPENQA_TAGS=%q and OPENQA_GREP=%q", s.Tags, s.Grep))
+	}
+	p.reportUngenerated(t)
+}
+
+// refuse fails t and the run, and lets the tests go on.
+func (p *project) refuse(t *testing.T, why string) {
+	say(t, why)
+	t.Fail()
+	_ = runlog.Refuse(p.Settings(), runlog.ProcessID(), why) // the test has failed either way
+}
+
 // reportUngenerated names the specs that no test stands for, and in a frozen
 // run fails t for them.
 func (p *project) reportUngenerated(t *testing.T) {
@@ -70,12 +87,10 @@ func (p *project) reportUngenerated(t *testing.T) {
 	}
 	for _, spec := range specs {
 		why := spec + " has not been generated: run `openqa generate`"
-		if !s.Frozen {
+		if s.Frozen {
+			p.refuse(t, why)
+		} else {
 			printer{t, s}.tell("warning: " + why)
-			continue
 		}
-		say(t, why)
-		t.Fail()
-		_ = runlog.Refuse(s, runlog.ProcessID(), why) // the test has failed either way
 	}
 }

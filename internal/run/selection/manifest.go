@@ -1,8 +1,12 @@
 package selection
 
 import (
+	"bytes"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/core/specpaths"
@@ -41,4 +45,30 @@ func Ungenerated(s *settings.Settings) ([]string, error) {
 		listed[spec.File] = true
 	}
 	return slices.DeleteFunc(files.Specs, func(file string) bool { return listed[file] }), err
+}
+
+// MatchesNothing reports whether the tags and the pattern of s are sure to
+// select no test of the project. Only running a hand-written test tells its
+// tags and name, so a project that has one is never sure.
+func MatchesNothing(s *settings.Settings) bool {
+	if s.Tags == "" && s.Grep == "" {
+		return false
+	}
+	sel, selectionErr := Load(s)
+	tests, manifestErr := manifestTests(s)
+	if selectionErr != nil || manifestErr != nil || len(tests) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(tests, func(t listedTest) bool { return sel.Matches(t.Test) }) && !mayHaveHandWritten(s)
+}
+
+func mayHaveHandWritten(s *settings.Settings) bool {
+	files, err := specpaths.Find(s)
+	return err != nil || slices.ContainsFunc(append(files.Dirs, s.OutputDir), func(dir string) bool {
+		names, _ := fs.Glob(os.DirFS(dir), "*_test.go") // the pattern is well formed
+		return slices.ContainsFunc(names, func(name string) bool {
+			src, _ := os.ReadFile(filepath.Join(dir, name)) // go could not build it either
+			return !strings.HasSuffix(name, "_gen_test.go") && bytes.Contains(src, []byte(settings.ModulePath+"/runtime"))
+		})
+	})
 }

@@ -143,7 +143,7 @@ func (c *testCase) skip() string { return cmp.Or(c.Skip, c.row.Skip) }
 
 // markedSkip reports whether the spec itself asks to skip c.
 func (c *testCase) markedSkip() bool {
-	return c.Skip != "" && !c.Hidden || c.row.Skip != "" && !c.row.Hidden
+	return c.Skip != "" && !c.SkipUnasked || c.row.Skip != "" && !c.row.SkipUnasked
 }
 
 // config returns the options in force for test.

@@ -42,25 +42,25 @@ type Fixture struct {
 
 // A Test is a list of steps, run once for each row of Data.
 type Test struct {
-	Name   string
-	Line   int
-	Tags   []string
-	Use    []string // names of Fixtures
-	Slow   bool     // three times the timeouts
-	Skip   string   // the reason not to run it
-	Hidden bool     // Skip is there because another test is marked `only`
-	Only   bool     // marked `only`, which a frozen run refuses
-	Broken string   // why its inline Go does not compile: it is skipped, or fails in a frozen run
-	Config testconfig.Config
-	Data   []Row
-	Steps  []Step
+	Name        string
+	Line        int
+	Tags        []string
+	Use         []string // names of Fixtures
+	Slow        bool     // three times the timeouts
+	Skip        string   // the reason not to run it
+	SkipUnasked bool     // nobody wrote Skip: another test is marked `only`, or this one has no steps
+	Only        bool     // marked `only`, which a frozen run refuses
+	Broken      string   // why its inline Go does not compile: it is skipped, or fails in a frozen run
+	Config      testconfig.Config
+	Data        []Row
+	Steps       []Step
 }
 
 // A Row gives a Test's placeholders their values.
 type Row struct {
-	Values map[string]string
-	Skip   string // the reason not to run this row
-	Hidden bool   // Skip is there because another row is marked `only`
+	Values      map[string]string
+	Skip        string // the reason not to run this row
+	SkipUnasked bool   // nobody wrote Skip: another row is marked `only`
 }
 
 // A Step sets one of Text, Verify, Action, Tool, Go and Judge.
