@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/openqa-go/openqa/internal/app/launch"
+	"github.com/openqa-go/openqa/internal/compile/gomodule"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/report/report"
@@ -15,6 +16,9 @@ import (
 
 // recorded does work as one run of the history, however that ends.
 func recorded(c *cli.Context, s *settings.Settings, kind results.RunKind, title string, work func(*report.Recorder) error) error {
+	if err := gomodule.CheckProject(s.Root); err != nil { // before the history is written into an app's folder
+		return withCode(exitUsage, err)
+	}
 	record := report.Queue(s, kind, title)
 	record.Start()
 	err := work(record)

@@ -20,6 +20,14 @@ import (
 var ErrNoProject = errors.New("is your app's Go module, and has no openqa project: `openqa init` starts one with a module of its own, " +
 	"for you to move any specs into, and `openqa init --join-module` adds openqa to this module")
 
+// CheckProject returns an ErrNoProject if root is no project, and lies in an app's module.
+func CheckProject(root string) error {
+	if dir := Dir(root); !settings.IsProject(root) && settings.IsApp(dir) && HoldsGo(dir) {
+		return fmt.Errorf("%s %w", dir, ErrNoProject)
+	}
+	return nil
+}
+
 // Create gives dir a module of its own, unless it has one.
 func Create(dir string) error {
 	path := filepath.Join(dir, "go.mod")

@@ -54,8 +54,8 @@ func Ensure(ctx context.Context, root string) error {
 		return nil
 	}
 
-	if settings.IsApp(dir) && !settings.IsProject(root) && HoldsGo(dir) {
-		return fmt.Errorf("%s %w", dir, ErrNoProject)
+	if err := CheckProject(root); err != nil {
+		return err
 	}
 
 	src, err := embeddedSource()

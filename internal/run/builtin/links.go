@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/openqa-go/openqa/internal/core/lexicon"
+	"github.com/openqa-go/openqa/internal/core/literal"
 	"github.com/openqa-go/openqa/runtime/tool"
 )
 
@@ -54,13 +55,13 @@ func checkLinks(ctx context.Context, call *tool.Call, args linksArgs) tool.Outco
 		return invalid(err)
 	}
 	all, err := evaluate[[]link](call.Page, linksScript, "links", "null")
-	page, urlErr := url.Parse(call.Page.URL())
-	if err = cmp.Or(err, urlErr); err != nil {
+	if err != nil {
 		return tool.Critical(tool.UnsupportedPage, "%v", err)
 	}
+	origin := literal.Origin(call.Page.URL())
 	mayTry := func(u *url.URL) bool {
 		_, refused := call.URL(u.String())
-		own := u.Scheme == page.Scheme && u.Host == page.Host
+		own := literal.Origin(u.String()) == origin
 		return strings.HasPrefix(u.Scheme, "http") && refused == nil && (own || args.External) && !ignore.MatchString(u.String())
 	}
 	var links []link
