@@ -8,6 +8,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/report/diagnose"
 )
 
 // mostTitles is how many tests are named above an error that they share.
@@ -85,7 +86,7 @@ func (p *progress) failures(run *results.Run, reportDir string) {
 			p.printf("      and %s\n", prose.Count(more, "more test"))
 		}
 		p.indented(text)
-		if cause := sharing[0].Cause; cause != nil && !repeats(cause.Summary, text) {
+		if cause := sharing[0].Cause; cause != nil && !diagnose.Restates(sharing[0]) {
 			p.indented("cause: " + cause.Summary)
 		}
 		p.artifacts(sharing[0], reportDir)
@@ -107,12 +108,6 @@ func (p *progress) artifacts(t *results.Test, reportDir string) {
 	}
 	show("trace", t.Trace)
 	show("video", t.Video)
-}
-
-// repeats reports whether a cause's summary only quotes the error, perhaps after a heading.
-func repeats(summary, text string) bool {
-	_, quoted, hasHeading := strings.Cut(summary, ": ")
-	return strings.Contains(text, summary) || hasHeading && strings.Contains(text, quoted)
 }
 
 func (p *progress) warnings(run *results.Run) {

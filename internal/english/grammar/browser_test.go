@@ -83,7 +83,7 @@ func TestTrapsInABrowser(t *testing.T) {
 	for name, verdicts := range pageTraps {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := open(t, server.URL)
+			s := open(t, server.URL, waitFor(verdicts))
 			for _, v := range verdicts {
 				if _, ok := grammar.Parse(v.step, wording.Undeclared); !ok {
 					t.Fatalf("%s is not taken", v.step)
@@ -97,12 +97,22 @@ func TestTrapsInABrowser(t *testing.T) {
 	}
 }
 
-func open(t *testing.T, url string) *session.Session {
+// waitFor is short where no step acts: the page is still, and each failure takes the whole wait.
+func waitFor(verdicts []verdict) time.Duration {
+	for _, v := range verdicts {
+		if p, _ := grammar.Parse(v.step, wording.Undeclared); v.passes && (!p.HasCheck() || p[0].IsAbsence()) {
+			return time.Second
+		}
+	}
+	return 200 * time.Millisecond
+}
+
+func open(t *testing.T, url string, wait time.Duration) *session.Session {
 	t.Helper()
 	root := t.TempDir()
 	project := &settings.Settings{Root: root, ReportDir: filepath.Join(root, "reports"), StateDir: filepath.Join(root, "state")}
 	s := session.New(session.Options{
-		Page: browsertest.Page(t), Settings: project, Config: testconfig.Config{Wait: 1500 * time.Millisecond}, BaseURL: url,
+		Page: browsertest.Page(t), Settings: project, Config: testconfig.Config{Wait: wait}, BaseURL: url,
 		Values: placeholder.NewValues(nil, project.Lookup), Store: recording.Open(project), Artifacts: "artifacts",
 	})
 	t.Cleanup(func() { _ = s.Finish(false) })

@@ -157,7 +157,9 @@ func visible(m parts) plan.Plan {
 	}
 	m.Target = t
 	if m.Not && t.Role == "" && hashtag().MatchString(t.Name) { // a selector, or a word in any text
-		return plan.Plan{m.Op, {Kind: plan.CheckText, Target: t.In, Not: true, Match: plan.Contains, Value: t.Name, Waits: m.Waits}}
+		asText := m
+		asText.Kind, asText.Values, asText.scope = plan.CheckText, []string{t.Name}, t.In
+		return append(only(m), seen(asText)...)
 	}
 	return only(m)
 }

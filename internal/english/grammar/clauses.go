@@ -166,6 +166,9 @@ func (s span) endsSubjects() bool {
 // match returns the clause that the first fitting rule makes of s.
 func (s span) match(rules []compiledRule, m parts) clause {
 	for i := range rules {
+		if !s.mayApply(&rules[i]) {
+			continue
+		}
 		if c := s.apply(&rules[i], rules[i].whole, m); c.plan != nil || c.barred {
 			return c
 		}

@@ -91,12 +91,25 @@ type parser struct {
 	deadEnds map[deadEnd]bool
 	tries    int
 
+	vocabulary wording.Set            // the words of tokens
+	possible   map[*compiledRule]bool // by rule, once asked
+
 	isAddress func(placeholder string) bool // may be nil
 }
 
 func (p *parser) spend() bool {
 	p.tries++
 	return p.tries <= mostTries
+}
+
+// mayApply reports whether the step has the words that r needs.
+func (p *parser) mayApply(r *compiledRule) bool {
+	possible, known := p.possible[r]
+	if !known {
+		possible = r.possible(p)
+		p.possible[r] = possible
+	}
+	return possible
 }
 
 // newSpan returns the whole of text but for the marks that end a sentence.
@@ -106,6 +119,10 @@ func newSpan(text string, declared wording.Declared) (span, bool) {
 		tokens = tokens[:len(tokens)-1]
 	}
 	p := &parser{text: text, tokens: tokens, declared: declared, targets: map[[2]int]*plan.Target{}, deadEnds: map[deadEnd]bool{}}
+	p.vocabulary, p.possible = wording.Set{}, map[*compiledRule]bool{}
+	for _, t := range tokens {
+		p.vocabulary[t.Word] = true
+	}
 	return span{p, 0, len(tokens)}, len(tokens) > 0 && len(tokens) <= mostTokens && !strings.Contains(text, pronoun)
 }
 
@@ -223,6 +240,7 @@ type compiledRule struct {
 	rule
 	head        string
 	whole, tail pattern
+	possible    func(*parser) bool
 }
 
 type compiled struct {
@@ -239,8 +257,10 @@ var (
 // tables compiles the grammar when it is first needed.
 func tables() *compiled {
 	compileOnce.Do(func() {
+		c := compiler{slots: slots(), phrases: map[string]node{}}
+		compile := func(source string) pattern { return c.compile(source).match }
 		allTables = compiled{
-			actions: compileRules(actions), checks: compileRules(checks), fragments: compileRules(fragments),
+			actions: c.rules(actions), checks: c.rules(checks), fragments: c.rules(fragments),
 			element:  compile(elementWords),
 			counted:  compile(countedWords),
 			location: compile(`[given|and] [that] $person (am|is|are) (on|at) ($place|$home)`),
@@ -256,15 +276,16 @@ func tables() *compiled {
 	return &allTables
 }
 
-func compileRules(rules []rule) []compiledRule {
+func (c compiler) rules(rules []rule) []compiledRule {
 	out := make([]compiledRule, len(rules))
 	for i, r := range rules {
 		if r.finish == nil {
 			r.finish = only
 		}
-		out[i] = compiledRule{rule: r, whole: compile(strings.Replace(r.words, "^", "", 1))}
+		whole := c.compile(strings.Replace(r.words, "^", "", 1))
+		out[i] = compiledRule{rule: r, whole: whole.match, possible: whole.possible}
 		if head, tail, ok := strings.Cut(r.words, "^"); ok {
-			out[i].head, out[i].tail = strings.TrimSpace(head), compile(tail)
+			out[i].head, out[i].tail = strings.TrimSpace(head), c.compile(tail).match
 		}
 	}
 	return out

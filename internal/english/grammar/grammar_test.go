@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -122,19 +123,32 @@ func TestRemembers(t *testing.T) {
 
 func TestNearest(t *testing.T) {
 	for step, want := range map[string]string{
-		`Clcik "Save"`:                     `Click the "Save" button`,
-		`Search for "Fern"`:                `Type "Fern" into the "field" field`,
-		`No warning message is shown`:      `I do not see "text"`,
-		`Go to the nursery page`:           `Go to "/path"`,
-		`The basket has a number of items`: `The list has 3 items`,
+		`Clcik "Save"`:                                   `Click "Save"`,
+		`"Fern" is not visable in the dialog`:            `"Fern" is not visible in the dialog`,
+		`I do not see Wilted`:                            `I do not see "Wilted"`,
+		`The Delete button is not visible`:               `The "Delete" button is not visible`,
+		`No warning message is shown`:                    `No "text" is shown`,
+		`Wait until the spinner disappears`:              `Wait until "text" disappears`,
+		`Go to the nursery page`:                         `Go to "/path"`,
+		`I should not be on the login page`:              `I should not be on "/path"`,
+		`Fill "Email" with a random address`:             `Fill "Email" with "text"`,
+		`Click the cheapest plant in the "Sale" section`: `Click "name" in the "Sale" section`,
+
+		// No wording that the grammar takes means the same.
+		`Pause`:                             "",
+		`Clock "Save"`:                      "",
+		`Search for "Fern"`:                 "",
+		`Enter a valid postcode`:            "",
+		`Check the total`:                   "",
+		`The "Alerts" switch is glowing`:    "",
+		`Click the second seedling`:         "",
+		`Only "Fern" is listed`:             "",
+		`I do not see "Fern" and "Moss"`:    "",
+		`The basket has a number of items`:  "",
+		`Click "Next" until "End" is shown`: "",
 	} {
 		if got := Nearest(step); got != want {
 			t.Errorf("%s: got %s, want %s", step, got, want)
-		}
-	}
-	for _, s := range slices.Concat(actionSuggestions, checkSuggestions, denialSuggestions) {
-		if form := s.fill("", nil); english(form, wording.Undeclared) == refused {
-			t.Errorf("the suggestion %s is not taken", form)
 		}
 	}
 }
@@ -166,6 +180,7 @@ func FuzzParse(f *testing.F) {
 
 // Halves of real steps reach much deeper into the tables than random bytes do.
 func TestSplicedSteps(t *testing.T) {
+	t.Parallel()
 	all := lines(t, "testdata/taken.txt")
 	random := rand.New(rand.NewPCG(1, 2))
 	halves := func() (front, back []string) {
@@ -182,8 +197,8 @@ func TestSplicedSteps(t *testing.T) {
 }
 
 func checkInvariants(t *testing.T, step string) {
-	if nearest := Nearest(step); english(nearest, wording.Undeclared) == refused {
-		t.Errorf("the suggestion %s is not taken", nearest)
+	if _, ok := Parse(step, wording.Undeclared); !ok {
+		checkSuggestion(t, step)
 	}
 	Remembers(step)
 	for _, declared := range []wording.Declared{wording.Undeclared, wording.DeclaredCheck, wording.DeclaredAction} {
@@ -197,6 +212,55 @@ func checkInvariants(t *testing.T, step string) {
 			}
 			if op.Kind == plan.CheckVisible && op.Not && !op.Optional && op.Target.Name != "" && !op.Target.Quoted {
 				t.Errorf("%s denies a description: %s", step, op)
+			}
+		}
+	}
+}
+
+func checkSuggestion(t *testing.T, step string) {
+	nearest := Nearest(step)
+	if nearest == "" {
+		return
+	}
+	if english(nearest, wording.Undeclared) == refused {
+		t.Errorf("the suggestion %s is not taken", nearest)
+	}
+	for _, l := range wording.Read(step, wording.Undeclared).Literals {
+		if !strings.Contains(nearest, l.Text) && !l.Number {
+			t.Errorf("the suggestion %s for %s loses %s", nearest, step, l.Text)
+		}
+	}
+}
+
+// Every quotation of a step that is taken must reach its Plan.
+func TestNoQuotationIsDropped(t *testing.T) {
+	for _, line := range lines(t, "testdata/taken.txt") {
+		step, _, _ := strings.Cut(line, " => ")
+		p, _ := Parse(step, wording.Undeclared)
+		for _, token := range wording.Tokenize(step) {
+			isRole := singularRoles[strings.ReplaceAll(token.Text, "_", " ")] != "" || strings.HasSuffix(token.Text, "_element")
+			if text := strings.Trim(token.Text, "/"); token.IsQuoted() && !isRole && !strings.Contains(p.String(), text) {
+				t.Errorf("%s loses %s: %s", step, text, p)
+			}
+		}
+	}
+}
+
+// A check and its negation must differ in nothing but that.
+func TestADenialReadsTheSameSubject(t *testing.T) {
+	subjects := []string{`"Name"`, `the "Name" field`, `the "Name" dropdown`, `the "Fern" row`, `the dialog`, `the "#note" element`, `the status`, `the page`}
+	objects := []string{`"Ada"`, `the text "Ada"`, `the error "Ada"`, `the value "Ada"`, `the "Ada" button`, `"#ada"`, `the option "Ada"`}
+	for _, subject := range subjects {
+		for _, object := range objects {
+			for _, form := range []string{"%[1]s should %[3]scontain %[2]s", "%[1]s should %[3]shave %[2]s", "I should %[3]ssee %[2]s in %[1]s"} {
+				denial := fmt.Sprintf(form, subject, object, "not ")
+				no, taken := Parse(denial, wording.Undeclared)
+				yes, _ := Parse(fmt.Sprintf(form, subject, object, ""), wording.Undeclared)
+				if taken && (yes == nil || !slices.ContainsFunc(no, func(op plan.Op) bool {
+					return op.Not && op.Kind == yes[0].Kind && op.Target.String() == yes[0].Target.String()
+				})) {
+					t.Errorf("%s: %s, but its affirmation: %s", denial, no, yes)
+				}
 			}
 		}
 	}

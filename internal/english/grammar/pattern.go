@@ -75,9 +75,27 @@ func (m *parts) mark(key, value string) {
 
 var spaced = strings.NewReplacer("(", " ( ", ")", " ) ", "[", " [ ", "]", " ] ", "|", " | ")
 
-// compile panics on a malformed source, which is a fault in this package's tables.
-func compile(source string) pattern {
-	c := compiler{strings.Fields(spaced.Replace(source) + " )")}
+// A node is a compiled piece of a pattern.
+type node struct {
+	match pattern
+
+	// possible reports whether the step has the words that match needs, in any
+	// order. It rules out most of the tables at a glance.
+	possible func(*parser) bool
+}
+
+func always(*parser) bool { return true }
+
+// A compiler turns the notation into nodes. It panics on a malformed source,
+// which is a fault in this package's tables.
+type compiler struct {
+	slots   map[string]slot
+	phrases map[string]node // those compiled so far
+	items   []string        // what is left of the source
+}
+
+func (c compiler) compile(source string) node {
+	c.items = strings.Fields(spaced.Replace(source) + " )")
 	compiled := c.choice(")")
 	if len(c.items) > 0 {
 		panic(fmt.Sprintf("grammar: unbalanced pattern %q", source))
@@ -85,11 +103,9 @@ func compile(source string) pattern {
 	return compiled
 }
 
-type compiler struct{ items []string }
-
 // choice compiles alternatives up to closer.
-func (c *compiler) choice(closer string) pattern {
-	var options, sequence []pattern
+func (c *compiler) choice(closer string) node {
+	var options, sequence []node
 	for {
 		item := c.items[0]
 		c.items = c.items[1:]
@@ -104,94 +120,93 @@ func (c *compiler) choice(closer string) pattern {
 	}
 }
 
-func (c *compiler) item(item string) pattern {
+func (c *compiler) item(item string) node {
 	switch {
 	case item == "(":
 		return c.choice(")")
 	case item == "[":
-		return anyOf(c.choice("]"), nothing)
+		return anyOf(c.choice("]"), inOrder(nil))
 	case item[0] == '$':
-		return phrase(item[1:])
+		return c.phrase(item[1:])
 	case item[0] == '<':
-		return slotPattern(strings.Trim(item, "<>"))
+		return c.slot(strings.Trim(item, "<>"))
 	case item[0] == '+':
 		key, value, _ := strings.Cut(item[1:], "=")
 		new(parts).mark(key, value)
-		return func(_ *parser, at, _ int, m parts, next continuation) bool {
+		return node{func(_ *parser, at, _ int, m parts, next continuation) bool {
 			m.mark(key, value)
 			return next(at, m)
-		}
+		}, always}
 	case strings.HasSuffix(item, "~"), strings.HasSuffix(item, "!"):
 		forms := wording.Verbs(item[:len(item)-1])
 		if strings.HasSuffix(item, "!") {
 			maps.DeleteFunc(forms, func(form string, _ bool) bool { return strings.HasSuffix(form, "ing") })
 		}
-		return func(p *parser, at, end int, m parts, next continuation) bool {
+		return node{func(p *parser, at, end int, m parts, next continuation) bool {
 			return at < end && forms[p.tokens[at].Word] && next(at+1, m)
-		}
+		}, func(p *parser) bool { return forms.In(p.tokens) }}
 	}
-	return func(p *parser, at, end int, m parts, next continuation) bool {
+	return node{func(p *parser, at, end int, m parts, next continuation) bool {
 		return at < end && p.tokens[at].Word == item && next(at+1, m)
-	}
+	}, func(p *parser) bool { return p.vocabulary[item] }}
 }
 
-// compiledPhrases is written only while the tables are compiled.
-var compiledPhrases = map[string]pattern{}
-
-func phrase(name string) pattern {
-	if compiledPhrases[name] == nil {
+func (c *compiler) phrase(name string) node {
+	if _, done := c.phrases[name]; !done {
 		source, ok := phrases[name]
 		if !ok {
 			panic("grammar: unknown phrase $" + name)
 		}
-		compiledPhrases[name] = compile(source)
+		c.phrases[name] = c.compile(source)
 	}
-	return compiledPhrases[name]
+	return c.phrases[name]
 }
 
-// slotPattern offers a slot ever longer runs of tokens.
-func slotPattern(name string) pattern {
-	s, ok := slotNamed(name)
+// slot offers the slot called name ever longer runs of tokens.
+func (c *compiler) slot(name string) node {
+	s, ok := c.slots[name]
 	if !ok {
 		panic("grammar: unknown slot <" + name + ">")
 	}
-	return func(p *parser, at, end int, m parts, next continuation) bool {
+	return node{func(p *parser, at, end int, m parts, next continuation) bool {
 		for to := at + 1; to <= min(end, at+s.longest) && p.spend(); to++ {
 			if filled, ok := s.read(span{p, at, to}, m); ok && next(to, filled) {
 				return true
 			}
 		}
 		return false
-	}
+	}, always}
 }
 
 func nothing(_ *parser, at, _ int, m parts, next continuation) bool { return next(at, m) }
 
-func anyOf(options ...pattern) pattern {
+func anyOf(options ...node) node {
 	if len(options) == 1 {
 		return options[0]
 	}
-	return func(p *parser, at, end int, m parts, next continuation) bool {
+	return node{func(p *parser, at, end int, m parts, next continuation) bool {
 		for _, option := range options {
-			if option(p, at, end, m, next) {
+			if option.match(p, at, end, m, next) {
 				return true
 			}
 		}
 		return false
-	}
+	}, func(p *parser) bool {
+		return slices.ContainsFunc(options, func(option node) bool { return option.possible(p) })
+	}}
 }
 
-func inOrder(sequence []pattern) pattern {
+func inOrder(sequence []node) node {
 	switch len(sequence) {
 	case 0:
-		return nothing
+		return node{nothing, always}
 	case 1:
 		return sequence[0]
 	}
 	first, rest := sequence[0], inOrder(sequence[1:])
-	return func(p *parser, at, end int, m parts, next continuation) bool {
-		return first(p, at, end, m, func(at int, m parts) bool { return rest(p, at, end, m, next) })
-	}
+	return node{func(p *parser, at, end int, m parts, next continuation) bool {
+		return first.match(p, at, end, m, func(at int, m parts) bool { return rest.match(p, at, end, m, next) })
+	}, func(p *parser) bool { return first.possible(p) && rest.possible(p) }}
 }
 
 // A span is a run of a step's tokens.

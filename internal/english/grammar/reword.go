@@ -1,144 +1,172 @@
 package grammar
 
 import (
-	"cmp"
+	"iter"
+	"slices"
 	"strings"
+	"sync"
 
+	"github.com/openqa-go/openqa/internal/core/lexicon"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/source"
 	"github.com/openqa-go/openqa/internal/english/wording"
 )
 
-// A suggestion is a wording that the grammar takes, and the words that call for it.
-type suggestion struct {
-	// form holds «hints», which the step's own quotations replace in order.
-	form string
-	cues string
-}
+// longestReworded bounds the cost of Nearest, which parses many variants.
+const longestReworded = 24
 
-var actionSuggestions = []suggestion{
-	{`Click the «name» button`, "click tap button press hit log login sign add create delete remove save close cancel edit"},
-	{`Click the «name» link`, "link follow"},
-	{`Click «name» in the «text» row`, "row each for"},
-	{`Double-click «name»`, "double double-click"},
-	{`Right-click «name»`, "right-click context"},
-	{`Hover over «name»`, "hover mouse"},
-	{`Fill «field» with «value»`, "fill set change update with"},
-	{`Type «value» into the «field» field`, "type enter input write search into field box"},
-	{`Clear the «field» field`, "clear empty erase"},
-	{`Select «option» from «field»`, "select choose pick dropdown option sort filter"},
-	{`Tick the «name» checkbox`, "tick check checkbox mark enable agree toggle"},
-	{`Untick the «name» checkbox`, "untick uncheck disable"},
-	{`Press the Enter key`, "key keyboard shortcut"},
-	{`Go to "/path"`, "go navigate visit open page url"},
-	{`Go back`, "back previous"},
-	{`Reload the page`, "reload refresh"},
-	{`Submit the form`, "submit form"},
-	{`Upload «file» to «field»`, "upload attach file"},
-	{`Download «name»`, "download export"},
-	{`Drag «name» to «place»`, "drag drop move reorder"},
-	{`Scroll to «name»`, "scroll"},
-	{`Accept the dialog`, "accept confirm dialog alert"},
-	{`Dismiss the dialog`, "dismiss"},
-	{`Switch to the new tab`, "switch tab window popup"},
-	{`Remember the text of «name» as total`, "remember store note"},
-	{`Wait until «text» is visible`, "wait until load"},
-	{`Wait until «text» disappears`, "disappear spinner gone"},
-	{`Click «name» if it is visible`, "if optional present"},
-}
-
-var checkSuggestions = []suggestion{
-	{`I see «text»`, "see visible shown displayed appear message text"},
-	{`The «name» button is visible`, "button"},
-	{`The «name» section shows «text»`, "show contain display section in"},
-	{`The «name» row shows «text»`, "row"},
-	{`The «name» field has the value «value»`, "field value input"},
-	{`The «name» field is empty`, "empty blank"},
-	{`The «name» button is disabled`, "disabled"},
-	{`The «name» button is enabled`, "enabled clickable"},
-	{`The «name» checkbox is checked`, "checked ticked checkbox selected"},
-	{`The list has 3 items`, "items count number many list"},
-	{`The table has 3 rows`, "rows table"},
-	{`«text» appears before «other text»`, "before after order sorted above below"},
-	{`The URL is "/path"`, "url redirected address page"},
-	{`The page title is «text»`, "title"},
-	{`The dialog says «text»`, "dialog alert modal"},
-	{`The downloaded file is named «name»`, "download"},
-}
-
-var denialSuggestions = []suggestion{
-	{`I do not see «text»`, "see visible shown displayed message"},
-	{`The «name» button is not visible`, "button"},
-	{`The «name» section does not show «text»`, "contain section in"},
-	{`The «name» checkbox is not checked`, "checked ticked checkbox unchecked"},
-	{`The URL does not contain "/path"`, "url redirected"},
-}
-
-// Nearest returns the wording that the grammar takes and that comes closest
-// to text, with the quotations of text in it where they fit. It is a hint
-// for a person, and need not mean the same.
+// Nearest returns text with one small change that makes the grammar take it,
+// or "" if there is none. The change mends a slip, puts a name in quotes, or
+// puts a blank such as "name" in place of a description. Every other word
+// stays, and so do the step's kind, polarity, literals and scope.
 func Nearest(text string) string {
-	tokens := wording.Tokenize(text)
-	tokens = tokens[:min(len(tokens), mostTokens)]
-	candidates := actionSuggestions
-	if reading := wording.Read(text, wording.Undeclared); reading.Kind == wording.Check {
-		if candidates = checkSuggestions; reading.Negated {
-			candidates = denialSuggestions
+	whole, ok := newSpan(text, wording.Undeclared)
+	if !ok || whole.to > longestReworded {
+		return ""
+	}
+	for _, variants := range []iter.Seq[string]{whole.respelled, whole.requoted} {
+		for variant := range variants {
+			if p, _ := Parse(variant, wording.Undeclared); len(p) == 1 {
+				return variant
+			}
 		}
 	}
-	best, bestScore := candidates[0], 0
-	for _, c := range candidates {
-		if score := c.score(tokens); score > bestScore {
-			best, bestScore = c, score
-		}
-	}
-	own := best.fill(text, tokens)
-	if _, ok := Parse(own, wording.Undeclared); ok {
-		return own
-	}
-	return best.fill("", nil)
+	return whole.blanked()
 }
 
-// score counts the cues among tokens. The verb that opens a step counts
-// most, and may have a slip in it.
-func (s suggestion) score(tokens []wording.Token) int {
-	cues, score := wording.Verbs(s.cues), 0
-	for i, t := range tokens {
-		switch {
-		case cues[t.Word] && i == 0:
-			score += 3
-		case cues[t.Word]:
-			score += 2
-		case i == 0 && len(t.Word) > 2 && isSlipOf(t.Word, strings.Fields(s.cues)[0]):
-			score += 3
-		}
-	}
-	return score
+// replaced returns the step with s replaced.
+func (s span) replaced(with string) string {
+	return s.text[:s.first().Start] + with + s.text[s.last().End:]
 }
 
-// isSlipOf reports whether a and b differ by one letter, or by two that are swapped.
-func isSlipOf(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+// runs yields the runs of plain words in s that could be a name, the longest first.
+func (s span) runs(yield func(span) bool) {
+	for length := min(s.to-s.from-1, 6); length > 0; length-- {
+		for from := s.from; from+length <= s.to; from++ {
+			if run := (span{s.parser, from, from + length}); run.isPlain() && !yield(run) {
+				return
+			}
+		}
 	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && b == string([]byte{a[1], a[0]})
 }
 
-func (s suggestion) fill(text string, tokens []wording.Token) string {
-	var quotations []string
-	for _, t := range tokens {
-		if t.IsQuoted() {
-			quotations = append(quotations, text[t.Start:t.End])
+// knownWords are those of the tables, in order.
+var knownWords = sync.OnceValue(func() []string {
+	var all []string
+	for _, r := range slices.Concat(actions, checks) {
+		all = append(all, r.words)
+	}
+	for _, table := range []map[string]string{phrases, roleNouns} {
+		for _, words := range table {
+			all = append(all, words)
 		}
 	}
-	var out strings.Builder
-	for i, piece := range strings.Split(s.form, "«") {
-		if hint, rest, ok := strings.Cut(piece, "»"); ok {
-			quotations = append(quotations, "")
-			piece = cmp.Or(quotations[i-1], `"`+hint+`"`) + rest
+	words := strings.FieldsFunc(strings.Join(all, " "), func(r rune) bool { return strings.ContainsRune(" ,()[]|~!", r) })
+	slices.Sort(words)
+	return slices.Compact(words)
+})
+
+func isKnown(word string) bool {
+	_, known := slices.BinarySearch(knownWords(), word)
+	return known
+}
+
+// respelled yields the step with each word mended that is a slip for a known one.
+func (s span) respelled(yield func(string) bool) {
+	for i, t := range s.words() {
+		if isKnown(t.Word) || len(t.Word) < 4 || wording.IsActionVerb(t.Word) || sentenceWords[t.Word] || lexicon.IsNegative(t.Word) || i > 0 && t.IsCapitalized() {
+			continue
 		}
-		out.WriteString(piece)
+		for _, word := range knownWords() {
+			if isSlipOf(t.Word, word) && !yield(span{s.parser, i, i + 1}.replaced(t.Text[:1]+word[1:])) {
+				return
+			}
+		}
 	}
-	return out.String()
+}
+
+// isSlipOf reports whether typed is word with two letters swapped or one left
+// out. Only a long word may have a wrong or an extra letter: a short one
+// would be another word, as "clock" is to "click".
+func isSlipOf(typed, word string) bool {
+	if typed[0] != word[0] || len(word) < 4 {
+		return false
+	}
+	for i := 1; i < len(word); i++ {
+		swapped := i+1 < len(word) && typed == word[:i]+word[i+1:i+2]+word[i:i+1]+word[i+2:]
+		if swapped || typed == word[:i]+word[i+1:] && i+1 < len(word) {
+			return true
+		}
+	}
+	return len(word) >= 6 && !strings.HasPrefix(typed, word) && source.EditDistance([]rune(typed), []rune(word)) == 1
+}
+
+// requoted yields the step with each name in quotes that a capital marks.
+func (s span) requoted(yield func(string) bool) {
+	for run := range s.runs {
+		marked := run.from > 0 && run.first().IsCapitalized() && run.last().IsCapitalized()
+		if marked && run.isName() && !pageNouns[run.last().Word] && !abstract[run.last().Word] && !yield(run.replaced(`"`+run.source()+`"`)) {
+			return
+		}
+	}
+}
+
+// blanked returns the step with a blank in place of a description, such as
+// "the cheapest pot", for its author to fill in.
+func (s span) blanked() string {
+	reading := wording.Read(s.text, wording.Undeclared)
+	if reading.Kind == wording.Open || reading.Question {
+		return ""
+	}
+	for run := range s.runs {
+		if !run.isNounPhrase() {
+			continue
+		}
+		blank := "text"
+		if pageNouns[run.last().Word] {
+			blank = "/path"
+		}
+		lead := ""
+		if run.first().Word == "no" {
+			lead = run.first().Text + " "
+		}
+		p, _ := Parse(run.replaced(lead+`"`+blank+`"`), wording.Undeclared)
+		if len(p) != 1 || p.HasCheck() != (reading.Kind == wording.Check || reading.Wait) {
+			continue
+		}
+		if blank = blankIn(p[0], blank); blank != "" {
+			return run.replaced(lead + `"` + blank + `"`)
+		}
+	}
+	return ""
+}
+
+// blankIn returns what to call the blank that op holds, or "" if it stands
+// for a scope, or for both a field and its value.
+func blankIn(op plan.Op, blank string) string {
+	switch {
+	case op.Kind.Is(plan.Addresses) != (blank == "/path"), op.Kind.Is(plan.Enters) && op.Target == nil:
+		return ""
+	case op.Kind == plan.Upload:
+		return "file"
+	case op.Value == blank || slices.Contains(op.Values, blank):
+		return blank
+	case op.Target != nil && op.Target.Name == blank && op.Kind != plan.CheckText:
+		return "name"
+	}
+	return ""
+}
+
+var quantifying = wording.Words("all each every both only any some same other")
+
+// isNounPhrase reports whether s is an article and words that only describe one thing.
+func (s span) isNounPhrase() bool {
+	saysMore := func(t wording.Token) bool {
+		_, ordinal := wording.Ordinal(t.Word)
+		_, counted := wording.Cardinal(t.Word)
+		return ordinal || counted || dataLike().MatchString(t.Word) || t.HasPlaceholder() || particles[t.Word] || quantifying[t.Word] ||
+			lexicon.IsNegative(t.Word) || sentenceWords[t.Word] && !strings.HasSuffix(t.Word, "est") && t.Word != "random" ||
+			singularRoles[t.Word] != "" || stateNames[t.Word] || surroundings[t.Word]
+	}
+	return s.to-s.from > 1 && (articles[s.first().Word] || s.first().Word == "no") && !slices.ContainsFunc(s.words()[1:], saysMore)
 }

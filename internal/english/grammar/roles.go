@@ -19,8 +19,8 @@ const (
 
 // roleNouns holds what people call each role, divided by commas.
 var roleNouns = map[string]string{
-	"button":        "button, btn, icon button",
-	"link":          "link, hyperlink, anchor, nav link, navigation link, menu link",
+	"button":        "button, btn, icon button, button element",
+	"link":          "link, link element, hyperlink, anchor, nav link, navigation link, menu link",
 	"checkbox":      "checkbox, check box, tickbox, tick box, check-box",
 	"radio":         "radio, radio button, radio option, radiobutton",
 	"switch":        "switch, toggle, toggle switch",
@@ -50,9 +50,9 @@ var roleNouns = map[string]string{
 	"main":          "main content, main area, main content area",
 
 	plan.RoleField: "field, input, box, textbox, text box, text field, input field, input box, textarea, text area, " +
-		"text input, form field, textfield, inputfield, inputbox, entry field, editor",
+		"text input, form field, textfield, inputfield, inputbox, input element, entry field, editor",
 	plan.RoleDropdown: "dropdown, drop-down, drop down, select, select box, selectbox, combobox, combo box, listbox, list box, " +
-		"dropdown menu, dropdown list, drop-down menu, drop-down list, select list, select menu, select field, dropdown field, dropdown box, multiselect, picker",
+		"dropdown menu, dropdown list, drop-down menu, drop-down list, select list, select menu, select field, select element, dropdown field, dropdown box, multiselect, picker",
 	plan.RoleSection: "section, panel, region, area, group, fieldset, pane, wizard, widget, container, block",
 	plan.RoleCard:    "card, tile, article",
 	plan.RoleIcon:    "icon",

@@ -19,14 +19,15 @@ type slot struct {
 }
 
 const (
-	longestTarget = 28
-	longestList   = 40
-	mostRepeats   = 100
+	longestTarget  = 28
+	longestElement = 14 // a target without its scope
+	longestList    = 40
+	mostRepeats    = 100
 )
 
-// slotNamed is the table of slots, as <name> in a pattern.
-func slotNamed(name string) (slot, bool) {
-	s, ok := map[string]slot{
+// slots returns the table of slots, as <name> in a pattern.
+func slots() map[string]slot {
+	return map[string]slot{
 		// Targets.
 		"target":      targetSlot(func(*plan.Target, span) bool { return true }),
 		"spelled":     targetSlot(func(t *plan.Target, _ span) bool { return !isDescription(t) }),
@@ -72,9 +73,12 @@ func slotNamed(name string) (slot, bool) {
 		}),
 
 		// Values.
-		"literal":  valueSlot(1, span.literal),
-		"value":    {5, readValue},
-		"said":     {4, readSaid},
+		"literal": valueSlot(1, span.literal),
+		"value":   {5, readValue},
+		"said":    {4, readSaid},
+		"datum": valueSlot(1, func(s span) (string, bool) {
+			return s.first().Text, s.isValue() && dataLike().MatchString(s.first().Text)
+		}),
 		"figure":   valueSlot(1, func(s span) (string, bool) { return s.first().Text, figure().MatchString(s.first().Word) }),
 		"caption":  {5, readCaption},
 		"sentence": {12, readSentence},
@@ -120,8 +124,7 @@ func slotNamed(name string) (slot, bool) {
 		"purpose": {7, func(s span, m parts) (parts, bool) { m.hasPurpose = true; return m, s.isPurpose() }},
 		"open":    {1, func(s span, m parts) (parts, bool) { return m, s.first().Word == "(" }},
 		"close":   {1, func(s span, m parts) (parts, bool) { return m, s.first().Word == ")" }},
-	}[name]
-	return s, ok
+	}
 }
 
 func quotedWord(word string) slot {

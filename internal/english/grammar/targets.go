@@ -10,7 +10,7 @@ import (
 
 // elementWords are the ways to name one element, the most explicit first.
 const elementWords = `($the [<nth>] [<role>] [with|matching|by|at] [the] ((css [selector]|selector|locator) [:] <css>|xpath [:] <xpath>)
-	| $the [<nth>] [<role>] (with|having) [the] ((test id|testid|test-id|data-testid) <testid>|id <id>|class <class>)
+	| $the [<nth>] [<role>] (with|having|by) [the] ((test id|testid|test-id|data-testid) <testid>|id <id>|class <class>)
 	| $the (<css> <csselement>|<xpath> <xpathelement>)
 	| $the [<nth>] (element [matching] <selector>|<selector> element|<likelyselector> [<role>]|<role> <likelyselector>) [with [the] text <quotedname>]
 	| $my $narrowed (<quotedname> [<role>|<quotedrole>]|<role> $called <quotedname>)
@@ -59,6 +59,9 @@ func (s span) readTarget() *plan.Target {
 	if s.to-s.from == 1 && s.first().Word == "it" {
 		return &plan.Target{Name: pronoun, Quoted: true}
 	}
+	if slices.ContainsFunc(s.words(), endsTarget) {
+		return nil
+	}
 	whole := s.element(tables().element)
 	if whole != nil && (whole.Name == "" || whole.Quoted) {
 		return whole
@@ -69,6 +72,14 @@ func (s span) readTarget() *plan.Target {
 		}
 	}
 	return whole
+}
+
+// relatives are the words of a sentence that a target may hold: `the row that has "Fern"`.
+var relatives = wording.Words("that which whose has shows contains it its")
+
+// endsTarget reports whether t can be no part of a target, which spares trying the patterns.
+func endsTarget(t wording.Token) bool {
+	return sentenceWords[t.Word] && !relatives[t.Word] && !t.IsCapitalized()
 }
 
 // splitAt reads s as an element, the preposition at at, and a second element.
@@ -114,6 +125,9 @@ func (s span) splitAt(at int) *plan.Target {
 
 // element returns a new target for the one element that s names by words.
 func (s span) element(words pattern) (t *plan.Target) {
+	if s.to-s.from > longestElement {
+		return nil
+	}
 	s.matches(words, parts{}, func(m parts) bool {
 		if m.element != (plan.Target{Role: roleAny}) && m.element != (plan.Target{Role: roleText}) {
 			t = &m.element

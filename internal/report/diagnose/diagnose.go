@@ -37,6 +37,15 @@ func Explain(run *results.Run) {
 	}
 }
 
+// Restates reports whether t's Cause only puts a heading on its error, so that
+// a place which shows the error has no use for it.
+func Restates(t *results.Test) bool {
+	const enough = 100 // of a headline, which a long summary cuts short
+	headline := []rune(prose.Line(failureOf(nil, t).headline(), 2*enough))
+	return strings.Contains(t.Cause.Summary, string(headline[:min(len(headline), enough)])) ||
+		strings.Contains(t.FailedAttempt().Error, t.Cause.Summary)
+}
+
 // A Group is the tests that failed for one cause.
 type Group struct {
 	Cause results.Cause `json:"cause"` // the first test's
