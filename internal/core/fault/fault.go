@@ -45,6 +45,8 @@ const (
 	Invalid     Reason = "invalid"      // the step or its Plan cannot be run as written
 	ToolFailed  Reason = "tool_failed"  // a tool, a judge or inline Go said no
 	PageProblem Reason = "page_problem" // a script error or failed request that config makes fatal
+	BrokenPage  Reason = "broken_page"  // an error page, or a page whose scripts or requests did not work
+	NoEffect    Reason = "no_effect"    // a field did not keep its value, or a form was not sent
 )
 
 var types = map[Reason]Type{

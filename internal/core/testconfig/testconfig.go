@@ -28,6 +28,7 @@ type Config struct {
 	IgnoreHTTPSErrors *bool
 	FailOn            []string // kinds of page problem that fail a test: PageErrors, ConsoleErrors, FailedRequests
 	IgnoreErrors      []string `merge:"add"` // regular expressions for page problems to leave out
+	IgnoreRequests    []string `merge:"add"` // regular expressions for requests that are meant to stay open or fail
 }
 
 // Options returns the table of options, each bound to its field of c.
@@ -65,6 +66,8 @@ func (c *Config) Options() option.Table {
 			Help:  "the `KINDS` of page problem that fail a test: pageErrors, consoleErrors, failedRequests"},
 		{Key: "ignoreErrors", Variable: "OPENQA_IGNORE_ERRORS", Flag: "ignore-errors", Value: option.Into(&c.IgnoreErrors, errorPatterns()),
 			Help: "leave out the page problems that match this `REGEXP`"},
+		{Key: "ignoreRequests", Variable: "OPENQA_IGNORE_REQUESTS", Flag: "ignore-requests", Value: option.Into(&c.IgnoreRequests, errorPatterns()),
+			Help: "neither wait for nor mind the requests whose method and URL match this `REGEXP`"},
 	}
 }
 

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -39,6 +40,9 @@ type gesture struct {
 	// do makes the Playwright call, off the executor's goroutine.
 	do func(h playwright.ElementHandle, timeout time.Duration) error
 
+	// after, if set, sees that the gesture took effect.
+	after func(m *match) error
+
 	// shortcut, if set, is tried before do.
 	shortcut shortcut
 }
@@ -60,6 +64,9 @@ func (e *Executor) act(ctx context.Context, o *operation, w *want, g gesture) er
 		if err == nil {
 			err = e.touch(ctx, o, m, g)
 		}
+		if err == nil && g.after != nil {
+			return g.after(m)
+		}
 		switch {
 		case errors.Is(err, errDone):
 			return nil
@@ -78,6 +85,9 @@ var interceptor = regexp.MustCompile(`(?m)- (.*) intercepts pointer events`)
 // touch makes the gesture on m, with Playwright's own wait for it to be possible.
 func (e *Executor) touch(ctx context.Context, o *operation, m *match, g gesture) error {
 	page, timeout := e.page, max(e.opts.Wait, gestureTime)
+	if err := cmp.Or(e.confront(o.Op), e.markFrames(ctx, m.frame)); err != nil {
+		return err
+	}
 	done, err := e.direct(ctx, o, m.element(), g.shortcut, timeout)
 	if !done {
 		var handle playwright.ElementHandle
@@ -89,6 +99,9 @@ func (e *Executor) touch(ctx context.Context, o *operation, m *match, g gesture)
 		}
 		e.markAction(o)
 		err = e.call(ctx, func() error { return g.do(handle, timeout) })
+		if err == nil && !o.Kind.Is(plan.Idempotent) {
+			e.askRefusal(ctx, m.element())
+		}
 	}
 	switch {
 	case errors.Is(err, playwright.ErrTargetClosed) && page.IsClosed() && e.connected() && len(e.left) > 0:
@@ -182,7 +195,7 @@ func (e *Executor) onPage(ctx context.Context, o *operation, do func(playwright.
 		return err
 	}
 	page := e.Page()
-	if _, err := ask[*none](ctx, e, page.MainFrame(), "mark", none{}); err != nil && !errors.Is(err, errStale) {
+	if err := cmp.Or(e.confront(o.Op), e.markFrames(ctx, nil)); err != nil {
 		return err
 	}
 	e.markAction(o)

@@ -1,18 +1,22 @@
 package executor
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"slices"
+	"time"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
 // A verdict is one evaluation of a check.
 type verdict struct {
 	held    bool // with Not applied
-	final   bool // looking again cannot make it hold
 	fresh   bool // it rests on something that the last action brought up
+	gone    bool // that has gone since
+	subject element
 	actual  string
 	near    string // the page's likeliest text, to outline
 	nearest []string
@@ -23,36 +27,235 @@ type verdict struct {
 	blank   bool
 }
 
-// check waits for o to hold. Holding is not enough while the page is on its
-// way to something else: what was there before the last action counts only
-// once the page has reacted, and an absence only once it has settled.
+// A checking is a check in progress.
+type checking struct {
+	*Executor
+	o      *operation
+	sought *sought // nil unless the check is about whether something shows
+	calm   calm
+
+	firstSeen time.Time // when a look first found what is sought
+	examined  bool      // it has been asked whether the last action brought that up
+	appeared  *glimpse  // it did
+}
+
+// flicker is how long a thing must stay for a look to take it for shown: a
+// page may hide a part of its first HTML as it starts.
+const flicker = 100 * time.Millisecond
+
+// check waits for o to hold of what the last action led to.
 func (e *Executor) check(ctx context.Context, o *operation) error {
-	var c calm
+	c := &checking{Executor: e, o: o, sought: soughtBy(o)}
+	judge := c.judgePresence
+	if o.IsAbsence() {
+		judge = c.judgeAbsence
+	}
+	e.checked = true
 	return e.poll().until(ctx, func(last bool) (bool, error) {
+		if last {
+			if err := e.awaitLatestRequests(ctx); err != nil {
+				return true, err
+			}
+		}
 		v, err := e.evaluate(ctx, o, last)
+		if err == nil {
+			err = e.confront(o.Op)
+		}
 		if err != nil {
 			return false, err
 		}
-		settled := c.settled(v.unrest)
-		switch {
-		case !v.held && o.Optional && (settled || last):
-			return true, errSkipped
-		case !v.held && (last || v.final || settled && v.miss != nil && v.miss.Reason == fault.Ambiguous):
-			e.pointAt(ctx, v.near)
-			return true, e.falseCheck(o, v)
-		case !v.held:
-			return false, nil
-		case !o.IsAbsence():
-			if !last && v.unrest.Reacting && (!v.fresh || o.Kind == plan.CheckCount) {
-				return false, nil
+		settled := c.calm.settled(v.unrest)
+		if o.Optional { // a condition asks about the page as it is
+			if !v.held && (settled || last) {
+				return true, errSkipped
 			}
-			e.seen = append(e.seen, o.Value, o.Target.String())
-			return true, e.broken()
-		case !last && (!settled || v.blank):
-			return false, nil
+			ready := settled || !o.IsAbsence() && (v.fresh || !v.unrest.Reacting)
+			return v.held && ready, nil
 		}
-		return true, e.vouchForAbsence(v, settled)
+		return judge(ctx, v, settled, last)
 	})
+}
+
+// judgePresence ends a positive check. What the last action brought up counts
+// once its requests are answered, and what was there before once the page has
+// finished reacting.
+func (c *checking) judgePresence(ctx context.Context, v verdict, _, last bool) (done bool, err error) {
+	waiting := c.unanswered()
+	busy := len(waiting) > 0 || v.unrest.Asking || v.unrest.Reacting && (!v.held || !v.fresh || c.o.Kind == plan.CheckCount)
+	if busy && !last {
+		if v.held && v.fresh && c.sought != nil && !c.examined { // it may be gone by the time that the page is done
+			err = c.examine(ctx, v)
+		}
+		return false, err
+	}
+	if !v.held {
+		if v, err = c.recall(ctx, v); err != nil || !v.held && !last {
+			return false, err
+		}
+	}
+	if !v.held {
+		c.pointAt(ctx, v.near)
+		return true, c.falseCheck(c.o, v)
+	}
+	return true, c.accept(ctx, v, waiting)
+}
+
+// examine notes whether what a look has found came with the last action.
+func (c *checking) examine(ctx context.Context, v verdict) error {
+	isNew, err := c.broughtUp(ctx, c.o, v)
+	if c.examined = err == nil; isNew || c.o.IsAbsence() && c.isNewPage() {
+		c.appeared = &glimpse{Text: c.sought.text.Value}
+	}
+	return err
+}
+
+// recall lets a check that is false now be met by something that has come and gone.
+func (c *checking) recall(ctx context.Context, v verdict) (verdict, error) {
+	if c.sought == nil {
+		return v, nil
+	}
+	r, err := c.recent(ctx, v.subject)
+	glimpses := c.sought.glimpsed(r)
+	if c.appeared != nil {
+		glimpses = append(glimpses, *c.appeared)
+	}
+	switch {
+	case slices.ContainsFunc(glimpses, func(g glimpse) bool { return c.satisfies(g, c.o) }):
+		v.held, v.fresh, v.gone = true, true, true
+	case len(glimpses) > 0 && c.events.wasRefused():
+		v.hint = "it showed for a moment, and the page took it back when a request failed"
+	case len(glimpses) > 0:
+		v.hint = "it showed only while the page was loading"
+	}
+	return v, err
+}
+
+// accept passes a positive check that holds, unless the last action's outcome
+// is still open. The test then knows what the page showed in answer.
+func (c *checking) accept(ctx context.Context, v verdict, waiting []request) (err error) {
+	if err := c.broken(); err != nil {
+		return err
+	}
+	isOfContent := c.o.Kind != plan.CheckURL && !c.o.Kind.Is(plan.OffPage)
+	d, newPage, inAnswer := c.doubted(), c.isNewPage(), v.gone
+	if !inAnswer && (d != nil || len(waiting) > 0 || len(c.breakages()) > 0) {
+		if inAnswer, err = c.broughtUp(ctx, c.o, v); err != nil {
+			return err
+		}
+	}
+	for _, r := range waiting {
+		// A page that has had its answer may go on to listen for news.
+		if listens := r.followUp && (newPage || r.reads() && (inAnswer || !isOfContent)); !listens {
+			return c.noAnswer(&r)
+		}
+	}
+	c.events.stopAwaiting(waiting)
+	if d != nil && !d.isMeantBy(c.o.Op, inAnswer) {
+		return d.fault
+	}
+	c.dropDoubt()
+	if c.o.Kind == plan.CheckURL {
+		return c.refuseErrorPage(ctx)
+	}
+	if isOfContent || c.o.Kind == plan.CheckStatus {
+		c.expectDocument()
+		c.events.excuse(func(b breakage) bool { return inAnswer || newPage && !b.lostData() })
+	}
+	c.seen = append(c.seen, c.o)
+	return nil
+}
+
+func (e *Executor) noAnswer(r *request) error {
+	return fault.New(fault.BrokenPage, "%s has had no answer within %v, so what the last action led to is not known", r, e.opts.Wait).
+		WithHint("if the server is slow, raise `wait`; %s", ignoreHint(r, "stay open"))
+}
+
+// judgeAbsence ends a check that would hold on a blank page. It must hold on a
+// settled page that worked, and what it denies must not have come and gone.
+func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bool) (done bool, err error) {
+	if !v.held {
+		if last {
+			c.pointAt(ctx, v.near)
+			return true, c.falseCheck(c.o, v)
+		}
+		switch {
+		case c.sought == nil || c.examined || v.miss != nil:
+		case c.firstSeen.IsZero():
+			c.firstSeen = time.Now()
+		case time.Since(c.firstSeen) > flicker:
+			err = c.examine(ctx, v)
+		}
+		return false, err
+	}
+	waiting := c.unanswered()
+	if !last && (!settled || v.blank || len(waiting) > 0) {
+		return false, nil
+	}
+	if c.sought != nil {
+		r, err := c.recent(ctx, v.subject)
+		if err != nil {
+			return false, err
+		}
+		if glimpses := c.sought.glimpsed(r); len(glimpses) > 0 {
+			c.appeared = &glimpses[0]
+		}
+	}
+	if c.appeared != nil && !c.o.Waits && !c.wasChecked() {
+		return true, c.falseCheck(c.o, verdict{
+			actual: "it showed after the last action, and has gone since: " + quoteShort(cmp.Or(c.appeared.Text, c.o.Target.String())),
+			hint:   `if it is meant to show and then go, write "Wait until ... disappears" or "I no longer see ..."`,
+		})
+	}
+	return true, c.vouchForAbsence(ctx, v, waiting)
+}
+
+// wasChecked reports whether the test has checked, since the last action, that what is sought was there.
+func (c *checking) wasChecked() bool {
+	return slices.ContainsFunc(c.seen, func(earlier *operation) bool {
+		sameElement := c.o.Kind != plan.CheckText && earlier.Target != nil && earlier.Target.String() == c.o.Target.String()
+		words := earlier.Value
+		if s := soughtBy(earlier); s != nil {
+			words = s.text.Value
+		}
+		wholeElement := c.sought.text.Value == "" && words != "" && textmatch.Mentions(c.appeared.Text, words)
+		return sameElement || wholeElement || c.sought.wasIn(words)
+	})
+}
+
+// vouchForAbsence refuses an absence on a page that shows nothing for a
+// reason of its own.
+func (c *checking) vouchForAbsence(ctx context.Context, v verdict, waiting []request) error {
+	if err := cmp.Or(c.broken(), c.refuseErrorPage(ctx)); err != nil {
+		return err
+	}
+	if len(waiting) > 0 {
+		return c.noAnswer(&waiting[0])
+	}
+	watchedItGo := c.o.Waits && c.appeared != nil
+	if !watchedItGo && !c.isOfElementFound() {
+		if err := c.refuseBreakage(ctx); err != nil {
+			return err
+		}
+	}
+	switch {
+	case v.unrest.Parsing:
+		return fault.New(fault.CheckFailed, "the page is still loading, so an absence proves nothing")
+	case v.blank:
+		return fault.New(fault.CheckFailed, "the page is blank, so an absence proves nothing")
+	}
+	return nil
+}
+
+// isOfElementFound reports whether the check only denies a property of a control that is there.
+func (c *checking) isOfElementFound() bool {
+	switch c.o.Kind {
+	case plan.CheckValue, plan.CheckAttribute, plan.CheckStyle:
+		return true
+	case plan.CheckState:
+		return c.o.Name != "empty" || c.o.Not || c.o.target.found.Typeable
+	default:
+		return false
+	}
 }
 
 // pointAt has a screenshot outline the element that shows text, if one does.
@@ -63,27 +266,6 @@ func (e *Executor) pointAt(ctx context.Context, text string) {
 	if s, err := e.probe(ctx, query{Target: &plan.Target{Name: text}, Purpose: asPresence}); err == nil && s.Count > 0 {
 		e.last = s.Matches[0].element()
 	}
-}
-
-// vouchForAbsence refuses an absence on a page that shows nothing for a
-// reason of its own.
-func (e *Executor) vouchForAbsence(v verdict, settled bool) error {
-	status := e.events.document(e.page.MainFrame()).status
-	switch {
-	case e.broken() != nil:
-		return e.broken()
-	case v.unrest.Parsing:
-		return fault.New(fault.CheckFailed, "the page is still loading, so an absence proves nothing")
-	case v.blank:
-		return fault.New(fault.CheckFailed, "the page is blank, so an absence proves nothing")
-	case status >= 500:
-		return fault.New(fault.CheckFailed, "the server answered with error %d, so an absence proves nothing", status)
-	case status >= 400: // which a test may mean
-		e.warn(fmt.Sprintf("the server answered with error %d, so this absence may prove nothing", status))
-	case !settled:
-		e.warn(fmt.Sprintf("the page was still busy after %v, when the absence was checked", e.opts.Wait))
-	}
-	return nil
 }
 
 func (e *Executor) falseCheck(o *operation, v verdict) error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
 func init() {
@@ -31,10 +32,10 @@ func (v *events) onDialog(d playwright.Dialog) {
 	case v.stopped || v.pending != nil:
 		go d.Dismiss() //nolint:errcheck // as above
 	case d.Type() == "alert":
-		v.dialogs = append(v.dialogs, d.Message())
+		v.dialogs = append(v.dialogs, d)
 		go d.Accept() //nolint:errcheck // as above
 	default:
-		v.dialogs, v.pending = append(v.dialogs, d.Message()), d
+		v.dialogs, v.pending = append(v.dialogs, d), d
 		close(v.opened)
 	}
 }
@@ -46,10 +47,25 @@ func (v *events) dialogOpened() <-chan struct{} {
 }
 
 // dialog returns the open dialog, if any, and the messages since the last action.
-func (v *events) dialog() (playwright.Dialog, []string) {
+func (v *events) dialog() (open playwright.Dialog, messages []string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return v.pending, slices.Clone(v.dialogs)
+	for _, d := range v.dialogs {
+		messages = append(messages, d.Message())
+	}
+	return v.pending, messages
+}
+
+// alerts returns the messages of the alerts since the last action.
+func (v *events) alerts() (messages []string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for _, d := range v.dialogs {
+		if d.Type() == "alert" {
+			messages = append(messages, d.Message())
+		}
+	}
+	return messages
 }
 
 func (v *events) forgetDialog() {
@@ -144,16 +160,34 @@ func (e *Executor) awaitDialog(ctx context.Context, o *operation) error {
 		switch {
 		case open != nil:
 			return true, errDialog
-		case err != nil || len(shown) > 0 && c.settled(u): // an alert, which is closed already
+		case err != nil:
 			return true, err
+		case len(shown) > 0 && (c.settled(u) || last): // an alert, which is closed already
+			return true, e.refuseAlert(o, shown)
 		case o.Optional && (last || c.settled(u)):
 			return true, errSkipped
-		case last && len(shown) == 0:
+		case last:
 			return true, fault.New(fault.TargetLost, "the browser showed no dialog within %v", e.opts.Wait).
 				WithHint(`if the dialog is part of the page, click its button: Click "OK" in the dialog`)
 		}
 		return false, nil
 	})
+}
+
+// refuseAlert fails a step that confirms where the page only had something to
+// say, unless the step calls it an alert or the test has read it.
+func (e *Executor) refuseAlert(o *operation, shown []string) error {
+	wasRead := slices.ContainsFunc(e.seen, func(check *operation) bool {
+		return asksAboutDialog(check) || check.Value != "" && textmatch.Mentions(shown[len(shown)-1], check.Value)
+	})
+	namesAlert := textmatch.Mentions(strings.ToLower(e.step.Text), "alert")
+	followsQuestion := len(shown) > len(e.events.alerts())
+	if o.Optional || wasRead || namesAlert || followsQuestion {
+		return nil
+	}
+	f := fault.New(fault.NoEffect, "the page asked for no confirmation: it showed an alert")
+	f.Actual = describeAll(shown, "")
+	return f.WithHint("if the alert is meant, check it first with `The alert says \"...\"`, or write `Accept the alert`")
 }
 
 // asksAboutDialog reports whether o is a check that one of the browser's own

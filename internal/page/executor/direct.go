@@ -48,10 +48,14 @@ func (e *Executor) direct(ctx context.Context, o *operation, el element, ready s
 	if err := e.call(brief, func() error { return in.send(page) }); err != nil || !in.watched {
 		return true, err
 	}
-	landing, err := ask[struct{ Missed, Leaving bool }](brief, e, el.frame, "landed", none{})
+	landing, err := ask[struct {
+		Missed, Leaving bool
+		Refusal         *refusal
+	}](brief, e, el.frame, "landed", none{})
 	if landing.Missed {
 		return false, nil
 	}
+	e.noteRefusal(landing.Refusal)
 	if errors.Is(err, errStale) || err == nil && (landing.Leaving || isClosed(journey.begun)) {
 		err = e.follow(brief, journey)
 	}

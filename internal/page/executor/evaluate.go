@@ -2,11 +2,9 @@ package executor
 
 import (
 	"context"
-	"slices"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
-	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
 // evaluate reads the page once and judges o. With explain set it also finds
@@ -46,42 +44,9 @@ func (e *Executor) evaluate(ctx context.Context, o *operation, explain bool) (v 
 			v.actual, v.seen = "something else (a password is not shown)", nil
 		}
 	}
-	v = e.withNotices(o, v, s.Notices)
+	if o.target != nil && len(s.At) == 0 && s.Count > 0 {
+		v.subject = s.Matches[0].element()
+	}
 	v.unrest, v.blank = s.Unrest, s.Blank
 	return v, err
-}
-
-// withNotices lets the toasts that came and went since the last action speak.
-// One that showed satisfies a check for its text. An alert that showed
-// falsifies a check that there is none, though waiting saw it go.
-func (e *Executor) withNotices(o *operation, v verdict, notices []notice) verdict {
-	asText := *o
-	asText.Kind, asText.Not = plan.CheckText, false
-	switch t := o.Target; {
-	case o.Kind == plan.CheckText && (t == nil || isBare(t, "alert", "status")):
-	case o.Kind == plan.CheckVisible && isBare(t, "alert", "status"):
-		asText.Match = plan.Present
-	case o.Kind == plan.CheckVisible && t.In == nil && t.Name != "" && slices.Contains([]string{"", "alert", "status"}, t.Role):
-		asText.Match, asText.Value = plan.Shows, t.Name
-	default:
-		return v
-	}
-	for _, n := range notices {
-		if fit, err := compare(&asText, []string{n.Text}); err != nil || !fit.held {
-			continue
-		}
-		expectedBefore := slices.ContainsFunc(e.seen, func(s string) bool {
-			return textmatch.Mentions(n.Text, s) || textmatch.Mentions(s, asText.Value) || s == o.Target.String() && o.Target != nil
-		})
-		switch {
-		case !o.Not && n.Gone && !v.held:
-			return verdict{held: true, fresh: true}
-		case o.Not && n.Alert && !o.Waits && !expectedBefore:
-			return verdict{
-				final: n.Gone, actual: "the message " + quoteShort(n.Text) + " after the last action",
-				hint: `if it is meant to show and then go, write "Wait until ... is gone"`,
-			}
-		}
-	}
-	return v
 }

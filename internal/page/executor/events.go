@@ -2,9 +2,8 @@ package executor
 
 import (
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -13,66 +12,57 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/page/browser"
 )
 
 // maxProblems bounds what a noisy page adds to one step.
 const maxProblems = 20
-
-// shortAnswer is the most bytes that are taken to arrive with their headers.
-const shortAnswer = 16 << 10
 
 // events is what a browser context has reported. Its handlers run on
 // Playwright's one dispatching goroutine, so they never block.
 type events struct {
 	instrumented bool // touched only by the executor's goroutine
 
-	mu        sync.Mutex
-	stopped   bool
-	acted     time.Time
-	requests  map[playwright.Request]*request
-	repeats   map[string]int  // requests per address since the last action
-	lingering map[string]bool // addresses whose requests outlast a wait: long polls
-	documents map[playwright.Frame]document
+	opts Options
+
+	mu      sync.Mutex
+	stopped bool
+	acted   time.Time
+	traffic
+	documents map[playwright.Frame]*document
+	newTabs   map[string]*document // by address, since a new tab's first request has no frame
+	breakages []breakage
 	problems  []results.Problem
 	journey   *journey // of the latest direct input
 
-	pending playwright.Dialog // a confirm or prompt that is still open
-	opened  chan struct{}     // closed while pending is set
-	dialogs []string          // the messages shown since the last action
+	pending playwright.Dialog   // a confirm or prompt that is still open
+	opened  chan struct{}       // closed while pending is set
+	dialogs []playwright.Dialog // those shown since the last action
 
 	downloads []playwright.Download
 	checked   int // how many of downloads a check has accounted for
 }
 
-type request struct {
-	start      time.Time
-	address    string           // without its query
-	navigating playwright.Frame // set until a navigation is answered
-	answered   time.Time        // when the headers of a fetch's short answer came
-}
-
-// A document is how a frame's latest navigation ended.
-type document struct {
-	status  int
-	failure string
-}
-
-func listen(context playwright.BrowserContext) *events {
+func listen(context playwright.BrowserContext, opts Options) *events {
 	v := &events{
-		requests: map[playwright.Request]*request{}, repeats: map[string]int{}, lingering: map[string]bool{},
-		documents: map[playwright.Frame]document{}, opened: make(chan struct{}),
+		opts: opts, documents: map[playwright.Frame]*document{}, newTabs: map[string]*document{}, opened: make(chan struct{}),
+		traffic: traffic{
+			open: map[playwright.Request]*request{}, longPolls: map[string]bool{}, released: map[string]time.Time{}, repeats: map[string]repeat{},
+		},
 	}
 	context.OnRequest(locked(v, v.onRequest))
 	context.OnResponse(locked(v, v.onResponse))
-	context.OnRequestFinished(locked(v, func(r playwright.Request) { delete(v.requests, r) }))
+	context.OnRequestFinished(locked(v, func(r playwright.Request) { delete(v.open, r) }))
 	context.OnRequestFailed(locked(v, v.onRequestFailed))
 	context.OnConsole(locked(v, v.onConsole))
 	context.OnWebError(locked(v, func(w playwright.WebError) {
-		v.report(results.Problem{Kind: testconfig.PageErrors, Message: strings.TrimPrefix(w.Error().Error(), "playwright: ")})
+		message := strings.TrimPrefix(w.Error().Error(), "playwright: ")
+		v.report(results.Problem{Kind: testconfig.PageErrors, Message: message})
+		v.onScriptError(w, message)
 	}))
 	context.OnDialog(v.onDialog)
 	watch := func(page playwright.Page) {
-		page.OnFrameNavigated(locked(v, func(f playwright.Frame) { v.journey.end(f) }))
+		page.OnFrameNavigated(locked(v, v.onNavigated))
 		page.OnDownload(locked(v, func(d playwright.Download) { v.downloads = append(v.downloads, d) }))
 	}
 	for _, page := range context.Pages() {
@@ -98,72 +88,61 @@ func (v *events) stop() {
 	v.stopped = true
 }
 
-func (v *events) onRequest(r playwright.Request) {
-	if !slices.Contains([]string{"document", "xhr", "fetch", "script", "stylesheet"}, r.ResourceType()) {
-		return
-	}
-	address, _, _ := strings.Cut(r.URL(), "?")
-	v.repeats[address]++
-	v.requests[r] = &request{start: time.Now(), address: address}
-	if r.IsNavigationRequest() {
-		v.requests[r].navigating = r.Frame()
-		v.journey.begin(r.Frame())
-	}
-}
-
 func (v *events) onResponse(response playwright.Response) {
 	r, status := response.Request(), response.Status()
+	message := fmt.Sprintf("%s %s returned %d", r.Method(), r.URL(), status)
 	if status >= 400 && !strings.HasSuffix(r.URL(), "/favicon.ico") {
-		message := fmt.Sprintf("%s %s returned %d", r.Method(), r.URL(), status)
-		v.report(results.Problem{Kind: testconfig.FailedRequests, Message: message, Method: r.Method(), URL: r.URL(), Status: status})
+		v.reportRequest(r, status, message)
 	}
-	known := v.requests[r]
-	if known != nil && known.navigating == nil {
-		headers := response.Headers()
-		if length, err := strconv.Atoi(headers["content-length"]); err == nil && length <= shortAnswer && r.ResourceType() == "fetch" {
-			known.answered = time.Now()
-		}
-		if strings.HasPrefix(headers["content-type"], "text/event-stream") && r.Method() == "GET" {
-			delete(v.requests, r) // a subscription; the stream that answers a POST is work
-		}
-	}
-	if known == nil || known.navigating == nil || status/100 == 3 && status != 304 {
+	known := v.open[r]
+	if known == nil {
 		return
 	}
-	v.documents[known.navigating] = document{status: status}
-	if known.navigating.ParentFrame() == nil {
-		// The old document's requests end with it, and not all say so.
-		for other, o := range v.requests {
-			if o.start.Before(known.start) && other.Frame() == known.navigating {
-				delete(v.requests, other)
-			}
-		}
+	v.onAnswer(known, response)
+	v.onOutcome(known, response, message)
+	if r.IsNavigationRequest() {
+		v.onDocument(known, response)
 	}
-	known.navigating = nil
 }
 
+var (
+	cancelled = regexp.MustCompile(`(?i)abort|cancel`)
+
+	// blockedByTest matches how a request fails that a route aborts, or that is made offline.
+	blockedByTest = regexp.MustCompile(`ERR_FAILED|BLOCKED_BY_CLIENT|INTERNET_DISCONNECTED|NS_ERROR_(FAILURE|OFFLINE)|Web Inspector`)
+)
+
 func (v *events) onRequestFailed(r playwright.Request) {
-	known := v.requests[r]
-	delete(v.requests, r)
+	known := v.open[r]
+	delete(v.open, r)
 	if r.IsNavigationRequest() {
 		v.journey.end(r.Frame())
 	}
 	failure := fmt.Sprint(r.Failure())
-	if lower := strings.ToLower(failure); strings.Contains(lower, "abort") || strings.Contains(lower, "cancel") {
+	if cancelled.MatchString(failure) {
 		return
 	}
 	message := fmt.Sprintf("%s %s failed: %s", r.Method(), r.URL(), failure)
-	v.report(results.Problem{Kind: testconfig.FailedRequests, Message: message, Method: r.Method(), URL: r.URL()})
-	if known != nil && known.navigating != nil {
-		v.documents[known.navigating] = document{failure: message}
+	v.reportRequest(r, 0, message)
+	if known == nil {
+		return
+	}
+	if known.navigating != nil {
+		v.documents[known.navigating] = &document{request: r, at: time.Now(), failure: message}
+	}
+	// A request that the browser's rules on origins stop fails as an aborted one does.
+	crossOrigin := known.own && !slices.Equal(browser.Origins(r.URL()), browser.Origins(r.Frame().URL()))
+	if blockedByTest.MatchString(failure) && !crossOrigin {
+		v.refused = v.refused || known.own && !known.background
+	} else {
+		v.onOutcome(known, nil, message)
 	}
 }
 
-// forget stops counting the requests for some addresses.
-func (v *events) forget(urls []string) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	maps.DeleteFunc(v.requests, func(r playwright.Request, _ *request) bool { return slices.Contains(urls, r.URL()) })
+func (v *events) reportRequest(r playwright.Request, status int, message string) {
+	if !matchesAny(v.opts.IgnoreRequests, r.Method()+" "+r.URL()) {
+		v.report(results.Problem{Kind: testconfig.FailedRequests, Message: message, Method: r.Method(), URL: r.URL(), Status: status})
+	}
 }
 
 func (v *events) onConsole(m playwright.ConsoleMessage) {
@@ -174,6 +153,9 @@ func (v *events) onConsole(m playwright.ConsoleMessage) {
 }
 
 func (v *events) report(p results.Problem) {
+	if matchesAny(v.opts.IgnoreErrors, p.Message) {
+		return
+	}
 	ofKind := 0
 	for _, old := range v.problems {
 		if old == p {
@@ -189,7 +171,7 @@ func (v *events) report(p results.Problem) {
 }
 
 // Problems returns the script errors, console errors and failed requests
-// since it was last called.
+// since it was last called, but for those that the options ignore.
 func (e *Executor) Problems() []results.Problem {
 	e.events.mu.Lock()
 	defer e.events.mu.Unlock()
@@ -200,17 +182,14 @@ func (e *Executor) Problems() []results.Problem {
 
 // markAction notes that what happens from now on is an action's effect.
 func (e *Executor) markAction(o *operation) {
-	o.acted, e.seen = true, nil
+	o.acted, e.checked, e.seen = true, false, nil
 	v := e.events
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.acted, v.dialogs = time.Now(), nil
 	v.downloads, v.checked = v.downloads[v.checked:], 0
+	v.answered, v.refused = false, false
 	clear(v.repeats)
-}
-
-func (v *events) document(frame playwright.Frame) document {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	return v.documents[frame]
+	// A page that can be acted on has outlived its scripts' errors, but still lacks its data.
+	v.breakages = slices.DeleteFunc(v.breakages, func(b breakage) bool { return !b.lostData() })
 }

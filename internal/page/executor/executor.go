@@ -23,6 +23,10 @@ type Options struct {
 	BaseURL string
 	Wait    time.Duration // for one target or check
 	Secrets *secret.Redactor
+
+	Origins        []string // the app's, besides the site of BaseURL
+	IgnoreErrors   []string // as in testconfig.Config
+	IgnoreRequests []string
 }
 
 // A Step is what the operations of one step share.
@@ -60,14 +64,17 @@ type Executor struct {
 	frameIDs map[playwright.Frame]int64 // of each frame's element, in its parent
 	refs     map[string]element         // from Candidates
 	last     element                    // the latest target, to outline
-	seen     []string                   // what checks found since the last action
-	warnings []string                   // of the operation in hand
+	entered  *match                     // the control that was last given a value
+	doubt    *doubt
+	checked  bool         // a check has run since the last action
+	seen     []*operation // the positive checks that have held since then
+	warnings []string     // of the operation in hand
 }
 
 // New returns an Executor for page, which stays the caller's to close.
 func New(page playwright.Page, opts Options) *Executor {
 	opts.Wait = cmp.Or(opts.Wait, testconfig.Default().Wait)
-	e := &Executor{opts: opts, page: page, events: listen(page.Context()), frameIDs: map[playwright.Frame]int64{}}
+	e := &Executor{opts: opts, page: page, events: listen(page.Context(), opts), frameIDs: map[playwright.Frame]int64{}}
 	e.Begin(Step{})
 	return e
 }
@@ -125,6 +132,12 @@ func (e *Executor) run(ctx context.Context, o *operation) error {
 		return err
 	}
 	if err := e.awaitNavigation(ctx); err != nil {
+		return err
+	}
+	if o.Kind == plan.Navigate || o.Kind == plan.Back {
+		e.dropDoubt() // it starts afresh; a caller that minds has asked for the Doubt
+	}
+	if err := e.confront(o.Op); err != nil {
 		return err
 	}
 	act := executions[o.Kind].act

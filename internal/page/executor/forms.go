@@ -59,6 +59,7 @@ func (e *Executor) fill(ctx context.Context, o *operation) error {
 		g.shortcut = e.byText(o.Value)
 	}
 	g.Reading.State = "editable"
+	g.after = func(m *match) error { return e.readBack(ctx, o, m, o.Value) }
 	g.before = func(m *match) error {
 		if err := e.allowText(o.Value, m.frame); err != nil {
 			return err
@@ -87,7 +88,10 @@ func (e *Executor) fill(ctx context.Context, o *operation) error {
 	if err := g.before(m); err != nil {
 		return err
 	}
-	return e.touch(ctx, o, m, g)
+	if err := e.touch(ctx, o, m, g); err != nil {
+		return err
+	}
+	return g.after(m)
 }
 
 var switchWords = map[string]bool{
@@ -145,8 +149,12 @@ func (e *Executor) setChecked(ctx context.Context, o *operation, w *want, p purp
 		switch {
 		case errors.Is(err, errStale): // the page redrew it, or filtered it out
 			return true, nil
-		case err != nil || m.State != nil && *m.State == goal || !sameThing(m, w.found):
+		case err != nil || !sameThing(m, w.found):
 			return true, err
+		case m.State != nil && *m.State == goal && o.acted:
+			return true, e.watchChoice(ctx, m, func(string) bool { return true })
+		case m.State != nil && *m.State == goal:
+			return true, nil
 		case last:
 			return true, fault.New(fault.NotReady, "clicking %s did not change its state", m.Was)
 		}
@@ -278,10 +286,19 @@ func (e *Executor) chooseNative(ctx context.Context, o *operation, m *match, nam
 	if err = cmp.Or(err, gone); err != nil {
 		return err
 	}
-	return e.touch(ctx, o, m, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
+	err = e.touch(ctx, o, m, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
 		_, err := h.SelectOption(playwright.SelectOptionValues{Indexes: &indexes}, playwright.ElementHandleSelectOptionOptions{Timeout: milliseconds(timeout)})
 		return err
 	}})
+	if err != nil {
+		return err
+	}
+	return e.watchChoice(ctx, m, func(labels string) bool {
+		return !slices.ContainsFunc(indexes, func(i int) bool {
+			label := m.Options[i].Label
+			return !strings.Contains(", "+textmatch.Fold(labels)+", ", ", "+label+", ")
+		})
+	})
 }
 
 func (e *Executor) submit(ctx context.Context, o *operation) error {
@@ -306,7 +323,8 @@ func (e *Executor) submit(ctx context.Context, o *operation) error {
 			return e.touch(ctx, o, button, gesture{do: click, shortcut: e.byMouse()})
 		}
 		e.markAction(o)
-		_, err = ask[*none](ctx, e, m.frame, "submit", id{submitter.ID})
+		refused, err := ask[*refusal](ctx, e, m.frame, "submit", id{submitter.ID})
+		e.noteRefusal(refused)
 		return err
 	}
 	w := o.target

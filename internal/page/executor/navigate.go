@@ -100,6 +100,10 @@ func (e *Executor) history(ctx context.Context, o *operation) error {
 
 var networkError = regexp.MustCompile(`net::\w+|NS_ERROR_\w+|Could not connect.*`)
 
+// arrived matches the errors of a navigation that was answered: by a file, by
+// a page that moved on at once, or by an error status with no body.
+var arrived = regexp.MustCompile(`Download is starting|interrupted by another navigation|ERR_HTTP_RESPONSE_CODE_FAILURE`)
+
 // load runs a navigation, which only the test's time bounds.
 func (e *Executor) load(ctx context.Context, o *operation, address string, navigate func(playwright.Page) error) error {
 	var err error
@@ -109,7 +113,7 @@ func (e *Executor) load(ctx context.Context, o *operation, address string, navig
 	} else {
 		err = e.onPage(ctx, o, navigate)
 	}
-	if err == nil || strings.Contains(err.Error(), "Download is starting") || strings.Contains(err.Error(), "interrupted by another navigation") {
+	if err == nil || arrived.MatchString(err.Error()) {
 		return nil
 	}
 	cause := networkError.FindString(err.Error())

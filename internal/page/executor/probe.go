@@ -63,7 +63,6 @@ type sighting struct {
 	Unrest    unrest
 	Blank     bool
 	FreshText []string // of what changed since the last action
-	Notices   []notice
 	explained bool // the look was asked to explain a failure
 }
 
@@ -88,13 +87,6 @@ type match struct {
 	Property    *string
 	Why         string // it is not in the state
 	Expected    string // Reading.Expected, spelled as Property is
-}
-
-// A notice is a toast or an alert that showed since the last action.
-type notice struct {
-	Text  string
-	Alert bool
-	Gone  bool
 }
 
 func (m *match) element() element { return element{m.frame, m.ID} }
@@ -217,7 +209,7 @@ func (s *sighting) addText(inner *sighting) {
 // add merges the sighting of t in a child frame.
 func (s *sighting) add(inner *sighting, t *plan.Target) {
 	s.Unrest = s.Unrest.or(inner.Unrest)
-	s.FreshText, s.Notices = append(s.FreshText, inner.FreshText...), append(s.Notices, inner.Notices...)
+	s.FreshText = append(s.FreshText, inner.FreshText...)
 	switch {
 	case t == nil:
 		if len(s.Matches[0].Texts) > 0 {

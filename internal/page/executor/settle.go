@@ -19,49 +19,26 @@ const (
 	// motionBound is how long a page may keep moving and yet not count as
 	// settled: clocks and carousels never stop.
 	motionBound = 600 * time.Millisecond
-
-	// unreadBound is how long a short answer to a fetch may take after its
-	// headers. If the page does not read it, its end may never be reported.
-	unreadBound = time.Second
-
-	// pollRepeats is how often an address is asked for, with no action
-	// between, before that counts as polling.
-	pollRepeats = 4
 )
 
 // unrest is what keeps a page from being at rest.
 type unrest struct {
 	Parsing  bool // the document is still arriving
+	Asking   bool // a request that may yet change the last action's outcome is unanswered
 	Reacting bool // requests or brief timers that the last action set off
 	Working  bool // any request or short timer
 	Moving   bool // the DOM changed a moment ago, or an animation runs
 
+	Undone  bool     // the page has taken back what was last entered
 	Workers []string // the scripts of shared workers, whose requests are never heard of again
 }
 
 func (u unrest) or(o unrest) unrest {
-	return unrest{u.Parsing || o.Parsing, u.Reacting || o.Reacting, u.Working || o.Working, u.Moving || o.Moving, slices.Concat(u.Workers, o.Workers)}
-}
-
-// network is the part of the unrest that requests make.
-func (e *Executor) network() unrest {
-	v, main := e.events, e.page.MainFrame()
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	var u unrest
-	for _, r := range v.requests {
-		switch {
-		case r.navigating == main:
-			return unrest{true, true, true, true, nil}
-		case !r.answered.IsZero() && time.Since(r.answered) > unreadBound:
-		case time.Since(r.start) > e.opts.Wait:
-			v.lingering[r.address] = true
-		default:
-			u.Working = true
-			u.Reacting = u.Reacting || !r.start.Before(v.acted) && !v.lingering[r.address] && v.repeats[r.address] < pollRepeats
-		}
+	return unrest{
+		Parsing: u.Parsing || o.Parsing, Asking: u.Asking || o.Asking, Reacting: u.Reacting || o.Reacting,
+		Working: u.Working || o.Working, Moving: u.Moving || o.Moving,
+		Undone: u.Undone || o.Undone, Workers: slices.Concat(u.Workers, o.Workers),
 	}
-	return u
 }
 
 // unrestOf adds the network's unrest to that of a look at the page. Requests
@@ -70,6 +47,9 @@ func (e *Executor) unrestOf(look func() (unrest, error)) (unrest, error) {
 	before := e.network()
 	u, err := look()
 	e.events.forget(u.Workers)
+	if u.Undone && e.entered != nil && e.doubt == nil {
+		e.doubt = lostEntry(e.entered, undoneLater)
+	}
 	return u.or(before).or(e.network()), err
 }
 
@@ -131,10 +111,11 @@ func (e *Executor) settle(ctx context.Context, _ *operation) error {
 	})
 }
 
-// broken returns a fault if the current page is the browser's error page.
-func (e *Executor) broken() error {
-	if failure := e.events.document(e.page.MainFrame()).failure; failure != "" {
-		return fault.New(fault.Unreachable, "the page did not load: %s", failure)
-	}
-	return nil
+// awaitLatestRequests gives a request that began as the wait ran out a moment to be answered.
+func (e *Executor) awaitLatestRequests(ctx context.Context) error {
+	p := &poller{start: time.Now(), bound: unreadBound}
+	return p.until(ctx, func(bool) (bool, error) {
+		waiting := e.unanswered()
+		return len(waiting) == 0 || time.Since(waiting[0].start) > unreadBound, nil
+	})
 }

@@ -97,10 +97,8 @@ func (e *Executor) snapshot(ctx context.Context) (string, error) {
 	for _, message := range dialogs {
 		fmt.Fprintf(&out, "Browser dialog, now closed: %q\n", message)
 	}
-	for _, n := range s.Notices {
-		if n.Gone {
-			fmt.Fprintf(&out, "Message, now gone: %q\n", n.Text)
-		}
+	for _, message := range e.goneMessages(ctx) {
+		fmt.Fprintf(&out, "Message, now gone: %q\n", message)
 	}
 	for _, d := range e.events.downloaded() {
 		fmt.Fprintf(&out, "Downloaded: %q\n", d.SuggestedFilename())

@@ -38,7 +38,7 @@ func (e *Executor) judgeTitle(ctx context.Context, o *operation, _ *sighting) (v
 }
 
 func (e *Executor) judgeStatus(_ context.Context, o *operation, _ *sighting) (verdict, error) {
-	status := e.events.document(e.page.MainFrame()).status
+	status := e.document().status
 	if status == 0 {
 		return verdict{actual: "a page that no server sent"}, nil
 	}

@@ -39,6 +39,10 @@ type Options struct {
 	Store     *recording.Store  // nil records nothing
 	Provider  provider.Provider // nil means no model; it stays the caller's to close
 	Artifacts string            // the folder for screenshots, from the report folder; empty takes none
+
+	// OpenEnded says that the steps are not known ahead, so that one with no
+	// Next may not be the last.
+	OpenEnded bool
 }
 
 // A Step is one step to run. Key.Step holds its text.
@@ -54,6 +58,8 @@ type Step struct {
 
 	Params map[string]string
 	Next   *Step // the step that follows, if it is known
+
+	opening bool // it opens the page for the first step
 }
 
 // A Session serves one goroutine at a time.
@@ -90,7 +96,10 @@ func New(opts Options) *Session {
 		opts.Secrets = secret.Of(opts.Settings)
 	}
 	s := &Session{opts: opts, secrets: opts.Secrets, learned: map[recording.Key]recording.Entry{}}
-	s.exec = executor.New(opts.Page, executor.Options{BaseURL: opts.BaseURL, Wait: opts.Config.Wait, Secrets: s.secrets})
+	s.exec = executor.New(opts.Page, executor.Options{
+		BaseURL: opts.BaseURL, Wait: opts.Config.Wait, Secrets: s.secrets,
+		Origins: opts.Settings.Origins, IgnoreErrors: opts.Config.IgnoreErrors, IgnoreRequests: opts.Config.IgnoreRequests,
+	})
 	s.artifacts = artifacts{reportDir: opts.Settings.ReportDir, folder: opts.Artifacts}
 	s.Extend()
 	if opts.Provider != nil && !opts.Settings.Frozen {
@@ -133,7 +142,7 @@ func (s *Session) Reset() {
 
 // Open opens an address, as a step that is neither read nor recorded.
 func (s *Session) Open(ctx context.Context, address string) results.Step {
-	return s.runStep(ctx, Step{Key: recording.Key{Step: "Go to " + address}}, func(r *stepRun) error {
+	return s.runStep(ctx, Step{Key: recording.Key{Step: "Go to " + address}, opening: true}, func(r *stepRun) error {
 		r.result.Via = results.ViaGrammar
 		_, err := r.do(ctx, plan.Op{Kind: plan.Navigate, Value: placeholder.Escape(address)})
 		s.past.acted = false // this only sets the scene
@@ -169,6 +178,9 @@ func (s *Session) Run(ctx context.Context, step Step) results.Step {
 func (s *Session) Finish(passed bool) error {
 	s.exec.Close()
 	var errs []error
+	if doubt := s.exec.Doubt(nil); doubt != nil && passed {
+		errs, passed = append(errs, errors.New(s.secrets.Text(doubt.Error()))), false
+	}
 	if s.agent != nil {
 		errs = append(errs, s.agent.Close())
 	}

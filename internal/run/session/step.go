@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -30,7 +29,10 @@ type stepRun struct {
 func (s *Session) runStep(ctx context.Context, step Step, body func(*stepRun) error) results.Step {
 	start := time.Now()
 	r := s.begin(step)
-	err := body(r)
+	err := r.inheritedFailure()
+	if err == nil {
+		err = r.conclude(ctx, body(r))
+	}
 	if problem := r.collectProblems(); err == nil {
 		err = problem
 	}
@@ -128,13 +130,6 @@ func (r *stepRun) warn(warnings ...string) {
 func (r *stepRun) collectProblems() error {
 	var fatal error
 	for _, p := range r.session.exec.Problems() {
-		ignored := slices.ContainsFunc(r.session.opts.Config.IgnoreErrors, func(pattern string) bool {
-			matched, _ := regexp.MatchString(pattern, p.Message) // the spec's parser has checked it
-			return matched
-		})
-		if ignored {
-			continue
-		}
 		r.result.Problems = append(r.result.Problems, p)
 		if fatal == nil && slices.Contains(r.session.opts.Config.FailOn, p.Kind) {
 			fatal = fault.New(fault.PageProblem, "the page reported a problem: %s", p.Message).

@@ -60,6 +60,7 @@ type attemptOptions struct {
 	pause      bool   // honour PauseOnFailure
 
 	// A hand-written test may bring these.
+	byHand   bool
 	page     playwright.Page
 	context  playwright.BrowserContext
 	provider provider.Provider
@@ -115,7 +116,7 @@ func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*att
 	}
 	a.session = session.New(session.Options{
 		Page: page, Settings: r.settings, Config: cfg, BaseURL: baseURL, Values: a.values,
-		Store: r.options.Store, Provider: o.provider, Secrets: rec.secrets, Artifacts: a.folder,
+		Store: r.options.Store, Provider: o.provider, Secrets: rec.secrets, Artifacts: a.folder, OpenEnded: o.byHand,
 	})
 	if baseURL != "" && o.page == nil && (len(o.calls) == 0 || !o.calls[0].navigates()) {
 		a.open(ctx, baseURL)

@@ -61,7 +61,7 @@ func (m *Manual) Open(ctx context.Context, o TabOptions) (*Tab, error) {
 	defer m.mu.Unlock()
 	s := m.runner.settings
 	options := attemptOptions{
-		file: m.rec.File, line: m.rec.Line, url: o.URL, row: o.Data, pause: true,
+		file: m.rec.File, line: m.rec.Line, url: o.URL, row: o.Data, pause: true, byHand: true,
 		config: testconfig.Default().With(s.Config).With(o.Config).With(s.Override),
 		page:   o.Page, context: o.Context, provider: o.Provider,
 	}

@@ -1,6 +1,7 @@
 // Watches what the page is up to, so that Go can tell when it is at rest.
 
 const now = performance.now.bind(performance);
+const nativeTimeout = setTimeout.bind(window);
 
 /** Timers longer than this are schedules, not the page at work. */
 const SHORT_TIMER_MS = 3000;
@@ -19,10 +20,10 @@ const activity = {
   leaving: -Infinity,
   /** @type {Map<number, {set: number, delay: number}>} */
   timers: new Map(),
-  /** @type {Set<Element>} Elements added or changed since the last action. */
-  changed: new Set(),
-  /** @type {Map<Element, string>} Notices that showed since the last action, with their text. */
-  notices: new Map(),
+  /** @type {Set<{began: number}>} The requests that scripts have made and that have no answer. */
+  requests: new Set(),
+  /** Whether one has failed since the last action. */
+  failed: false,
   /** @type {Set<string>} The addresses of shared workers' scripts. */
   workers: new Set(),
 };
@@ -67,56 +68,61 @@ function watchSharedWorkers() {
   });
 }
 
-/** @param {Element} el */
-function noteNotice(el) {
-  const notice = closest(el, isNotice) ?? el.querySelector("[role=alert], [role=status]");
-  if (!notice || (notice.textContent ?? "").length > 500) return;
-  const look = () => {
-    memos.clear();
-    if (notice.isConnected && isVisible(notice) && textOf(notice)) activity.notices.set(notice, textOf(notice));
+/** Go hears of a request a moment after it is made, and of its failure after the page has reacted. */
+function watchRequests() {
+  const begin = () => {
+    const request = { began: now() };
+    activity.requests.add(request);
+    return (/** @type {number} */ status) => {
+      if (activity.requests.delete(request) && (status === 0 || status >= 400)) activity.failed = true;
+    };
   };
-  requestAnimationFrame(look);
-  notice.addEventListener("transitionend", look, { once: true });
-  notice.addEventListener("animationend", look, { once: true });
-}
-
-function watchMutations() {
-  new MutationObserver((records) => {
-    activity.mutated = now();
-    if (document.readyState === "loading") return;
-    for (const record of records) {
-      for (const node of record.type === "childList" ? record.addedNodes : [record.target]) {
-        const el = node instanceof Element ? node : node.parentElement;
-        if (!el || activity.changed.size >= 200) continue;
-        activity.changed.add(el);
-        noteNotice(el);
+  window.fetch = new Proxy(fetch, {
+    apply(native, self, args) {
+      const answer = Reflect.apply(native, self, args);
+      const end = begin();
+      return answer.then(
+        (/** @type {Response} */ response) => (end(response.status || 200), response),
+        (/** @type {unknown} */ error) => (end(0), Promise.reject(error)),
+      );
+    },
+  });
+  XMLHttpRequest.prototype.send = new Proxy(XMLHttpRequest.prototype.send, {
+    apply(native, /** @type {XMLHttpRequest} */ xhr, args) {
+      const end = begin();
+      xhr.addEventListener("readystatechange", () => xhr.readyState >= xhr.HEADERS_RECEIVED && end(xhr.status));
+      try {
+        return Reflect.apply(native, xhr, args);
+      } finally {
+        if (xhr.readyState !== xhr.OPENED) end(xhr.status);
       }
-    }
-  }).observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open"] });
-  addEventListener("beforeunload", () => (activity.leaving = now()));
+    },
+  });
 }
 
-/** Marks the start of an action. */
-function markAction() {
+/** Marks the start of an action. @param {Element | null} [el] its target */
+function markAction(el = null) {
   endAttempt();
+  forgetPast();
+  noteTouch(el);
+  refusedField = null;
+  activity.failed = false;
   activity.acted = now();
-  activity.changed.clear();
-  activity.notices.clear();
 }
-
-/** The small things that changed since the last action, and so are its result. */
-const freshElements = () => [...activity.changed].filter((el) => el.isConnected && (el.textContent ?? "").length <= 300);
 
 /** What keeps the page from being at rest. */
 function unrest() {
   const timers = [...activity.timers.values()].filter((t) => now() < t.set + t.delay + 2000); // a fake clock never fires them
   const loading = document.readyState !== "complete" || now() - activity.leaving < 200;
   const animated = document.getAnimations().some((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= SHORT_TIMER_MS);
+  const justAsked = now() - activity.acted < REACTION_TIMER_MS && [...activity.requests].some((r) => r.began >= activity.acted);
   return {
+    undone: takeUndone(),
+    asking: justAsked,
     workers: [...activity.workers],
     parsing: document.readyState === "loading",
-    reacting: loading || timers.some((t) => t.set >= activity.acted && t.delay <= REACTION_TIMER_MS),
-    working: loading || timers.length > 0,
+    reacting: loading || justAsked || timers.some((t) => t.set >= activity.acted && t.delay <= REACTION_TIMER_MS),
+    working: loading || justAsked || timers.length > 0,
     moving: animated || now() - Math.max(activity.mutated, activity.acted) < 50,
   };
 }

@@ -44,7 +44,6 @@ function factsOf(m, t, reading, step) {
     rowTexts: row ? rowTexts(row).map((p) => p.text) : [],
     namedByText: speaksItsText(el),
     fresh: freshElements().some((f) => holds(f, el) || (holds(el, f) && textOf(el).length <= 300)),
-    notice: closest(el, (a) => activity.notices.has(a)) !== null,
     typeable: isTypeable(el),
     takesClicks: takesClicks(el),
     language: closest(el, (a) => a.hasAttribute("lang"))?.getAttribute("lang") ?? "",
@@ -99,7 +98,6 @@ const calls = {
       unrest: unrest(),
       blank: q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false,
       freshText: q.target ? [] : freshElements().map(textOf),
-      notices: [...activity.notices].map(([el, text]) => ({ text, alert: roleOf(el) === "alert" || isCalled(el, /\b(error|danger|toast|snackbar)\b/), gone: !el.isConnected || !isVisible(el) || !textOf(el) })),
     };
   },
 
@@ -182,7 +180,7 @@ const calls = {
   submit(q) {
     markAction();
     /** @type {HTMLFormElement} */ (elementOf(q.id)).requestSubmit();
-    return null;
+    return refusedField;
   },
 
   clearStorage() {
@@ -201,6 +199,8 @@ const calls = {
   clickTaken,
   unseenText,
   unrest,
+  recent,
+  ...effectCalls,
 };
 
 /** Where to click for el: on its label, if it is hidden behind that. @param {Element} el */
@@ -236,8 +236,8 @@ Object.defineProperty(window, "__openqa", {
     /** Hands over an element to act on, and marks the action. @param {number} id @param {boolean} pointer */
     take(id, pointer) {
       memos.clear();
-      markAction();
       const el = elementOf(id);
+      markAction(el);
       return el && pointer ? surfaceOf(el) : el;
     },
     idOf,
@@ -249,4 +249,7 @@ watchMutations();
 watchSubmits();
 watchListeners();
 watchValidation();
+watchRequests();
+watchLeaving();
+watchRefusals();
 watchSharedWorkers();

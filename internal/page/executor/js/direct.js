@@ -30,7 +30,7 @@ function watchSubmits() {
 
 /** Marks the start of an action on el, and watches for the forms that it submits. @param {Element} el */
 function beginAttempt(el) {
-  markAction();
+  markAction(el);
   const own = (attempt = newAttempt());
   /** @param {Event} event */
   const note = (event) => {
@@ -99,6 +99,7 @@ async function aim(q) {
   const hit = elementAt(point.x, point.y);
   if (!hit || !holds(el, hit)) return null;
   beginClick(el);
+  noteTouch(wanted);
   return point;
 }
 
@@ -108,7 +109,7 @@ function selectField(q) {
   if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
   const plain = /^(text|textarea|search|email|password|tel|url)$/.test(el.type) || (el.type === "number" && q.numeric);
   if (!plain || el.readOnly || is(el, "[aria-readonly=true i]") || isBarred(el) || !hasBox(el)) return false;
-  markAction();
+  markAction(el);
   el.select();
   el.focus();
   return focused() === el; // a modal dialog may keep the focus
@@ -122,9 +123,9 @@ function holdFocus(q) {
   return true;
 }
 
-/** Ends the attempt: did its click miss, and is the page on its way to another? */
+/** Ends the attempt: did its click miss, was a form refused, and is the page on its way to another? */
 function landed() {
   const own = attempt; // a new document has none
   endAttempt();
-  return own && { missed: own.missed, leaving: activity.leaving >= activity.acted || own.submits.some((leaves) => leaves()) };
+  return own && { missed: own.missed, refusal: refusedField, leaving: activity.leaving >= activity.acted || own.submits.some((leaves) => leaves()) };
 }

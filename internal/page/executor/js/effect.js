@@ -1,0 +1,126 @@
+// Tells whether an action took effect: what a field holds, and whether the browser refused a form.
+
+/** @type {{el: Element, before: string} | null} The control that the action in hand is made on. */
+let touched = null;
+
+/** @type {{el: Element, before: string, value: string, acted: number} | null} The control that was last given a value. */
+let entered = null;
+
+/** Whether the page has undone that entry, which Go has yet to be told. */
+let undone = false;
+
+/** What the last action typed, as the field's own events gave it. */
+let typed = "";
+
+/** @type {{field: string, message: string} | null} The field for which the browser refused a form since the last action. */
+let refusedField = null;
+
+/** @param {Element} el */
+const holding = (el) => valueOf(el) ?? String(stateOf(el, "checked"));
+
+/** Notes what an action's target holds before it. @param {Element | null} el */
+function noteTouch(el) {
+  touched = el && (isTypeable(el) || isTickable(el) || el.localName === "select") ? { el, before: holding(el) } : null;
+  typed = "";
+}
+
+/** Whether the page has newly come to show a text, as a field for tags does with what it is given. @param {string} text */
+function isNewlyShown(text) {
+  const first = squeeze(text.split(/[,;]/)[0]);
+  return first !== "" && freshElements().some((el) => squeeze(linesOf(el)).includes(first) && !closest(el, isNotice));
+}
+
+/** The values of el and of the fields beside it, if the focus has moved on to one, as in the boxes of a code. @param {Element} el */
+function spreadValue(el) {
+  const next = focused();
+  const group = next && next !== el && isTypeable(next) ? closest(el, (a) => holds(a, next)) : null;
+  return group ? descendants(group).filter(isTypeable).map(valueOf).join("") : "";
+}
+
+/** Reads a control back after an action on it, and starts to watch it. @param {{id: number}} q */
+function entry(q) {
+  const el = elementOf(q.id);
+  if (!el || (!isReachable(el) && el.localName !== "select")) return null;
+  const [value, before] = [holding(el), touched?.el === el ? touched.before : ""];
+  const standsForRow = isTickable(el) && rowOf(el) !== null; // some frameworks hand it on to the next row
+  entered = value && value !== before && !standsForRow ? { el, before, value, acted: activity.acted } : null;
+  return {
+    value,
+    before,
+    spread: spreadValue(el),
+    shown: value === "" && isNewlyShown(typed),
+    private: is(el, "[type=password]"),
+    limit: /** @type {HTMLInputElement} */ (el).maxLength ?? -1,
+  };
+}
+
+/** Looks whether the watched control has been wiped or reset. */
+function lookAtEntry() {
+  if (!entered?.el.isConnected || !isReachable(entered.el)) return;
+  const value = holding(entered.el);
+  if (value !== "" && value !== entered.before) return;
+  undone = !isTypeable(entered.el) || !isNewlyShown(entered.value);
+  entered = null;
+}
+
+/** Whether the last entry has been undone. It says so once. */
+function takeUndone() {
+  if (entered?.acted === activity.acted) lookAtEntry();
+  const was = undone;
+  undone = false;
+  return was;
+}
+
+/** A field may drop its value as it is left, which the next action does. One that searches a list is meant to. */
+function watchLeaving() {
+  addEventListener("focusin", ({ target }) => {
+    if (!entered || !(target instanceof Element) || target === entered.el) return;
+    memos.clear();
+    const searches = closest(entered.el, (a) => is(a, "[role=combobox], [aria-autocomplete], [type=search]") || isDropdown(a)) !== null;
+    const goesOn = isTypeable(target) || is(target, "form :is(button:not([type]), [type=submit])");
+    const { el, value } = entered;
+    if (goesOn && !searches && !squeeze(pageText()).includes(squeeze(value)) && isTypeable(el)) lookAtEntry();
+    entered = null;
+  }, true);
+  addEventListener("keydown", () => (entered = null), true);
+  addEventListener("beforeinput", (event) => (typed += event.data ?? ""), true);
+}
+
+/** Scripts make fields fire "invalid" too, by asking. A refusal follows a click or a key, or a request to send or to report. */
+function watchRefusals() {
+  /** @type {Event | null} */
+  let cause = null;
+  let asked = false;
+  for (const method of /** @type {const} */ (["requestSubmit", "reportValidity"])) {
+    const native = HTMLFormElement.prototype[method];
+    /** @this {HTMLFormElement} @param {unknown[]} args */
+    const wrapped = function (...args) {
+      asked = true;
+      try {
+        return Reflect.apply(native, this, args);
+      } finally {
+        asked = false;
+      }
+    };
+    Object.assign(HTMLFormElement.prototype, { [method]: wrapped });
+  }
+  addEventListener("click", (event) => (cause = event), true);
+  addEventListener("keypress", (event) => (cause = event.key === "Enter" ? event : null), true);
+  addEventListener("submit", () => (cause = null), true);
+  addEventListener("invalid", ({ target }) => {
+    const field = /** @type {HTMLInputElement} */ (target);
+    const source = /** @type {Element | undefined} */ (cause?.target);
+    const sender = /** @type {HTMLButtonElement | null | undefined} */ (source?.closest?.(cause?.type === "click" ? "button, input" : "input"));
+    const sends = sender?.form === field.form && (cause?.type !== "click" || /^(submit|image)$/.test(sender.type));
+    const byBrowser = sends && cause?.eventPhase === Event.NONE && !cause.defaultPrevented && cause.timeStamp >= activity.acted;
+    if (!asked && !byBrowser) return;
+    memos.clear();
+    refusedField ??= { field: nameOf(field) || nearbyLabel(field) || field.name, message: field.validationMessage };
+  }, true);
+}
+
+const effectCalls = {
+  entry,
+  refusal: () => refusedField,
+  hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
+};

@@ -1,0 +1,153 @@
+// Keeps what has showed since the last action, so that a check can be judged
+// on things that came and went between two of its looks.
+
+/** A page with more elements than this is read by the browser, which is quicker and less exact. */
+const SMALL_PAGE = 1500;
+
+/** The longest text of a changed element that is kept. */
+const LONGEST_GLIMPSE = 2000;
+
+/** How long a new document gets to hide parts of itself before it counts as shown. */
+const STARTUP_MS = 100;
+
+/** @typedef {{text: string, role: string, firstHTML: boolean, afterFailure: boolean, around: Element[]}} Glimpse */
+
+const past = {
+  /** The page's text when the last action began. */
+  before: "",
+  /** That text, squeezed. */
+  squeezed: "",
+  /** @type {Set<Element>} Elements added or changed since then. */
+  changed: new Set(),
+  /** @type {WeakSet<Element>} Those that were added. */
+  added: new WeakSet(),
+  /** @type {Map<Element, boolean>} Those yet to be looked at, and whether a request had failed by then. */
+  unread: new Map(),
+  /** @type {Map<string, Glimpse>} */
+  glimpses: new Map(),
+};
+
+/** @param {string} text */
+const squeeze = (text) => fold(text).replace(/\s/g, "").toLowerCase();
+
+function pageText() {
+  const { body } = document;
+  return !body ? "" : body.getElementsByTagName("*").length > SMALL_PAGE ? body.innerText : linesOf(body);
+}
+
+function forgetPast() {
+  past.before = pageText();
+  past.squeezed = squeeze(past.before);
+  past.added = new WeakSet();
+  for (const list of [past.changed, past.unread, past.glimpses]) list.clear();
+}
+
+/** For each piece of el's text, whether the page lacked it before the last action. @param {Element} el */
+const novelties = (el) => linesOf(el).split(/[\n\t]/).map(squeeze).filter(Boolean).map((piece) => !past.squeezed.includes(piece));
+
+/** Whether el is new, and not an old thing that was restyled or drawn again. @param {Element} el */
+function hasAppeared(el) {
+  const pieces = novelties(el);
+  if (!pieces.length) return closest(el, (a) => past.added.has(a)) !== null;
+  return pieces.every(Boolean) && closest(el, (a) => past.changed.has(a)) !== null;
+}
+
+/** The small things that the last action brought up. */
+const freshElements = () => freshIn(document.documentElement);
+
+const freshIn = memo("fresh", () =>
+  [...past.changed].filter((el) => {
+    if (!el.isConnected || (el.textContent ?? "").length > 300) return false;
+    const pieces = novelties(el);
+    return pieces.length ? pieces.includes(true) : past.added.has(el);
+  }),
+);
+
+/** What kind of message el is or lies in, if any. @param {Element} el */
+function messageRole(el) {
+  const notice = closest(el, isNotice);
+  if (notice) return roleOf(notice) === "alert" || isCalled(notice, /\b(error|danger|toast|snackbar)\b/) ? "alert" : "status";
+  return isDialog(el) && hasAppeared(el) ? "dialog" : "";
+}
+
+const MESSAGES = "[role=alert], [role=status], [role$=dialog], dialog, [aria-live], [class*=toast], [class*=flash], [class*=alert]";
+
+/** Keeps the text that el and the messages in it show. @param {Element} el @param {{firstHTML: boolean, afterFailure: boolean}} when */
+function glimpse(el, when) {
+  for (const part of [el, ...[...el.querySelectorAll(MESSAGES)].slice(0, 10)]) {
+    const readable = part.isConnected && (part.textContent ?? "").length <= LONGEST_GLIMPSE && !closest(part, isEcho);
+    if (!readable || !isVisible(part) || !(novelties(part).includes(true) || past.added.has(part))) continue;
+    const [text, role] = [visibleText(part, { skip: isEcho }).trim(), messageRole(part)];
+    const key = role + when.afterFailure + text;
+    if (!text || past.glimpses.has(key)) continue;
+    const around = [];
+    for (let a = /** @type {Element | null} */ (part); a; a = parentOf(a)) around.push(a);
+    past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", around, ...when });
+  }
+}
+
+/** Reads what has changed, as the frame is about to be drawn. Only the first changes of a busy page are kept. */
+function readChanges() {
+  memos.clear();
+  for (const [el, afterFailure] of past.unread) if (past.glimpses.size < 300) glimpse(el, { firstHTML: false, afterFailure });
+  past.unread.clear();
+}
+
+/** @param {Node} node @param {boolean} added */
+function noteChange(node, added) {
+  const el = node instanceof Element ? node : node.parentElement;
+  if (!el || UNSEEN.has(el.localName)) return;
+  if (added && el === node) past.added.add(el);
+  if (past.changed.size < 200) past.changed.add(el);
+  if (past.unread.size >= 50 || past.glimpses.size >= 300) return;
+  if (!past.unread.size) nextFrame(readChanges);
+  past.unread.set(el, activity.failed);
+}
+
+function readFirstHTML() {
+  if (activity.acted || !document.body) return;
+  memos.clear();
+  const when = { firstHTML: true, afterFailure: false };
+  past.glimpses.set("", { text: pageText(), role: "", around: [document.body], ...when });
+  for (const el of [...document.querySelectorAll(MESSAGES)].slice(0, 10)) glimpse(el, when);
+}
+
+function watchMutations() {
+  const observer = new MutationObserver((records) => {
+    activity.mutated = now();
+    if (document.readyState === "loading") return;
+    for (const record of records) {
+      const added = record.type === "childList";
+      for (const node of added ? record.addedNodes : [record.target]) noteChange(node, added);
+    }
+  });
+  const watched = { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open", "data-state"] };
+  observer.observe(document, watched);
+  const native = Element.prototype.attachShadow;
+  Element.prototype.attachShadow = function attachShadow(/** @type {ShadowRootInit} */ init) {
+    const root = native.call(this, init);
+    if (init.mode === "open") observer.observe(root, watched);
+    return root;
+  };
+  // What fades or slides in does not show in the frame in which it changes.
+  for (const name of ["transitionend", "animationend"]) {
+    addEventListener(name, ({ target }) => target instanceof Element && closest(target, (a) => past.changed.has(a)) && noteChange(target, false), true);
+  }
+  addEventListener("DOMContentLoaded", () => nativeTimeout(readFirstHTML, STARTUP_MS));
+  addEventListener("beforeunload", () => (activity.leaving = now()));
+}
+
+/** What has happened since the last action, and how it stands to one element. @param {{id: number}} q */
+function recent(q) {
+  const subject = elementOf(q.id);
+  return {
+    before: past.before,
+    changed: [...past.changed].filter((el) => el.isConnected && isVisible(el)).map(linesOf),
+    appeared: subject !== null && hasAppeared(subject),
+    glimpses: [...past.glimpses.values()].map(({ around, ...rest }) => ({
+      ...rest,
+      within: subject !== null && around.includes(subject),
+      gone: !around[0].isConnected || !isVisible(around[0]) || !squeeze(linesOf(around[0])).includes(squeeze(rest.text)),
+    })),
+  };
+}

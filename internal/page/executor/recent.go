@@ -1,0 +1,187 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+)
+
+// What has come and gone since the last action. See js/recent.js.
+
+// recent is a tab's history since the last action.
+type recent struct {
+	Before   string    // the text that showed when the action began
+	Changed  []string  // the texts of the elements that have changed
+	Glimpses []glimpse // what has showed, whether or not it still does
+	Appeared bool      // the element that was asked about is new
+}
+
+// A glimpse is something that showed for a while.
+type glimpse struct {
+	Text         string
+	Role         string // alert, status or dialog, if it is one
+	Within       bool   // it lay in the element that was asked about
+	Gone         bool
+	FirstHTML    bool // it came with the document
+	AfterFailure bool // a request had failed by then, so it answers that
+}
+
+// eachFrame calls visit for the frames that have a document. Only the main frame's error counts.
+func (e *Executor) eachFrame(ctx context.Context, visit func(context.Context, playwright.Frame) error) error {
+	page := e.Page()
+	for _, frame := range page.Frames() {
+		if frame == page.MainFrame() {
+			if err := visit(ctx, frame); err != nil {
+				return err
+			}
+		} else if frame.URL() != "" && !frame.IsDetached() {
+			brief, cancel := context.WithTimeout(ctx, frameBound)
+			_ = visit(brief, frame)
+			cancel()
+		}
+	}
+	return nil
+}
+
+// markFrames tells the libraries of all frames but except that an action begins.
+func (e *Executor) markFrames(ctx context.Context, except playwright.Frame) error {
+	return e.eachFrame(ctx, func(ctx context.Context, frame playwright.Frame) (err error) {
+		if frame != except {
+			_, err = ask[*none](ctx, e, frame, "mark", none{})
+		}
+		if errors.Is(err, errStale) {
+			return nil
+		}
+		return err
+	})
+}
+
+func (e *Executor) recent(ctx context.Context, about element) (all recent, err error) {
+	err = e.eachFrame(ctx, func(ctx context.Context, frame playwright.Frame) error {
+		r, err := ask[recent](ctx, e, frame, "recent", byID{about.id}) // no other frame knows the number
+		all = recent{all.Before + "\n" + r.Before, append(all.Changed, r.Changed...), append(all.Glimpses, r.Glimpses...), all.Appeared || r.Appeared}
+		return err
+	})
+	for _, message := range e.events.alerts() {
+		all.Glimpses = append(all.Glimpses, glimpse{Text: message, Role: "alert", AfterFailure: true})
+	}
+	return all, err
+}
+
+// goneMessages returns the toasts and alerts of the page that came and went since the last action.
+func (e *Executor) goneMessages(ctx context.Context) (messages []string) {
+	r, _ := e.recent(ctx, element{}) // a page that cannot be asked has none to tell of
+	for _, g := range r.Glimpses {
+		if g.Gone && g.Role != "" {
+			messages = append(messages, textmatch.Fold(g.Text))
+		}
+	}
+	return slices.Compact(messages)
+}
+
+// A sought is what a check of presence or absence looks for, as far as a text can tell.
+type sought struct {
+	text   operation // a positive check of a text
+	roles  []string  // it must have one of these, if there are any
+	within bool      // it must lie in the check's subject
+}
+
+// noticeRoles gives the roles of the glimpses that people call by each role.
+var noticeRoles = map[string][]string{
+	"alert": {"alert", "status"}, "status": {"alert", "status"}, "dialog": {"dialog"}, "alertdialog": {"dialog"},
+}
+
+// soughtBy returns nil for a check that is not about whether something shows.
+func soughtBy(o *operation) *sought {
+	s, t := &sought{text: *o}, o.Target
+	s.text.Kind, s.text.Not = plan.CheckText, false
+	switch {
+	case o.Kind == plan.CheckText && t == nil:
+	case o.Kind == plan.CheckText && isBare(t, "alert", "status"):
+		s.roles = noticeRoles[t.Role]
+	case o.Kind == plan.CheckText && slices.Contains([]plan.Match{plan.Shows, plan.Contains}, o.Match):
+		s.within = true
+	case o.Kind == plan.CheckVisible || o.Kind == plan.CheckCount && o.Match == plan.Equals && o.Value == "0":
+		s.text.Match, s.text.Value, s.roles = plan.Shows, cmp.Or(t.Name, t.Text), noticeRoles[t.Role]
+		rest := *t
+		rest.Role, rest.Name, rest.Text, rest.Exact = "", "", "", false
+		switch isNarrowed := rest.String() != new(plan.Target).String(); {
+		case isNarrowed || t.Role != "" && s.roles == nil:
+			s.roles = []string{} // no glimpse can stand for it
+		case t.Role == "alert" && o.Not && s.text.Value == "":
+			s.roles = []string{"alert"}
+		case t.Role == "" && t.Name != "":
+			s.text.Match = plan.Equals
+		}
+	default:
+		return nil
+	}
+	return s
+}
+
+// isIn reports whether text, or a line of it, is what is sought.
+func (s *sought) isIn(text string) bool {
+	if s.text.Value == "" {
+		return strings.TrimSpace(text) != ""
+	}
+	v, err := compare(&s.text, append(strings.Split(text, "\n"), text))
+	return err == nil && v.held
+}
+
+// wasIn reports whether the words that are sought showed in before, in any case or form.
+func (s *sought) wasIn(before string) bool {
+	denial := s.text
+	if denial.Not = true; denial.Match != plan.Regexp {
+		denial.Match = plan.Contains
+	}
+	v, err := compare(&denial, append(strings.Split(before, "\n"), before))
+	return s.text.Value != "" && err == nil && !v.held
+}
+
+// glimpsed returns what showed since the last action, is what is sought, and did not show before.
+func (s *sought) glimpsed(r recent) []glimpse {
+	if len(r.Glimpses) == 0 || s.wasIn(r.Before) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Glimpses), func(g glimpse) bool {
+		wrongKind := s.roles != nil && !slices.Contains(s.roles, g.Role)
+		return wrongKind || s.within && !g.Within || !s.isIn(g.Text)
+	})
+}
+
+// broughtUp reports whether what a check has just found is the last action's doing.
+func (e *Executor) broughtUp(ctx context.Context, o *operation, v verdict) (bool, error) {
+	s := soughtBy(o)
+	if s == nil && v.subject.id == 0 {
+		return v.fresh, nil
+	}
+	r, err := e.recent(ctx, v.subject)
+	switch {
+	case err != nil:
+		return false, err
+	case s == nil:
+		return v.fresh || r.Appeared, nil
+	case o.Kind == plan.CheckText:
+		return slices.ContainsFunc(r.Changed, s.isIn) && !s.wasIn(r.Before), nil
+	}
+	return r.Appeared && !s.wasIn(r.Before), nil
+}
+
+// emptiness matches what a page says in place of data that has not arrived.
+var emptiness = regexp.MustCompile(`(?i)^(no|nothing)\b|\bempty\b|(^|[^\d.,])0([.,]0+)?($|[^\d.,%])`)
+
+// satisfies reports whether g, which has gone, still meets a check for it. It
+// does not if it was taken back, or only stood in for what was loading.
+func (e *Executor) satisfies(g glimpse, o *operation) bool {
+	rolledBack := e.events.wasRefused() && !g.AfterFailure
+	standIn := g.Role == "" && (g.FirstHTML || emptiness.MatchString(o.Value))
+	return !rolledBack && !standIn
+}
