@@ -1,27 +1,45 @@
 package executor_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
 	"time"
 
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/testkit/browsertest"
 )
 
-func TestAnAbsenceOnAMissingPageIsFlagged(t *testing.T) {
+func TestAnAbsenceOnAMissingPageFails(t *testing.T) {
 	t.Parallel()
 	s := open(t, "<h1>Plants</h1>", patient)
 	const absence = "op: check_text, match: shows, not: true, value: Weeds"
-	if warnings := s.must(absence).Warnings; len(warnings) > 0 {
-		t.Errorf("a sound page got the warnings %q", warnings)
-	}
+	s.must(absence)
 	s.must("op: navigate, value: '" + browsertest.Serve(t, nil) + "/typo'")
-	if warnings := s.must(absence).Warnings; !strings.Contains(strings.Join(warnings, ""), "error 404") {
-		t.Errorf("a missing page got the warnings %q", warnings)
+	s.mustFail(absence, fault.BrokenPage)
+	s.must("op: check_status, value: '404'")
+	s.must(absence)
+}
+
+func TestAMockedFailureDoesNotBreakThePage(t *testing.T) {
+	t.Parallel()
+	s := open(t, `<button onclick="fetch('/mocked'); fetch('/aborted')">Mock</button><button onclick="fetch('/error')">Real</button>`, patient)
+	err := errors.Join(
+		s.Page().Route("**/mocked", func(r playwright.Route) { _ = r.Fulfill(playwright.RouteFulfillOptions{Status: new(500)}) }),
+		s.Page().Route("**/aborted", func(r playwright.Route) { _ = r.Abort() }),
+	)
+	if err != nil {
+		t.Fatal(err)
 	}
+	const absence = "op: check_text, match: shows, not: true, value: Weeds"
+	s.must("op: click, target: {name: Mock}")
+	s.must(absence)
+	s.must("op: click, target: {name: Real}")
+	s.mustFail(absence, fault.BrokenPage)
 }
 
 func TestARequestThatNeverEndsLetsThePageSettle(t *testing.T) {

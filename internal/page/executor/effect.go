@@ -32,6 +32,7 @@ func (e *Executor) readBack(ctx context.Context, o *operation, m *match, text st
 		return nil
 	}
 	var c calm
+	settled := false
 	err := e.poll().until(ctx, func(last bool) (bool, error) {
 		got, err := ask[*entry](ctx, e, m.frame, "entry", byID{m.ID})
 		if errors.Is(err, errStale) || err == nil && got == nil { // the page took the field away
@@ -44,8 +45,9 @@ func (e *Executor) readBack(ctx context.Context, o *operation, m *match, text st
 			e.entered = m
 			return true, nil
 		}
-		u, err := e.unrest(ctx) // an app may set the value a moment later
-		if err != nil || !last && !c.settled(u) {
+		if !settled && !last { // an app may set the value a moment later
+			u, err := e.unrest(ctx)
+			settled = c.settled(u)
 			return false, err
 		}
 		e.doubt = lostEntry(m, loss)

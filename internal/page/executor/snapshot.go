@@ -69,10 +69,6 @@ func (e *Executor) snapshot(ctx context.Context) (string, error) {
 			return "", err
 		}
 	}
-	s, err := e.probe(ctx, query{})
-	if err != nil {
-		return "", err
-	}
 	tabs, err := e.Tabs(ctx)
 	if err != nil {
 		return "", err

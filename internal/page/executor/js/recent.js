@@ -45,11 +45,12 @@ function forgetPast() {
 /** For each piece of el's text, whether the page lacked it before the last action. @param {Element} el */
 const novelties = (el) => linesOf(el).split(/[\n\t]/).map(squeeze).filter(Boolean).map((piece) => !past.squeezed.includes(piece));
 
-/** Whether el is new, and not an old thing that was restyled or drawn again. @param {Element} el */
+/** Whether el is new, and not an old thing that was restyled or drawn again. Its first words tell. @param {Element} el */
 function hasAppeared(el) {
-  const pieces = novelties(el);
-  if (!pieces.length) return closest(el, (a) => past.added.has(a)) !== null;
-  return pieces.every(Boolean) && closest(el, (a) => past.changed.has(a)) !== null;
+  const holder = [el, ...descendants(el)].find((part) => hasOwnText(part) && isVisible(part));
+  const words = holder && childrenOf(holder).find((node) => node instanceof Text && node.data.trim() !== "");
+  if (!words) return closest(el, (a) => past.added.has(a)) !== null;
+  return !past.squeezed.includes(squeeze(words.textContent ?? "")) && closest(holder, (a) => past.changed.has(a)) !== null;
 }
 
 /** The small things that the last action brought up. */
