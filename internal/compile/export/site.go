@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/literal"
@@ -50,7 +51,8 @@ func (g *group) site(test *yamlspec.Test) (string, error) {
 	add(&fields, len(headers) > 0, "headers: %s", stringMap(headers))
 	add(&fields, len(s.Origins) > 0 && (len(headers) > 0 || login != testconfig.Credentials{}), "origins: %s", stringList(s.Origins))
 	add(&fields, len(cfg.FailOn) > 0, "failOn: %s", stringList(cfg.FailOn))
-	add(&fields, len(cfg.FailOn) > 0 && len(cfg.IgnoreErrors) > 0, "ignore: %s", stringList(cfg.IgnoreErrors))
+	ignored := slices.Concat(cfg.IgnoreErrors, cfg.IgnoreRequests)
+	add(&fields, len(cfg.FailOn) > 0 && len(ignored) > 0, "ignore: %s", stringList(ignored))
 	if len(fields) == 2 {
 		return "site{" + strings.Join(fields, ", ") + "}", nil
 	}

@@ -164,7 +164,16 @@ func (e *Executor) hover(ctx context.Context, o *operation) error {
 }
 
 func (e *Executor) focus(ctx context.Context, o *operation) error {
-	return e.act(ctx, o, o.target, gesture{do: func(h playwright.ElementHandle, _ time.Duration) error { return h.Focus() }})
+	return e.act(ctx, o, o.target, gesture{
+		do: func(h playwright.ElementHandle, _ time.Duration) error { return h.Focus() },
+		after: func(m *match) error {
+			took, err := ask[bool](ctx, e, m.frame, "tookFocus", byID{m.ID})
+			if err == nil && !took {
+				return fault.New(fault.NoEffect, "%s does not take the focus", m.Was)
+			}
+			return err
+		},
+	})
 }
 
 func (e *Executor) press(ctx context.Context, o *operation) error {

@@ -36,7 +36,7 @@ type checking struct {
 
 	firstSeen time.Time // when a look first found what is sought
 	examined  bool      // it has been asked whether the last action brought that up
-	appeared  *glimpse  // it did
+	glimpses  []glimpse // of it, if it did. They outlast the document.
 }
 
 // flicker is how long a thing must stay for a look to take it for shown: a
@@ -81,7 +81,8 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 // finished reacting.
 func (c *checking) judgePresence(ctx context.Context, v verdict, _, last bool) (done bool, err error) {
 	waiting := c.unanswered()
-	busy := len(waiting) > 0 || v.unrest.Asking || v.unrest.Reacting && (!v.held || !v.fresh || c.o.Kind == plan.CheckCount)
+	isConclusive := v.held && v.fresh && c.o.Kind != plan.CheckCount && !c.events.wasRefused()
+	busy := len(waiting) > 0 || v.unrest.Asking || v.unrest.Reacting && !isConclusive
 	if busy && !last {
 		if v.held && v.fresh && c.sought != nil && !c.examined { // it may be gone by the time that the page is done
 			err = c.examine(ctx, v)
@@ -102,11 +103,18 @@ func (c *checking) judgePresence(ctx context.Context, v verdict, _, last bool) (
 
 // examine notes whether what a look has found came with the last action.
 func (c *checking) examine(ctx context.Context, v verdict) error {
-	isNew, err := c.broughtUp(ctx, c.o, v)
-	if c.examined = err == nil; isNew || c.o.IsAbsence() && c.isNewPage() {
-		c.appeared = &glimpse{Text: c.sought.text.Value}
+	r, err := c.recent(ctx, v.subject)
+	if err != nil {
+		return err
 	}
-	return err
+	isNew := r.broughtUp(c.o, v) || c.o.IsAbsence() && c.isNewPage()
+	c.glimpses = c.sought.glimpsed(r)
+	if isNew && len(c.glimpses) == 0 && (c.o.IsAbsence() || c.o.Kind == plan.CheckVisible) {
+		isRow := c.o.Target != nil && slices.Contains([]string{"row", "listitem", "cell", plan.RoleCard}, c.o.Target.Role)
+		c.glimpses = []glimpse{{Text: c.sought.text.Value, InRow: isRow, Unconfirmed: v.unrest.Asking}}
+	}
+	c.examined = !isNew || len(c.glimpses) > 0 // a change is kept with the next frame
+	return nil
 }
 
 // recall lets a check that is false now be met by something that has come and gone.
@@ -115,33 +123,33 @@ func (c *checking) recall(ctx context.Context, v verdict) (verdict, error) {
 		return v, nil
 	}
 	r, err := c.recent(ctx, v.subject)
-	glimpses := c.sought.glimpsed(r)
-	if c.appeared != nil {
-		glimpses = append(glimpses, *c.appeared)
-	}
-	switch {
-	case slices.ContainsFunc(glimpses, func(g glimpse) bool { return c.satisfies(g, c.o) }):
-		v.held, v.fresh, v.gone = true, true, true
-	case len(glimpses) > 0 && c.events.wasRefused():
-		v.hint = "it showed for a moment, and the page took it back when a request failed"
-	case len(glimpses) > 0:
-		v.hint = "it showed only while the page was loading"
+	for _, g := range slices.Concat(c.sought.glimpsed(r), c.glimpses) {
+		switch {
+		case c.events.wasRefused() && !g.AfterFailure:
+			v.hint = "it showed for a moment, and the page took it back when a request failed"
+		case !c.sought.isMessage(g):
+			v.hint = "it showed only while the page was loading"
+		default:
+			v.held, v.fresh, v.gone = true, true, true
+		}
 	}
 	return v, err
 }
 
 // accept passes a positive check that holds, unless the last action's outcome
 // is still open. The test then knows what the page showed in answer.
-func (c *checking) accept(ctx context.Context, v verdict, waiting []request) (err error) {
+func (c *checking) accept(ctx context.Context, v verdict, waiting []request) error {
 	if err := c.broken(); err != nil {
 		return err
 	}
 	isOfContent := c.o.Kind != plan.CheckURL && !c.o.Kind.Is(plan.OffPage)
 	d, newPage, inAnswer := c.doubted(), c.isNewPage(), v.gone
 	if !inAnswer && (d != nil || len(waiting) > 0 || len(c.breakages()) > 0) {
-		if inAnswer, err = c.broughtUp(ctx, c.o, v); err != nil {
+		r, err := c.recent(ctx, v.subject)
+		if err != nil {
 			return err
 		}
+		inAnswer = r.broughtUp(c.o, v)
 	}
 	for _, r := range waiting {
 		// A page that has had its answer may go on to listen for news.
@@ -196,13 +204,11 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 		if err != nil {
 			return false, err
 		}
-		if glimpses := c.sought.glimpsed(r); len(glimpses) > 0 {
-			c.appeared = &glimpses[0]
-		}
+		c.glimpses = append(c.sought.glimpsed(r), c.glimpses...)
 	}
-	if c.appeared != nil && !c.o.Waits && !c.wasChecked() {
+	if len(c.glimpses) > 0 && !c.o.Waits && !c.wasChecked() {
 		return true, c.falseCheck(c.o, verdict{
-			actual: "it showed after the last action, and has gone since: " + quoteShort(cmp.Or(c.appeared.Text, c.o.Target.String())),
+			actual: "it showed after the last action, and has gone since: " + quoteShort(cmp.Or(c.glimpses[0].Text, c.o.Target.String())),
 			hint:   `if it is meant to show and then go, write "Wait until ... disappears" or "I no longer see ..."`,
 		})
 	}
@@ -217,7 +223,7 @@ func (c *checking) wasChecked() bool {
 		if s := soughtBy(earlier); s != nil {
 			words = s.text.Value
 		}
-		wholeElement := c.sought.text.Value == "" && words != "" && textmatch.Mentions(c.appeared.Text, words)
+		wholeElement := c.sought.text.Value == "" && words != "" && textmatch.Mentions(c.glimpses[0].Text, words)
 		return sameElement || wholeElement || c.sought.wasIn(words)
 	})
 }
@@ -231,7 +237,7 @@ func (c *checking) vouchForAbsence(ctx context.Context, v verdict, waiting []req
 	if len(waiting) > 0 {
 		return c.noAnswer(&waiting[0])
 	}
-	watchedItGo := c.o.Waits && c.appeared != nil
+	watchedItGo := c.o.Waits && len(c.glimpses) > 0
 	if !watchedItGo && !c.isOfElementFound() {
 		if err := c.refuseBreakage(ctx); err != nil {
 			return err

@@ -18,6 +18,9 @@ type doubt struct {
 	// meantBy reports whether a positive check says so. fresh is whether the
 	// check rests on something that the action brought up.
 	meantBy func(check plan.Op, fresh bool) bool
+
+	// mendableIn is the step that may go on to correct a field instead, as an agent does.
+	mendableIn string
 }
 
 func (d *doubt) isMeantBy(op plan.Op, fresh bool) bool {
@@ -33,7 +36,7 @@ func (e *Executor) doubted() *doubt {
 	f := fault.New(fault.BrokenPage, "the server answered with an error: %s", d).
 		WithHint("if the test means to get it, make the next step `The response status is %d`", d.status)
 	f.URL = d.request.URL()
-	return &doubt{f, func(check plan.Op, _ bool) bool { return check.Kind == plan.CheckStatus }}
+	return &doubt{fault: f, meantBy: func(check plan.Op, _ bool) bool { return check.Kind == plan.CheckStatus }}
 }
 
 func (e *Executor) dropDoubt() {
@@ -44,6 +47,10 @@ func (e *Executor) dropDoubt() {
 
 // confront fails op if a doubt stands that it cannot clear.
 func (e *Executor) confront(op plan.Op) error {
+	corrects := op.Kind.Is(plan.Enters) || op.Kind == plan.Tick
+	if e.doubt != nil && corrects && e.step.Text != "" && e.doubt.mendableIn == e.step.Text {
+		e.doubt = nil
+	}
 	d := e.doubted()
 	if d == nil || op.Kind == plan.Sleep || op.Kind == plan.Settle || d.isMeantBy(op, true) {
 		return nil

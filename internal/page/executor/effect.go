@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -116,7 +117,7 @@ func lostEntry(m *match, loss string) *doubt {
 	f := fault.New(fault.NoEffect, "%s did not keep what it was given: %s", m.Was, loss).
 		WithHint("if that is what the test is about, make the next step a check of the value that the field has")
 	isField := m.List == 0 && m.Typeable
-	return &doubt{f, func(check plan.Op, fresh bool) bool {
+	return &doubt{fault: f, meantBy: func(check plan.Op, fresh bool) bool {
 		if check.Kind == plan.CheckValue {
 			return !check.IsAbsence()
 		}
@@ -147,7 +148,7 @@ func (e *Executor) watchChoice(ctx context.Context, m *match, kept func(state st
 			return false, err
 		}
 		if got, err = ask[*entry](ctx, e, m.frame, "entry", byID{m.ID}); err == nil && got != nil && !kept(got.Value) {
-			e.doubt = lostEntry(m, "it went back to "+quoteShort(got.Value))
+			e.doubt = lostEntry(m, "it is still "+cmp.Or(map[string]string{"false": "not checked"}[got.Value], quoteShort(got.Value)))
 		}
 		return true, nil
 	})
@@ -163,7 +164,7 @@ func (e *Executor) noteRefusal(r *refusal) {
 	f := fault.New(fault.NoEffect, "the browser refused to send the form: %q is invalid", r.Field).
 		WithHint("if that is what the test is about, make the next step `The %q field is invalid`", r.Field)
 	f.Actual = quoteShort(r.Message)
-	e.doubt = &doubt{f, func(check plan.Op, fresh bool) bool {
+	e.doubt = &doubt{fault: f, mendableIn: e.step.Text, meantBy: func(check plan.Op, fresh bool) bool {
 		ofField := check.Kind == plan.CheckState && (check.Name == "invalid" || check.Name == "focused" || check.Name == "required")
 		return ofField || fresh && !check.IsAbsence() && (check.Kind == plan.CheckText || check.Kind == plan.CheckVisible)
 	}}

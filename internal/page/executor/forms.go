@@ -258,6 +258,12 @@ func (e *Executor) pick(ctx context.Context, o *operation, option plan.Target, s
 			}
 			return nil
 		},
+		after: func(m *match) error {
+			if m.Was.Tag != "input" || m.State == nil {
+				return nil
+			}
+			return e.watchChoice(ctx, m, func(checked string) bool { return checked == "true" })
+		},
 	})
 	if f, ok := errors.AsType[*fault.Error](err); ok && f.Reason == fault.TargetLost && o.acted {
 		f.Reason, f.Message = fault.NotReady, "the list has no option "+option.String() // the list itself was found

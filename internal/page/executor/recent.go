@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -29,6 +30,8 @@ type glimpse struct {
 	Text         string
 	Role         string // alert, status or dialog, if it is one
 	Within       bool   // it lay in the element that was asked about
+	InRow        bool   // it lay in a row, an item or a card
+	Unconfirmed  bool   // a request was unanswered when it showed
 	Gone         bool
 	FirstHTML    bool // it came with the document
 	AfterFailure bool // a request had failed by then, so it answers that
@@ -158,30 +161,38 @@ func (s *sought) glimpsed(r recent) []glimpse {
 }
 
 // broughtUp reports whether what a check has just found is the last action's doing.
-func (e *Executor) broughtUp(ctx context.Context, o *operation, v verdict) (bool, error) {
-	s := soughtBy(o)
-	if s == nil && v.subject.id == 0 {
-		return v.fresh, nil
-	}
-	r, err := e.recent(ctx, v.subject)
-	switch {
-	case err != nil:
-		return false, err
+func (r recent) broughtUp(o *operation, v verdict) bool {
+	switch s := soughtBy(o); {
 	case s == nil:
-		return v.fresh || r.Appeared, nil
+		return v.fresh || r.Appeared
 	case o.Kind == plan.CheckText:
-		return slices.ContainsFunc(r.Changed, s.isIn) && !s.wasIn(r.Before), nil
+		return slices.ContainsFunc(r.Changed, s.isIn) && !s.wasIn(r.Before)
+	default:
+		return r.Appeared && !s.wasIn(r.Before)
 	}
-	return r.Appeared && !s.wasIn(r.Before), nil
 }
 
-// emptiness matches what a page says in place of data that has not arrived.
-var emptiness = regexp.MustCompile(`(?i)^(no|nothing)\b|\bempty\b|(^|[^\d.,])0([.,]0+)?($|[^\d.,%])`)
+var (
+	// emptiness matches what a page says in place of data that has not arrived.
+	emptiness = regexp.MustCompile(`(?i)^(no|nothing)\b|\bempty\b`)
 
-// satisfies reports whether g, which has gone, still meets a check for it. It
-// does not if it was taken back, or only stood in for what was loading.
-func (e *Executor) satisfies(g glimpse, o *operation) bool {
-	rolledBack := e.events.wasRefused() && !g.AfterFailure
-	standIn := g.Role == "" && (g.FirstHTML || emptiness.MatchString(o.Value))
-	return !rolledBack && !standIn
+	// progress matches a line that tells of work in hand: "Saving", "Please wait...".
+	progress = regexp.MustCompile(`(?i)^\W*\pL{2,}ing\b|(…|\.\.\.)$`)
+)
+
+// isMessage reports whether what is sought in g was said to the user, and was
+// not data that the page showed until it knew better.
+func (s *sought) isMessage(g glimpse) bool {
+	text := strings.ToLower(textmatch.Fold(s.text.Value))
+	for line := range strings.FieldsFuncSeq(g.Text, func(r rune) bool { return r == '\n' || r == '\t' }) {
+		if line = strings.ToLower(textmatch.Fold(line)); progress.MatchString(line) && strings.Contains(line, text) {
+			if begins := strings.HasPrefix(strings.TrimLeftFunc(line, isNotLetter), text); begins || g.Role == "" {
+				return begins // "Searching for Fern" does not show a fern
+			}
+		}
+	}
+	isData := g.FirstHTML || g.InRow || emptiness.MatchString(text) || g.Unconfirmed && numerals.MatchString(text)
+	return g.Role != "" || !isData
 }
+
+func isNotLetter(r rune) bool { return !unicode.IsLetter(r) }

@@ -24,7 +24,7 @@ const (
 // unrest is what keeps a page from being at rest.
 type unrest struct {
 	Parsing  bool // the document is still arriving
-	Asking   bool // a request that may yet change the last action's outcome is unanswered
+	Asking   bool // a request that may yet change the last action's outcome is unanswered, or may be about to be made
 	Reacting bool // requests or brief timers that the last action set off
 	Working  bool // any request or short timer
 	Moving   bool // the DOM changed a moment ago, or an animation runs

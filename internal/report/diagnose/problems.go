@@ -57,6 +57,7 @@ func networkCause(message, target string) *results.Cause {
 func (f *failure) pageProblem() *results.Cause {
 	symptoms := []fault.Reason{
 		fault.TargetLost, fault.CheckFailed, fault.NotReady, fault.TimedOut, fault.ToolFailed, fault.PageProblem, fault.Unreachable,
+		fault.BrokenPage, fault.NoEffect,
 	}
 	if !slices.Contains(symptoms, f.err.Reason) {
 		return nil

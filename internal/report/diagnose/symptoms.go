@@ -46,6 +46,10 @@ func (f *failure) symptom() *results.Cause {
 		return onPage(Unclear, "A tool or Go step failed: "+headline, f.watch(f.hint("")+" To stop there with the browser open:"))
 	case fault.PageProblem:
 		return onPage(App, "The page had an error: "+headline, f.watch("To stop there with the browser open:"))
+	case fault.BrokenPage:
+		return onPage(App, "The page did not work: "+headline, f.watch("To stop there with the browser open:"))
+	case fault.NoEffect:
+		return onPage(Unclear, "An action had no effect: "+headline, f.watch("Either the app or the step's data is wrong. To look:"))
 	case fault.Unreachable:
 		return anywhere(Environment, "A page did not load: "+headline, f.rerun(f.hint("Check that the app is up.")+" Then:"))
 	case fault.Crashed:

@@ -123,7 +123,7 @@ func checkFailed(step results.Step) bool {
 	switch step.Failure.Reason {
 	case fault.CheckFailed:
 		return slices.ContainsFunc(step.Plan, isCheck)
-	case fault.TargetLost, fault.ToolFailed:
+	case fault.TargetLost, fault.ToolFailed, fault.BrokenPage:
 		// The operation that failed comes after the checks that held.
 		rest := step.Plan
 		for range step.Checks {

@@ -100,6 +100,9 @@ function watchRequests() {
   });
 }
 
+/** Whether a request that a script has made since the last action has no answer. */
+const isAsking = () => [...activity.requests].some((r) => r.began >= activity.acted);
+
 /** Marks the start of an action. @param {Element | null} [el] its target */
 function markAction(el = null) {
   endAttempt();
@@ -115,13 +118,14 @@ function unrest() {
   const timers = [...activity.timers.values()].filter((t) => now() < t.set + t.delay + 2000); // a fake clock never fires them
   const loading = document.readyState !== "complete" || now() - activity.leaving < 200;
   const animated = document.getAnimations().some((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= SHORT_TIMER_MS);
-  const justAsked = now() - activity.acted < REACTION_TIMER_MS && [...activity.requests].some((r) => r.began >= activity.acted);
+  const justAsked = now() - activity.acted < REACTION_TIMER_MS && isAsking();
+  const brief = timers.filter((t) => t.set >= activity.acted && t.delay <= REACTION_TIMER_MS);
   return {
     undone: takeUndone(),
-    asking: justAsked,
+    asking: justAsked || brief.some((t) => t.set - activity.acted < REACTION_TIMER_MS), // a request may be debounced
     workers: [...activity.workers],
     parsing: document.readyState === "loading",
-    reacting: loading || justAsked || timers.some((t) => t.set >= activity.acted && t.delay <= REACTION_TIMER_MS),
+    reacting: loading || justAsked || brief.length > 0,
     working: loading || justAsked || timers.length > 0,
     moving: animated || now() - Math.max(activity.mutated, activity.acted) < 50,
   };

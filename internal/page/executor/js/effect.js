@@ -9,6 +9,9 @@ let entered = null;
 /** Whether the page has undone that entry, which Go has yet to be told. */
 let undone = false;
 
+/** @type {Element | null} What had the focus before the last action. */
+let focusedBefore = null;
+
 /** What the last action typed, as the field's own events gave it. */
 let typed = "";
 
@@ -22,6 +25,7 @@ const holding = (el) => valueOf(el) ?? String(stateOf(el, "checked"));
 function noteTouch(el) {
   touched = el && (isTypeable(el) || isTickable(el) || el.localName === "select") ? { el, before: holding(el) } : null;
   typed = "";
+  focusedBefore = focused();
 }
 
 /** Whether the page has newly come to show a text, as a field for tags does with what it is given. @param {string} text */
@@ -121,6 +125,8 @@ function watchRefusals() {
 
 const effectCalls = {
   entry,
+  /** A control may hand the focus on as it gets it. @param {{id: number}} q */
+  tookFocus: (q) => closest(focused(), (a) => a === elementOf(q.id)) !== null || focused() !== focusedBefore,
   refusal: () => refusedField,
   hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
 };

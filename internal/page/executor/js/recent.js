@@ -10,13 +10,17 @@ const LONGEST_GLIMPSE = 2000;
 /** How long a new document gets to hide parts of itself before it counts as shown. */
 const STARTUP_MS = 100;
 
-/** @typedef {{text: string, role: string, firstHTML: boolean, afterFailure: boolean, around: Element[]}} Glimpse */
+/** @typedef {{text: string, role: string, firstHTML: boolean, afterFailure: boolean, inRow?: boolean, unconfirmed?: boolean, around: Element[]}} Glimpse */
 
 const past = {
   /** The page's text when the last action began. */
   before: "",
   /** That text, squeezed. */
   squeezed: "",
+  /** @type {Set<string>} The lines that showed at each later press of a key or a button. */
+  since: new Set(),
+  /** When the page's text was last read for those. */
+  read: 0,
   /** @type {Set<Element>} Elements added or changed since then. */
   changed: new Set(),
   /** @type {WeakSet<Element>} Those that were added. */
@@ -39,7 +43,16 @@ function forgetPast() {
   past.before = pageText();
   past.squeezed = squeeze(past.before);
   past.added = new WeakSet();
-  for (const list of [past.changed, past.unread, past.glimpses]) list.clear();
+  past.read = now();
+  for (const list of [past.since, past.changed, past.unread, past.glimpses]) list.clear();
+}
+
+/** What shows when a key or a button goes down is not its doing. Typing presses many, and a test's own code may too. */
+function noteInput() {
+  if (activity.mutated < past.read) return;
+  memos.clear();
+  for (const line of pageText().split("\n")) past.since.add(line);
+  past.read = now();
 }
 
 /** For each piece of el's text, whether the page lacked it before the last action. @param {Element} el */
@@ -83,7 +96,8 @@ function glimpse(el, when) {
     if (!text || past.glimpses.has(key)) continue;
     const around = [];
     for (let a = /** @type {Element | null} */ (part); a; a = parentOf(a)) around.push(a);
-    past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", around, ...when });
+    const inRow = rowOf(part) !== null || part.querySelector("tr, li, [role=row], [role=listitem]") !== null || isRow(part);
+    past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", inRow, unconfirmed: isAsking(), around, ...when });
   }
 }
 
@@ -134,6 +148,7 @@ function watchMutations() {
   for (const name of ["transitionend", "animationend"]) {
     addEventListener(name, ({ target }) => target instanceof Element && closest(target, (a) => past.changed.has(a)) && noteChange(target, false), true);
   }
+  for (const name of ["pointerdown", "keydown"]) addEventListener(name, (event) => event.isTrusted && noteInput(), true);
   addEventListener("DOMContentLoaded", () => nativeTimeout(readFirstHTML, STARTUP_MS));
   addEventListener("beforeunload", () => (activity.leaving = now()));
 }
@@ -142,7 +157,7 @@ function watchMutations() {
 function recent(q) {
   const subject = elementOf(q.id);
   return {
-    before: past.before,
+    before: [past.before, ...past.since].join("\n"),
     changed: [...past.changed].filter((el) => el.isConnected && isVisible(el)).map(linesOf),
     appeared: subject !== null && hasAppeared(subject),
     glimpses: [...past.glimpses.values()].map(({ around, ...rest }) => ({
