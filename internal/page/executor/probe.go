@@ -63,7 +63,7 @@ type sighting struct {
 	Unrest    unrest
 	Blank     bool
 	FreshText []string // of what changed since the last action
-	explained bool // the look was asked to explain a failure
+	explained bool     // the look was asked to explain a failure
 }
 
 // A match is an element, and what was read off it.

@@ -92,7 +92,7 @@ func (e *Executor) goneMessages(ctx context.Context) (messages []string) {
 
 // A sought is what a check of presence or absence looks for, as far as a text can tell.
 type sought struct {
-	text   operation // a positive check of a text
+	text   operation // a check of a text, which is negated if the check is an absence
 	roles  []string  // it must have one of these, if there are any
 	within bool      // it must lie in the check's subject
 }
@@ -105,8 +105,10 @@ var noticeRoles = map[string][]string{
 // soughtBy returns nil for a check that is not about whether something shows.
 func soughtBy(o *operation) *sought {
 	s, t := &sought{text: *o}, o.Target
-	s.text.Kind, s.text.Not = plan.CheckText, false
+	s.text.Kind, s.text.Not = plan.CheckText, o.IsAbsence()
 	switch {
+	case o.Kind == plan.CheckText && (textmatch.ComparesNumbers(o.Match) || o.Value == ""):
+		return nil
 	case o.Kind == plan.CheckText && t == nil:
 	case o.Kind == plan.CheckText && isBare(t, "alert", "status"):
 		s.roles = noticeRoles[t.Role]
@@ -115,11 +117,11 @@ func soughtBy(o *operation) *sought {
 	case o.Kind == plan.CheckVisible || o.Kind == plan.CheckCount && o.Match == plan.Equals && o.Value == "0":
 		s.text.Match, s.text.Value, s.roles = plan.Shows, cmp.Or(t.Name, t.Text), noticeRoles[t.Role]
 		rest := *t
-		rest.Role, rest.Name, rest.Text, rest.Exact = "", "", "", false
+		rest.Role, rest.Name, rest.Text = "", "", ""
 		switch isNarrowed := rest.String() != new(plan.Target).String(); {
 		case isNarrowed || t.Role != "" && s.roles == nil:
 			s.roles = []string{} // no glimpse can stand for it
-		case t.Role == "alert" && o.Not && s.text.Value == "":
+		case t.Role == "alert" && o.IsAbsence() && s.text.Value == "":
 			s.roles = []string{"alert"}
 		case t.Role == "" && t.Name != "":
 			s.text.Match = plan.Equals
@@ -135,19 +137,20 @@ func (s *sought) isIn(text string) bool {
 	if s.text.Value == "" {
 		return strings.TrimSpace(text) != ""
 	}
-	v, err := compare(&s.text, append(strings.Split(text, "\n"), text))
-	return err == nil && v.held
+	v, err := compare(&s.text, append(strings.FieldsFunc(text, endsPiece), text))
+	return err == nil && v.held != s.text.Not
 }
 
 // wasIn reports whether the words that are sought showed in before, in any case or form.
 func (s *sought) wasIn(before string) bool {
-	denial := s.text
-	if denial.Not = true; denial.Match != plan.Regexp {
-		denial.Match = plan.Contains
+	loose := *s
+	if loose.text.Not = true; s.text.Match != plan.Regexp && (!s.text.Not || s.text.Match != plan.Contains) {
+		loose.text.Match = plan.Shows
 	}
-	v, err := compare(&denial, append(strings.Split(before, "\n"), before))
-	return s.text.Value != "" && err == nil && !v.held
+	return s.text.Value != "" && loose.isIn(before)
 }
+
+func endsPiece(r rune) bool { return r == '\n' || r == '\t' }
 
 // glimpsed returns what showed since the last action, is what is sought, and did not show before.
 func (s *sought) glimpsed(r recent) []glimpse {
@@ -184,7 +187,7 @@ var (
 // not data that the page showed until it knew better.
 func (s *sought) isMessage(g glimpse) bool {
 	text := strings.ToLower(textmatch.Fold(s.text.Value))
-	for line := range strings.FieldsFuncSeq(g.Text, func(r rune) bool { return r == '\n' || r == '\t' }) {
+	for line := range strings.FieldsFuncSeq(g.Text, endsPiece) {
 		if line = strings.ToLower(textmatch.Fold(line)); progress.MatchString(line) && strings.Contains(line, text) {
 			if begins := strings.HasPrefix(strings.TrimLeftFunc(line, isNotLetter), text); begins || g.Role == "" {
 				return begins // "Searching for Fern" does not show a fern
