@@ -16,7 +16,8 @@ type Values struct {
 }
 
 type store struct {
-	env func(name string) (string, bool)
+	env    func(name string) (string, bool)
+	hasRow bool
 
 	mu    sync.Mutex
 	named map[string]string // cells, remembered values, and the variables used so far
@@ -26,7 +27,7 @@ type store struct {
 // with {{env.NAME}} read through env. A cell may itself hold {{unique}} and
 // {{env.NAME}}; anything else in it is text.
 func NewValues(row map[string]string, env func(name string) (string, bool)) *Values {
-	v := &Values{store: &store{env: env, named: map[string]string{Unique: "u" + strings.ToLower(rand.Text()[:9])}}}
+	v := &Values{store: &store{env: env, hasRow: len(row) > 0, named: map[string]string{Unique: "u" + strings.ToLower(rand.Text()[:9])}}}
 	cells := make(map[string]string, len(row))
 	for column, cell := range row {
 		cells[column] = mark.ReplaceAllStringFunc(cell, func(m string) string {
@@ -45,6 +46,9 @@ func NewValues(row map[string]string, env func(name string) (string, bool)) *Val
 func (v *Values) With(params map[string]string) *Values {
 	return &Values{store: v.store, params: params}
 }
+
+// HasData reports whether v has a data row or the parameters of a group.
+func (v *Values) HasData() bool { return v.hasRow || len(v.params) > 0 }
 
 // Set gives {{name}} a value for later steps.
 func (v *Values) Set(name, value string) {

@@ -37,6 +37,10 @@ type Step struct {
 
 	// Trusted, if set, limits the addresses that may be opened or be given a secret.
 	Trusted func(url string) bool
+
+	// Differs, if set, says why the element that the step's words match is not the
+	// recorded one, or returns "". Placed says that the words decide where it is.
+	Differs func(recorded, matched plan.Fingerprint, placed bool) string
 }
 
 // An Outcome is what came of an operation that did not fail.

@@ -3,66 +3,15 @@ package executor
 import (
 	"cmp"
 	"context"
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
-	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
-	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
-// sight looks once for w. The step's own words win when they find one element,
-// unless that is plain text where a control was recorded. Otherwise the matches
-// that do not fit the fingerprint are set aside.
-func (e *Executor) sight(ctx context.Context, w *want, q query) (*sighting, error) {
-	t := w.filled
-	same := t.Words != nil && t.Words.String() == t.String()
-	if t.Words != nil && !same {
-		q.Target = t.Words
-		if s, err := e.probe(ctx, q); err != nil || s.unique() && !w.isTextForControl(s.Matches[0]) {
-			return s, err
-		}
-	}
-	q.Target = t
-	s, err := e.probe(ctx, q)
-	if err != nil || t.Fingerprint == nil || len(s.At) > 0 || s.Count == 0 || s.Count > len(s.Matches) {
-		return s, err
-	}
-	if same && (s.Count > 1 || !w.isTextForControl(s.Matches[0])) {
-		return s, nil
-	}
-	fitting := slices.DeleteFunc(slices.Clone(s.Matches), func(m *match) bool { return !w.fits(m) })
-	if len(fitting) == 0 {
-		s.Nearest = fingerprints(s.Matches)
-	}
-	s.Matches, s.Count = fitting, len(fitting)
-	return s, nil
-}
-
-// isTextForControl reports whether m is plain text where a control was recorded.
-func (w *want) isTextForControl(m *match) bool {
-	was := w.filled.Fingerprint
-	return was != nil && slices.Contains([]string{"button", "link", "menuitem", "tab"}, was.Role) && !m.TakesClicks
-}
-
 func (s *sighting) unique() bool { return len(s.At) == 0 && s.Count == 1 }
-
-var digits = regexp.MustCompile(`\d+`)
-
-// fits reports whether m is the element that w's fingerprint describes. It
-// compares what gives an element its identity: its role, its name and its row.
-func (w *want) fits(m *match) bool {
-	was, raw := w.filled.Fingerprint, w.raw.Fingerprint
-	// What a placeholder picks differs from row to row, and so does the text around it.
-	varies := func(text string) bool { return len(placeholder.Find(text)) > 0 }
-	fold := func(text string) string { return strings.ToLower(textmatch.Fold(text)) }
-	inRow := slices.ContainsFunc(m.RowTexts, func(text string) bool { return fold(text) == fold(was.Row) })
-	return was.Role == m.Was.Role &&
-		(was.Name == "" || fold(was.Name) == fold(m.Was.Name) || varies(w.raw.Name) && varies(raw.Name)) &&
-		(was.Row == "" || inRow || varies(w.raw.String()))
-}
 
 // miss explains a sighting that is not of exactly one element.
 func (e *Executor) miss(w *want, s *sighting) *fault.Error {
@@ -94,6 +43,9 @@ func (e *Executor) miss(w *want, s *sighting) *fault.Error {
 			f.Expected = filled.Fingerprint.String() + ", as recorded"
 		}
 		f.Actual, f.Hint = s.Unseen, e.suggestNames(filled, cmp.Or(raw, filled).Name, s.NearNames)
+		if s.SetAside != "" {
+			f.Message, f.Hint = fmt.Sprintf("%s is not the recorded element: %s", filled, s.SetAside), ""
+		}
 		e.hintAtTabs(f)
 	}
 	f.Lost = raw

@@ -60,6 +60,7 @@ type sighting struct {
 	Nearest   []plan.Fingerprint
 	NearNames []string // with which the lost part of the target would be found
 	Unseen    string   // why what has that name cannot be seen
+	SetAside  string   `json:"-"` // why the one match of the step's words was not taken
 	Unrest    unrest
 	Blank     bool
 	FreshText []string // of what changed since the last action

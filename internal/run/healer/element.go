@@ -31,8 +31,9 @@ type element struct {
 }
 
 func newElement(f plan.Fingerprint) *element {
+	f = f.Masked() // as a recorded one is
 	e := &element{Fingerprint: f, label: cmp.Or(f.Name, f.Text, f.Placeholder, f.Title), kind: kindOf(f), link: newLink(f.Href)}
-	e.name, e.text, e.row = newPhrase(e.label), newPhrase(f.Text), newPhrase(f.Row)
+	e.name, e.text, e.row = newPhrase(e.label), newPhrase(f.Text), newPhrase(counter.ReplaceAllString(f.Row, ""))
 	if e.row.equal(e.name) && e.kind != toggle {
 		e.row = phrase{}
 	}
@@ -52,11 +53,24 @@ func newElement(f plan.Fingerprint) *element {
 	return e
 }
 
+var counter = regexp.MustCompile(`\s*[(\[]\s*\d+\+?\s*[)\]]`)
+
 var landmarkTags = lexicon.Words("header footer nav aside")
 
 // markup returns the words by which an element without a name can be known.
 func (e *element) markup() []string {
 	return slices.Concat(e.name.terms, e.code.terms, codePhrase(e.Class).terms)
+}
+
+// context returns the words that only spell out what e acts on, if its name
+// becomes now. A bare verb may take an object from the text around it.
+func (e *element) context(now phrase) []string {
+	words := slices.Concat(e.row.terms, e.regionName.terms)
+	bareVerb := len(e.name.terms) == 1 && isVerb(e.name.terms[0]) && !lexicon.Risky(e.label)
+	if bareVerb && len(now.terms) == 2 && !hasAny(now.words, lexicon.Links) {
+		words = slices.Concat(words, slices.DeleteFunc(slices.Concat(e.around, e.code.terms), isValue))
+	}
+	return words
 }
 
 // A kind is a group of roles that can stand in for each other.
@@ -97,6 +111,9 @@ func kindOf(f plan.Fingerprint) kind {
 	}
 	return content
 }
+
+func (k kind) isControl() bool  { return k != plain && k != content }
+func (k kind) holdsValue() bool { return k.isControl() && k != pressable }
 
 func (k kind) admits(other kind) bool {
 	return k == other || min(k, other) == plain && (max(k, other) == pressable || max(k, other) == content)

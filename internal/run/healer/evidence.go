@@ -2,9 +2,10 @@ package healer
 
 import (
 	"fmt"
-	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"slices"
 	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 )
 
 // evidence is what speaks for and against one candidate.
@@ -35,7 +36,9 @@ func (e *evidence) forbid(format string, args ...any) {
 func gather(was *element, page []*element, index int) *evidence {
 	e := &evidence{element: page[index], index: index}
 	e.clues[always] = 1
-	e.compareNames(was)
+	e.checkControl(was)
+	e.checkDamage(was)
+	e.compareNames(was, page)
 	e.comparePlaces(was)
 	e.compareAttributes(was, page)
 	e.compareLinks(was)
@@ -44,8 +47,14 @@ func gather(was *element, page []*element, index int) *evidence {
 	return e
 }
 
-func (e *evidence) compareNames(was *element) {
-	e.relation = relate(was.name, e.name, slices.Concat(was.row.terms, was.regionName.terms))
+func (e *evidence) compareNames(was *element, page []*element) {
+	e.relation = relate(was.name, e.name, was.context(e.name))
+	if e.relation == unrelated && was.isProperName() {
+		e.relation = opposed
+	}
+	if e.relation >= reworded && e.alone(page, func(other *element) bool { return other.name.equal(e.name) }) {
+		e.clues[onlyName] = min(1, float64(len(e.name.terms))/2)
+	}
 	switch e.relation {
 	case same:
 		e.found(sameName, "the same name")
@@ -205,6 +214,11 @@ func (e *evidence) suspectOthers(was *element) {
 		c[renamedAndMoved] = 1 - max(c[likeNearby], c[likePosition]*(1-c[otherNearby]/2))
 	}
 
+	// A link of the same name elsewhere, say to a help page, does not do what a button did.
+	if was.link.page == "" && e.link.page != "" && was.Role == "button" && !e.labelled && !e.staysPut() {
+		e.forbid("it is a link elsewhere, and a button was recorded")
+	}
+
 	// What already stood beside the element is its neighbour, not its successor.
 	if !e.name.empty() && !e.anchored && len(without(e.name.words, was.name.words)) > 0 && contains(was.nearby, e.name.words) &&
 		(!was.name.empty() || e.kind != toggle) {
@@ -221,7 +235,8 @@ func (e *evidence) identified(was *element) bool {
 	case unnamed:
 		return e.anchored || e.recoded || e.kind == toggle && e.clues[sameRow] == 1 && was.name.empty() && e.name.empty()
 	case unrelated:
-		return e.clues[sameLink] == 1 || e.labelled && e.clues[sameLinkPage] == 1
+		sameAddress := e.clues[sameLink] == 1 || e.labelled && e.clues[sameLinkPage] == 1
+		return sameAddress && lexicon.SamePlace(was.name.terms, e.name.terms)
 	case opposed:
 	}
 	return false

@@ -46,6 +46,8 @@ func TestMatch(t *testing.T) {
 		{"an icon got a name", button("", id("bin")), []fp{button("Remove", id("bin"))}, ""},
 		{"a link was renamed", button("Journal", href("/blog"), id("b")), []fp{button("Stories", href("/blog/"), id("b"))}, ""},
 		{"its row moved", button("Remove", row("Fern")), []fp{button("Delete", row("Fern"), beside), button("Delete", row("Moss"))}, ""},
+		{"its row is masked", button("Remove", row(plan.Mask("ada@a.test"))), []fp{button("Delete", row("ada@a.test")), button("Delete", row("bob@a.test"))}, ""},
+		{"an object from around it", button("Add"), []fp{button("Add plants")}, ""},
 		{"links to one place are no rivals", button("Help", href("/h")), []fp{button("Help", href("/h")), button("Help", href("/h"), beside)}, ""},
 
 		{"an empty page", button("Save"), nil, "nothing to compare"},
@@ -61,6 +63,14 @@ func TestMatch(t *testing.T) {
 		{"another kind", button("Search"), []fp{button("Search", role("textbox"))}, "another kind"},
 		{"its neighbour", button("Support"), []fp{button("Help")}, "already there"},
 		{"two that fit", button("Save"), []fp{button("Save changes"), button("Save changes", beside)}, "fits about as well"},
+		{"another product at its address", button("Fern", href("/p"), id("p")), []fp{button("Cactus", href("/p"), id("p"))}, "neither its name"},
+		{"another person", button("Ada Lovelace", href("/me")), []fp{button("Grace Hopper", href("/me"))}, "does not mean"},
+		{"another masked row", button("Remove", row(plan.Mask("ada@a.test"))), []fp{button("Remove", row("bob@a.test"))}, "not in the row"},
+		{"a blank", button("Pay", id("p")), []fp{button("", id("p"))}, "went blank"},
+		{"a missing value", button("Save", id("s")), []fp{button("Save undefined", id("s"))}, "is code"},
+		{"a translation key", button("Save", id("s")), []fp{button("button.save", id("s"))}, "is code"},
+		{"a key in camel case", button("Sign in", id("s")), []fp{button("signIn", id("s"))}, "is code"},
+		{"plain text", button("Save", id("s")), []fp{button("Save", id("s"), role(""))}, "plain text"},
 		{"a namesake elsewhere", button("Save"), []fp{button("Save", far)}, "below the threshold"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -70,6 +80,42 @@ func TestMatch(t *testing.T) {
 				t.Errorf("%+v", v)
 			}
 		})
+	}
+}
+
+func TestDiffers(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		was, now fp
+		placed   bool
+		differs  bool
+	}{
+		{"it moved", button("Save"), button("Save", far), false, false},
+		{"it has a new id", button("Save", id("a")), button("Save", id("b")), false, false},
+		{"it became a link", button("Save"), button("Save", href("/save")), false, false},
+		{"its heading was reworded", button("Save", region("section Profile")), button("Save", region("section Identity")), false, false},
+		{"its row has a new number", button("Open", row("Order 41")), button("Open", row("Order 42")), false, false},
+		{"the step picks the row", button("Open", row("Fern")), button("Open", row("Moss")), true, false},
+		{"its text is read", button(""), button("report.pdf"), false, false},
+
+		{"plain text", button("Save"), button("Save", role("")), true, true},
+		{"a field", button("Search"), button("Search", role("textbox")), false, true},
+		{"another row", button("Open", row("Fern"), id("o")), button("Open", row("Moss"), id("o")), false, true},
+		{"another form", button("Save", region("form Billing")), button("Save", region("form Shipping")), false, true},
+		{"another dialog", button("OK", id("ok"), region("dialog Discard draft")), button("OK", id("ok"), region("dialog Close account")), false, true},
+		{"outside the dialog", button("Delete", region("dialog")), button("Delete"), false, true},
+		{"a link elsewhere", button("Save"), button("Save", href("/help"), far), false, true},
+		{"a broken name", button("Save", id("s")), button("undefined", id("s")), true, true},
+	} {
+		if why := Differs(c.was, c.now, c.placed); (why != "") != c.differs {
+			t.Errorf("%s: %q", c.name, why)
+		}
+	}
+}
+
+func TestRenamesDoNotAddUpToAnotherMeaning(t *testing.T) {
+	if !Drifts("Save profile", button("Save"), button("Save message")) || Drifts("Log in", button("Sign in"), button("Login")) {
+		t.Error("only the first rename leaves the quoted name's meaning")
 	}
 }
 

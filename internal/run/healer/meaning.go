@@ -19,12 +19,12 @@ const (
 	unnamed                   // one or both have no name
 	extended                  // harmless-looking words came or went
 	reworded                  // synonyms and fillers
-	same                      // but for case, punctuation and counters
+	same                      // but for case and punctuation
 )
 
 var (
-	counter     = regexp.MustCompile(`\s*[(\[]\s*\d+\+?\s*[)\]]`)
-	wordForm    = regexp.MustCompile(`\{\{[^{}]*\}\}|(?:\B[-+−])?\d+(?:[.,]\d+)*\pL*|[\pL\pM][\pL\pM\d]*(?:\+\+|#)?`)
+	wordForm    = regexp.MustCompile(`\{\{[^{}]*\}\}|(?:\B[-+−])?\d+(?:[.,]\d+)*\pL*|[\pL\pM][\pL\pM\d]*(?:\+\+|#)?|[\p{Sc}%]`)
+	valueForm   = regexp.MustCompile(`[\d{%\p{Sc}]`)
 	contraction = strings.NewReplacer("n't", "nt", "n’t", "nt")
 )
 
@@ -40,7 +40,7 @@ func splitWords(text string) []string {
 }
 
 func newPhrase(text string) phrase {
-	p := phrase{words: splitWords(counter.ReplaceAllString(text, ""))}
+	p := phrase{words: splitWords(text)}
 	if len(p.words) == 0 {
 		p.words = strings.Fields(text)
 	}
@@ -91,7 +91,7 @@ func relate(was, now phrase, context []string) relation {
 			return opposed
 		}
 		return unrelated
-	case hasAny(changed, lexicon.Qualifies):
+	case hasAny(changed, lexicon.Qualifies), hasAny(changed, lexicon.IsState):
 		return opposed
 	case len(without(changed, context)) == 0 && !hasAny(changed, isVerb) && (len(gone) == 0 || len(come) == 0):
 		return extended
@@ -106,10 +106,21 @@ func relate(was, now phrase, context []string) relation {
 		return reworded // "View basket"
 	case hasAny(changed, isVerb), hasAny(was.terms, lexicon.IsDestructive):
 		return opposed // "Save and close"; "Delete account"
-	case hasAny(kept, isVerb), len(kept) >= 3*len(changed):
+	case !hasAny(kept, isVerb) && len(kept) < 2:
+		return unrelated // "Name" and "Company name" may or may not be one field
+	case !hasAny(changed, isSpecific), onlyMoves(kept, was, now):
 		return extended // "Save profile"
+	case hasAny(without(now.words, was.words), lexicon.Links):
+		return opposed // "Subscribe to premium"
 	}
-	return unrelated // "Name" and "Company name" may or may not be one field
+	return unrelated // "Buy Fern" and "Buy Fern XL"
+}
+
+// onlyMoves reports whether a verb does the same whatever follows it: "Search
+// plants", "Continue to payment".
+func onlyMoves(kept []string, was, now phrase) bool {
+	onward := slices.Contains(was.words, "to") || slices.Contains(now.words, "to")
+	return len(kept) == 1 && (kept[0] == "search" || onward && (kept[0] == "continue" || kept[0] == "previous"))
 }
 
 func contradict(was, now []string) bool { return clash(without(was, now), without(now, was)) }
@@ -142,8 +153,9 @@ func isDeed(word string) bool { return isVerb(word) && lexicon.Family(word) != "
 func isSweeping(word string) bool {
 	return word == "all" || lexicon.Denies(word) || lexicon.IsDestructive(word)
 }
+func isSpecific(word string) bool    { return !lexicon.IsGeneric(word) }
 func isPlaceholder(word string) bool { return strings.HasPrefix(word, "{{") }
-func isValue(word string) bool       { return strings.ContainsAny(word, "0123456789{") }
+func isValue(word string) bool       { return valueForm.MatchString(word) }
 func isSymbol(p phrase) bool         { return !wordForm.MatchString(strings.Join(p.words, "")) }
 
 func hasAny(words []string, is func(string) bool) bool { return slices.ContainsFunc(words, is) }

@@ -16,7 +16,7 @@ var substituteConfidence = map[relation]float64{
 // user quoted and the page does not have. Page lists the page's elements, with
 // or without the chosen one. The Verdict's Index is 0.
 func Substitute(quotedName string, chosen plan.Fingerprint, page []plan.Fingerprint, threshold float64) Verdict {
-	quoted, e := newPhrase(quotedName), newElement(chosen)
+	quoted, e := newPhrase(plan.Mask(quotedName)), newElement(chosen)
 	fit := e.answersTo(quoted)
 	v := Verdict{Confidence: substituteConfidence[fit], By: ByAgent}
 	switch fit {
@@ -36,12 +36,19 @@ func Substitute(quotedName string, chosen plan.Fingerprint, page []plan.Fingerpr
 	return v.gate(threshold, fmt.Sprintf("the page has no %q, and %s says the same", quotedName, chosen))
 }
 
+// Drifts reports whether a heal from was to now would leave the meaning of the
+// name that the step quotes, as a series of small renames can.
+func Drifts(quotedName string, was, now plan.Fingerprint) bool {
+	quoted := newPhrase(plan.Mask(quotedName))
+	return newElement(was).answersTo(quoted) != opposed && newElement(now).answersTo(quoted) == opposed
+}
+
 // answersTo says how well a name fits e.
 func (e *element) answersTo(name phrase) relation {
 	context := slices.Concat(e.row.terms, e.regionName.terms)
 	fit := relate(name, e.name, context)
-	if fit == opposed {
-		return fit
+	if fit == opposed || fit != same && isCode(e.label) {
+		return opposed
 	}
 	for _, text := range []string{e.Text, e.Placeholder, e.Title} {
 		if r := relate(name, newPhrase(text), context); r > unnamed {

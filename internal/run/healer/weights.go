@@ -7,6 +7,7 @@ type clue int
 const (
 	always clue = iota
 	sameName
+	onlyName // and nothing else on the page has it
 	rewordedName
 	extendedName
 	otherName
@@ -62,6 +63,7 @@ func (v *Vector) Dot(weights *Vector) (odds float64) {
 var weights = [clues]struct{ guessed, fitted float64 }{
 	always:          {-6, -6.3},
 	sameName:        {5, 4.2},
+	onlyName:        {1, 1},
 	rewordedName:    {4.4, 5},
 	extendedName:    {2.8, 2.8},
 	otherName:       {-1, -2.6},

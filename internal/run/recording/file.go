@@ -32,6 +32,8 @@ const header = "# Recorded by openqa. Commit this file; `means` says in English 
 type document struct {
 	Version int                            `yaml:"version" json:"version"`
 	Sources map[string]map[string][]record `yaml:"sources" json:"sources"` // by file name, then scope
+
+	holdsData bool // the file has page data in fingerprints, which Sources leaves out
 }
 
 type record struct {
@@ -49,11 +51,13 @@ func newRecord(k Key, e Entry) record {
 	return record{k.Step, k.Occurrence, p.String(), e.By, e.Interpreted, e.Healed, p}
 }
 
-// Stored returns a copy of p as a lock file would give it back.
+// Stored returns a copy of p as a lock file would give it back, with no page
+// data in its fingerprints.
 func Stored(p plan.Plan) plan.Plan {
 	p = p.Clone()
 	strip := func(t *plan.Target) {
 		t.Quoted, t.Words = false, nil
+		t.Fingerprint.MapText(plan.Mask)
 		if t.Fingerprint != nil && len(t.Fingerprint.Box) == 0 {
 			t.Fingerprint.Box = nil
 		}
@@ -153,7 +157,7 @@ func reload(file string) (*document, error) {
 // with nothing left in it is removed.
 func write(file string, old, doc *document) error {
 	switch {
-	case reflect.DeepEqual(old.Sources, doc.Sources):
+	case !old.holdsData && reflect.DeepEqual(old.Sources, doc.Sources):
 		return nil
 	case len(doc.Sources) == 0:
 		return os.Remove(file)
@@ -206,6 +210,7 @@ func decode(file string, data []byte) (*document, error) {
 					err = cmp.Or(err, fmt.Errorf("step %q of %q: %w", r.Step, scope, bad))
 				} else {
 					records[i] = newRecord(k, r.entry())
+					doc.holdsData = doc.holdsData || holdsData(r.Plan)
 				}
 			}
 			doc.set(source, scope, records)
@@ -215,6 +220,17 @@ func decode(file string, data []byte) (*document, error) {
 		return nil, fmt.Errorf("%s: the recordings cannot be read: %w; restore the file, or delete it to record afresh", file, err)
 	}
 	return doc, nil
+}
+
+func holdsData(p plan.Plan) (found bool) {
+	look := func(t *plan.Target) {
+		found = found || t.Fingerprint != nil && !reflect.DeepEqual(*t.Fingerprint, t.Fingerprint.Masked())
+	}
+	for _, op := range p {
+		op.Target.Walk(look)
+		op.To.Walk(look)
+	}
+	return found
 }
 
 func validate(p plan.Plan) error {

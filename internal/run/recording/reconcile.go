@@ -187,6 +187,9 @@ func readRetired(o Options) []group {
 	}
 	for i := range retired {
 		retired[i].retired = true
+		for j, r := range retired[i].Records {
+			retired[i].Records[j].Plan = Stored(r.Plan)
+		}
 	}
 	return retired
 }

@@ -149,7 +149,8 @@ func (r healing) logHeal(outcome results.HealOutcome, original, replacement stri
 	key := r.step.Key
 	h := results.Heal{
 		ID: heallog.NewID(), Time: time.Now().UTC(), File: key.File, Line: r.step.Line, Test: key.Scope, Step: key.Step, Occurrence: key.Occurrence,
-		Outcome: outcome, Confidence: v.Confidence, Original: original, Replacement: replacement, Reasoning: v.Reason, By: v.By,
+		Outcome: outcome, Confidence: v.Confidence, By: v.By,
+		Original: plan.Mask(original), Replacement: plan.Mask(replacement), Reasoning: plan.Mask(v.Reason),
 	}
 	if outcome != results.Refused {
 		h.After = recording.Stored(r.Entry.Plan)

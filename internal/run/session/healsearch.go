@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,6 +58,9 @@ func (s *search) look(ctx context.Context) (err error) {
 		return nil
 	}
 	chosen := s.page[s.verdict.Index]
+	if words := s.target.Words; s.verdict.Accepted && words != nil && words.Quoted && healer.Drifts(words.Name, was, page[s.verdict.Index]) {
+		s.verdict = s.verdict.Veto(fmt.Sprintf("%q does not mean %q", chosen.Label(), words.Name))
+	}
 	if s.best = chosen.String(); !s.verdict.Accepted {
 		return nil
 	}
@@ -117,17 +121,20 @@ func (s *search) retarget(ctx context.Context, chosen executor.Candidate) (*plan
 		return nil, err
 	}
 	old := cmp.Or(s.target.Words, s.target)
-	if old.In != nil || old.Near != nil || old.Nth != 0 || old.Column != "" || old.Text != "" || old.State != "" {
+	counted := withCounter(old.Name, s.target.Fingerprint.Name, fresh.Fingerprint.Name)
+	if counted != "" || old.In != nil || old.Near != nil || old.Nth != 0 || old.Column != "" || old.Text != "" || old.State != "" {
 		op := s.op
 		op.Target = old.Clone()
 		t := op.Target
-		t.Role, t.Name, t.TestID, t.CSS, t.XPath = fresh.Role, fresh.Name, fresh.TestID, fresh.CSS, ""
+		t.Role, t.Name, t.TestID, t.CSS, t.XPath = fresh.Role, cmp.Or(counted, fresh.Name), fresh.TestID, fresh.CSS, ""
 		if t.Fingerprint, err = s.session.exec.Peek(ctx, op); err != nil {
 			return nil, err
 		}
 		switch f := t.Fingerprint; {
 		case f != nil && f.Path == fresh.Fingerprint.Path && slices.Equal(f.Box, fresh.Fingerprint.Box):
 			fresh = t
+		case counted != "":
+			return nil, fmt.Errorf("the number in its name is not that of %q", old.Name)
 		case s.target.Words != nil || s.Words.Positional || !s.verdict.Singled:
 			// A recording has a scope because there were like elements outside it.
 			return nil, fmt.Errorf("it is not where the step had %s", old)
@@ -139,6 +146,17 @@ func (s *search) retarget(ctx context.Context, chosen executor.Candidate) (*plan
 		}
 	}
 	return fresh, nil
+}
+
+// withCounter returns the step's name for an element that is renamed from was to
+// now, if that name has a number beyond was, and else "". A fingerprint leaves
+// counters out, but one that the step spells out is expected.
+func withCounter(name, was, now string) string {
+	at := regexp.MustCompile("(?i)" + regexp.QuoteMeta(was)).FindStringIndex(name)
+	if was == "" || at == nil || !strings.ContainsAny(name[:at[0]]+name[at[1]:], "0123456789{") {
+		return ""
+	}
+	return name[:at[0]] + now + name[at[1]:]
 }
 
 var elementWords = wording.Verbs("click press tap button link icon field box checkbox radio dropdown tab")

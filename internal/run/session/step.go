@@ -13,6 +13,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/page/executor"
+	"github.com/openqa-go/openqa/internal/run/healer"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/runtime/tool"
 )
@@ -89,7 +90,15 @@ func (r *stepRun) display() string {
 func (r *stepRun) confine(trusted func(address string) bool) {
 	root := r.session.opts.Settings.Root
 	dirs := []string{filepath.Join(root, filepath.Dir(r.step.Key.File)), root}
-	r.session.exec.Begin(executor.Step{Text: r.step.Key.Step, Values: r.values, Dirs: dirs, Trusted: trusted})
+	r.session.exec.Begin(executor.Step{Text: r.step.Key.Step, Values: r.values, Dirs: dirs, Trusted: trusted, Differs: r.differs})
+}
+
+// differs is the check of a replay. The recording of an afterEach hook, of a
+// group with arguments or of a test with data rows serves several pages, and so
+// says nothing of where its element is.
+func (r *stepRun) differs(recorded, matched plan.Fingerprint, placed bool) string {
+	shared := r.step.Phase == "afterEach" || r.values.HasData()
+	return healer.Differs(recorded, matched, placed || shared)
 }
 
 // timed runs work in the browser on the test's clock.
