@@ -97,7 +97,8 @@ func oneOfEach(all []executor.Candidate, box []int) (kept []executor.Candidate) 
 // comparable returns the recorded fingerprint and the page's, on equal terms.
 func (s *search) comparable() (was plan.Fingerprint, page []plan.Fingerprint) {
 	was, page = *s.target.Fingerprint, fingerprints(s.page)
-	if was.Name != "" || was.Text != "" {
+	textLeftOut := s.op.Kind.IsCheck() || s.op.Kind.Is(plan.ReadsText) || s.Words.Positional || s.target.Nth != 0
+	if was.Name != "" || was.Text != "" || !textLeftOut {
 		return was, page
 	}
 	// A fingerprint leaves out a text that is read or picked by place. The
