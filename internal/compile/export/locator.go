@@ -45,11 +45,22 @@ type finder struct {
 
 // locate returns a Go expression for the locator of one of op's targets.
 func (b *block) locate(t *plan.Target, op plan.Op) string {
-	f := finder{block: b, Target: t, op: op, was: cmp.Or(t.Fingerprint, &plan.Fingerprint{}), loose: op.IsAbsence()}
+	f := finder{block: b, Target: t, op: op, was: findable(t.Fingerprint), loose: op.IsAbsence()}
 	if op.Kind == plan.CheckCount || op.Kind == plan.CheckVisible && (op.Not || t.Quoted) {
 		f.was = &plan.Fingerprint{} // the words are what is expected
 	}
 	return f.locator()
+}
+
+// findable returns a fingerprint without the names that are masked, which no page has.
+func findable(recorded *plan.Fingerprint) *plan.Fingerprint {
+	f := *cmp.Or(recorded, &plan.Fingerprint{})
+	for _, text := range []*string{&f.Name, &f.Text, &f.ID, &f.TestID, &f.Field, &f.Placeholder} {
+		if plan.IsMasked(*text) {
+			*text = ""
+		}
+	}
+	return &f
 }
 
 // scope returns the locator of an element that holds one that was recorded as inner.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"

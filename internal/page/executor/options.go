@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,8 @@ import (
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
+
+var digits = regexp.MustCompile(`\d+`)
 
 // An option is one of a select's.
 type option struct {

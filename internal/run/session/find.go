@@ -121,7 +121,7 @@ func (r finder) standsFor(ctx context.Context, lost *fault.Error, chosen *plan.T
 			return nil
 		}
 	}
-	return (healing{r.player}).substitute(ctx, name, was)
+	return healing(r).substitute(ctx, name, was)
 }
 
 // locateSubject lets the agent point at the subject or scope of a check that
@@ -150,7 +150,7 @@ func (r finder) locateSubject(ctx context.Context, i int, lost *fault.Error) err
 		return err
 	}
 	if name := lost.Lost.Name; lost.Lost.Quoted && !r.mentions(answer.Located.String()+" "+answer.Located.Fingerprint.String(), name) {
-		if err := (healing{r.player}).substitute(ctx, name, *answer.Located.Fingerprint); err != nil {
+		if err := healing(r).substitute(ctx, name, *answer.Located.Fingerprint); err != nil {
 			return err
 		}
 	}

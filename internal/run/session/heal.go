@@ -92,11 +92,11 @@ func mayHeal(op plan.Op) bool {
 // refuse logs the search, and adds to the failure why it led to nothing.
 func (s *search) refuse(lost *fault.Error) error {
 	s.logHeal(results.Refused, s.original(), s.best, s.verdict)
-	lost.Actual = "nothing to heal it with"
 	if s.best != "" {
-		lost.Actual = fmt.Sprintf("%s at best (confidence %.2f), which was refused: %s", s.best, s.verdict.Confidence, s.verdict.Reason)
+		refused := fmt.Sprintf("%s at best (confidence %.2f), which was refused: %s", s.best, s.verdict.Confidence, s.verdict.Reason)
+		lost.Actual = cmp.Or(lost.Actual, refused)
+		lost.Hint = cmp.Or(lost.Hint, "if the page is meant to be like this, reword the step or run with --rerecord")
 	}
-	lost.Hint = cmp.Or(lost.Hint, "if the page is meant to be like this, reword the step or run with --rerecord")
 	if s.session.opts.Store != nil {
 		_ = s.session.opts.Store.DropDraft(s.step.Key) // no test vouched for a draft; if it stays, it fails again
 	}

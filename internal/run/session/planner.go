@@ -52,7 +52,7 @@ func (r planner) workOut(ctx context.Context) error {
 // an action has used one of its names, it refuses what cannot be a mere way
 // there: a destructive control, unless the step asks for just that one.
 func (r planner) keepToNames() func(context.Context, plan.Op) error {
-	names, heals := r.Words.Unused(nil), healing{r.player}
+	names, heals := r.Words.Unused(nil), healing(r)
 	return func(ctx context.Context, op plan.Op) error {
 		if len(r.Words.Unused(plan.Plan{op})) < len(names) {
 			names = nil
@@ -91,7 +91,7 @@ func (r planner) unresolved() error {
 // Unless one of its elements passes the gate for that name, the agent did
 // something other than the step.
 func (r planner) substituted(ctx context.Context, name string, p plan.Plan) error {
-	heals := healing{r.player}
+	heals := healing(r)
 	for _, op := range slices.Backward(p) {
 		if op.Target != nil && op.Target.Fingerprint != nil && op.Kind.ChangesPage() && heals.resembles(name, *op.Target.Fingerprint) {
 			return heals.substitute(ctx, name, *op.Target.Fingerprint)
