@@ -84,7 +84,7 @@ var definitions = []Definition{
 		return "type " + quote(op.Value) + op.Target.after(" into ")
 	}},
 	{Kind: Select, Traits: Enters | Idempotent | Explores, Tool: "browser_select_option", Says: func(op Op) string {
-		return "select " + quoteAll(op.Values) + op.Target.after(" in ")
+		return "select " + pick(op.Match == Contains, "the option containing ", "") + quoteAll(op.Values) + op.Target.after(" in ")
 	}},
 	{Kind: Tick, Traits: NeedsTarget | Idempotent | Explores, Tool: "browser_check", Says: func(op Op) string {
 		return join(pick(op.Not, "untick", "tick"), op.Target.or(""))

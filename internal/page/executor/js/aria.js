@@ -158,7 +158,27 @@ const ignoresPointer = (el) => !isField(el) && styleOf(el).pointerEvents === "no
 const refusedFields = new WeakSet();
 
 function watchValidation() {
-  addEventListener("invalid", (event) => event.target && refusedFields.add(event.target), true);
+  let asking = false; // a script that only asks sets off the same event, and shows nothing
+  for (const { prototype } of [HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement]) {
+    const native = prototype.checkValidity;
+    prototype.checkValidity = function checkValidity() {
+      asking = true;
+      try {
+        return native.call(this);
+      } finally {
+        asking = false;
+      }
+    };
+  }
+  addEventListener("invalid", (event) => !asking && event.target && refusedFields.add(event.target), true);
+}
+
+/** A field, and the wrappers that hold no other. @param {Element} el */
+function withWrappers(el) {
+  const all = [el];
+  const isOwn = (/** @type {Element} */ a) => !is(a, "form, main, body") && !descendants(a).some((d) => d !== el && isField(d));
+  for (let a = parentOf(el); a && all.length < 4 && isOwn(a); a = parentOf(a)) all.push(a);
+  return all;
 }
 
 /**
@@ -169,9 +189,11 @@ function watchValidation() {
 function isMarkedInvalid(el) {
   if (!["", "false"].includes(attr(el, "aria-invalid"))) return true;
   const isError = (/** @type {Element} */ note) => roleOf(note) === "alert" || isCalled(note, /\b(error|invalid|danger)\b/);
-  const notes = [...referredTo(el, "aria-describedby").filter(isError), ...referredTo(el, "aria-errormessage")];
+  const own = withWrappers(el);
+  const below = own.flatMap((a) => a.nextElementSibling ?? []).filter((next) => !isField(next) && !descendants(next).some(isField));
+  const notes = [...[...referredTo(el, "aria-describedby"), ...below].filter(isError), ...referredTo(el, "aria-errormessage")];
   if (notes.some((note) => isVisible(note) && textOf(note))) return true;
-  const marks = [...el.classList].filter((c) => /(^|[-_])(invalid|error)$/.test(c));
+  const marks = own.flatMap((a) => [...a.classList]).filter((c) => /(^|[-_])(invalid|errors?)$/.test(c) && !/:|(^|[-_])(no|hide)[-_]/.test(c));
   if (marks.length && !isCalled(el, /\b(untouched|pristine)\b/)) return true;
   if (!is(el, ":invalid")) return false;
   const styles = (/** @type {CSSStyleRule} */ rule) => /:(user-)?invalid/.test(rule.selectorText) && !rule.selectorText.includes("&") && is(el, `:is(${rule.selectorText})`);

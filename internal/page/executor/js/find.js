@@ -118,7 +118,7 @@ function rankByID(el, t, name) {
   const source = ids.findIndex((id) => id && [name, name + " " + role].map(wordsOf).includes(wordsOf(id)));
   if (source < 0) return Infinity;
   // A quoted name is a label: an id speaks for it only on an element that has no other, or as a test id spelled out.
-  const label = nameOf(el) || nearbyLabel(el) || (!field && !NAMED_BY_HEADING.has(role) && textOf(el));
+  const label = nameOf(el) || nearbyLabel(el) || (mentions(placeholderOf(el), name) && placeholderOf(el)) || (!field && !NAMED_BY_HEADING.has(role) && textOf(el));
   const speaks = !t.quoted || !label || (source === 0 && (ids[0] === name || !mentions(label, name)));
   return speaks ? (SOURCES.length + Math.min(source, 3)) * SOURCE : Infinity;
 }

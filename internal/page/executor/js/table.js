@@ -122,7 +122,8 @@ const isHeaderCalled = (header, name) => headerNames(header).some((text) => like
 
 const headerNames = memo("headerNames", (h) => [nameOf(h), textOf(h), ...piecesOf(h), ...descendants(h).filter(hasControlRole).map(textOf)]);
 
-const SAYS_EMPTY = /^(there (are|is) |you have )?(no|nothing)\b.*\b(results?|items?|data|records?|rows?|entries|match\w*|found|yet|available|here|to (show|display))\b|^loading\b|\bis empty\b/i;
+const SAYS_EMPTY = /^(there (are|is) |you have )?(no|nothing)\b(.*\b(data|match\w*|found|yet|available|here|to (show|display))\b|( \w+)? \w+s\.?$)|\bis empty\b/i;
+const SAYS_LOADING = /^(loading( \w+)?\.{3}|loading|please wait\W*)$/i;
 
 /** Whether a row or an item only stands in for data: a skeleton, a spacer, or a note across the table such as "No results". */
 const isFiller = memo("filler", (el) => {
@@ -130,7 +131,10 @@ const isFiller = memo("filler", (el) => {
   const cells = isRow(el) ? panes.flatMap(cellsIn) : [];
   const table = cells.length === 1 ? tableOf(el) : null;
   if (table && rowParts(panes[0]).length === 1 && (spanOf(cells[0], "col") > 1 || columnHeaders(table).length > 1)) return true;
-  const text = fold(panes.map((pane) => pane.textContent).join(""));
-  if (text) return text.length < 80 && parentOf(el)?.childElementCount === 1 && cells.length < 2 && SAYS_EMPTY.test(text);
+  if (attr(el, "aria-hidden") === "true" || /skeleton|shimmer/i.test(attr(el, "class"))) return true;
+  const texts = (cells.length ? cells : panes).map((part) => fold(part.textContent ?? "")).filter(Boolean);
+  const isAlone = () => ![el.previousElementSibling, el.nextElementSibling].some((s) => s && !(isRow(s) && isHeaderRow(s)) && displayOf(s) !== "none");
+  const saysEmpty = texts.length === 1 && texts[0].length < 80 && SAYS_EMPTY.test(texts[0]) && isAlone() && !descendants(el).some(isTickable);
+  if (texts.length) return saysEmpty || texts.every((text) => SAYS_LOADING.test(text));
   return !panes.some((pane) => textOf(pane) || [pane, ...descendants(pane)].some((d) => isControl(d) || is(d, "img, svg, canvas, video, iframe")));
 });

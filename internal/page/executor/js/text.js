@@ -166,9 +166,16 @@ const textOf = memo("text", (el) => fold(linesOf(el)));
 /** @param {Element} el */
 const isEditor = (el) => el.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (el).isContentEditable;
 
+/** The editors that draw their own text, and take the keys in a text area that cannot be seen. */
+const drawnEditors = memo("drawnEditors", (html) => {
+  const takesKeys = (/** @type {Element} */ area) => area.checkVisibility() && (!isVisible(area) || rectOf(area).width < 12);
+  const wrappers = [...html.querySelectorAll("textarea:not([readonly])")].filter(takesKeys).map((area) => closest(parentOf(area), (a) => textOf(a) !== ""));
+  return wrappers.filter((el) => el !== null && isCalled(el, /\b(editor|code)\b/) && !descendants(el).some(hasControlRole));
+});
+
 /** Whether el only shows what is being typed: an editor, or a suggestion that repeats the focused field. @param {Element} el */
 function isEcho(el) {
-  if (isEditor(el)) return true;
+  if (isEditor(el) || drawnEditors(document.documentElement).includes(el)) return true;
   const field = roleOf(el) === "option" ? focused() : null;
   return field !== null && isTypeable(field) && textOf(el) === fold(valueOf(field) ?? "");
 }

@@ -104,11 +104,19 @@ const isErased = memo("erased", (el) => {
   const style = styleOf(el);
   if (/^(inset\((5\d|[6-9]\d|100)%\)|inset\(.*\b100%|circle\(0(px|%)?[ )])/.test(style.clipPath)) return true;
   if (/absolute|fixed/.test(positionOf(el)) && /^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.getPropertyValue("clip"))) return true;
+  if (style.backfaceVisibility === "hidden" && facesAway(el)) return true;
   const box = rectOf(el);
   if (box.width * box.height < 1 && el instanceof HTMLElement && el.offsetWidth * el.offsetHeight > 0 && isTransformed(el)) return true;
   const parent = parentOf(el);
   return parent !== null && !isInTopLayer(el) && isErased(parent);
 });
+
+/** Whether el is turned over, as the back of a card is. @param {Element} el */
+function facesAway(el) {
+  let turn = new DOMMatrix(styleOf(el).transform);
+  for (let a = parentOf(el); a && styleOf(a).transformStyle === "preserve-3d"; a = parentOf(a)) turn = new DOMMatrix(styleOf(a).transform).multiply(turn);
+  return turn.m33 < 0;
+}
 
 /** Whether an element takes part in layout and is not hidden, whatever its size and place. @type {(el: Element) => boolean} */
 const isRendered = memo("rendered", (el) => {
@@ -141,7 +149,8 @@ function partInSight(text, el) {
   const area = areaWithin(el);
   if (!area) return "";
   const box = rectOf(el);
-  if (box.height > 0 && liesWithin(box, area) && !clips(el)) return text.data;
+  const staysInBox = !clips(el) && !styleOf(el).textIndent.startsWith("-");
+  if (staysInBox && box.height > 0 && liesWithin(box, area)) return text.data;
   const range = document.createRange();
   range.selectNodeContents(text);
   const all = range.getBoundingClientRect();
@@ -186,7 +195,7 @@ const drawnChildrenOf = memo("drawn", (el) => {
   const boxes = /** @type {Element[]} */ (children.filter((n) => n instanceof Element && displayOf(n) !== "none"));
   const isMoved = (/** @type {Element} */ c) => positionOf(c) === "absolute" || styleOf(c).float !== "none" || styleOf(c).transform !== "none";
   const arranges = /flex|grid/.test(displayOf(el));
-  const moves = () => !isInline(boxes[0]) && boxes.slice(0, 2).every(isMoved);
+  const moves = () => !isInline(boxes[0]) && [boxes.slice(0, 2), boxes.slice(-2)].some((pair) => pair.every(isMoved));
   if (boxes.length < 2 || !(arranges || moves()) || boxes.some((c) => displayOf(c) === "contents")) return children;
   const style = styleOf(el);
   const byColumns = style.flexDirection.startsWith("column") || style.gridAutoFlow.startsWith("column");
