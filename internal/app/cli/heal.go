@@ -24,15 +24,19 @@ func healCommand() *cli.Command {
 	asJSON := func() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true} }
 	return &cli.Command{
 		Name:   "heal",
-		Usage:  "list the attempts to heal; apply a proposal or undo a heal",
+		Usage:  "list the heals; apply or dismiss a proposal, or undo a heal",
 		Flags:  flags(asJSON()),
 		Action: listHeals,
 		Subcommands: []*cli.Command{
-			{Name: "list", Usage: "list the attempts to heal (the default)", Flags: flags(asJSON()), Action: listHeals},
+			{Name: "list", Usage: "list the heals as they stand (the default)", Flags: flags(asJSON()), Action: listHeals},
 			{
 				Name: "apply", Usage: "write proposed heals to the lock files", ArgsUsage: "ID...",
 				Flags:  flags(&cli.BoolFlag{Name: "all", Usage: "apply the latest proposal for each step", DisableDefaultText: true}),
 				Action: func(c *cli.Context) error { return reviewHeals(c, "applied", heallog.Apply) },
+			},
+			{
+				Name: "dismiss", Usage: "turn proposals down, and change no recording", ArgsUsage: "ID...", Flags: flags(),
+				Action: func(c *cli.Context) error { return reviewHeals(c, "dismissed", heallog.Dismiss) },
 			},
 			{
 				Name: "undo", Usage: "put back the recordings that heals replaced", ArgsUsage: "ID...", Flags: flags(),
@@ -58,13 +62,13 @@ func loadHeals(c *cli.Context) (*settings.Settings, []results.Heal, error) {
 
 func listHeals(c *cli.Context) error {
 	if c.Args().Present() {
-		return withCode(exitUsage, fmt.Errorf("heal has no command %q; it has list, apply and undo", c.Args().First()))
+		return withCode(exitUsage, fmt.Errorf("heal has no command %q; it has list, apply, dismiss and undo", c.Args().First()))
 	}
-	_, heals, err := loadHeals(c)
+	s, attempts, err := loadHeals(c)
 	if err != nil {
 		return err
 	}
-	w := c.App.Writer
+	w, heals := c.App.Writer, heallog.Standing(s, attempts)
 	if c.Bool("json") {
 		out := json.NewEncoder(w)
 		out.SetIndent("", "  ")
@@ -75,9 +79,13 @@ func listHeals(c *cli.Context) error {
 		printHeal(w, h)
 		count[h.Outcome]++
 	}
-	fmt.Fprintf(w, "%d healed, %d proposed, %d refused, %d reverted\n",
+	fmt.Fprintf(w, "%d healed, %d proposed, %d refused, %d reverted",
 		count[results.Healed], count[results.Proposed], count[results.Refused], count[results.Reverted])
-	if len(heallog.Pending(heals)) > 0 {
+	if count[results.Outdated] > 0 {
+		fmt.Fprintf(w, ", %d outdated", count[results.Outdated])
+	}
+	fmt.Fprintln(w)
+	if count[results.Proposed] > 0 {
 		from := ""
 		if c.IsSet("from") {
 			from = " --from " + c.String("from")
@@ -111,7 +119,7 @@ func reviewHeals(c *cli.Context, done string, do func(*settings.Settings, result
 		chosen = append(chosen, h)
 	}
 	if c.Bool("all") {
-		chosen = heallog.Pending(heals)
+		chosen = slices.DeleteFunc(heallog.Standing(s, heals), func(h results.Heal) bool { return h.Outcome != results.Proposed })
 		if len(chosen) == 0 {
 			fmt.Fprintln(c.App.Writer, "There are no proposals.")
 		}

@@ -20,10 +20,17 @@ type draft struct {
 	Text string `json:"text"`
 }
 
+// A code is a spec in another language.
+type code struct {
+	draft
+	Gaps  []string `json:"gaps,omitempty"` // the steps that it lacks
+	Notes []string `json:"notes,omitempty"`
+}
+
 var errInvalidSpec = errors.New("the spec has errors: mend and save it first")
 
 // languages are the forms of a spec that showCode gives.
-var languages = map[string]func(context.Context, *settings.Settings, string) ([]byte, error){
+var languages = map[string]func(context.Context, *settings.Settings, string) (code, error){
 	"go":         generatedGo,
 	"playwright": exportedGo,
 }
@@ -44,34 +51,42 @@ func showCode(w http.ResponseWriter, r *http.Request, s *settings.Settings) erro
 	if outline := specs.Check(file.Path, []byte(file.Text)); !outline.Valid() {
 		return withStatus(http.StatusConflict, errInvalidSpec)
 	}
-	code, err := render(r.Context(), s, file.Path)
+	rendered, err := render(r.Context(), s, file.Path)
 	if err != nil {
 		return withStatus(http.StatusConflict, err)
 	}
-	return reply(w, http.StatusOK, draft{Path: file.Path, Text: string(code)})
+	return reply(w, http.StatusOK, rendered)
 }
 
 // generatedGo brings a spec's Go file up to date, and returns it.
-func generatedGo(ctx context.Context, s *settings.Settings, spec string) ([]byte, error) {
+func generatedGo(ctx context.Context, s *settings.Settings, spec string) (code, error) {
 	if _, err := generate.Run(ctx, s, generate.Options{Paths: []string{filepath.Join(s.Root, spec)}, NoRepair: true}); err != nil {
-		return nil, err
+		return code{}, err
 	}
 	manifest, err := codegen.ReadManifest(s.OutputDir)
 	if err != nil {
-		return nil, err
+		return code{}, err
 	}
 	for _, entry := range manifest.Specs {
 		if entry.File == spec {
-			return os.ReadFile(filepath.Join(s.Root, entry.Output))
+			text, err := os.ReadFile(filepath.Join(s.Root, entry.Output))
+			return code{draft: draft{spec, string(text)}}, err
 		}
 	}
-	return nil, errInvalidSpec
+	return code{}, errInvalidSpec
 }
 
-func exportedGo(ctx context.Context, s *settings.Settings, spec string) ([]byte, error) {
+func exportedGo(ctx context.Context, s *settings.Settings, spec string) (code, error) {
 	exported, err := export.Run(ctx, s, export.Options{Specs: []string{spec}})
 	if err != nil {
-		return nil, err
+		return code{}, err
 	}
-	return exported.Source, nil
+	return code{draft{spec, string(exported.Source)}, lines(exported.Gaps), lines(exported.Notes)}, nil
+}
+
+func lines(notes []export.Note) (all []string) {
+	for _, note := range notes {
+		all = append(all, note.String())
+	}
+	return all
 }

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/report/history"
 	"github.com/openqa-go/openqa/internal/run/heallog"
+	"github.com/openqa-go/openqa/internal/run/recording"
 )
 
 func showInsights(w http.ResponseWriter, r *http.Request, s *settings.Settings) error {
@@ -25,36 +25,40 @@ func showInsights(w http.ResponseWriter, r *http.Request, s *settings.Settings) 
 }
 
 func listHeals(w http.ResponseWriter, _ *http.Request, s *settings.Settings) error {
-	heals, err := heallog.List(s)
+	attempts, err := heallog.List(s)
 	if err != nil {
 		return err
 	}
+	heals := heallog.Standing(s, attempts)
 	slices.Reverse(heals)
 	return reply(w, http.StatusOK, struct {
 		Heals []results.Heal `json:"heals"`
-	}{append([]results.Heal{}, slimHeals(heals)...)})
+		InUse int            `json:"inUse"`
+	}{slimHeals(heals), recording.Open(s).CountHealed()})
 }
 
-// reviewHeal returns the handler that applies or undoes a heal, and then lists
-// them all. The heal gets outcome even if its recording needed no change, so
-// that a proposal can be dismissed.
-func reviewHeal(do func(*settings.Settings, results.Heal) error, outcome results.HealOutcome) projectHandler {
+// reviewHeal returns the handler that does one thing to a heal, and then lists them all.
+func reviewHeal(do func(*settings.Settings, results.Heal) error) projectHandler {
 	return func(w http.ResponseWriter, r *http.Request, s *settings.Settings) error {
-		heals, err := heallog.List(s)
+		attempts, err := heallog.List(s)
 		if err != nil {
 			return err
 		}
-		heal, err := heallog.Find(heals, r.PathValue("id"))
+		heal, err := heallog.Find(attempts, r.PathValue("id"))
 		if err != nil {
 			return withStatus(http.StatusNotFound, err)
 		}
-		if err = do(s, heal); errors.Is(err, heallog.ErrNoChange) {
-			heal.Outcome, heal.Time = outcome, time.Now().UTC()
-			err = heallog.Append(s, heal)
-		}
-		if err != nil {
+		if err := do(s, heal); err != nil && !errors.Is(err, heallog.ErrNoChange) {
 			return withStatus(http.StatusConflict, err)
 		}
 		return listHeals(w, r, s)
 	}
+}
+
+// undoOrDismiss never takes a heal out of a lock file by the ID of a mere proposal.
+func undoOrDismiss(s *settings.Settings, h results.Heal) error {
+	if h.Outcome == results.Proposed {
+		return heallog.Dismiss(s, h)
+	}
+	return heallog.Undo(s, h)
 }

@@ -109,7 +109,7 @@ paths:
               schema:
                 type: object
                 additionalProperties: false
-                properties: {name: &text {type: string}, version: *text, url: *text, model: *text, frozen: &flag {type: boolean}, screenshots: *text}
+                properties: {id: {type: string, description: Tells it from a project of the same name}, name: &text {type: string}, version: *text, url: *text, model: *text, frozen: &flag {type: boolean}, screenshots: *text}
         default: *error
   /api/specs:
     get:
@@ -137,7 +137,13 @@ paths:
         required: true
         content:
           application/json:
-            schema: {type: object, required: [text], properties: {text: *text, version: {type: string, description: The one that was read. None creates the file}}}
+            schema:
+              type: object
+              required: [text]
+              properties:
+                text: *text
+                version: {type: string, description: The one that was read. None creates the file}
+                draftOf: {type: string, description: "The ID of the scenario's run that wrote it, whose recordings become its lock file"}
       responses:
         "200": {description: It is saved, content: *file}
         "409": {description: The file is no longer at that version; nothing was written, content: *problem}
@@ -157,7 +163,11 @@ paths:
       summary: A spec as generated Go, or as plain playwright-go
       parameters: [{name: as, in: query, required: true, schema: {enum: [go, playwright]}}]
       responses:
-        "200": {description: The code, content: *file}
+        "200":
+          description: The code, with the steps that could not be exported and any notes on the rest
+          content:
+            application/json:
+              schema: {type: object, required: [path, text], properties: {path: *text, text: *text, gaps: &lines {type: array, items: *text}, notes: *lines}}
         "409": {description: The spec cannot be turned into it, content: *problem}
         default: *error
 
@@ -179,13 +189,13 @@ paths:
   /api/heals:
     get:
       operationId: listHeals
-      summary: List the attempts to heal, the newest first
+      summary: List the heals, the newest first
       responses:
         "200": &heals
-          description: The heals as they now stand, in the format of healing_stats.json
+          description: The heals as the lock files have them stand, in the format of healing_stats.json, and how many healed steps those files hold
           content:
             application/json:
-              schema: {type: object, required: [heals], properties: {heals: {type: array, items: {type: object, required: [id, outcome, confidence, original, replacement]}}}}
+              schema: {type: object, required: [heals, inUse], properties: {inUse: {type: integer}, heals: {type: array, items: {type: object, required: [id, outcome, confidence, original, replacement]}}}}
         default: *error
   /api/heals/{id}/apply:
     parameters: *id
@@ -196,6 +206,12 @@ paths:
         "200": *heals
         "409": {description: "The heal was refused, or the recording has changed since", content: *problem}
         default: *error
+  /api/heals/{id}/dismiss:
+    parameters: *id
+    post:
+      operationId: dismissHeal
+      summary: Turn a proposal down, and change no recording
+      responses: *review
   /api/heals/{id}/undo:
     parameters: *id
     post:

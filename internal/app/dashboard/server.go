@@ -15,7 +15,6 @@ import (
 
 	"github.com/openqa-go/openqa/internal/app/dashboard/jobs"
 	"github.com/openqa-go/openqa/internal/app/dashboard/webhook"
-	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/run/heallog"
 )
@@ -142,14 +141,15 @@ func (srv *Server) routes() []route {
 		{"GET /api/project", srv.project(showProject)},
 		{"GET /api/specs", srv.library(listSpecs)},
 		{"GET /api/specs/{path...}", srv.library(readSpec)},
-		{"PUT /api/specs/{path...}", srv.library(saveSpec)},
+		{"PUT /api/specs/{path...}", srv.project(saveSpec)},
 		{"POST /api/check", srv.library(checkSpec)},
 		{"GET /api/code/{path...}", srv.project(showCode)},
 
 		{"GET /api/insights", srv.project(showInsights)},
 		{"GET /api/heals", srv.project(listHeals)},
-		{"POST /api/heals/{id}/apply", srv.project(reviewHeal(heallog.Apply, results.Healed))},
-		{"POST /api/heals/{id}/undo", srv.project(reviewHeal(heallog.Undo, results.Reverted))},
+		{"POST /api/heals/{id}/apply", srv.project(reviewHeal(heallog.Apply))},
+		{"POST /api/heals/{id}/dismiss", srv.project(reviewHeal(heallog.Dismiss))},
+		{"POST /api/heals/{id}/undo", srv.project(reviewHeal(undoOrDismiss))},
 
 		{"GET /api/settings", srv.project(showSettings)},
 		{"PUT /api/settings", srv.saveSettings},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -84,6 +85,31 @@ func withoutPassword(text string) string {
 	return text
 }
 
+// masks are what stands for a secret in an address that the page was shown.
+var (
+	passwordMask = regexp.MustCompile(`:(xxxxx|\{\{[^{}]+\}\})@`)
+	otherMask    = regexp.MustCompile(`\{\{[^{}]+\}\}`)
+)
+
+// checkedAddress returns the address that was typed for the variable name, with
+// the saved password in place of its mask.
+func checkedAddress(name, typed, saved string) (string, error) {
+	password, hadPassword := "", false
+	if was, err := url.Parse(saved); err == nil {
+		password, hadPassword = was.User.Password()
+	}
+	if hadPassword {
+		typed = passwordMask.ReplaceAllLiteralString(typed, url.UserPassword("", password).String()+"@")
+	}
+	if mask := otherMask.FindString(typed); mask != "" {
+		return "", badRequest("%s stands for a secret in the address: type the secret itself in its place", mask)
+	}
+	if u, err := url.Parse(strings.TrimSpace(typed)); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return "", badRequest("%s must be a URL such as http://localhost:11434/v1", name)
+	}
+	return typed, nil
+}
+
 // saveSettings takes values by variable name. An empty one is forgotten.
 func (srv *Server) saveSettings(w http.ResponseWriter, r *http.Request) error {
 	changes, err := decode[map[string]string](r)
@@ -93,10 +119,15 @@ func (srv *Server) saveSettings(w http.ResponseWriter, r *http.Request) error {
 	if err := checkModel(changes[modelVariable]); err != nil {
 		return err
 	}
+	saved, err := settings.Saved()
+	if err != nil {
+		return err
+	}
 	for name, value := range changes {
-		if u, err := url.Parse(strings.TrimSpace(value)); strings.HasSuffix(name, "_BASE_URL") && value != "" &&
-			(err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
-			return badRequest("%s must be a URL such as http://localhost:11434/v1", name)
+		if strings.HasSuffix(name, "_BASE_URL") && value != "" {
+			if changes[name], err = checkedAddress(name, value, saved[name]); err != nil {
+				return err
+			}
 		}
 	}
 	if err := settings.Save(changes); err != nil {

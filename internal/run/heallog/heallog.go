@@ -60,7 +60,8 @@ func Append(s *settings.Settings, heals ...results.Heal) error {
 	})
 }
 
-// List returns a project's attempts as they now stand, oldest first.
+// List returns a project's attempts, each as it was last logged, oldest first.
+// Standing says what has become of them.
 func List(s *settings.Settings) ([]results.Heal, error) {
 	heals, err := Read(Path(s))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -116,21 +117,6 @@ func inReport(data []byte) ([]results.Heal, error) {
 		}
 	}
 	return heals, nil
-}
-
-// Pending returns the proposals that no later attempt at the same step has overtaken.
-func Pending(heals []results.Heal) []results.Heal {
-	var pending []results.Heal
-	for i, h := range heals {
-		overtaken := slices.ContainsFunc(heals[i+1:], func(later results.Heal) bool {
-			return later.File == h.File && later.Step == h.Step && later.Occurrence == h.Occurrence &&
-				(later.Test == h.Test || later.Line == h.Line && later.Outcome == results.Healed)
-		})
-		if h.Outcome == results.Proposed && !overtaken {
-			pending = append(pending, h)
-		}
-	}
-	return pending
 }
 
 // Find returns the attempt whose id is, or starts with, id.

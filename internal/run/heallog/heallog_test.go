@@ -125,15 +125,3 @@ func TestFindNeedsOneMatch(t *testing.T) {
 		}
 	}
 }
-
-func TestALaterAttemptOvertakesAProposal(t *testing.T) {
-	pending := Pending([]results.Heal{
-		{ID: "old", Test: "A", Line: 3, Outcome: results.Proposed},
-		{ID: "new", Test: "A", Line: 3, Outcome: results.Proposed},
-		{ID: "other", Test: "B", Line: 9, Outcome: results.Proposed},
-		{ID: "done", Test: "B, renamed", Line: 9, Outcome: results.Healed},
-	})
-	if len(pending) != 1 || pending[0].ID != "new" {
-		t.Errorf("%+v", pending)
-	}
-}

@@ -36,9 +36,17 @@ func Undo(s *settings.Settings, h results.Heal) error {
 	return replace(s, h, h.After, h.Before, results.Reverted)
 }
 
+// Dismiss turns a proposal down. It changes no recording.
+func Dismiss(s *settings.Settings, h results.Heal) error {
+	if h.Outcome == results.Refused {
+		return fmt.Errorf("heal %s was refused, so there is nothing to dismiss", h.ID)
+	}
+	h.Outcome, h.Time = results.Reverted, time.Now().UTC()
+	return Append(s, h)
+}
+
 func replace(s *settings.Settings, h results.Heal, from, to plan.Plan, outcome results.HealOutcome) error {
-	key := recording.Key{File: h.File, Scope: h.Test, Step: h.Step, Occurrence: h.Occurrence}
-	err := recording.Open(s).Edit(key, func(e *recording.Entry) error {
+	err := recording.Open(s).Edit(keyOf(h), func(e *recording.Entry) error {
 		switch {
 		case samePlan(e.Plan, to):
 			return ErrNoChange
@@ -74,7 +82,7 @@ func samePlan(a, b plan.Plan) bool {
 		}
 		return p
 	}
-	return reflect.DeepEqual(essence(a), essence(b))
+	return len(a)+len(b) == 0 || reflect.DeepEqual(essence(a), essence(b))
 }
 
 // expectations returns p's checks without the targets that a heal may replace.

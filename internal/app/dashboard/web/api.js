@@ -2,8 +2,10 @@
 // are made from it.
 
 /** @import { Events, Project, Run, RunRequest } from "./types" */
+import { inScreenTerms } from "./format.js";
 
 const base = new URL("..", import.meta.url).pathname;
+const POLL_MS = 400;
 
 export class ApiError extends Error {
   /**
@@ -11,7 +13,7 @@ export class ApiError extends Error {
    * @param {number} status
    */
   constructor(message, status) {
-    super(message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()));
+    super(inScreenTerms(message).replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()));
     this.status = status;
   }
 }
@@ -58,18 +60,27 @@ export async function start(request) {
 }
 
 /**
- * Passes on a run's events, from its first to its end.
+ * Passes on a run's events, from its first to its end. It asks again and again
+ * rather than hold a stream open, since a browser has only six connections for
+ * all its windows on one server.
  * @param {string} id
  * @param {AbortSignal} signal
  * @param {{[Type in keyof Events]: (value: Events[Type]) => void}} handlers
- * @param {(connected: boolean) => void} onConnection
+ * @param {(connected: boolean) => void} onConnection is told of each change
  */
-export function follow(id, signal, handlers, onConnection) {
-  if (signal.aborted) return;
-  const source = new EventSource(`${base}api/runs/${encodeURIComponent(id)}/events`);
-  for (const [type, handle] of Object.entries(handlers)) source.addEventListener(type, (event) => handle(JSON.parse(event.data)));
-  source.onopen = () => onConnection(true);
-  source.onerror = () => onConnection(false);
-  source.addEventListener("end", () => source.close());
-  signal.addEventListener("abort", () => source.close());
+export async function follow(id, signal, handlers, onConnection) {
+  let [seen, connected] = ["0", true];
+  while (!signal.aborted) {
+    const text = await fetch(`${base}api/runs/${encodeURIComponent(id)}/events?wait=false`, { signal, headers: { "Last-Event-ID": seen } })
+      .then((response) => (response.ok ? response.text() : null))
+      .catch(() => null);
+    if (signal.aborted) return;
+    if (connected !== (connected = text !== null)) onConnection(connected);
+    for (const [, number, type, data] of (text ?? "").matchAll(/(?:id: (\d+)\n)?event: (\w+)\ndata: ([^\n]*)\n\n/g)) {
+      seen = number ?? seen;
+      handlers[/** @type {keyof Events} */ (type)](JSON.parse(data));
+      if (type === "end") return;
+    }
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
 }

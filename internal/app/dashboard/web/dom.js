@@ -61,7 +61,7 @@ const GLYPHS = {
 export const glyph = (name) => svg("svg", { class: "glyph", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: GLYPHS[name] }));
 
 /** @param {Status} status */
-export const statusIcon = (status) => h(`span.mark.${status}`, { role: "img", ariaLabel: status, title: status });
+export const statusIcon = (status) => h(`span.mark.${status}`, { role: "img", ariaLabel: status.replace("_", " "), title: status.replace("_", " ") });
 
 /**
  * @param {string} tone
@@ -133,8 +133,9 @@ export function field(label, control, hint) {
  * Makes a row of tabs that share a panel.
  * @param {string} label
  * @param {Record<string, () => Child | Child[]>} panels
+ * @param {(chosen: number) => void} [onChoose] is told of the user's choice
  */
-export function tabs(label, panels, first = 0) {
+export function tabs(label, panels, first = 0, onChoose) {
   const panel = h("div.panel", { role: "tabpanel" });
   const entries = Object.entries(panels);
   const buttons = entries.map(([name], i) => h("button", { type: "button", role: "tab", onclick: () => choose(i) }, name));
@@ -142,6 +143,7 @@ export function tabs(label, panels, first = 0) {
     buttons.forEach((button, i) => Object.assign(button, { ariaSelected: String(i === chosen), tabIndex: i === chosen ? 0 : -1 }));
     panel.ariaLabel = entries[chosen][0];
     fill(panel, entries[chosen][1]());
+    if (list.isConnected) onChoose?.(chosen);
   };
   const list = h("div.tabs", { role: "tablist", ariaLabel: label }, buttons);
   list.onkeydown = (event) => {

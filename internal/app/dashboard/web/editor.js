@@ -1,6 +1,7 @@
-// The editor of one spec. Unsaved text outlives a reload or a visit to another screen.
+// The editor of one spec. What has not been saved is kept in the browser.
 
 /** @import { Outline, Problem, SpecFile } from "./types" */
+/** @import { UnsavedTexts } from "./memory.js" */
 import { ApiError, call, encodePath } from "./api.js";
 import { action, field, fill, h, notice, outlet, pill, statusIcon } from "./dom.js";
 import { plural } from "./format.js";
@@ -10,12 +11,13 @@ const CHECK_AFTER_MS = 250;
 
 /**
  * @param {SpecFile} file with no version if it is not on disk yet
- * @param {string} memoryKey names its unsaved text
+ * @param {UnsavedTexts} texts
+ * @param {string} place names its unsaved text
+ * @param {string} [draftOf] the run that wrote it, whose recordings are saved with it
  */
-export function editor(file, memoryKey) {
-  /** @type {SpecFile} */
-  const unsaved = JSON.parse(sessionStorage.getItem(memoryKey) ?? "null") ?? file;
-  let version = unsaved.version; // that the text was edited from
+export function editor(file, texts, place, draftOf) {
+  const unsaved = texts.get(place) ?? file;
+  let version = file.version && unsaved.version; // that the text was edited from
   let timer = 0;
   const isNew = !file.version;
   const name = h("input", { value: isNew ? unsaved.path : file.path, spellcheck: false });
@@ -24,16 +26,17 @@ export function editor(file, memoryKey) {
   const [state, problems, out] = [h("span.grow"), h("div.problems", { role: "status", ariaLabel: "Problems" }), outlet()];
   out.classList.add("pad");
   const address = () => `specs/${encodePath(name.value.trim())}`;
-  const dirty = () => isNew || input.value !== file.text;
+  const dirty = () => !file.version || input.value !== file.text;
 
   function changed() {
     fill(mirror, lines(input.value, "spec"));
     fill(state, dirty() ? pill("warn", "Not saved") : h("span.hint", {}, "Saved"));
-    if (input.value === file.text) {
-      sessionStorage.removeItem(memoryKey);
+    discard.hidden = input.value === file.text;
+    if (discard.hidden) {
+      texts.drop(place);
       version = file.version;
     } else {
-      sessionStorage.setItem(memoryKey, JSON.stringify({ path: name.value, text: input.value, version }));
+      texts.put(place, { path: name.value, text: input.value, version });
     }
     clearTimeout(timer);
     timer = setTimeout(() => check().catch(() => fill(problems, h("p.muted", {}, "The spec could not be checked."))), CHECK_AFTER_MS);
@@ -69,17 +72,29 @@ export function editor(file, memoryKey) {
   /** Replaces the selection in a way that the user can undo. */
   const type = (/** @type {string} */ text) => document.execCommand("insertText", false, text);
 
+  /** Returns once the file on disk holds the text on the screen. */
   async function save() {
-    if (!dirty()) return;
     try {
-      file = await call("PUT", address(), { text: input.value, version });
+      if (!dirty()) {
+        /** @type {SpecFile} */
+        const onDisk = await call("GET", address());
+        if (onDisk.version !== version) throw new ApiError(`${file.path} has changed on disk since it was opened`, 409);
+      }
+      for (let sent; dirty() && sent !== input.value; changed()) { // more may be typed meanwhile
+        sent = input.value;
+        file = await call("PUT", address(), { text: sent, version, draftOf: version ? undefined : draftOf });
+        version = file.version;
+        texts.drop(place);
+        place = `spec/${file.path}`;
+      }
     } catch (error) {
-      if (!isNew && error instanceof ApiError && error.status === 409) throw await conflict(error);
+      if (!isNew && error instanceof ApiError && [404, 409].includes(error.status)) throw await conflict(error);
       throw error;
     }
-    version = file.version;
-    changed();
-    if (isNew) location.hash = `#/lab/spec/${encodePath(file.path)}`;
+    if (!isNew) return;
+    const own = `#/lab/spec/${encodePath(file.path)}`;
+    if (location.hash === own) dispatchEvent(new HashChangeEvent("hashchange")); // a file that had gone is back
+    location.hash = own;
   }
 
   const resolution = h("div.outlet.pad");
@@ -102,6 +117,12 @@ export function editor(file, memoryKey) {
     return error;
   }
 
+  const discard = action("small", "Discard", out, async () => {
+    input.focus({ preventScroll: true });
+    input.select();
+    type(file.text);
+    fill(resolution);
+  });
   const saveButton = action("small.primary", "Save", out, save);
   input.oninput = name.oninput = changed;
   input.onkeydown = (event) => {
@@ -120,7 +141,7 @@ export function editor(file, memoryKey) {
     dirty,
     node: h("div", {},
       isNew && h("div.pad", {}, field("Save as", name)),
-      h("div.toolbar", {}, state, copyButton(() => input.value, out), saveButton),
+      h("div.toolbar", {}, state, copyButton(() => input.value, out), discard, saveButton),
       out, resolution, h("div.source", {}, mirror, input), problems),
   };
 }

@@ -33,3 +33,12 @@ export const OUTCOMES = /** @type {const} */ (["passed", "flaky", "failed", "ski
 
 /** @param {Counts} counts */
 export const tally = (counts) => OUTCOMES.filter((outcome) => counts[outcome]).map((outcome) => `${counts[outcome]} ${outcome}`).join(", ");
+
+/**
+ * Points a message that was worded for a terminal at this app's own fields.
+ * @param {string} message
+ */
+export const inScreenTerms = (message) => message
+  .replace(/set OPENQA_MODEL, or `model` in openqa\.yaml,/g, "set the model field")
+  .replace(/--model\b|\bOPENQA_MODEL\b/g, "the model field")
+  .replaceAll("valid key, in the environment or in .env", "valid key in Settings");

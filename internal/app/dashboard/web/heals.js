@@ -1,11 +1,11 @@
 // Heals: what changed, and the review of it.
 
-/** @import { Heal } from "./types" */
+/** @import { Heal, Heals } from "./types" */
 import { call } from "./api.js";
 import { action, empty, fill, h, outlet, pill } from "./dom.js";
 import { percent, when } from "./format.js";
 
-export const HEAL_TONES = { healed: "pass", proposed: "accent", reverted: "warn", refused: "fail" };
+export const HEAL_TONES = { healed: "pass", proposed: "accent", reverted: "warn", refused: "fail", outdated: "plain" };
 const PAGE = 10;
 
 /** @param {Heal} heal */
@@ -20,7 +20,7 @@ export function healChange(heal) {
 /**
  * Lists heals, the proposals first, each with its way to accept or undo it.
  * @param {Heal[]} heals
- * @param {(heals: Heal[]) => void} onChange
+ * @param {(log: Heals) => void} onChange
  */
 export function healReview(heals, onChange) {
   if (!heals.length) return empty("again", "Nothing has needed healing", "When a recorded element changes, openqa looks for it again and lists the change here.");
@@ -40,21 +40,21 @@ export function healReview(heals, onChange) {
 /**
  * @param {HTMLElement} row
  * @param {Heal} heal
- * @param {(heals: Heal[]) => void} onChange
+ * @param {(log: Heals) => void} onChange
  * @returns {HTMLElement}
  */
 function healRow(row, heal, onChange) {
   const out = outlet();
   const review = (/** @type {string} */ verb) => async () => {
-    /** @type {{heals: Heal[]}} */
-    const { heals } = await call("POST", `heals/${encodeURIComponent(heal.id)}/${verb}`);
-    healRow(row, heals.find((other) => other.id === heal.id) ?? heal, onChange).focus();
-    onChange(heals);
+    /** @type {Heals} */
+    const log = await call("POST", `heals/${encodeURIComponent(heal.id)}/${verb}`);
+    healRow(row, log.heals.find((other) => other.id === heal.id) ?? heal, onChange).focus();
+    onChange(log);
   };
   return fill(row,
     h("div.line", {}, h("div.grow", {}, h("p.strong", {}, heal.step), h("p.path", {}, `${heal.file}:${heal.line} · ${when(heal.time)}`)),
       heal.outcome === "healed" && action("small", "Undo", out, review("undo")),
-      heal.outcome === "proposed" && action("small", "Dismiss", out, review("undo")),
+      heal.outcome === "proposed" && action("small", "Dismiss", out, review("dismiss")),
       (heal.outcome === "proposed" || heal.outcome === "reverted") && action("small.primary", "Accept", out, review("apply"))),
-    healChange(heal), out);
+    healChange(heal), heal.outcome === "outdated" && h("p.hint", {}, "This step's recording has changed or gone since, so there is nothing to review."), out);
 }

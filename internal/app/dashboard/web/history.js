@@ -2,9 +2,9 @@
 
 /** @import { Run, Screen } from "./types" */
 import { call, reportURL } from "./api.js";
-import { action, empty, fill, h, outlet, pageHead, statusIcon } from "./dom.js";
+import { action, empty, fill, h, outlet, pageHead } from "./dom.js";
 import { span, when } from "./format.js";
-import { ended, headline, meter } from "./summary.js";
+import { ended, meter, runIcon } from "./summary.js";
 
 const PAGE = 50;
 const REFRESH_MS = 1500;
@@ -18,26 +18,26 @@ export async function historyScreen(_, signal) {
 }
 
 /**
- * Lists the last runs, and keeps the list fresh while one is under way.
+ * Lists the last runs, and keeps the list fresh, since a run may begin anywhere.
  * @param {number} limit
  * @param {AbortSignal} signal
  */
 export async function runList(limit, signal, extensible = false) {
   const [node, out] = [h("div"), outlet()];
-  let [timer, shown] = [0, ""];
+  let shown = "";
   const more = h("div.pad.stack", {}, h("div", {}, action("small", "Show older runs", out, () => load((limit += PAGE)))), out);
   /** @param {number} length */
   async function load(length) {
-    clearTimeout(timer);
     /** @type {{runs: Run[]}} */
     const { runs } = await call("GET", `runs?limit=${length + 1}`);
     if (shown !== (shown = length + JSON.stringify(runs))) {
       fill(node, runs.length ? h("ul.rows", {}, runs.slice(0, length).map(runRow)) : empty("clock", "No runs yet", "Each run is kept here, with its report."),
         extensible && runs.length > length && more);
     }
-    if (!runs.every(ended)) timer = setTimeout(() => signal.aborted || load(length).catch(() => {}), REFRESH_MS); // the last list stands
   }
   await load(limit);
+  const refresh = () => setTimeout(() => signal.aborted || load(limit).catch(() => {}).then(refresh), REFRESH_MS); // on an error, the last list stands
+  refresh();
   return node;
 }
 
@@ -45,8 +45,8 @@ export async function runList(limit, signal, extensible = false) {
 function runRow(run) {
   const href = `#/${run.kind === "write" ? "lab/draft" : "run"}/${encodeURIComponent(run.id)}`;
   return h("li.run", {},
-    statusIcon(run.status),
-    h("div.grow", {}, h("a.strong.cover", { href }, headline(run)), h("p.hint.clip", {}, [run.title, run.baseUrl, run.model].filter(Boolean).join(" · "))),
+    runIcon(run),
+    h("div.grow", {}, h("a.strong.cover", { href }, run.headline), h("p.hint.clip", {}, [run.title, run.baseUrl, run.model].filter(Boolean).join(" · "))),
     meter(run),
     h("span.aside.time", {}, when(run.started)),
     h("span.aside.took", {}, ended(run) && run.durationMs && span(run.durationMs)),

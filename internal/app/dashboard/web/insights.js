@@ -1,9 +1,9 @@
 // The Insights screen: what the last runs show together, and the heals to review.
 
-/** @import { Counts, Heal, Insights, Screen } from "./types" */
+/** @import { Counts, Heal, Heals, Insights, Screen } from "./types" */
 import { call } from "./api.js";
 import { barChart, trendChart } from "./charts.js";
-import { card, empty, fill, h, pageHead } from "./dom.js";
+import { card, empty, failure, fill, h, pageHead } from "./dom.js";
 import { percent, plural, span, tally, tokens, when } from "./format.js";
 import { HEAL_TONES, healReview } from "./heals.js";
 
@@ -18,29 +18,29 @@ const WAYS = {
 /** @type {Screen} */
 export async function insightsScreen(rest) {
   const runs = WINDOWS.includes(rest) ? rest : WINDOWS[0];
-  const [insights, { heals }] = await Promise.all([
+  const [insights, log] = await Promise.all([
     /** @type {Promise<Insights>} */ (call("GET", `insights?runs=${runs}`)),
-    /** @type {Promise<{heals: Heal[]}>} */ (call("GET", "heals")),
+    /** @type {Promise<Heals>} */ (call("GET", "heals")).catch((/** @type {Error} */ error) => error),
   ]);
   const range = h("select", { ariaLabel: "Runs to look at" }, WINDOWS.map((n) => new Option(`Last ${n} runs`, n, false, n === runs)));
   range.onchange = () => (location.hash = `#/insights/${range.value}`);
   const head = pageHead("Insights", "How the suite is holding up over time.", range);
-  if (!insights.trend?.length && !heals.length) {
+  if (!insights.trend?.length && !insights.models?.length && !(log instanceof Error) && !log.heals.length && !log.inUse) {
     return [head, h("div.card", {}, empty("chart", "Nothing to chart yet", "Pass rates, flaky tests, heals and model usage appear after the first run.", h("a.button", { href: "#/run" }, "Start a run")))];
   }
 
   const [tiles, outcomes] = [h("div.tiles"), h("div")];
-  const drawHeals = (/** @type {Heal[]} */ all) => {
-    fill(tiles, figures(insights, all));
-    fill(outcomes, healOutcomes(all));
+  const drawHeals = (/** @type {Heals | Error} */ latest) => {
+    fill(tiles, figures(insights, latest instanceof Error ? null : latest));
+    fill(outcomes, latest instanceof Error ? quiet("The heal log cannot be read.") : healOutcomes(latest.heals));
   };
-  drawHeals(heals);
+  drawHeals(log);
   return [
     head, tiles,
     card("Pass rate", h("span.hint", {}, "Tests that passed at the first try, by run"), passRate(insights)),
     h("div.pair", {}, card("Flakiest tests", null, flakiest(insights)), card("Slowest tests", null, slowest(insights))),
-    h("div.pair", {}, card("Heal outcomes", h("span.hint", {}, "In all runs"), outcomes), card("Model usage", null, modelUsage(insights))),
-    card("Heals", null, healReview(heals, drawHeals)),
+    h("div.pair", {}, card("Heal outcomes", h("span.hint", {}, "As they stand now"), outcomes), card("Model usage", null, modelUsage(insights))),
+    card("Heals", null, log instanceof Error ? h("div.pad", {}, failure(log)) : healReview(log.heals, drawHeals)),
   ];
 }
 
@@ -55,19 +55,18 @@ const finished = ({ trend }) => (trend ?? []).filter((run) => !run.interrupted &
 
 /**
  * @param {Insights} insights
- * @param {Heal[]} heals
+ * @param {Heals | null} log
  */
-function figures(insights, heals) {
+function figures(insights, log) {
   const runs = finished(insights);
   const sum = (/** @type {number[]} */ values) => values.reduce((a, b) => a + b, 0);
   const times = runs.map((run) => run.durationMs).sort((a, b) => a - b);
   const median = Math.round((times[times.length >> 1] + times[(times.length - 1) >> 1]) / 2);
   const usage = (insights.models ?? []).map((model) => model.usage);
-  const withOutcome = (/** @type {string} */ outcome) => heals.filter((heal) => heal.outcome === outcome).length;
   return [
     ["Pass rate", runs.length ? percent(sum(runs.map((run) => run.passed)) / sum(runs.map(ran))) : "–", `over ${plural(runs.length, "run")}`],
     ["Typical run", runs.length ? span(median) : "–", "the median"],
-    ["Heals to review", String(withOutcome("proposed")), `${withOutcome("healed")} in use`],
+    ["Heals to review", log ? String(log.heals.filter((heal) => heal.outcome === "proposed").length) : "–", log && `${log.inUse} in use`],
     ["Model calls", sum(usage.map((u) => u.requests ?? 0)).toLocaleString("en"), plural(sum(usage.map(tokens)), "token")],
   ].map(([name, figure, note]) => h("dl.card.tile", {}, h("dt", {}, name), h("dd.figure", {}, figure), h("dd.hint", {}, note)));
 }
@@ -89,8 +88,7 @@ function passRate(insights) {
 function flakiest({ flakiest }) {
   if (!flakiest?.length) return quiet("No test has needed a retry, or gone back and forth.");
   return barChart(flakiest.slice(0, 5).map((test) => ({
-    label: test.name, size: (test.failed + test.retried) / test.runs, tone: "flaky",
-    text: `${[test.failed && `failed ${test.failed}`, test.retried && `retried ${test.retried}`].filter(Boolean).join(", ")} of ${plural(test.runs, "run")}`,
+    label: test.name, size: test.unsteady / test.runs, tone: "flaky", text: `retried or flipped in ${test.unsteady} of ${plural(test.runs, "run")}`,
   })), 1);
 }
 

@@ -5,6 +5,7 @@ import { call, getProject, start } from "./api.js";
 import { attempt, card, empty, field, glyph, h, outlet, pageHead, pill, tabs } from "./dom.js";
 import { plural } from "./format.js";
 import { runList } from "./history.js";
+import { remembered } from "./memory.js";
 import { modelChoice } from "./model.js";
 import { watch } from "./watch.js";
 
@@ -16,15 +17,15 @@ export async function runScreen(id, signal) {
     pageHead("Run", "Run this project's specs, or point openqa at an app and let it find the tests."),
     h("div.card", {}, tabs("What to run", {
       "Pick specs": () => specsForm(project, library.specs),
-      "Explore a URL": () => exploreForm(project),
-    }, library.specs.length ? 0 : 1)),
+      "Explore a URL": () => remembered("explore", exploreForm(project)),
+    }, Number(sessionStorage.runTab ?? (library.specs.length ? 0 : 1)), (chosen) => (sessionStorage.runTab = chosen))),
     card("Recent runs", h("a", { href: "#/history" }, "All runs"), recent),
   ];
 }
 
 /** @param {Project} project */
 function exploreForm(project) {
-  const url = h("input.large", { value: project.url, placeholder: "http://localhost:3000", required: true, inputMode: "url", spellcheck: false });
+  const url = h("input.large", { name: "url", value: project.url, placeholder: "http://localhost:3000", required: true, inputMode: "url", spellcheck: false });
   const model = modelChoice(project);
   const submit = h("button.primary", {}, glyph("play"), "Explore and run");
   const out = outlet();
@@ -40,7 +41,7 @@ function exploreForm(project) {
  */
 function specsForm(project, specs) {
   if (!specs.length) return empty("file", "No specs yet", "Explore a URL, or write a first test.", h("a.button", { href: "#/lab" }, "Open the Test Lab"));
-  const boxes = specs.map(() => h("input", { type: "checkbox", checked: true }));
+  const boxes = specs.map((spec) => h("input", { name: `spec ${spec.path}`, type: "checkbox", checked: true }));
   const all = h("input", { type: "checkbox", checked: true });
   const chosen = () => specs.filter((_, i) => boxes[i].checked);
   const label = h("span");
@@ -54,18 +55,18 @@ function specsForm(project, specs) {
   all.onchange = () => boxes.forEach((box) => (box.checked = all.checked));
   count();
 
-  const url = h("input", { placeholder: project.url || "As the specs say", inputMode: "url", spellcheck: false });
-  const tags = h("input", { placeholder: "Any", spellcheck: false });
+  const url = h("input", { name: "url", placeholder: project.url || "As the specs say", inputMode: "url", spellcheck: false });
+  const tags = h("input", { name: "tags", placeholder: "Any", spellcheck: false });
   const model = modelChoice(project);
   const out = outlet();
   const onsubmit = attempt(submit, out, () =>
     start({ paths: all.checked ? [] : chosen().map((spec) => spec.path), url: url.value.trim(), tags: tags.value.trim(), model: model.value() }));
-  return h("form", { onsubmit, onchange: count },
+  return remembered("run", h("form", { onsubmit, onchange: count },
     h("label.pick.all", {}, all, "All specs"),
     h("ul.picks", {}, specs.map((spec, i) =>
       h("li", {}, h("label.pick", {}, boxes[i], h("span.grow", {}, h("span.strong", {}, spec.name), " ", h("span.path", {}, spec.path)), specBadge(spec))))),
-    h("div.pad.stack.tray", {}, h("div.fields", {}, field("Base URL", url), field("Tags", tags), model.fields, submit),
-      project.frozen && h("p.hint", {}, "Runs are frozen: they call no model, and only propose heals."), out));
+    h("div.pad.stack.tray.pinned", {}, h("div.fields", {}, field("Base URL", url), field("Tags", tags), model.fields, submit),
+      project.frozen && h("p.hint", {}, "Runs are frozen: they call no model, and only propose heals."), out)));
 }
 
 /** @param {Outline} spec */

@@ -16,12 +16,22 @@ export async function settingsScreen() {
   /** @type {Map<Setting, HTMLInputElement>} */
   const inputs = new Map();
 
-  /** @param {Record<string, string>} more */
-  async function save(more = {}) {
-    // A key's field is empty unless a new one was typed.
-    const edits = [...inputs].filter(([setting, input]) => input.value.trim() !== (setting.savedValue ?? ""));
-    if (edits.length + Object.keys(more).length === 0) return;
-    draw(await call("PUT", "settings", { ...Object.fromEntries(edits.map(([setting, input]) => [setting.name, input.value.trim()])), ...more }));
+  // A key's field is empty unless a new one was typed.
+  const edits = () => Object.fromEntries([...inputs]
+    .map(([setting, input]) => [setting.name, input.value.trim(), setting.savedValue ?? ""])
+    .filter(([, value, saved]) => value !== saved));
+
+  /**
+   * Saves changes, and leaves whatever else has been typed as it is.
+   * @param {Record<string, string>} changes
+   */
+  async function save(changes = edits()) {
+    if (!Object.keys(changes).length) return;
+    /** @type {Settings} */
+    const view = await call("PUT", "settings", changes);
+    const typed = edits();
+    draw(view);
+    for (const [{ name }, input] of inputs) if (name in typed && typed[name] !== changes[name]) input.value = typed[name];
   }
   const said = (/** @type {string} */ text) => void fill(out, notice("pass", h("p", {}, text)));
 

@@ -1,34 +1,17 @@
-// How a run stands, in words and as a bar.
+// How a run stands, as a mark and as a bar.
 
 /** @import { Run } from "./types" */
-import { h } from "./dom.js";
-import { OUTCOMES, plural } from "./format.js";
+import { h, statusIcon } from "./dom.js";
+import { OUTCOMES } from "./format.js";
 
 /** @param {Run} run */
 export const ended = (run) => run.status !== "queued" && run.status !== "running";
 
-/** @param {Run} run */
-export function headline(run) {
-  const { passed, flaky, failed, skipped } = run.counts;
-  const ran = passed + flaky + failed;
-  switch (run.status) {
-    case "queued":
-      return "Waiting for its turn";
-    case "running":
-      if (run.tests) return `Running: ${ran + skipped} of ${plural(run.tests, "test")} done`;
-      return { run: "Starting", explore: "Exploring", write: "Writing the test" }[run.kind];
-    case "cancelled":
-      return "Cancelled";
-    case "passed":
-      if (run.kind === "write") return "The test is written, and it passes";
-      if (!ran) return "No tests ran";
-      return flaky ? `${plural(ran, "test")} passed, ${flaky} on a retry` : `${plural(ran, "test")} passed`;
-    default:
-      if (run.kind === "write") return "The test could not be written";
-      if (failed) return `${failed} of ${plural(ran, "test")} failed`;
-      return run.status === "error" ? "The run could not start" : "The run failed";
-  }
-}
+/**
+ * Marks how a run stands. A pass with possible bugs is no plain green.
+ * @param {Run} run
+ */
+export const runIcon = (run) => (run.status === "passed" && run.possibleBugs ? h("span.mark.error.warn", { role: "img", ariaLabel: "possible bugs" }) : statusIcon(run.status));
 
 /**
  * Makes a bar of shares. Whoever shows one also gives its numbers as text.

@@ -1,9 +1,9 @@
 // A list of tests whose steps tick as they run.
 
-/** @import { Progress, Step, Test } from "./types" */
+/** @import { Attempt, Progress, Step, Test } from "./types" */
 /** @import { Viewer } from "./viewer.js" */
 import { fill, h, notice, pill, statusIcon } from "./dom.js";
-import { span } from "./format.js";
+import { inScreenTerms, span } from "./format.js";
 import { healChange } from "./heals.js";
 
 const STEPS_IN_VIEW = 2;
@@ -61,7 +61,9 @@ function testRow(viewer, test, keepOpen = false) {
     if (drawn || !details.open) return;
     drawn = true;
     const rows = test.steps.map((step) => stepRow(viewer, step, test.name));
-    fill(body, fill(steps, test.status === "failed" ? folded(test.steps, rows) : rows), testRemarks(test));
+    const attempts = (test.earlier ?? []).map((attempt, i) => h("div.attempt", {}, h("p.strong", {}, `Attempt ${i + 1} failed`),
+      h("ol.steps", {}, folded(attempt.steps, attempt.steps.map((step) => stepRow(viewer, step, test.name)))), testRemarks(attempt)));
+    fill(body, attempts, attempts.length && h("p.strong", {}, `Attempt ${attempts.length + 1} ${test.status === "flaky" ? "passed" : "failed"}`), fill(steps, test.status === "failed" ? folded(test.steps, rows) : rows), testRemarks(test));
   };
   summary.onclick = () => void (touched = true);
   details.ontoggle = drawBody;
@@ -71,10 +73,10 @@ function testRow(viewer, test, keepOpen = false) {
     test = latest;
     const healed = test.steps.some((step) => step.healed);
     fill(summary, statusIcon(test.status), h("span.grow", {}, h("span.strong", {}, test.name), " ", test.file && h("span.path", {}, test.file)),
-      healed && pill("accent", "healed"), test.status === "flaky" && pill("warn", "flaky"), test.noChecks && pill("warn", "no checks"),
+      test.status === "not_run" && pill("plain", "not run"), healed && pill("accent", "healed"), test.status === "flaky" && pill("warn", "flaky"), test.noChecks && pill("warn", "no checks"),
       test.steps.some((step) => step.via === "judge") && pill("model", "model-judged"),
       test.durationMs && h("span.aside", {}, span(test.durationMs)));
-    if (!touched) details.open = mayOpen && (keepOpen || healed || test.status === "running" || test.status === "failed");
+    if (!touched) details.open = mayOpen && (keepOpen || healed || ["running", "failed", "flaky"].includes(test.status));
     drawn = false;
     drawBody();
   }
@@ -88,7 +90,7 @@ function testRow(viewer, test, keepOpen = false) {
       viewer.offer(step, test.name);
     },
     abandon() {
-      if (test.status === "running" || test.status === "queued") set({ ...test, status: "cancelled" });
+      if (test.status === "running" || test.status === "queued") set({ ...test, status: "not_run" });
     },
   };
 }
@@ -112,7 +114,7 @@ function folded(steps, rows) {
 /** @type {Record<string, string>} */
 const BLAMES = { app: "Likely the app", test: "Likely the test", environment: "Likely the environment" };
 
-/** @param {Test} test */
+/** @param {Attempt & Partial<Test>} test */
 function testRemarks({ steps, error, skipReason, warnings, cause }) {
   return [
     error && !steps.some((step) => step.failure) && notice("fail", h("p", {}, error)),
@@ -140,7 +142,7 @@ function stepRow(viewer, step, testName) {
   return h("li", {},
     step.screenshot ? h("button.step", { title: "Show the page after this step", onclick: () => viewer.pin(step, testName) }, line) : h("div.step", {}, line),
     failure && notice("fail", h("p.strong", {}, failure.message),
-      pairs({ Expected: failure.expected, Actual: failure.actual, Nearest: failure.candidates?.join("\n"), Hint: failure.hint })),
+      pairs({ Expected: failure.expected, Actual: failure.actual, Nearest: failure.candidates?.join("\n"), Hint: failure.hint && inScreenTerms(failure.hint) })),
     step.unverified && notice("fail", h("p", {}, `Not verified: ${step.unverified}`)),
     step.warnings?.map((warning) => notice("warn", h("p", {}, warning))),
     step.heals?.map(healChange));

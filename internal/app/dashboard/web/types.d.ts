@@ -1,14 +1,14 @@
 // What the API sends. openapi.yaml describes each field.
 
-export type Status = "queued" | "running" | "passed" | "failed" | "flaky" | "skipped" | "cancelled" | "error";
-export type Counts = Record<"passed" | "failed" | "flaky" | "skipped", number>;
+export type Status = "queued" | "running" | "passed" | "failed" | "flaky" | "skipped" | "not_run" | "cancelled" | "error";
+export type Counts = Record<"passed" | "failed" | "flaky" | "skipped", number> & { notRun?: number };
 export type Child = Node | string | false | 0 | null | undefined;
 
 /** A screen draws itself for the rest of the address, and stops its work when the signal fires. */
 export type Screen = (rest: string, signal: AbortSignal) => Promise<Child[]>;
 
 export interface Usage { requests?: number; inputTokens?: number; outputTokens?: number; costUsd?: number }
-export interface Project { name: string; version: string; url: string; model: string; frozen: boolean; screenshots: string }
+export interface Project { id: string; name: string; version: string; url: string; model: string; frozen: boolean; screenshots: string }
 
 export interface RunRequest {
   paths?: string[]; rerunOf?: string; explore?: boolean; scenario?: string;
@@ -16,14 +16,16 @@ export interface RunRequest {
 }
 
 export interface Run {
-  id: string; kind: "run" | "explore" | "write"; title?: string; status: Status; activity?: string;
+  id: string; kind: "run" | "explore" | "write"; title?: string; status: Status; headline: string; activity?: string;
   started: string; durationMs: number; baseUrl?: string; model?: string;
-  tests: number; counts: Counts; usage: Usage; error?: string; hasReport: boolean;
+  tests: number; counts: Counts; possibleBugs?: number; usage: Usage; error?: string; hasReport: boolean;
 }
 
-export interface Test {
-  file: string; name: string; status: Status; error?: string; skipReason?: string; durationMs: number;
-  noChecks?: boolean; warnings?: string[]; steps: Step[];
+export interface Attempt { error?: string; steps: Step[] }
+
+export interface Test extends Attempt {
+  file: string; name: string; status: Status; skipReason?: string; durationMs: number;
+  noChecks?: boolean; warnings?: string[]; earlier?: Attempt[];
   cause?: { blame: string; summary: string; fix?: string; opinion?: string };
 }
 
@@ -35,14 +37,16 @@ export interface Step {
 
 export interface Heal {
   id: string; time: string; file: string; line: number; step: string;
-  outcome: "healed" | "proposed" | "reverted" | "refused";
+  outcome: "healed" | "proposed" | "reverted" | "refused" | "outdated";
   confidence: number; original: string; replacement: string; reasoning: string; by: string;
 }
 
+export interface Heals { heals: Heal[]; inUse: number }
 export interface Progress { kind: "planned" | "started" | "step" | "done"; key: string; test?: Test; step?: Step }
 export interface Flow { name: string; priority: string; steps: string[]; fate: "found" | "kept" | "dropped"; why?: string }
-export interface Finding { title: string; detail: string; url?: string }
+export interface Finding { title: string; detail: string; url?: string; screenshot?: string }
 export interface Source { path: string; text: string }
+export interface Code extends Source { gaps?: string[]; notes?: string[] }
 export interface SpecFile extends Source { version: string }
 
 /** A run's events, by type. */
@@ -57,7 +61,7 @@ export interface Library { folder: string; specs: Outline[] }
 
 export interface Insights {
   trend?: (Counts & { id: string; started: string; durationMs: number; interrupted: boolean; error: string; usage: Usage })[];
-  flakiest?: { file: string; name: string; runs: number; failed: number; retried: number; flips: number }[];
+  flakiest?: { file: string; name: string; runs: number; unsteady: number }[];
   slowest?: { file: string; name: string; meanMs: number }[];
   models?: { model: string; runs: number; usage: Usage }[];
   steps?: { via: string; steps: number }[];

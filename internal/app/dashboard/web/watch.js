@@ -2,10 +2,10 @@
 // server replays from the first, so a reload loses nothing.
 
 /** @import { Child, Flow, Run, Source } from "./types" */
-import { call, follow, reportURL, start } from "./api.js";
+import { artifactURL, call, follow, reportURL, start } from "./api.js";
 import { action, card, fill, glyph, h, notice, outlet, pill, statusIcon } from "./dom.js";
-import { plural, span, tally, tokens, when } from "./format.js";
-import { ended, headline, meter } from "./summary.js";
+import { inScreenTerms, plural, span, tally, tokens, when } from "./format.js";
+import { ended, meter, runIcon } from "./summary.js";
 import { testList } from "./tests.js";
 import { viewer } from "./viewer.js";
 
@@ -28,11 +28,11 @@ export async function watch(id, signal, showDraft) {
   const [search, findings, notes] = [h("ol.pad"), h("ul.rows"), h("ul.rows.notes")];
   const counts = h("span.aside");
   const cards = {
+    findings: card(run.kind === "write" ? "What went wrong" : "Possible bugs", null, findings),
     tests: card("Tests", counts, tests.node),
     search: card("Working it out", null, search),
     trials: card(run.kind === "write" ? "Tried on the live page" : "Trying the flows", null, trials.node),
     flows: card("Flows", null, flows.node),
-    findings: card(run.kind === "write" ? "What went wrong" : "Possible bugs", null, findings),
     notes: card("Notes", null, notes),
   };
   for (const node of Object.values(cards)) node.hidden = true;
@@ -46,7 +46,8 @@ export async function watch(id, signal, showDraft) {
     await call("POST", `${path}/cancel`);
     cancel.disabled = true;
   });
-  const rerun = action("primary", [glyph("again"), "Rerun failures"], out, () => start({ rerunOf: id }));
+  const rerunLabel = h("span");
+  const rerun = action("primary", [glyph("again"), rerunLabel], out, () => start({ rerunOf: id }));
   const report = h("a.button", { href: reportURL(id), target: "_blank" }, glyph("file"), "Full report");
   const another = h("a.button", { href: showDraft ? "#/lab" : "#/run" }, showDraft ? "Back to the Test Lab" : "New run");
   const [icon, title, facts, progress] = [h("span.lead"), h("span"), h("ul.facts"), h("div")];
@@ -58,19 +59,20 @@ export async function watch(id, signal, showDraft) {
     run.activity,
   ].map((fact) => fact && h("li", {}, fact)));
   const draw = (/** @type {Run} */ latest) => {
-    if (latest.status !== run.status || !icon.firstChild) fill(icon, statusIcon(latest.status));
+    if (latest.status !== run.status || !icon.firstChild) fill(icon, runIcon(latest));
     run = latest;
     const over = ended(run);
-    if (title.textContent !== headline(run)) title.textContent = headline(run);
-    document.title = `${headline(run)} · openqa`;
+    if (title.textContent !== run.headline) title.textContent = run.headline;
+    document.title = `${run.headline} · openqa`;
     drawFacts();
-    counts.textContent = tally(run.counts);
+    counts.textContent = [tally(run.counts), over && run.counts.notRun && `${run.counts.notRun} not run`].filter(Boolean).join(", ");
     fill(progress, (run.tests || !over) && meter(run));
     cancel.hidden = over;
     another.hidden = !over;
     report.hidden = !over || !run.hasReport;
-    rerun.hidden = !over || !run.counts.failed;
-    fill(errors, run.error && notice("fail", h("p", {}, run.error)),
+    rerun.hidden = !over || !(run.counts.failed || run.counts.notRun);
+    rerunLabel.textContent = run.counts.notRun ? (run.counts.failed ? "Rerun failures and the rest" : "Run the rest") : "Rerun failures";
+    fill(errors, run.error && notice("fail", h("p", {}, inScreenTerms(run.error))),
       over && run.tests && !run.hasReport && notice("warn", h("p", {}, "This run's report has been deleted to save space. Set keepRuns in openqa.yaml to keep more.")));
   };
   draw(run);
@@ -85,7 +87,7 @@ export async function watch(id, signal, showDraft) {
       for (const part of [trials, tests, screen]) part.end();
     },
     notice(text) {
-      notes.append(h("li.pad", {}, text));
+      notes.append(h("li.pad", {}, inScreenTerms(text)));
       reveal(cards.notes);
     },
     flow(flow) {
@@ -93,7 +95,8 @@ export async function watch(id, signal, showDraft) {
       if (run.kind !== "write" || flow.fate === "dropped") reveal(cards.flows);
     },
     finding(finding) {
-      findings.append(h("li.pad", {}, h("p.strong", {}, finding.title), h("pre.muted", {}, finding.detail), finding.url && h("p.path", {}, finding.url)));
+      findings.append(h("li.pad", {}, h("p.strong", {}, finding.title), h("pre.muted", {}, finding.detail), finding.url && h("p.path", {}, finding.url),
+        finding.screenshot && (run.hasReport || run.status === "running") && h("a", { href: artifactURL(finding.screenshot), target: "_blank" }, "Picture")));
       reveal(cards.findings);
     },
     tried({ text, ok }) {
@@ -136,7 +139,7 @@ function flowList() {
     fill(row, h("details", { open: flow.fate === "dropped" },
       h("summary", {}, pill(flow.priority === "critical" || flow.priority === "high" ? "accent" : "plain", flow.priority), h("span.grow", {}, flow.name),
         pill({ found: "plain", kept: "pass", dropped: "warn" }[flow.fate], flow.fate)),
-      h("div.inset.stack", {}, flow.why && notice("warn", h("p", {}, flow.why)), h("ol.numbered", {}, flow.steps.map((step) => h("li", {}, step))))));
+      h("div.inset.stack", {}, flow.why && notice("warn", h("p", {}, inScreenTerms(flow.why))), h("ol.numbered", {}, flow.steps.map((step) => h("li", {}, step))))));
   }
   return { node, put };
 }
