@@ -72,6 +72,8 @@ func executeTests(c *cli.Context, s *settings.Settings, o launch.Options) error 
 		return exit(exitInterrupted)
 	case !run.OK():
 		return exit(exitFailed)
+	case !o.Record.Reported(): // a warning has said why
+		return exit(exitEnvironment)
 	}
 	return nil
 }

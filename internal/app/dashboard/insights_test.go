@@ -24,3 +24,24 @@ func TestHealsAreReviewed(t *testing.T) {
 		}
 	}
 }
+
+func TestDismissingNeverTakesAHealOutAndNeverSticks(t *testing.T) {
+	proposal := func(id, step string) string {
+		return `{"id": "` + id + `", "file": "tests/a.spec.yaml", "test": "T", "step": "` + step + `", "outcome": "proposed",
+			"before": [{"op": "click", "target": {"name": "Sign in"}}], "after": [{"op": "click", "target": {"name": "Enter"}}]}`
+	}
+	r := newRig(t, map[string]string{
+		"tests/a.lock.yaml":          "version: 1\nsources: {a.spec.yaml: {T: [{step: Log in, plan: [{op: click, target: {name: Sign in}}]}]}}\n",
+		"reports/healing_stats.json": "[" + strings.Join([]string{proposal("row1", "Log in"), proposal("row2", "Log in"), proposal("row3", "Log in"), proposal("gone", "Old")}, ",") + "]",
+	})
+	if list := r.expect("GET /api/heals", "", 200, `"inUse":0`).body; strings.Count(list, `"proposed"`) != 1 {
+		t.Errorf("three rows and a step that is gone make one proposal: %s", list)
+	}
+	r.expect("POST /api/heals/row1/apply", "", 200)
+	for _, dismissal := range []string{"row2/dismiss", "row3/undo", "gone/undo", "gone/dismiss"} {
+		list := r.expect("POST /api/heals/"+dismissal, "", 200, `"inUse":1`).body
+		if strings.Count(list, `"healed"`) != 1 || strings.Contains(list, `"proposed"`) || !strings.Contains(r.read("tests/a.lock.yaml"), "name: Enter") {
+			t.Errorf("after %s: %s\n%s", dismissal, list, r.read("tests/a.lock.yaml"))
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/openqa-go/openqa/internal/app/dashboard/jobs"
@@ -47,6 +48,7 @@ type rig struct {
 	t        *testing.T
 	root     string
 	hostPort string
+	halt     func()
 }
 
 func newRig(t *testing.T, files map[string]string, adapt ...func(*Options)) *rig {
@@ -60,16 +62,31 @@ func newRig(t *testing.T, files map[string]string, adapt ...func(*Options)) *rig
 	for _, change := range adapt {
 		change(&o)
 	}
+	r.serve(o)
+	t.Cleanup(func() { r.halt() })
+	return r
+}
+
+func (r *rig) serve(o Options) {
 	var err error
 	r.Server, err = New(o)
-	must(t, err)
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	must(t, err)
+	must(r.t, err)
+	listener, err := new(net.ListenConfig).Listen(r.t.Context(), "tcp", "127.0.0.1:0")
+	must(r.t, err)
 	r.hostPort = listener.Addr().String()
+	ctx, stop := context.WithCancel(r.t.Context())
 	stopped := make(chan error)
-	go func() { stopped <- r.Serve(t.Context(), listener) }()
-	t.Cleanup(func() { must(t, <-stopped) })
-	return r
+	go func() { stopped <- r.Serve(ctx, listener) }()
+	r.halt = sync.OnceFunc(func() {
+		stop()
+		must(r.t, <-stopped)
+	})
+}
+
+// restart stops the server as Ctrl-C does, and starts another.
+func (r *rig) restart() {
+	r.halt()
+	r.serve(r.options)
 }
 
 func must(t *testing.T, err error) {

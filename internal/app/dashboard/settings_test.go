@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"os"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -69,5 +70,18 @@ func TestConnectionTestUsesTheSavedKey(t *testing.T) {
 	r.expect("POST /api/settings/test", "", 200, "openai-compatible/")
 	if a := r.expect("POST /api/settings/test", "", 502, "this service refuses"); strings.Contains(a.body, modeltest.Key) {
 		t.Errorf("the error holds the key: %s", a.body)
+	}
+}
+
+func TestEditingAMaskedAddressKeepsItsPassword(t *testing.T) {
+	ownConfigFolder(t)
+	r := newRig(t, nil)
+	view := r.expect("PUT /api/settings", `{"OPENAI_BASE_URL": "http://ada:dummy%2Fword@127.0.0.1:1/v1"}`, 200).body
+	shown := regexp.MustCompile(`"savedValue":"(.*?)"`).FindStringSubmatch(view)[1]
+	r.expect("PUT /api/settings", `{"OPENAI_BASE_URL": "`+strings.Replace(shown, "v1", "v2", 1)+`"}`, 200)
+	r.expect("PUT /api/settings", `{"OPENAI_BASE_URL": "http://127.0.0.1:1/v1?token={{hidden}}"}`, 400, "type the secret itself")
+	saved, err := settings.Saved()
+	if want := "http://ada:dummy%2Fword@127.0.0.1:1/v2"; err != nil || saved["OPENAI_BASE_URL"] != want || strings.Contains(shown, "dummy") {
+		t.Errorf("showed %q and saved %q, %v", shown, saved["OPENAI_BASE_URL"], err)
 	}
 }

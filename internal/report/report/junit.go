@@ -166,6 +166,9 @@ func junitCaseOf(t *results.Test, reportDir string) junitCase {
 	for i := range t.Steps {
 		s := &t.Steps[i]
 		fmt.Fprintf(&out, "%-7s %s: %s\n", s.Status, place(t, s), stepLine(s))
+		for _, problem := range seriousProblems(s) {
+			fmt.Fprintf(&out, "        %s\n", problem)
+		}
 	}
 	if t.NoChecks {
 		out.WriteString("This test has no checks.\n")

@@ -148,6 +148,9 @@ func reviewLines(run *results.Run) (lines []string) {
 			if len(step.Warnings) > 0 {
 				add(place(t, step), markWarning, inline(step.Warnings[0]))
 			}
+			if problems := seriousProblems(step); len(problems) > 0 && t.Status != results.Failed {
+				add(place(t, step), markPageProblem, inline(problems[0]))
+			}
 		}
 	}
 	return lines

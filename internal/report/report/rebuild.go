@@ -17,6 +17,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/report/history"
 	"github.com/openqa-go/openqa/internal/run/runlog"
 )
 
@@ -27,15 +28,15 @@ import (
 // green run stand for such a `go test`, Last compiles the generated packages,
 // and fails the tests of those that are broken.
 func Last(ctx context.Context, s *settings.Settings) (*results.Run, error) {
+	var newest history.Run
 	if db, err := OpenHistory(ctx, s); err == nil { // without one, the reports and logs tell
-		defer func() { _ = db.Close() }()
-		if latest, err := Read(filepath.Join(s.ReportDir, LatestJSON)); err == nil && !latest.State.Ended() {
-			if stored, err := db.Run(ctx, latest.ID); err == nil && !stored.State.Ended() {
-				return nil, errors.New("a run is going on, and will write its own reports")
-			}
-		}
+		newest, _ = db.Last(ctx)
+		_ = db.Close()
 	}
-	run, finished, err := lastOnRecord(s)
+	run, finished, err := lastOnRecord(s, newest.ID)
+	if finished && !run.State.Ended() && isAlive(s, run.ID) {
+		return nil, errors.New("a run is going on, and will write its own reports")
+	}
 	if err != nil && !errors.Is(err, runlog.ErrNoRun) {
 		return nil, err
 	}
@@ -63,14 +64,14 @@ func Last(ctx context.Context, s *settings.Settings) (*results.Run, error) {
 
 // lastOnRecord prefers a finished run's report to its log, which lacks what
 // only go knew: build failures, data races and tests that never started.
-func lastOnRecord(s *settings.Settings) (run *results.Run, finished bool, err error) {
+func lastOnRecord(s *settings.Settings, newestStored string) (run *results.Run, finished bool, err error) {
 	id := runlog.Last(s)
 	loggedAt := lastLogged(runlog.Dir(s, id))
 	latest := filepath.Join(s.ReportDir, LatestJSON)
 	// A merge, or a run that never built, has a report and no log.
-	for _, file := range []string{latest, filepath.Join(runlog.Dir(s, id), RunJSON)} {
+	for _, file := range []string{latest, filepath.Join(runlog.Dir(s, newestStored), RunJSON), filepath.Join(runlog.Dir(s, id), RunJSON)} {
 		if written, ok := modTime(file); ok && !written.Before(loggedAt) {
-			if run, err = Read(file); err == nil && (file != latest || run.ID == id || written.After(loggedAt)) {
+			if run, err = Read(file); err == nil && (run.ID == id || written.After(loggedAt)) {
 				return run, true, nil
 			}
 		}

@@ -79,6 +79,16 @@ func TestPossibleBugsAreInTheHeadlineTheReportAndTheHistory(t *testing.T) {
 	open(t, s.ReportDir, LatestHTML).shows("#causes", "Possible bug", "GET /basket returned 500")
 }
 
+func TestAServerErrorInAPassingTestIsInEveryReport(t *testing.T) {
+	s := project(t)
+	step := sample().Tests[3].Steps[0]
+	finish(t, s, &results.Run{Tests: []results.Test{testOf("a", results.Passed, step)}})
+	for _, name := range []string{LatestMarkdown, JUnit} {
+		contains(t, read(t, s.ReportDir, name), "checkout returned 500")
+	}
+	contains(t, read(t, s.ReportDir, LatestHTML), markPageProblem)
+}
+
 func TestAReportThatWasNotWrittenIsNotNamed(t *testing.T) {
 	s := project(t)
 	write(t, filepath.Join(s.ReportDir, LatestHTML, "in the way"), "")

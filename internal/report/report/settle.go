@@ -37,16 +37,21 @@ func settle(ctx context.Context, s *settings.Settings, db *history.DB) error {
 	defer settleMu.Unlock()
 	ids, err := db.Unended(ctx)
 	for _, id := range ids {
-		if checkID(id) != nil {
-			continue
-		}
-		lock := aliveLock(s, id)
-		if free, _ := lock.TryLock(); free {
+		if checkID(id) == nil && !isAlive(s, id) {
 			err = errors.Join(err, endKilled(context.WithoutCancel(ctx), s, db, id))
-			release(lock)
 		}
 	}
 	return err
+}
+
+// isAlive reports whether a process still holds the lock of the run id.
+func isAlive(s *settings.Settings, id string) bool {
+	lock := aliveLock(s, id)
+	free, _ := lock.TryLock()
+	if free {
+		release(lock)
+	}
+	return !free
 }
 
 // endKilled ends the run id with what its record and its log hold.

@@ -110,6 +110,7 @@ const (
 	markUnverified  = "unverified"
 	markNoChecks    = "no checks"
 	markWarning     = "warning"
+	markPageProblem = "page problem"
 )
 
 func stepMarks(s *results.Step) (marks []string) {
@@ -128,7 +129,24 @@ func stepMarks(s *results.Step) (marks []string) {
 	if len(s.Warnings) > 0 {
 		marks = append(marks, markWarning)
 	}
+	if slices.ContainsFunc(s.Problems, results.Problem.Serious) {
+		marks = append(marks, markPageProblem)
+	}
 	return marks
+}
+
+// seriousProblems words the uncaught errors and faults of the server that s met.
+func seriousProblems(s *results.Step) (lines []string) {
+	for _, p := range s.Problems {
+		switch {
+		case !p.Serious():
+		case p.Status > 0:
+			lines = append(lines, fmt.Sprintf("%s %s returned %d", p.Method, p.URL, p.Status))
+		default:
+			lines = append(lines, "uncaught: "+prose.Line(p.Message, 300))
+		}
+	}
+	return lines
 }
 
 func testMarks(t *results.Test) (marks []string) {

@@ -32,7 +32,7 @@ tests:
       - Click the "Run Door" button
       - I see "Go to /door" in the "Tests" section
       - Click the "Cancel" button
-      - The heading "Cancelled" is visible
+      - The heading "Cancelled, with 1 test not run" is visible
 
   - name: Reviews the history and a heal, narrow and dark
     config: {viewport: 390x800}
