@@ -1,5 +1,5 @@
 # Needs Go and make. Each target installs what else it lacks: linters under
-# bin/ and .ci/, and Node.js and Chromium from the system's packages.
+# bin/ and .ci/, and Node.js, browsers and ffmpeg from the system's packages.
 
 GOLANGCI_VERSION   := 2.12.2
 ACTIONLINT_VERSION := 1.7.12
@@ -11,6 +11,9 @@ GO_TEST    := PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -vet=off -ti
 
 # The packages where tests run side by side. -race on all would compile SQLite and the model SDKs once more.
 RACE := ./runtime $(addprefix ./internal/,page/browser model/toolserver run/heallog run/recording run/runlog run/suite)
+
+# The page cases that also run in Firefox.
+FIREFOX_CASES := (healthy|effect)$$
 
 .PHONY: build install browser demo test lint cross generate clean
 
@@ -31,8 +34,10 @@ demo: browser ## Run the examples against the demo shop, with no model
 test: browser lint cross $(ACTIONLINT) ## All that CI checks
 	@command -v gcc >/dev/null || { $(APT) update && $(APT) install -y gcc libc6-dev; } # for -race
 	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { $(APT) update && $(APT) install -y postgresql; }
+	OPENQA_VIDEO=1 bin/openqa install --with-deps --browser firefox
 	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
-	$(GO_TEST) -run Popups ./internal/page/browser
+	$(GO_TEST) -run 'Popups|ARoute' ./internal/page/browser
+	$(GO_TEST) -run 'Pages/$(FIREFOX_CASES)' ./internal/run/pagecases -args -browser firefox
 	$(GO_TEST) -race $(RACE)
 
 # A cache shared with another clone gives that clone's paths, which the exclusions do not match.

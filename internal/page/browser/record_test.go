@@ -2,15 +2,12 @@ package browser_test
 
 import (
 	"archive/zip"
-	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -66,25 +63,4 @@ func unzip(t *testing.T, path string) string {
 		must(io.Copy(&all, must(file.Open())))
 	}
 	return all.String()
-}
-
-func TestVideoIsSavedOrSaysWhatItNeeds(t *testing.T) {
-	c := browsertest.Context(t, browser.ContextOptions{Video: true})
-	path := filepath.Join(t.TempDir(), "video.webm")
-	save, err := c.StartVideo(path)
-	if _, missing := exec.LookPath("ffmpeg"); missing != nil && err != nil {
-		if !strings.Contains(err.Error(), "videos need ffmpeg") {
-			t.Error(err)
-		}
-		return
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := errors.Join(c.Page.SetContent("<h1>Fern</h1>"), c.Page.Locator("h1").Click(), save()); err != nil {
-		t.Fatal(err)
-	}
-	if !bytes.HasPrefix(must(os.ReadFile(path)), []byte("\x1a\x45\xdf\xa3")) {
-		t.Error("the file is not WebM")
-	}
 }

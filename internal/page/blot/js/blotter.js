@@ -42,14 +42,18 @@ function blotter(onRoot) {
     covered.set(el, { blot, label });
   }
 
+  /** The element to cover whole, if a highlight would not show on node. @param {Text} node */
+  function holderOf({ parentNode, parentElement }) {
+    if (parentNode instanceof ShadowRoot) return parentNode.host;
+    return !highlight || parentElement instanceof SVGElement ? parentElement : null;
+  }
+
   /** @param {Text} node @param {number} start @param {number} end */
   function mark(node, start, end) {
     const root = /** @type {Document | ShadowRoot} */ (node.getRootNode());
-    const parent = node.parentElement;
-    if (!highlight || parent instanceof SVGElement) {
-      if (parent) cover(parent, labelOf(parent));
-      return;
-    }
+    const holder = holderOf(node);
+    if (holder) cover(holder, labelOf(holder));
+    if (holder || !highlight) return;
     const range = new Range();
     range.setStart(node, start);
     range.setEnd(node, end);
@@ -66,14 +70,17 @@ function blotter(onRoot) {
     if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value || el.placeholder;
     if (el instanceof HTMLImageElement) return el.naturalWidth ? "" : el.alt;
     if (onRoot && !el.hasAttributes()) return ""; // asking for styles is too slow for every element of every frame
-    return ["::before", "::after"].map((part) => getComputedStyle(el, part).content).filter((content) => content.includes('"')).join("");
+    const generated = ["::before", "::after"].map((part) => getComputedStyle(el, part).content).join(" ");
+    const resolved = generated.replace(/attr\(([\w-]+)\)/g, (_, name) => `"${el.getAttribute(name)}"`); // Firefox leaves it so
+    return resolved.includes('"') ? resolved : "";
   }
 
   /** A text node's text, with noughts for what is painted over. @param {Text} node */
   function unpainted(node) {
-    if (node.parentElement instanceof SVGElement || !highlight) return covered.has(/** @type {Element} */ (node.parentElement)) ? "" : node.data;
+    const holder = holderOf(node);
+    if (holder) return covered.has(holder) ? "" : node.data;
     let text = node.data;
-    for (const r of highlight) {
+    for (const r of highlight ?? []) {
       if (r.startContainer === node && r.endContainer === node) text = text.slice(0, r.startOffset) + "\0".repeat(r.endOffset - r.startOffset) + text.slice(r.endOffset);
     }
     return text;
