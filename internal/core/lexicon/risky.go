@@ -11,9 +11,10 @@ var (
 	holdings = Words(`account accounts profile subscription membership plan trial session sessions team group organization
 		organisation workspace project repository store shop issue ticket request server service instance sharing`)
 
-	// harms are the other verbs that take something away, end the login or spend money.
+	// harms are the other verbs that take something away, end the login, spend money or make something public.
 	harms = Words(`drop revoke deactivate disable suspend uninstall unpublish unsubscribe terminate shutdown restart
-		transfer withdraw logout logoff signout signoff pay buy buynow placeorder charge refund`)
+		transfer withdraw logout logoff signout signoff pay buy buynow placeorder charge refund
+		publish deploy regenerate rotate donate`)
 )
 
 // IsDestructive reports whether a verb may not gain or lose an object:

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -40,6 +41,7 @@ type linksArgs struct {
 type link struct {
 	URL, Text     string
 	Image, Broken bool
+	Acts          bool // it matches lexicon.CommandMarkup
 }
 
 func init() {
@@ -54,7 +56,7 @@ func checkLinks(ctx context.Context, call *tool.Call, args linksArgs) tool.Outco
 	if err != nil {
 		return invalid(err)
 	}
-	all, err := evaluate[[]link](call.Page, linksScript, "links", "null")
+	all, err := evaluate[[]link](call.Page, linksScript, "links", strconv.Quote(lexicon.CommandMarkup))
 	if err != nil {
 		return tool.Critical(tool.UnsupportedPage, "%v", err)
 	}
@@ -64,20 +66,9 @@ func checkLinks(ctx context.Context, call *tool.Call, args linksArgs) tool.Outco
 		own := literal.Origin(u.String()) == origin
 		return strings.HasPrefix(u.Scheme, "http") && refused == nil && (own || args.External) && !ignore.MatchString(u.String())
 	}
-	var links []link
-	var spared []string
-	for _, l := range all {
-		l.URL, _, _ = strings.Cut(l.URL, "#")
-		switch u, err := url.Parse(l.URL); {
-		case err != nil || !mayTry(u) || slices.ContainsFunc(links, func(o link) bool { return o.URL == l.URL }):
-		case !l.Image && lexicon.Risky(l.Text, u.RequestURI()): // merely fetching "Log out" may log out
-			spared = append(spared, l.URL)
-		default:
-			links = append(links, l)
-		}
-	}
+	links, spared := sortOut(all, mayTry)
 	if len(spared) > 0 {
-		call.Note("Not tried, as they look destructive", strings.Join(spared, "\n"))
+		call.Note("Not tried, as they read as commands", strings.Join(spared, "\n"))
 	}
 	tried := links[:min(len(links), cmp.Or(max(args.Max, 0), linksAtMost))]
 	dead := make([]string, len(tried))
@@ -107,7 +98,33 @@ func checkLinks(ctx context.Context, call *tool.Call, args linksArgs) tool.Outco
 	case len(tried) < len(links):
 		return tool.CannotVerify("only %d of %d links and images were tried; raise max", len(tried), len(links))
 	}
+	if len(spared) > 0 {
+		return tool.Success("%d links and images are alive; not tried, as they read as commands: %d", len(tried), len(spared))
+	}
 	return tool.Success("%d links and images are alive", len(tried))
+}
+
+// sortOut returns the links to try, each address once, and the addresses that
+// are spared because merely fetching them may act, as "Log out" does.
+func sortOut(all []link, mayTry func(*url.URL) bool) (links []link, spared []string) {
+	for _, l := range all {
+		address, fragment, _ := strings.Cut(l.URL, "#")
+		u, err := url.Parse(address)
+		if err != nil || !mayTry(u) || slices.Contains(spared, address) {
+			continue
+		}
+		same := func(other link) bool { return other.URL == address }
+		isCommand := !l.Image && (l.Acts || lexicon.IsCommand(l.Text, address))
+		switch scripted := address != l.URL && fragment == ""; { // href="#" says nothing of the address
+		case isCommand && scripted:
+		case isCommand:
+			links, spared = slices.DeleteFunc(links, same), append(spared, address)
+		case !slices.ContainsFunc(links, same):
+			l.URL = address
+			links = append(links, l)
+		}
+	}
+	return links, spared
 }
 
 // whyDead follows l with the browser's cookies for as long as it stays on
@@ -134,7 +151,7 @@ func whyDead(call *tool.Call, l link, mayTry func(*url.URL) bool) string {
 		if address, err = address.Parse(location); err != nil {
 			return "it redirects to " + location
 		}
-		if !mayTry(address) || lexicon.Risky(address.RequestURI()) {
+		if !mayTry(address) || lexicon.IsCommand("", address.String()) {
 			return ""
 		}
 	}

@@ -49,10 +49,13 @@ func TestCheckLinks(t *testing.T) {
 	defer other.Close()
 	app := http.NewServeMux()
 	app.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `<html><a href=/ok>Fine</a><a href=/moved>Old</a><a href=/logout>Bye</a><a href=%s>Out</a><a href=mailto:a@b.test>Mail</a><img src=/ok?img alt=Fern>`, other.URL)
+		fmt.Fprintf(w, `<html><a href=/ok>Fine</a><a href=/moved>Old</a><a href=/logout>Bye</a>
+			<a href=/do/1>Report 1</a><a href=/do/1>Mark as paid</a><a href=/do/2 data-method=post>Thumbs</a><a href=/do/3><img alt="Move to trash"></a>
+			<a href="/do/4?csrf=1">Four</a><a href=%s>Out</a><a href=mailto:a@b.test>Mail</a><img src=/ok?img alt=Fern>`, other.URL)
 	})
 	app.HandleFunc("/ok", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok") })
 	app.HandleFunc("/logout", func(http.ResponseWriter, *http.Request) { unwanted.Add(1) })
+	app.HandleFunc("/do/", func(http.ResponseWriter, *http.Request) { unwanted.Add(1) })
 	app.Handle("/moved", http.RedirectHandler("/gone", http.StatusFound))
 	b := tooltest.New(t, tooltest.Options{Handler: app})
 	expect(t, b, "check_links", `{}`, "FAILURE", "2 of 3", `/moved ("Old"): status 404`, "does not load as a picture")

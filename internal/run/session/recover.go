@@ -88,7 +88,7 @@ func (r recovery) replan(ctx context.Context, op plan.Op, f *fault.Error) (plan.
 		switch {
 		case chosen.Kind == op.Kind && (op.Kind == plan.Tool && chosen.Name == op.Name || op.Target != nil && op.Target.Name != "" && op.Target.Name == was.Name):
 			return errRetry
-		case actions > maxDetour || !chosen.Kind.Is(plan.Detour) || was.Name != "Cancel" && lexicon.Risky(was.Name, was.Href):
+		case actions > maxDetour || !chosen.Kind.Is(plan.Detour) || !lexicon.ClearsTheWay(was.Name, was.Href):
 			return fault.New(fault.Forbidden, "a recovery may not %s", chosen)
 		}
 		return nil

@@ -69,7 +69,7 @@ function itemOf(el) {
 function rowName(el) {
   const item = el.closest(CHROME) ? null : el.closest(ITEM);
   const title = item?.querySelector(`${HEADING}, a, th, td`);
-  return title && !title.contains(el) ? textOf(title).slice(0, 60) : "";
+  return title && !title.contains(el) ? textOf(title) : "";
 }
 
 /** @param {Element} el */
