@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/author/author"
@@ -33,9 +34,11 @@ func (p explorePrinter) progress(e explore.Event) {
 }
 
 func (p explorePrinter) verdict(test author.Test) {
-	if test.Kept {
+	switch {
+	case test.Saved: // its file is listed
+	case test.Kept:
 		p.line("kept     %s", test.Flow.Name)
-	} else {
+	default:
 		p.line("dropped  %s: %s", test.Flow.Name, test.Why)
 	}
 }
@@ -51,8 +54,16 @@ func (p explorePrinter) flows(found *explore.Result) {
 			p.line("  %s", step)
 		}
 	}
-	p.line("\n%s on %s.", prose.Count(len(found.Flows), "flow"), prose.Count(len(found.Pages), "page"))
+	p.line("\n%s on %s%s.", prose.Count(len(found.Flows), "flow"), prose.Count(len(found.Pages), "page"), possibleBugs(found))
 	p.usage(found)
+}
+
+// possibleBugs returns the end of a headline that counts them, or "".
+func possibleBugs(found *explore.Result) string {
+	if len(found.Findings) == 0 {
+		return ""
+	}
+	return "; " + prose.Count(len(found.Findings), "possible bug")
 }
 
 func (p explorePrinter) usage(found *explore.Result) {
@@ -63,12 +74,17 @@ func (p explorePrinter) usage(found *explore.Result) {
 
 func (p explorePrinter) files(result *author.Result) {
 	for _, file := range result.Files {
-		if file.Edited {
+		switch {
+		case file.Unchanged:
+			p.line("left     %s as it is, since there is no test to add", file.Path)
+		case file.Edited:
 			p.line("left     %s as it is, since it has been edited", file.Path)
-		} else {
+		default:
 			p.line("wrote    %s", file.Path)
 		}
 	}
+	added := slices.DeleteFunc(slices.Clone(result.Tests), func(t author.Test) bool { return !t.Kept || t.Saved })
+	p.line("%s%s.", prose.Count(len(added), "new test"), possibleBugs(result.Result))
 	p.usage(result.Result)
 }
 

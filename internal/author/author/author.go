@@ -33,17 +33,19 @@ type Options struct {
 
 // A Test is what became of a flow.
 type Test struct {
-	Flow explore.Flow `json:"flow"` // as it was verified
-	File string       `json:"file"` // from the project's root
-	Kept bool         `json:"kept"`
-	Why  string       `json:"why,omitempty"` // it was not kept
+	Flow  explore.Flow `json:"flow"` // as it was verified
+	File  string       `json:"file"` // from the project's root
+	Kept  bool         `json:"kept"`
+	Saved bool         `json:"saved,omitempty"` // by an earlier exploration, and left as it is
+	Why   string       `json:"why,omitempty"`   // it was not kept
 }
 
 // A File is a spec.
 type File struct {
-	Path   string `json:"path"`             // from the project's root, with forward slashes
-	Edited bool   `json:"edited,omitempty"` // by somebody, and so left as it was
-	Source string `json:"source,omitempty"`
+	Path      string `json:"path"`                // from the project's root, with forward slashes
+	Edited    bool   `json:"edited,omitempty"`    // by somebody, and so left as it was
+	Unchanged bool   `json:"unchanged,omitempty"` // an earlier exploration wrote it, and this one has nothing to add
+	Source    string `json:"source,omitempty"`
 
 	// Recordings are what its lock file holds or, after a dry run, is to hold.
 	Recordings []results.Recording `json:"-"`
@@ -58,7 +60,7 @@ type Result struct {
 }
 
 // Generate explores an app, and writes a spec for each kind of flow that it
-// has. With ErrNothingKept it also returns a Result.
+// has, or adds to the one that is there. With ErrNothingKept it also returns a Result.
 func Generate(ctx context.Context, s *settings.Settings, o Options) (*Result, error) {
 	return run(ctx, s, o, func() (*explore.Result, error) { return explore.Run(ctx, s, o.Options) })
 }
@@ -71,7 +73,7 @@ func Write(ctx context.Context, s *settings.Settings, scenario string, o Options
 // An author is the state of one Generate or Write.
 type author struct {
 	settings    *settings.Settings
-	aside       *settings.Settings // of the runs that verify
+	drafts      *settings.Settings // of the runs that verify
 	options     Options
 	store       *recording.Store // in a scratch folder
 	frozenStore *recording.Store // the same, for the runs that prove
@@ -94,14 +96,20 @@ func run(ctx context.Context, s *settings.Settings, o Options, find func() (*exp
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 
-	a := &author{settings: s, aside: explore.Aside(s, found.BaseURL, scratch), options: o, result: &Result{Result: found}}
+	a := &author{settings: s, drafts: explore.DraftSettings(s, found.BaseURL, scratch), options: o, result: &Result{Result: found}}
 	// Much of a proof is waiting for a check to fail.
-	a.aside.Frozen, a.aside.Strict, a.aside.Workers = false, false, 2*s.Workers
+	a.drafts.Frozen, a.drafts.Strict, a.drafts.Workers = false, false, 2*s.Workers
 	if s.Screenshots == "all" {
-		a.aside.ReportDir = s.ReportDir
+		a.drafts.ReportDir = s.ReportDir
 	}
 	if err := a.openStore(scratch); err != nil {
 		return nil, err
+	}
+	isScenario := len(found.Pages) == 0 // only an exploration captures pages
+	if !isScenario {
+		if err := a.recheckSaved(ctx); err != nil {
+			return nil, err
+		}
 	}
 	open, err := a.place()
 	if err == nil {

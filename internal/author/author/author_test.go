@@ -213,3 +213,44 @@ func TestOtherWaysToLogIn(t *testing.T) {
 		t.Error("a dry run wrote a spec")
 	}
 }
+
+func TestExploringABrokenAppKeepsTheSavedTests(t *testing.T) {
+	t.Parallel()
+	var broken atomic.Bool
+	o := Options{Options: explore.Options{URL: serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		switch {
+		case r.URL.Path == "/" && broken.Load():
+			fmt.Fprint(w, `<h1>Home</h1><a href="/care">Care</a> <a href="/news">News</a>`)
+		case r.URL.Path == "/":
+			fmt.Fprint(w, `<h1>Home</h1><a href="/care">Care</a>`)
+		case r.URL.Path == "/care" && broken.Load():
+			w.WriteHeader(http.StatusInternalServerError)
+			fmt.Fprint(w, "<h1>Sorry</h1>")
+		default:
+			fmt.Fprintf(w, "<h1>All about %s</h1>", r.URL.Path[1:])
+		}
+	}))}}
+	s := project(t, map[string]string{"openqa.yaml": "config: {wait: 2s}\n"})
+	before := must(Generate(t.Context(), s, o)).Files
+	broken.Store(true)
+	result := must(Generate(t.Context(), s, o))
+	if len(before) != 2 || len(result.Files) != 2 {
+		t.Fatalf("the files were %+v, and are %+v", before, result.Files)
+	}
+	for _, file := range before {
+		_, tests, _ := strings.Cut(file.Source, "\n")
+		if now := must(os.ReadFile(filepath.Join(s.Root, file.Path))); !bytes.Contains(now, []byte(tests)) || !isUnedited(now) {
+			t.Errorf("%s was:\n%s\nand is:\n%s", file.Path, file.Source, now)
+		}
+	}
+	if navigation := result.Files[1]; !strings.Contains(navigation.Source, "All about news") || !result.Files[0].Unchanged {
+		t.Errorf("only the new page's test is to be added: %+v", result.Files)
+	}
+	report := string(must(os.ReadFile(result.Report)))
+	for _, name := range []string{"Opens All about care", "Has no dead link on Home"} {
+		if !strings.Contains(report, fmt.Sprintf("The saved test %q fails", name)) {
+			t.Errorf("%s is not among the possible bugs:\n%s", name, report)
+		}
+	}
+}

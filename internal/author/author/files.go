@@ -18,7 +18,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/internal/run/recording"
-	"github.com/openqa-go/openqa/yamlspec"
 )
 
 // folder is where, in the tests folder, Generate writes.
@@ -41,7 +40,7 @@ func (a *author) read(file string) ([]byte, error) {
 // those of the shared files, whose fixtures they may use.
 func (a *author) openStore(scratch string) error {
 	root := filepath.Join(scratch, "project")
-	a.store = recording.New(recording.Options{Root: root, TestsDir: root, StateDir: a.aside.StateDir, Frozen: a.aside.Frozen})
+	a.store = recording.New(recording.Options{Root: root, TestsDir: root, StateDir: a.drafts.StateDir, Frozen: a.drafts.Frozen})
 	a.frozenStore = recording.New(recording.Options{Root: root, TestsDir: root, Frozen: true})
 	found, err := specpaths.Find(a.settings)
 	for _, file := range found.Shared {
@@ -53,7 +52,7 @@ func (a *author) openStore(scratch string) error {
 }
 
 // place gives each flow a Test and a file, and returns the tests to verify:
-// those whose file nobody has edited.
+// those that are new, in a file that nobody has edited.
 func (a *author) place() (open []*Test, err error) {
 	dir, err := filepath.Rel(a.settings.Root, a.settings.TestsDir)
 	if err != nil {
@@ -71,16 +70,28 @@ func (a *author) place() (open []*Test, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if old == nil || isUnedited(old) {
-			open = append(open, test)
+		if old != nil && !isUnedited(old) {
+			a.list(File{Path: test.File, Edited: true})
+			a.settle(test, test.File+" has been edited")
 			continue
 		}
-		if !slices.ContainsFunc(a.result.Files, func(f File) bool { return f.Path == test.File }) {
-			a.result.Files = append(a.result.Files, File{Path: test.File, Edited: true})
+		saved, err := savedIn(test.File, old)
+		if err != nil {
+			return nil, err
 		}
-		a.settle(test, test.File+" has been edited")
+		if test.Saved = flow.Kind != explore.Scenario && saved.has(flow); test.Saved {
+			a.settle(test, "")
+		} else {
+			open = append(open, test)
+		}
 	}
 	return open, nil
+}
+
+// list puts file in the Result, in place of any with its path.
+func (a *author) list(file File) {
+	others := slices.DeleteFunc(a.result.Files, func(f File) bool { return f.Path == file.Path })
+	a.result.Files = append(others, file)
 }
 
 var notName = regexp.MustCompile(`[^\pL\pN]+`)
@@ -92,18 +103,15 @@ func (a *author) freeName(dir, name string) string {
 	base := path.Join(dir, string(slug[:min(len(slug), 50)]))
 	for n, file := 2, base+".spec.yaml"; ; n, file = n+1, fmt.Sprintf("%s-%d.spec.yaml", base, n) {
 		old, _ := a.read(file) // place reports the error
-		if old == nil || !a.options.DryRun && isUnedited(old) && slices.Equal(testsOf(file, old), []string{name}) {
+		if old == nil || !a.options.DryRun && isUnedited(old) && holdsOnly(file, old, name) {
 			return file
 		}
 	}
 }
 
-func testsOf(file string, src []byte) (names []string) {
-	spec, _ := yamlspec.Parse(file, src, nil)
-	for _, test := range spec.Tests {
-		names = append(names, test.Name)
-	}
-	return names
+func holdsOnly(file string, src []byte, name string) bool {
+	doc, err := savedIn(file, src)
+	return err == nil && len(doc.Tests) == 1 && doc.Tests[0].Name == name
 }
 
 // save writes the tests that were kept, with their recordings.
@@ -111,7 +119,7 @@ func (a *author) save() error {
 	var files []string
 	flows := map[string][]explore.Flow{}
 	for _, test := range a.result.Tests {
-		if test.Kept {
+		if test.Kept && !test.Saved {
 			if flows[test.File] == nil {
 				files = append(files, test.File)
 			}
@@ -127,36 +135,41 @@ func (a *author) save() error {
 	return nil
 }
 
+// saveSpec adds flows to file. A scenario replaces its earlier self.
 func (a *author) saveSpec(file string, flows []explore.Flow) error {
-	kind := string(flows[0].Kind)
-	name := strings.ToUpper(kind[:1]) + kind[1:]
-	if flows[0].Kind == explore.Scenario {
-		name = flows[0].Name
-	}
-	src, err := render(name, a.result.Result, flows)
-	if err != nil {
-		return err
-	}
 	old, err := a.read(file)
 	if err != nil {
 		return err
 	}
 	if old != nil && !isUnedited(old) { // while its tests were verified
-		a.result.Files = append(a.result.Files, File{Path: file, Edited: true})
+		a.list(File{Path: file, Edited: true})
 		return nil
+	}
+	doc := specDoc{Name: flows[0].Name}
+	if kind := string(flows[0].Kind); flows[0].Kind != explore.Scenario {
+		if doc, err = savedIn(file, old); err != nil {
+			return err
+		}
+		doc.Name = strings.ToUpper(kind[:1]) + kind[1:]
+	}
+	src, err := render(doc, a.result.Result, flows)
+	if err != nil {
+		return err
 	}
 	outline, recordings, err := a.recordingsOf(file, flows)
 	if err != nil {
 		return err
 	}
-	a.result.Files = append(a.result.Files, File{Path: file, Source: string(src), Recordings: recordings})
+	for _, test := range doc.Tests { // so that no new test is taken for one of them, renamed
+		for _, step := range test.Steps {
+			if step.Tool == "" {
+				outline.Scopes[test.Name] = append(outline.Scopes[test.Name], step.Text)
+			}
+		}
+	}
+	a.list(File{Path: file, Source: string(src), Recordings: recordings})
 	if a.options.DryRun {
 		return nil
-	}
-	for _, name := range testsOf(file, old) {
-		if !slices.ContainsFunc(flows, func(f explore.Flow) bool { return f.Name == name }) {
-			a.note(fmt.Sprintf("%s no longer has the test %q. If the app should still pass it, that is a regression.", file, name))
-		}
 	}
 	if err := atomicfile.Write(a.abs(file), src, 0o644); err != nil {
 		return err

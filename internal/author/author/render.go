@@ -2,6 +2,7 @@ package author
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -55,6 +56,13 @@ func (s stepDoc) MarshalYAML() (any, error) {
 	}{s.Tool, s.With}, nil
 }
 
+func (s *stepDoc) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		return node.Decode(&s.Text)
+	}
+	return node.Decode((*explore.Step)(s))
+}
+
 func stepDocs(steps []explore.Step) []stepDoc {
 	docs := make([]stepDoc, len(steps))
 	for i, step := range steps {
@@ -68,20 +76,20 @@ func failOn(flow explore.Flow) []string {
 	return slices.DeleteFunc([]string{testconfig.PageErrors, testconfig.FailedRequests}, func(kind string) bool { return slices.Contains(flow.Noisy, kind) })
 }
 
-// render returns the spec of flows, of which there is at least one.
-func render(name string, found *explore.Result, flows []explore.Flow) ([]byte, error) {
-	doc := specDoc{Name: name, URL: found.BaseURL}
-	common := failOn(flows[0])
-	if len(common) > 0 {
-		doc.Config = &configDoc{common}
+// render returns the spec doc with flows added, of which there is at least one.
+func render(doc specDoc, found *explore.Result, flows []explore.Flow) ([]byte, error) {
+	doc.URL = found.BaseURL
+	if first := failOn(flows[0]); len(doc.Tests) == 0 && len(first) > 0 {
+		doc.Config = &configDoc{first}
 	}
+	common := cmp.Or(doc.Config, &configDoc{}).FailOn
 	for _, flow := range flows {
 		test := testDoc{Name: flow.Name, Description: flow.Why, Tags: []string{string(flow.Priority)}, Steps: stepDocs(flow.Steps)}
 		if own := failOn(flow); !slices.Equal(own, common) {
 			test.Config = &configDoc{own}
 		}
 		if f := found.Fixture; flow.LoggedIn {
-			if test.Use = []string{f.Name}; len(f.Setup) > 0 {
+			if test.Use = []string{f.Name}; len(f.Setup) > 0 { // a spec has no other fixture
 				doc.Fixtures = map[string]fixtureDoc{f.Name: {f.Reuse, stepDocs(f.Setup)}}
 			}
 		}

@@ -51,7 +51,7 @@ func (a *author) verify(ctx context.Context, tests []*Test) error {
 		if err != nil {
 			return err
 		}
-		runner, err := suite.Open(a.aside, a.suiteOptions())
+		runner, err := suite.Open(a.drafts, a.suiteOptions())
 		if err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func (a *author) draft(candidates []*candidate) (*suite.Spec, error) {
 	for _, c := range candidates {
 		flows = append(flows, c.Flow)
 	}
-	src, err := render("Explored", a.result.Result, flows)
+	src, err := render(specDoc{Name: "Explored"}, a.result.Result, flows)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (a *author) prove(ctx context.Context, candidates []*candidate, last bool) 
 	if err != nil {
 		return nil, err
 	}
-	s := *a.aside
+	s := *a.drafts
 	if s.Screenshots = "none"; !candidates[0].patient {
 		s.Override.Wait = proofWait
 	}
@@ -180,7 +180,7 @@ func (a *author) mend(c *candidate, result *results.Test) bool {
 		flow.Steps = slices.Delete(slices.Clone(flow.Steps), i, i+1)
 		return true
 	case flow.Steps[i].Tool == explore.LinksTool && len(dead) > 0:
-		a.report(a.evidence("Dead links, which the test \""+flow.Name+"\" now leaves out", result))
+		a.report(a.evidence("Dead links, which the test \""+flow.Name+"\" leaves out", result))
 		flow.Steps = slices.Clone(flow.Steps)
 		for _, link := range dead {
 			flow.Steps[i] = explore.IgnoreLink(flow.Steps[i], link)
@@ -228,7 +228,7 @@ func (a *author) evidence(title string, result *results.Test) explore.Finding {
 		}
 	}
 	if failed.Screenshot != "" {
-		f.Screenshot, _ = os.ReadFile(filepath.Join(a.aside.ReportDir, failed.Screenshot)) // the rest is evidence too
+		f.Screenshot, _ = os.ReadFile(filepath.Join(a.drafts.ReportDir, failed.Screenshot)) // the rest is evidence too
 	}
 	return f
 }

@@ -20,10 +20,10 @@ import (
 	"github.com/openqa-go/openqa/internal/run/suite"
 )
 
-// Aside returns a copy of s for runs of specs that are not the project's yet.
+// DraftSettings returns a copy of s for runs of specs that are not the project's yet.
 // They test the app at baseURL, select every test, ask no model, and keep their
 // state and artifacts in dir.
-func Aside(s *settings.Settings, baseURL, dir string) *settings.Settings {
+func DraftSettings(s *settings.Settings, baseURL, dir string) *settings.Settings {
 	c := *s
 	c.URLOverride, c.StateDir, c.ReportDir = baseURL, filepath.Join(dir, "state"), filepath.Join(dir, "reports")
 	c.Model, c.Tags, c.Grep, c.Shard, c.RunID = "", "", "", "", ""
@@ -74,7 +74,7 @@ func (x *explorer) useFixture(ctx context.Context, name string) error {
 	if err != nil {
 		return usagef("--use %s takes a fixture of a *.shared.yaml file:\n%v", name, err)
 	}
-	s := Aside(x.settings, x.result.BaseURL, x.scratch)
+	s := DraftSettings(x.settings, x.result.BaseURL, x.scratch)
 	s.Frozen, s.Override.Timeout = true, 24*time.Hour
 	runner, err := suite.Open(s, suite.Options{Pool: x.options.Pool, Store: recording.Open(s)})
 	if err != nil {

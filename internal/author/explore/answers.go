@@ -57,9 +57,9 @@ func (x *explorer) actionsOf(texts []string) ([]Step, error) {
 	var steps []Step
 	for _, text := range texts {
 		text = prose.Line(text, 300)
-		ops, ok := grammar.Parse(text, wording.Unsaid)
+		ops, ok := grammar.Parse(text, wording.Undeclared)
 		switch {
-		case !ok && wording.Read(text, wording.Unsaid).Kind == wording.Check, ok && !slices.ContainsFunc(ops, isAction):
+		case !ok && wording.Read(text, wording.Undeclared).Kind == wording.Check, ok && !slices.ContainsFunc(ops, isAction):
 			continue
 		case !ok:
 			return nil, fmt.Errorf("the step %q is in none of the forms; the nearest is: %s", text, grammar.Nearest(text))
@@ -121,7 +121,7 @@ func (x *explorer) flowOf(p proposed) (Flow, error) {
 	if err != nil {
 		return flow, fmt.Errorf("%s: %w", flow.Name, err)
 	}
-	if ops, _ := grammar.Parse(flow.Steps[0].Text, wording.Unsaid); ops[0].Kind != plan.Navigate {
+	if ops, _ := grammar.Parse(flow.Steps[0].Text, wording.Undeclared); ops[0].Kind != plan.Navigate {
 		flow.Steps = append(x.goTo(x.options.URL), flow.Steps...)
 	}
 	return flow, nil

@@ -4,15 +4,10 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/openqa-go/openqa/internal/author/survey"
 	"github.com/openqa-go/openqa/internal/core/fault"
-	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
 )
@@ -28,73 +23,71 @@ type Page struct {
 	problems []results.Problem
 }
 
-var (
-	idSegment = regexp.MustCompile(`^(\d+|\d+-.*|.*-\d+|[\da-fA-F-]{12,})$`)
-	fileName  = regexp.MustCompile(`(?i)\.(pdf|zip|gz|tgz|tar|bundle|csv|xlsx?|docx?|txt|json|xml|rss|atom|png|jpe?g|gif|svg|webp|ico|mp[34]|webm|exe|dmg|js|css)$`)
-	logout    = regexp.MustCompile(`(?i)(log|sign)[ _-]?(out|off)`)
-)
-
-// shape returns an address's path with its ids blanked out.
-func shape(address string) string {
-	segments := strings.Split(strings.TrimSuffix(pathOf(address), "/"), "/")
-	for i, segment := range segments {
-		if idSegment.MatchString(segment) {
-			segments[i] = "*"
-		}
-	}
-	return strings.Join(segments, "/")
-}
-
-// template is shape, and the names in the query. Those that pick a page keep their values.
-func template(address string) string {
-	var names []string
-	if u, err := url.Parse(address); err == nil {
-		for name, values := range u.Query() {
-			if slices.Contains([]string{"page", "route", "view", "action", "p", "r"}, name) && !idSegment.MatchString(values[0]) {
-				names = append(names, name+"="+values[0])
-			}
-		}
-	}
-	slices.Sort(names)
-	return shape(address) + "?" + strings.Join(names, "&")
-}
+// maxRedirects bounds how far a link's redirects are looked into.
+const maxRedirects = 10
 
 // A crawl is one breadth-first walk, as a visitor or logged in.
 type crawl struct {
 	*explorer
 	tab      *survey.Tab
 	loggedIn bool
-	queue    []*Page // with no inventory yet
-	queued   map[string]bool
+	queue    []*Page         // with no inventory yet
+	queued   map[string]bool // by placeKey, and by family and name
+	families map[string]family
 }
 
 // crawl adds the pages that starts lead to, until there are limit pages.
 func (x *explorer) crawl(ctx context.Context, loggedIn bool, limit int, starts ...string) error {
-	c := &crawl{explorer: x, loggedIn: loggedIn, queued: map[string]bool{}}
+	c := &crawl{explorer: x, loggedIn: loggedIn, queued: map[string]bool{}, families: map[string]family{}}
 	var err error
 	if c.tab, err = x.open(ctx, loggedIn); err != nil {
 		return err
 	}
 	defer func() { c.tab.Close() }()
 	for _, start := range starts {
-		if !c.queued[template(start)] {
-			c.queued[template(start)] = true
+		if !c.queued[placeKey(start)] {
+			c.queued[placeKey(start)] = true
 			c.queue = append(c.queue, &Page{link: survey.Link{URL: start}})
 		}
 	}
 	// Links that give no new page count too, so that the crawl ends.
-	for tries := 3 * limit; len(c.queue) > 0; c.queue, tries = c.queue[1:], tries-1 {
-		if len(x.result.Pages) >= limit || tries == 0 {
-			x.cutShort = true
-			break
+	for tries := 3 * limit; len(c.queue) > 0; c.queue = c.queue[1:] {
+		next := c.queue[0]
+		why := LeftOverflow
+		if len(x.result.Pages) < limit && tries > 0 {
+			why = c.passOver(next)
 		}
-		if next := c.queue[0]; next.from == nil || !c.folders[path.Dir(shape(next.link.URL))] {
-			if err := c.visit(ctx, next); err != nil {
-				return err
-			}
+		if why != "" {
+			c.leave(next.link, why)
+			continue
+		}
+		tries--
+		if err := c.visit(ctx, next); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// passOver returns why a page of the queue is not to be opened after all, or "".
+func (c *crawl) passOver(p *Page) Reason {
+	if p.from == nil {
+		return ""
+	}
+	isAlike := c.folders[folderOf(p.link.URL)] || c.families[familyOf(p.link)].isSpent()
+	if isAlike && !loginWords.MatchString(p.link.Name) {
+		return LeftAlike
+	}
+	address := p.link.URL
+	for range maxRedirects {
+		if address = c.tab.Redirect(address); address == "" {
+			break
+		}
+		if why := c.barred(survey.Link{URL: address}); why != "" {
+			return why
+		}
+	}
+	return ""
 }
 
 // visit captures p. Its error ends the crawl.
@@ -104,6 +97,7 @@ func (c *crawl) visit(ctx context.Context, p *Page) error {
 		return nil
 	}
 	before := c.tab.URL()
+	c.opened[c.addressOf(p.link)] = true
 	err := c.tab.Do(ctx, steps[0].Text)
 	if err == nil {
 		p.Page, err = c.tab.Look(ctx)
@@ -180,46 +174,26 @@ func (c *crawl) broken(ctx context.Context, p *Page, detail string) {
 	c.report(f)
 }
 
-// isKnown reports whether a page of p's template has been captured.
+// isKnown reports whether a page of p's template has been captured, and learns from the answer.
 func (c *crawl) isKnown(p *Page) bool {
-	folder := path.Dir(shape(p.URL))
-	for _, other := range c.result.Pages {
-		switch {
-		case template(other.URL) == template(p.URL):
-			// A login may turn a page into another one, as it does many home pages.
-			if other.LoggedIn == p.LoggedIn || other.Title == p.Title && (other.LoginForm() == nil) == (p.LoginForm() == nil) {
-				return true
-			}
-		case len(strings.Trim(folder, "/#!.")) > 0 && path.Dir(shape(other.URL)) == folder && (p.link.List != "" || other.Title == p.Title && heading(other.Page, nil) == heading(p.Page, nil)) && other.Resembles(p.Page):
-			c.folders[folder] = true
-			return true
-		}
+	i := slices.IndexFunc(c.result.Pages, p.repeats)
+	f := c.families[familyOf(p.link)]
+	f.known, f.new = f.known+rank(i >= 0), f.new+rank(i < 0)
+	c.families[familyOf(p.link)] = f
+	if i >= 0 && shape(c.result.Pages[i].URL) != shape(p.URL) {
+		c.folders[folderOf(p.URL)] = true
 	}
-	return false
+	return i >= 0
 }
 
-// follow queues the links of p that lead to new templates, those that show first.
+// follow queues the links of p that may lead to new templates, those that show first.
 func (c *crawl) follow(p *Page) {
-	if p.depth >= c.options.Depth {
-		return
-	}
 	links := slices.Clone(p.Links)
 	slices.SortStableFunc(links, func(a, b survey.Link) int { return rank(b.Visible) - rank(a.Visible) })
 	for _, link := range links {
-		key := template(link.URL)
-		if !c.mayFollow(link) || link.Download || fileName.MatchString(pathOf(link.URL)) || c.queued[key] {
+		if why := c.admit(p, link); why != "" {
+			c.leave(link, why)
 			continue
-		}
-		c.queued[key] = true
-		if c.loggedIn && slices.ContainsFunc(c.result.Pages, func(known *Page) bool { return template(known.URL) == key }) {
-			continue
-		}
-		if isOneOfMany(links, link) {
-			list := path.Dir(shape(link.URL)) + "/*"
-			if c.lists[list] {
-				continue
-			}
-			c.lists[list] = true
 		}
 		at := len(c.queue)
 		if loginWords.MatchString(link.Name) { // the rest of the app lies behind it
@@ -229,22 +203,36 @@ func (c *crawl) follow(p *Page) {
 	}
 }
 
-// isOneOfMany reports whether link is one of a list's links to like pages,
-// such as /plants/fern beside /plants/aloe. A menu of /about and /help is none.
-func isOneOfMany(links []survey.Link, link survey.Link) bool {
-	folder := path.Dir(shape(link.URL))
-	return link.List != "" && len(strings.Trim(folder, "/#!.")) > 0 && slices.ContainsFunc(links, func(other survey.Link) bool {
-		return other.List == link.List && shape(other.URL) != shape(link.URL) && path.Dir(shape(other.URL)) == folder
+// admit marks a link of p as queued, or returns why it is left.
+func (c *crawl) admit(p *Page, link survey.Link) Reason {
+	key := placeKey(link.URL)
+	// Each page may have a link of this name about itself, as in "History".
+	namesake := familyOf(link) + " " + link.Name
+	isCaptured := slices.ContainsFunc(c.result.Pages, func(known *Page) bool { return placeKey(known.URL) == key })
+	// An icon may lead where a link with a name does.
+	isCommandsTwin := slices.ContainsFunc(p.Links, func(other survey.Link) bool {
+		return other.URL == link.URL && c.barred(other) != ""
 	})
-}
-
-// mayFollow reports whether link stays in the app and is safe to open. Even
-// when destructive ones are allowed, the crawl keeps its login.
-func (x *explorer) mayFollow(link survey.Link) bool {
-	if !x.isOwn(link.URL) || logout.MatchString(link.Name+" "+route(link.URL)) {
-		return false
+	switch why := c.barred(link); {
+	case why != "":
+		return why
+	case isCommandsTwin:
+		return LeftCommand
+	case link.Download || fileName.MatchString(pathOf(link.URL)):
+		return LeftFile
+	case c.queued[key] || isCaptured || link.Name != "" && c.queued[namesake]:
+		return LeftAlike
+	case p.depth >= c.options.Depth:
+		return LeftTooDeep
 	}
-	return x.options.AllowDestructive || !link.Acts && !lexicon.Risky(link.Name, route(link.URL))
+	c.queued[key], c.queued[namesake] = true, true
+	if isOneOfMany(p.Links, link) {
+		if c.lists[folderOf(link.URL)] {
+			return LeftAlike
+		}
+		c.lists[folderOf(link.URL)] = true
+	}
+	return ""
 }
 
 func rank(first bool) int {

@@ -60,6 +60,7 @@ type Result struct {
 	Fixture  *Fixture      `json:"fixture,omitempty"` // nil if there was no login
 	Flows    []Flow        `json:"flows"`             // by priority
 	Findings []Finding     `json:"findings,omitempty"`
+	Left     []LeftLink    `json:"left,omitempty"`
 	Notes    []string      `json:"notes,omitempty"`
 	Usage    results.Usage `json:"usage,omitzero"`
 }
@@ -88,7 +89,8 @@ type explorer struct {
 	folders     map[string]bool // whose pages are known to share a template
 	lists       map[string]bool // folders of which a list's link has been followed
 	reported    map[string]bool // page problems, by message
-	cutShort    bool
+	opened      map[string]bool // addresses
+	left        []LeftLink      // some of which are opened later
 }
 
 // Run explores the app at o.URL.
@@ -130,7 +132,7 @@ func Origin(address string) (string, error) {
 func newExplorer(s *settings.Settings, o Options) (_ *explorer, err error) {
 	x := &explorer{
 		settings: s, result: &Result{}, secrets: secret.Of(s), username: s.Vars[userVariable],
-		folders: map[string]bool{}, lists: map[string]bool{}, reported: map[string]bool{},
+		folders: map[string]bool{}, lists: map[string]bool{}, reported: map[string]bool{}, opened: map[string]bool{},
 	}
 	if x.result.BaseURL, err = Origin(o.URL); err != nil {
 		return nil, err
@@ -203,9 +205,7 @@ func (x *explorer) survey(ctx context.Context) error {
 	if len(x.result.Pages) == 0 {
 		return usagef("%s is not a web page", o.URL)
 	}
-	if x.cutShort {
-		x.note("The crawl stopped at %s with links left: --max-pages raises the limit.", prose.Count(len(x.result.Pages), "page"))
-	}
+	x.countLeft()
 	return nil
 }
 

@@ -81,7 +81,7 @@ func (t *trial) travel(ctx context.Context, planned []Step) {
 }
 
 func isCheck(step Step) bool {
-	ops, _ := grammar.Parse(step.Text, wording.Unsaid)
+	ops, _ := grammar.Parse(step.Text, wording.Undeclared)
 	return ops.HasCheck()
 }
 
@@ -127,7 +127,7 @@ func (t *trial) advance(ctx context.Context, steps []Step) error {
 		if problem := t.crashed(problems); problem != "" {
 			return errors.New(problem)
 		}
-		ops, _ := grammar.Parse(step.Text, wording.Unsaid)
+		ops, _ := grammar.Parse(step.Text, wording.Undeclared)
 		if t.before == nil || slices.Contains([]plan.Kind{plan.Fill, plan.Type}, ops[len(ops)-1].Kind) {
 			continue
 		}

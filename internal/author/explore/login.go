@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	logsIn        = "Logs in"
 	fixtureName   = "logged in"
 	wrongPassword = "not-the-right-one"
 	unknownUser   = "nobody@example.com"
@@ -57,7 +58,6 @@ func (x *explorer) findLogin(ctx context.Context) (place *loginPlace, err error)
 	for _, p := range x.result.Pages {
 		if i := slices.IndexFunc(p.Buttons, func(b survey.Button) bool { return loginWords.MatchString(b.Name) && !b.InForm }); i >= 0 {
 			err = x.try(ctx, Flow{Name: "Finds the login"}, func(t *trial) {
-				t.tab.SetReadOnly(true)
 				if t.do(ctx, sequence(x.goTo(p.link.URL), say("Click the %s button", x.text(p.Buttons[i].Name)))...) == nil {
 					place = placeOf(t.flow.Steps, t.page)
 				}
@@ -110,12 +110,15 @@ func (x *explorer) loginFlows(ctx context.Context) error {
 	}
 	user, refusal := unknownUser, "Refuses an unknown user"
 	if x.hasCredentials() {
-		user, refusal = userMark, "Refuses a wrong password"
 		if err := x.logIn(ctx, at); err != nil {
 			return err
 		}
+		// The real account is tried only if a right login can follow, which ends its run of failures.
+		if slices.ContainsFunc(x.result.Flows, func(f Flow) bool { return f.Name == logsIn }) {
+			user, refusal = userMark, "Refuses a wrong password"
+		}
 	} else if x.result.Fixture == nil {
-		x.note("There is a login form at %s: set %s and %s to test what lies behind it.", pathOf(at.page.URL), userVariable, passwordVariable)
+		x.note("There is a login form at %s: set %s and %s to test what lies behind it.", route(at.page.URL), userVariable, passwordVariable)
 	}
 	stays := say("Verify the %s field is visible", x.fieldName(at.password))
 	err = x.try(ctx, Flow{Name: refusal, Kind: Login, Priority: Critical}, func(t *trial) {
@@ -125,10 +128,16 @@ func (x *explorer) loginFlows(ctx context.Context) error {
 			t.fail(ctx, "The login form took a wrong password.")
 		case len(t.messages()) == 0:
 			t.fail(ctx, "The login form said nothing about a wrong password.")
-		case t.page.LoginForm() == nil:
-			t.keep(x.checkTexts(t.messages(), 1))
 		default:
-			t.keep(x.checkTexts(t.messages(), 1), stays)
+			t.flow.Steps = append(t.flow.Steps, x.checkTexts(t.messages(), 1)...)
+			if t.page.LoginForm() != nil {
+				t.flow.Steps = append(t.flow.Steps, stays...)
+			}
+			if user != userMark {
+				t.keep()
+			} else if t.attempt(ctx, at, userMark, passwordMark) {
+				t.keep(say("Verify the %s field is not visible", x.fieldName(at.password)))
+			}
 		}
 	})
 	return cmp.Or(err, x.try(ctx, Flow{Name: "Asks for a missing password", Kind: Login, Priority: Medium}, func(t *trial) {
@@ -140,7 +149,7 @@ func (x *explorer) loginFlows(ctx context.Context) error {
 
 // looksLoggedIn reports whether the page is where a login leads, offers a way out, or shows no complaint.
 func (t *trial) looksLoggedIn() bool {
-	return t.landing != "" && pathOf(t.page.URL) == pathOf(t.landing) && pathOf(t.page.URL) != pathOf(t.before.URL) ||
+	return t.landing != "" && placeKey(t.page.URL) == placeKey(t.landing) && placeKey(t.page.URL) != placeKey(t.before.URL) ||
 		slices.ContainsFunc(t.page.Links, func(l survey.Link) bool { return logout.MatchString(l.Name) }) ||
 		t.page.Status < http.StatusBadRequest && !slices.ContainsFunc(t.messages(), complaint.MatchString)
 }
@@ -165,7 +174,7 @@ func (x *explorer) logIn(ctx context.Context, at *loginPlace) error {
 	var fixture *Fixture
 	var way *survey.Page
 	state := filepath.Join(x.scratch, "login.json")
-	err := x.try(ctx, Flow{Name: "Logs in", Kind: Login, Priority: Critical}, func(t *trial) {
+	err := x.try(ctx, Flow{Name: logsIn, Kind: Login, Priority: Critical}, func(t *trial) {
 		if !t.attempt(ctx, at, userMark, passwordMark) {
 			return
 		}
@@ -239,11 +248,11 @@ func (t *trial) checkLoggedOut() []Step {
 func (x *explorer) guardFlows(ctx context.Context) error {
 	tried, kept := 0, 0
 	for _, p := range x.result.Pages {
-		if !p.LoggedIn || pathOf(p.URL) == pathOf(x.options.URL) || kept == maxGuarded || tried == 2*maxGuarded {
+		if !p.LoggedIn || placeKey(p.URL) == placeKey(x.options.URL) || kept == maxGuarded || tried == 2*maxGuarded {
 			continue
 		}
 		tried++
-		err := x.try(ctx, Flow{Name: "Keeps visitors out of " + pathOf(p.URL), Kind: Login, Priority: Critical}, func(t *trial) {
+		err := x.try(ctx, Flow{Name: "Keeps visitors out of " + route(p.URL), Kind: Login, Priority: Critical}, func(t *trial) {
 			if t.do(ctx, x.goTo(p.URL)...) == nil && t.page.LoginForm() != nil {
 				t.keep(t.checkLoggedOut())
 				kept++

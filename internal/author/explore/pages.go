@@ -28,7 +28,7 @@ func (x *explorer) navigationFlows(context.Context) error {
 			flow.Priority = High
 		}
 		if slices.ContainsFunc(x.result.Flows, func(f Flow) bool { return f.Name == flow.Name }) {
-			flow.Name += " at " + pathOf(p.URL)
+			flow.Name += " at " + route(p.URL)
 		}
 		way, before := x.goTo(p.link.URL), (*survey.Page)(nil)
 		if p.from != nil {
@@ -36,7 +36,7 @@ func (x *explorer) navigationFlows(context.Context) error {
 			if click := sequence(x.goTo(p.from.link.URL), x.clickLink(before, p.link)); len(click) > 0 {
 				way, flow.Noisy = click, kindsOf(p.from.problems, p.problems)
 			}
-		} else if p.LoggedIn && pathOf(p.URL) == pathOf(x.landing) {
+		} else if p.LoggedIn && placeKey(p.URL) == placeKey(x.landing) {
 			continue // the login's own test checks it
 		}
 		// That an address which was typed in is the address proves nothing.
@@ -86,7 +86,7 @@ func isSoleField(page *survey.Page, field survey.Field) bool {
 }
 
 // controlFlows presses buttons outside forms, and keeps those that reveal
-// something. A press that would send a change is stopped and dropped.
+// something. The tab is sealed first, and a press that tries to send anything is dropped.
 func (x *explorer) controlFlows(ctx context.Context) error {
 	var pressed []string
 	kept := 0
@@ -100,7 +100,7 @@ func (x *explorer) controlFlows(ctx context.Context) error {
 			}
 			pressed = append(pressed, button.Name)
 			flow := Flow{Name: "Shows " + button.Name + " on " + label(p.Page), Kind: Controls, Priority: Low, LoggedIn: p.LoggedIn}
-			if err := x.try(ctx, flow, func(t *trial) { kept += rank(t.reveal(ctx, p, click)) }); err != nil {
+			if err := x.try(ctx, flow, func(t *trial) { kept += rank(t.reveal(ctx, p, button, click)) }); err != nil {
 				return err
 			}
 		}
@@ -112,30 +112,36 @@ func sendsFields(page *survey.Page, button survey.Button) bool {
 	return slices.ContainsFunc(page.Forms, func(f survey.Form) bool { return f.Submit == button.Name })
 }
 
-// reveal keeps the flow if click shows something new on p.
-func (t *trial) reveal(ctx context.Context, p *Page, click []Step) bool {
-	if t.do(ctx, t.goTo(p.link.URL)...) != nil {
+// reveal keeps the flow if click shows something new on p, and sends nothing.
+func (t *trial) reveal(ctx context.Context, p *Page, button survey.Button, click []Step) bool {
+	if t.tab.PrepareSeal() != nil || t.do(ctx, t.goTo(p.link.URL)...) != nil {
 		return false
 	}
 	problems := len(t.problems)
-	t.tab.SetReadOnly(true)
-	if t.do(ctx, click...) != nil || t.tab.Stopped() != "" {
+	if t.tab.Seal(ctx) != nil || t.do(ctx, click...) != nil {
+		return false
+	}
+	if held, err := t.tab.Held(ctx); held != "" || err != nil {
 		return false
 	}
 	if problem := t.crashed(problems); problem != "" {
 		t.fail(ctx, problem)
 		return false
 	}
+	// The test will run unsealed. A command that asks nothing more has acted, if only in storage.
+	asksMore := t.page.Dialog && !t.before.Dialog || len(t.page.Forms) > len(t.before.Forms) || len(t.page.Buttons) > len(t.before.Buttons)
 	checks := t.checkChange()
-	if len(checks) > 0 {
-		t.keep(checks)
+	if len(checks) == 0 || lexicon.IsCommand(button.Name, "") && !asksMore {
+		return false
 	}
-	return len(checks) > 0
+	t.keep(checks)
+	return true
 }
 
 // checkChange checks what the last call of do brought about.
 func (t *trial) checkChange() []Step {
-	if pathOf(t.page.URL) != pathOf(t.before.URL) {
+	retitled := placeKey(t.page.URL) != placeKey(t.before.URL) && t.page.Title != t.before.Title
+	if pathOf(t.page.URL) != pathOf(t.before.URL) || retitled {
 		return incidental(t.checkArrival(t.page, t.before))
 	}
 	var checks []Step
@@ -205,8 +211,7 @@ func (x *explorer) linkFlows(context.Context) error {
 		}
 		check := Step{Tool: LinksTool}
 		for _, link := range p.Links {
-			spared := x.isOwn(link.URL) && link.Acts
-			if (spared || slices.Contains(x.unreachable, link.URL)) && x.text(link.URL) != "" {
+			if slices.Contains(x.unreachable, link.URL) && x.text(link.URL) != "" {
 				check = IgnoreLink(check, link.URL)
 			}
 			covered[route(link.URL)] = true

@@ -5,17 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/openqa-go/openqa/internal/author/survey"
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/settings"
-	"github.com/openqa-go/openqa/internal/core/textmatch"
 	"github.com/openqa-go/openqa/internal/english/grammar"
 	"github.com/openqa-go/openqa/internal/english/wording"
 )
@@ -34,7 +31,7 @@ func Describe(ctx context.Context, s *settings.Settings, scenario string, o Opti
 		return nil, usagef(`the scenario is empty: describe one, such as "search for ferns, open the first result, expect its title"`)
 	}
 	for _, clause := range clauses {
-		if intent, _ := intentOf(clause); intent == nil && !isPlain(clause) && x.options.Provider == nil {
+		if offerFor(clause) == nil && !isPlain(clause) && x.options.Provider == nil {
 			return nil, usagef("%q takes a model to understand: name one with --model, or word it like this: %s", clause, grammar.Nearest(clause))
 		}
 	}
@@ -118,36 +115,12 @@ type play struct {
 	opened   string // the name of the result that was opened last
 }
 
-// An intent is a clause that takes a look at the page, but no model, to turn into steps.
-type intent func(p *play, ctx context.Context, subject string) error
-
-var intents = []struct {
-	pattern *regexp.Regexp
-	do      intent
-}{
-	{regexp.MustCompile(`(?i)^(?:I )?(?:search|look) (?:for )?(?:["'“](.+)["'”]|([^"'“]+))$`), (*play).searchFor},
-	{regexp.MustCompile(`(?i)^(?:I )?(?:open|click(?: on)?|pick|choose|select|follow) the (\w+) (?:search )?(?:result|hit|match)$`), (*play).openResult},
-	{regexp.MustCompile(`(?i)^(?:I )?(?:expect|verify|check|see)(?: to see)? its (title|name|heading)$`), (*play).expectTitle},
-	{regexp.MustCompile(`(?i)^(?:I )?(log|sign) ?in$`), (*play).logIn},
-	{regexp.MustCompile(`(?i)^(?:I )?(?:open|go to|visit) (?:the )?["'“]?([\pL\d][\pL\d &-]*?)["'”]?(?: page)?$`), (*play).openLink},
-}
-
-func intentOf(clause string) (intent, string) {
-	for i, intent := range intents {
-		match := intent.pattern.FindStringSubmatch(clause)
-		if match != nil && (i < len(intents)-1 || !isPlain(clause)) { // the last yields to the grammar
-			return intent.do, cmp.Or(match[1:]...)
-		}
-	}
-	return nil, ""
-}
-
 func (p *play) run(ctx context.Context, clauses []string) error {
 	for _, clause := range clauses {
 		problems, done := len(p.problems), len(p.flow.Steps)
 		err := errUnclear
-		if do, subject := intentOf(clause); do != nil {
-			err = do(p, ctx, subject)
+		if take := offerFor(clause); take != nil {
+			err = take(p, ctx)
 		} else if isPlain(clause) {
 			err = p.do(ctx, Step{Text: capitalized(clause)})
 		}
@@ -169,9 +142,6 @@ func (p *play) run(ctx context.Context, clauses []string) error {
 	p.keep()
 	return nil
 }
-
-// errUnclear says that the page does not offer what an intent looks for.
-var errUnclear = errors.New("the page offers nothing of the kind")
 
 // askModel has the model carry out one clause. It cannot act its way to a
 // check, nor put other words in the place of the user's.
@@ -202,76 +172,4 @@ func (p *play) askModel(ctx context.Context, clause string) error {
 		}
 	}
 	return nil
-}
-
-func (p *play) searchFor(ctx context.Context, term string) error {
-	for _, form := range p.page.Forms {
-		if field, ok := form.Search(); ok {
-			return p.do(ctx, sequence(p.fill(field, term), []Step{{Text: "Press Enter"}})...)
-		}
-	}
-	return errUnclear
-}
-
-func (p *play) openResult(ctx context.Context, ordinal string) error {
-	var hits []survey.Link
-	for _, link := range p.page.Links {
-		if link.Visible && link.Name != "" && link.List != "" && p.mayFollow(link) && (len(hits) == 0 || link.List == hits[0].List) {
-			hits = append(hits, link)
-		}
-	}
-	n, ok := wording.Ordinal(strings.ToLower(ordinal))
-	if n < 0 {
-		n += len(hits) + 1
-	}
-	if !ok || n < 1 || n > len(hits) {
-		return errUnclear
-	}
-	p.opened = hits[n-1].Name
-	return p.do(ctx, p.clickLink(p.page, hits[n-1])...)
-}
-
-func (p *play) expectTitle(ctx context.Context, _ string) error {
-	if p.opened == "" {
-		name := heading(p.page, p.before)
-		if name == "" {
-			return errUnclear
-		}
-		p.opened = name
-	}
-	mentions := func(text string) bool { return textmatch.Mentions(text, p.opened) }
-	if !slices.ContainsFunc(p.page.Headings, mentions) && mentions(p.page.Title) {
-		return p.do(ctx, say("Verify the page title contains %s", p.text(p.opened))...)
-	}
-	if len(p.page.Headings) > 0 && p.page.Headings[0] == p.opened { // a list of results may have it as a lesser heading
-		p.expect(incidental(p.checkAddress(p.page)))
-	}
-	return p.do(ctx, say("Verify the %s heading is visible", p.text(p.opened))...)
-}
-
-func (p *play) openLink(ctx context.Context, name string) error {
-	i := slices.IndexFunc(p.page.Links, func(l survey.Link) bool { return l.Visible && strings.EqualFold(l.Name, name) })
-	if i < 0 {
-		return errUnclear
-	}
-	p.opened = p.page.Links[i].Name
-	return p.do(ctx, p.clickLink(p.page, p.page.Links[i])...)
-}
-
-func (p *play) logIn(ctx context.Context, _ string) error {
-	if !p.hasCredentials() {
-		return usagef("set %s and %s", userVariable, passwordVariable)
-	}
-	i := slices.IndexFunc(p.page.Links, func(l survey.Link) bool { return l.Visible && loginWords.MatchString(l.Name) })
-	if p.page.LoginForm() == nil && i >= 0 {
-		if err := p.do(ctx, p.clickLink(p.page, p.page.Links[i])...); err != nil {
-			return err
-		}
-	}
-	at := placeOf(p.flow.Steps, p.page)
-	if at == nil {
-		return errUnclear
-	}
-	return p.do(ctx, sequence(p.fill(at.user, userMark), p.fill(at.password, passwordMark), p.submit(at.page, at.form),
-		say("Verify the %s field is not visible", p.fieldName(at.password)))...)
 }

@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -85,7 +86,7 @@ func (x *explorer) searchAt(ctx context.Context, at searchPlace, several bool) e
 			return
 		}
 		miss := *t
-		listed, searched := x.listedFor(miss.page)
+		listed, searched := x.listedFor(miss.page, at.field)
 		// A field that leaves the address alone may filter just a part of the page.
 		searched = searched && strings.Contains(miss.page.URL, nonsense)
 		// A word that every page has, as in the app's name, proves nothing.
@@ -115,13 +116,20 @@ func (x *explorer) searchAt(ctx context.Context, at searchPlace, several bool) e
 }
 
 // listedFor returns names that a search which leads to page may find. They are
-// sure to be searched if that page lists them when there is no term.
-func (x *explorer) listedFor(page *survey.Page) (names []string, searched bool) {
+// sure to be searched if that page lists them when field holds no term.
+func (x *explorer) listedFor(page *survey.Page, field survey.Field) (names []string, searched bool) {
 	for _, p := range x.result.Pages {
-		if own := items(p.Page); shape(p.URL) == shape(page.URL) && len(own) > 0 {
+		own := items(p.Page)
+		if len(own) == 0 || shape(p.URL) != shape(page.URL) {
+			names = append(names, own...)
+			continue
+		}
+		rest := parameters(page.URL)
+		maps.DeleteFunc(rest, func(name string, v []string) bool { return name == field.Name || v[0] == nonsense })
+		if rest.Encode() == parameters(p.URL).Encode() {
 			return own, true
 		}
-		names = append(names, items(p.Page)...)
+		names = append(own, names...)
 	}
 	return names, false
 }

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -35,7 +36,7 @@ func say(format string, texts ...string) []Step {
 		quoted[i] = quote(text)
 	}
 	sentence := fmt.Sprintf(format, quoted...)
-	ops, ok := grammar.Parse(sentence, wording.Unsaid)
+	ops, ok := grammar.Parse(sentence, wording.Undeclared)
 	if !ok || len(ops) != 1 || prose.Printable(sentence) != sentence {
 		return nil
 	}
@@ -114,7 +115,7 @@ func (x *explorer) goTo(address string) []Step {
 		return nil
 	}
 	bare := "Go to " + x.text(route(address))
-	if ops, ok := grammar.Parse(bare, wording.Unsaid); ok && len(ops) == 1 && ops[0].Value == x.text(route(address)) {
+	if ops, ok := grammar.Parse(bare, wording.Undeclared); ok && len(ops) == 1 && ops[0].Value == x.text(route(address)) {
 		steps[0].Text = bare
 	}
 	return steps
@@ -237,7 +238,21 @@ func (x *explorer) checkArrival(page, before *survey.Page) []Step {
 	if isSteady(page.Title) && (before == nil || before.Title != page.Title) {
 		checks = append(checks, say("Verify the page title is %s", x.text(page.Title))...)
 	}
-	return append(x.checkAddress(page), incidental(checks)...)
+	return slices.Concat(x.checkAddress(page), incidental(x.checkQuery(page, before)), incidental(checks))
+}
+
+// checkQuery checks a parameter that tells page from before, if their paths do not.
+func (x *explorer) checkQuery(page, before *survey.Page) []Step {
+	if before == nil || pathOf(page.URL) != pathOf(before.URL) {
+		return nil
+	}
+	now, then := parameters(page.URL), parameters(before.URL)
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		if value := now.Get(name); value != then.Get(name) && isSteady(value) {
+			return say("Verify the URL contains %s", x.text(name+"="+value))
+		}
+	}
+	return nil
 }
 
 // checkTexts checks that up to n of texts show.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/secret"
 )
@@ -58,19 +59,30 @@ func (t *Tab) look(ctx context.Context) (*Page, error) {
 }
 
 func (t *Tab) inventory(ctx context.Context) (*Page, error) {
-	var page Page
-	done, current := make(chan error, 1), t.executor.Page()
-	go func() {
-		value, err := current.Evaluate("() => {" + inventoryScript + "\nreturn JSON.stringify(inventory()); }")
-		if err == nil {
-			err = json.Unmarshal(fmt.Append(nil, value), &page)
+	current := t.executor.Page()
+	return within(ctx, func() (*Page, error) {
+		value, err := current.Evaluate("(commands) => {"+inventoryScript+"\nreturn JSON.stringify(inventory(commands)); }", lexicon.CommandMarkup)
+		if err != nil {
+			return nil, err
 		}
+		var page Page
+		return &page, json.Unmarshal(fmt.Append(nil, value), &page)
+	})
+}
+
+// within returns what call does, unless ctx ends first, as it may when a page hangs.
+func within[T any](ctx context.Context, call func() (T, error)) (T, error) {
+	var value, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = call()
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return &page, err
+		return value, err
 	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+		return none, context.Cause(ctx)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"net/url"
 	"regexp"
 	"sync/atomic"
 	"time"
@@ -50,7 +51,7 @@ type Tab struct {
 	secrets  *secret.Redactor
 	timeout  time.Duration // for one call
 
-	readOnly atomic.Bool
+	sealed   atomic.Bool
 	stopped  atomic.Pointer[string]                  // the latest request that was not let through
 	abandon  atomic.Pointer[context.CancelCauseFunc] // ends the current step
 	seen     string                                  // the address of the last Look; another look there may be waiting for an answer
@@ -97,8 +98,8 @@ func (t *Tab) Close() {
 func (t *Tab) guard(route playwright.Route) {
 	r := route.Request()
 	leaves := r.IsNavigationRequest() && (r.Frame() == nil || r.Frame().ParentFrame() == nil) && !t.options.Trusted(r.URL())
-	changes := t.readOnly.Load() && (r.Method() != http.MethodGet || !t.options.Reckless && r.ResourceType() != "script" && lexicon.Risky(r.URL()))
-	if !leaves && !changes {
+	held := t.sealed.Load() && !isAsset(r)
+	if !leaves && !held {
 		_ = route.Fallback()
 		return
 	}
@@ -107,17 +108,6 @@ func (t *Tab) guard(route playwright.Route) {
 		(*abandon)(fault.New(fault.Forbidden, "it leads to %s, which is outside the app or looks destructive", r.URL()))
 	}
 	_ = route.Abort("aborted") // this code leaves the page where it is
-}
-
-// SetReadOnly makes the Tab stop every request that could change something.
-func (t *Tab) SetReadOnly(on bool) { t.readOnly.Store(on) }
-
-// Stopped returns the latest request that was not let through, once.
-func (t *Tab) Stopped() string {
-	if request := t.stopped.Swap(nil); request != nil {
-		return *request
-	}
-	return ""
 }
 
 // Do runs a step that the grammar takes. Its error is a *fault.Error, whose
@@ -230,6 +220,23 @@ func (t *Tab) Unique() string {
 // SaveState writes the cookies and storage to path.
 func (t *Tab) SaveState(ctx context.Context, path string) error {
 	return browser.SaveState(ctx, t.context.BrowserContext, path)
+}
+
+// Redirect returns where the server sends a request for address on to, or "".
+// A browser would go there before any route could stop it.
+func (t *Tab) Redirect(address string) string {
+	response, err := t.context.Request().Get(address, playwright.APIRequestContextGetOptions{MaxRedirects: new(0)})
+	if err != nil {
+		return "" // opening the page will say what is wrong
+	}
+	defer func() { _ = response.Dispose() }()
+	from, _ := url.Parse(address) // it has just been fetched
+	location := response.Headers()["location"]
+	to, err := from.Parse(location)
+	if err != nil || location == "" || response.Status() < http.StatusMultipleChoices || response.Status() >= http.StatusBadRequest {
+		return ""
+	}
+	return to.String()
 }
 
 // ReadText returns the text file at url, or "" if it is something else or large.

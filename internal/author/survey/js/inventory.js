@@ -115,7 +115,8 @@ function describeForm(form, fields) {
   };
 }
 
-function inventory() {
+/** @param {string} commands a selector for the links that act */
+function inventory(commands) {
   const body = document.body ?? document.documentElement;
   const all = everything(body);
   /** @param {string} selector */
@@ -152,7 +153,7 @@ function inventory() {
         list: !a.closest(CHROME) && itemOf(a) ? shapeOf(a) : "",
         download: a.hasAttribute("download"),
         newTab: a.target === "_blank",
-        acts: a.matches("[data-method]:not([data-method=get]), [data-turbo-method]:not([data-turbo-method=get]), [data-confirm], [data-turbo-confirm]"),
+        acts: a.matches(commands),
       })),
     buttons: visible(BUTTON)
       .filter((el) => !el.matches("a[href], :disabled, [aria-disabled=true]"))
