@@ -17,11 +17,12 @@ type opencodeTurn struct {
 	*opencodeDriver
 	job     Job
 	resp    Response
-	steps   int   // replies so far
-	busy    bool  // OpenCode has taken the prompt up
-	aborted bool  // openqa ended the prompt
-	done    bool  // the session is idle again
-	err     error // the outcome, once done
+	calls   map[string]bool // the ids of those that its events have told of
+	steps   int             // replies so far
+	busy    bool            // OpenCode has taken the prompt up
+	aborted bool            // openqa ended the prompt
+	done    bool            // the session is idle again
+	err     error           // the outcome, once done
 }
 
 type opencodeEvent struct {
@@ -45,10 +46,10 @@ type opencodeEvent struct {
 }
 
 type opencodePart struct {
-	SessionID, Type, Text, Reason string
-	Time                          struct{ End int64 }
-	Cost                          float64
-	Tokens                        struct {
+	SessionID, Type, Text, Reason, CallID string
+	Time                                  struct{ End int64 }
+	Cost                                  float64
+	Tokens                                struct {
 		Input, Output, Reasoning int
 		Cache                    struct{ Read, Write int }
 	}
@@ -78,6 +79,10 @@ func (t *opencodeTurn) run(ctx context.Context, toolsChanged bool) error {
 		}
 	}()
 
+	// OpenCode does not wait for its events to be read. A call that waits for
+	// its own event cannot run after a limit that an earlier one reached.
+	t.calls = map[string]bool{}
+	relay.ration()
 	events, err := t.subscribe(ctx)
 	if err == nil {
 		err = t.send(ctx, toolsChanged)
@@ -170,7 +175,12 @@ func (t *opencodeTurn) handle(ctx context.Context, e opencodeEvent) error {
 		}
 	case part.Type == "text" && part.Time.End > 0:
 		t.resp.Text = part.Text
+	case part.Type == "tool" && !t.calls[part.CallID]:
+		t.calls[part.CallID] = true
+		t.relay.permit()
 	case part.Type == "step-finish":
+		clear(t.calls) // a server may number each reply's calls anew
+		t.relay.ration()
 		return t.afterStep(ctx, part)
 	case e.Type == "session.idle" && t.busy:
 		t.done = true

@@ -16,6 +16,7 @@ type relay struct {
 	*toolserver.Endpoint
 
 	mu       sync.Mutex
+	changed  *sync.Cond // permits or upstream has
 	tools    []toolserver.Tool
 	upstream *toolserver.Client // nil between prompts
 	prompt   context.Context
@@ -28,10 +29,14 @@ type relayState struct {
 	calls    int
 	running  bool // a call is in progress
 	answered bool // a result was Final
+
+	rationed bool // each call waits for a permit
+	permits  int
 }
 
 func startRelay() (*relay, error) {
 	r := &relay{}
+	r.changed = sync.NewCond(&r.mu)
 	var err error
 	r.Endpoint, err = toolserver.Serve(r)
 	return r, err
@@ -82,11 +87,27 @@ func (r *relay) beforeFinal(f func()) {
 	r.onFinal = f
 }
 
+// ration makes each further call of this prompt wait for a permit, and voids those that are unused.
+func (r *relay) ration() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.state.rationed, r.state.permits = true, 0
+}
+
+// permit lets one more rationed call through.
+func (r *relay) permit() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.state.permits++
+	r.changed.Broadcast()
+}
+
 // refuseCalls lets no further call through for this prompt.
 func (r *relay) refuseCalls() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.upstream = nil
+	r.changed.Broadcast()
 }
 
 func (r *relay) Tools(context.Context) ([]toolserver.Tool, error) {
@@ -98,11 +119,15 @@ func (r *relay) Tools(context.Context) ([]toolserver.Tool, error) {
 func (r *relay) Call(_ context.Context, name string, args json.RawMessage) (toolserver.Result, error) {
 	r.mu.Lock()
 	upstream, prompt, onFinal := r.upstream, r.prompt, r.onFinal
-	if upstream == nil || r.state.answered {
+	for upstream != nil && r.upstream == upstream && r.state.rationed && r.state.permits == 0 {
+		r.changed.Wait()
+	}
+	if upstream == nil || r.upstream != upstream || r.state.answered {
 		r.mu.Unlock()
 		return toolserver.Result{Text: "Not run: this request is already answered. Stop here."}, nil
 	}
 	r.state.calls++
+	r.state.permits--
 	r.state.running = true
 	r.mu.Unlock()
 
