@@ -14,6 +14,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/author/survey"
 	"github.com/openqa-go/openqa/internal/core/lexicon"
+	"github.com/openqa-go/openqa/internal/core/literal"
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/secret"
@@ -119,14 +120,14 @@ func Run(ctx context.Context, s *settings.Settings, o Options) (*Result, error) 
 // Origin returns the origin of the app at address, or a *UsageError.
 func Origin(address string) (string, error) {
 	whole, err := executor.Resolve("", address)
-	origins := browser.Origins(whole)
-	if err != nil || len(origins) == 0 {
+	origin := literal.Origin(whole)
+	if err != nil || origin == "" {
 		return "", usagef("%q is not a URL such as http://localhost:3000", address)
 	}
 	if u, _ := url.Parse(whole); u.User != nil {
 		return "", usagef("the URL holds a login, which would be written into the specs: set config.httpCredentials in openqa.yaml instead")
 	}
-	return origins[0], nil
+	return origin, nil
 }
 
 func newExplorer(s *settings.Settings, o Options) (_ *explorer, err error) {
@@ -210,12 +211,11 @@ func (x *explorer) survey(ctx context.Context) error {
 }
 
 func (x *explorer) isOwn(address string) bool {
-	return slices.Contains(browser.Origins(address), x.result.BaseURL)
+	return literal.Origin(address) == x.result.BaseURL
 }
 
 func (x *explorer) trusts(address string) bool {
-	origins := browser.Origins(address)
-	if len(origins) == 0 || !x.isOwn(address) && !slices.Contains(browser.Origins(x.settings.Origins...), origins[0]) {
+	if !x.isOwn(address) && !slices.Contains(browser.Origins(x.settings.Origins...), literal.Origin(address)) {
 		return false
 	}
 	return x.options.AllowDestructive || pathOf(address) == pathOf(x.options.URL) || !lexicon.Risky(pathOf(address))
