@@ -158,7 +158,7 @@ func (t *Tab) mayDo(ctx context.Context, op plan.Op) error {
 	}
 	if op.Target != nil {
 		texts = append(texts, op.Target.Name)
-		if was, _ := t.executor.Peek(ctx, op); was != nil { // the step will say why there is none
+		if was, _ := t.executor.PeekWhole(ctx, op); was != nil { // the step will say why there is none
 			texts = append(texts, was.Name, was.Text, was.Title, was.Href)
 		}
 	}

@@ -9,6 +9,15 @@ import (
 // Peek returns the fingerprint of the element that op's Target finds now, or
 // nil if it does not find exactly one. It neither waits nor touches the page.
 func (e *Executor) Peek(ctx context.Context, op plan.Op) (*plan.Fingerprint, error) {
+	return e.peek(ctx, op, Hints{For: op, Positional: isPositional(op.Target)})
+}
+
+// PeekWhole is Peek, but keeps the name of an element that op finds by its position.
+func (e *Executor) PeekWhole(ctx context.Context, op plan.Op) (*plan.Fingerprint, error) {
+	return e.peek(ctx, op, Hints{For: op})
+}
+
+func (e *Executor) peek(ctx context.Context, op plan.Op, hints Hints) (*plan.Fingerprint, error) {
 	o, err := e.prepare(op)
 	if err != nil {
 		return nil, err
@@ -20,5 +29,5 @@ func (e *Executor) Peek(ctx context.Context, op plan.Op) (*plan.Fingerprint, err
 	if !s.unique() {
 		return nil, nil
 	}
-	return e.fingerprint(s.Matches[0], Hints{For: op, Positional: isPositional(op.Target)}), nil
+	return e.fingerprint(s.Matches[0], hints), nil
 }
