@@ -97,8 +97,6 @@ func run(ctx context.Context, s *settings.Settings, o Options, find func() (*exp
 	defer func() { _ = os.RemoveAll(scratch) }()
 
 	a := &author{settings: s, drafts: explore.DraftSettings(s, found.BaseURL, scratch), options: o, result: &Result{Result: found}}
-	// Much of a proof is waiting for a check to fail.
-	a.drafts.Frozen, a.drafts.Strict, a.drafts.Workers = false, false, 2*s.Workers
 	if s.Screenshots == "all" {
 		a.drafts.ReportDir = s.ReportDir
 	}

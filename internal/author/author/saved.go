@@ -12,6 +12,7 @@ import (
 	"github.com/openqa-go/openqa/internal/author/explore"
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
 	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/specpaths"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/internal/run/suite"
 )
@@ -45,7 +46,7 @@ func (d specDoc) has(flow explore.Flow) bool {
 // recheckSaved lists the specs of earlier explorations in the Result, and
 // reports each of their tests that fails as a possible bug.
 func (a *author) recheckSaved(ctx context.Context) error {
-	found, err := specfiles.Find(a.settings)
+	found, err := specpaths.Find(a.settings)
 	if err != nil {
 		return err
 	}

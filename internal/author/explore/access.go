@@ -28,7 +28,8 @@ func DraftSettings(s *settings.Settings, baseURL, dir string) *settings.Settings
 	c.URLOverride, c.StateDir, c.ReportDir = baseURL, filepath.Join(dir, "state"), filepath.Join(dir, "reports")
 	c.Model, c.Tags, c.Grep, c.Shard, c.RunID = "", "", "", "", ""
 	c.NoHeal, c.Rerecord, c.PauseOnFailure, c.Trace, c.Video = true, false, false, false, false
-	c.Override.Retries = new(0)
+	c.Frozen, c.Strict, c.Override.Retries = false, false, new(0)
+	c.Workers *= 2 // much of a proof is waiting for a check to fail
 	return &c
 }
 

@@ -36,28 +36,32 @@ type crawl struct {
 	families map[string]family
 }
 
-// crawl adds the pages that starts lead to, until there are limit pages.
-func (x *explorer) crawl(ctx context.Context, loggedIn bool, limit int, starts ...string) error {
+// startCrawl returns a crawl that has starts in its queue.
+func (x *explorer) startCrawl(loggedIn bool, starts ...string) *crawl {
 	c := &crawl{explorer: x, loggedIn: loggedIn, queued: map[string]bool{}, families: map[string]family{}}
-	var err error
-	if c.tab, err = x.open(ctx, loggedIn); err != nil {
-		return err
-	}
-	defer func() { c.tab.Close() }()
 	for _, start := range starts {
 		if !c.queued[placeKey(start)] {
 			c.queued[placeKey(start)] = true
 			c.queue = append(c.queue, &Page{link: survey.Link{URL: start}})
 		}
 	}
+	return c
+}
+
+// advance captures pages until the Result has limit of them. It may be called again with a higher one.
+func (c *crawl) advance(ctx context.Context, limit int) (err error) {
+	if len(c.queue) == 0 || len(c.result.Pages) >= limit {
+		return nil
+	}
+	if c.tab, err = c.open(ctx, c.loggedIn); err != nil {
+		return err
+	}
+	defer func() { c.tab.Close() }()
 	// Links that give no new page count too, so that the crawl ends.
-	for tries := 3 * limit; len(c.queue) > 0; c.queue = c.queue[1:] {
+	for tries := 3 * limit; len(c.queue) > 0 && len(c.result.Pages) < limit && tries > 0; {
 		next := c.queue[0]
-		why := LeftOverflow
-		if len(x.result.Pages) < limit && tries > 0 {
-			why = c.passOver(next)
-		}
-		if why != "" {
+		c.queue = c.queue[1:]
+		if why := c.passOver(next); why != "" {
 			c.leave(next.link, why)
 			continue
 		}
@@ -180,10 +184,13 @@ func (c *crawl) isKnown(p *Page) bool {
 	f := c.families[familyOf(p.link)]
 	f.known, f.new = f.known+rank(i >= 0), f.new+rank(i < 0)
 	c.families[familyOf(p.link)] = f
-	if i >= 0 && shape(c.result.Pages[i].URL) != shape(p.URL) {
-		c.folders[folderOf(p.URL)] = true
+	if i < 0 {
+		return false
 	}
-	return i >= 0
+	if like := c.result.Pages[i].URL; shape(like) != shape(p.URL) && folderOf(like) != "" && folderOf(like) == folderOf(p.URL) {
+		c.folders[folderOf(like)] = true
+	}
+	return true
 }
 
 // follow queues the links of p that may lead to new templates, those that show first.
@@ -197,7 +204,7 @@ func (c *crawl) follow(p *Page) {
 		}
 		at := len(c.queue)
 		if loginWords.MatchString(link.Name) { // the rest of the app lies behind it
-			at = 1
+			at = 0
 		}
 		c.queue = slices.Insert(c.queue, at, &Page{depth: p.depth + 1, from: p, link: link})
 	}

@@ -192,15 +192,23 @@ func (x *explorer) survey(ctx context.Context) error {
 		limit = max((limit+1)/2, min(limit, 2))
 	}
 	// With a login in hand, a visitor who is turned away is no obstacle.
-	if err := x.crawl(ctx, false, limit, o.URL); err != nil && x.result.Fixture == nil {
+	visitor := x.startCrawl(false, o.URL)
+	if err := visitor.advance(ctx, limit); err != nil && x.result.Fixture == nil {
 		return err
 	}
 	if err := x.loginFlows(ctx); err != nil {
 		return err
 	}
+	crawls := []*crawl{visitor} // which gets what room the login leaves
 	if x.result.Fixture != nil {
-		if err := x.crawl(ctx, true, o.MaxPages, cmp.Or(x.landing, o.URL), o.URL); err != nil {
+		crawls = slices.Insert(crawls, 0, x.startCrawl(true, cmp.Or(x.landing, o.URL), o.URL))
+	}
+	for _, c := range crawls {
+		if err := c.advance(ctx, o.MaxPages); err != nil {
 			return err
+		}
+		for _, p := range c.queue {
+			x.leave(p.link, LeftOverflow)
 		}
 	}
 	if len(x.result.Pages) == 0 {

@@ -32,7 +32,7 @@ func journeysOf(t *testing.T, o Options, bugs ...shop.Bug) (*Result, *spy, error
 		t.Fatal(err)
 	}
 	defer x.close()
-	if err := x.crawl(t.Context(), false, 1, app.url); err != nil {
+	if err := x.startCrawl(false, app.url).advance(t.Context(), 1); err != nil {
 		t.Fatal(err)
 	}
 	return x.result, app, x.journeys(t.Context())

@@ -27,7 +27,11 @@ func (x *explorer) navigationFlows(context.Context) error {
 		if p.depth <= 1 {
 			flow.Priority = High
 		}
-		if slices.ContainsFunc(x.result.Flows, func(f Flow) bool { return f.Name == flow.Name }) {
+		isTaken := func(f Flow) bool { return f.Name == flow.Name }
+		if name := heading(p.Page, nil); name != "" && slices.ContainsFunc(x.result.Flows, isTaken) {
+			flow.Name = "Opens " + name
+		}
+		if slices.ContainsFunc(x.result.Flows, isTaken) {
 			flow.Name += " at " + route(p.URL)
 		}
 		way, before := x.goTo(p.link.URL), (*survey.Page)(nil)

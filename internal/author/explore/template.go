@@ -58,6 +58,9 @@ func (p *Page) repeats(other *Page) bool {
 		// A login may turn a page into another one, as it does many home pages.
 		return p.LoggedIn == other.LoggedIn || sameTitle && (p.LoginForm() == nil) == (other.LoginForm() == nil)
 	}
+	if sameTitle && len(p.Headings) > 0 && slices.Equal(p.Lines, other.Lines) && slices.Equal(fieldsOf(p.Page), fieldsOf(other.Page)) {
+		return true // one page with two addresses
+	}
 	sameName := sameTitle && heading(p.Page, nil) == heading(other.Page, nil)
 	if shape(p.URL) != shape(other.URL) {
 		sameFolder := folderOf(p.URL) != "" && folderOf(p.URL) == folderOf(other.URL)

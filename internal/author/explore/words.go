@@ -238,21 +238,23 @@ func (x *explorer) checkArrival(page, before *survey.Page) []Step {
 	if isSteady(page.Title) && (before == nil || before.Title != page.Title) {
 		checks = append(checks, say("Verify the page title is %s", x.text(page.Title))...)
 	}
-	return slices.Concat(x.checkAddress(page), incidental(x.checkQuery(page, before)), incidental(checks))
+	return slices.Concat(x.checkAddress(page), incidental(x.checkQuery(page)), incidental(checks))
 }
 
-// checkQuery checks a parameter that tells page from before, if their paths do not.
-func (x *explorer) checkQuery(page, before *survey.Page) []Step {
-	if before == nil || pathOf(page.URL) != pathOf(before.URL) {
-		return nil
-	}
-	now, then := parameters(page.URL), parameters(before.URL)
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		if value := now.Get(name); value != then.Get(name) && isSteady(value) {
-			return say("Verify the URL contains %s", x.text(name+"="+value))
+// checkQuery checks the parameter that best tells page from the captured pages that have its path.
+func (x *explorer) checkQuery(page *survey.Page) []Step {
+	own := parameters(page.URL)
+	best, most := "", 0
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		differing := 0
+		for _, other := range x.result.Pages {
+			differing += rank(pathOf(other.URL) == pathOf(page.URL) && parameters(other.URL).Get(name) != own.Get(name))
+		}
+		if differing > most && isSteady(own.Get(name)) {
+			best, most = name+"="+own.Get(name), differing
 		}
 	}
-	return nil
+	return say("Verify the URL contains %s", x.text(best))
 }
 
 // checkTexts checks that up to n of texts show.
