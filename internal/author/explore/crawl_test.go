@@ -15,7 +15,8 @@ func TestCommandsAreLeftAlone(t *testing.T) {
 		fmt.Fprintf(&page, `<p><a href="/do%d">%s</a> <button onclick="fetch('/do%[1]d'); this.after('That worked')">%[2]s</button>`, i, name)
 	}
 	page.WriteString(`<a href="/do7"><img alt="" width=9 height=9></a> <a href="/tidy">Housekeeping</a> <a href="/about">About</a>
-		<button onclick="fetch('/do'); this.after('That worked')">Thumbs</button> <button onclick="this.after('Open all day')">Hours</button>`)
+		<button onclick="fetch('/do'); this.after('That worked')">Thumbs</button> <button onclick="hours.hidden = false">Hours</button>
+		<p id=hours hidden>Open all day</p>`)
 	app := watch(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/":
@@ -70,7 +71,7 @@ func TestAppThatRoutesByQuery(t *testing.T) {
 	r, err := Run(t.Context(), project(t, "grace", "open-sesame"), Options{URL: app.url + "/i.php?id=start"})
 	expect(t, r, err, "page /i.php?id=start&do=login\n", "page /i.php?id=start&do=past\n", "page /i.php?id=rules\n", "page /i.php?id=plant:Aloe\n",
 		"!page /i.php?id=plant:Basil", "!page /i.php?id=start&by=name", "!page /i.php?id=rules&do=past", "!bug ",
-		"Logs in: ", `Opens Rules: Verify the URL contains "id=rules"`, "1 reading as a command", "like one that was followed")
+		"Logs in: ", `Opens rules: Verify the URL contains "id=rules"`, "1 reading as a command", "like one that was followed")
 	if failures.Load() != 0 || longestRun.Load() != 1 {
 		t.Errorf("%d wrong passwords in a row, and %d that no right one followed", longestRun.Load(), failures.Load())
 	}

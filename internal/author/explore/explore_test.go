@@ -154,11 +154,11 @@ func TestSinglePageAppThatNeverRests(t *testing.T) {
 	t.Parallel()
 	url := browsertest.Serve(t, map[string]string{"/poll": "", "/": `<main></main><script>
 		setInterval(() => fetch("/poll"), 300);
-		const show = () => document.querySelector("main").innerHTML = !sessionStorage.in
+		const show = () => document.querySelector("main").innerHTML = !window.name
 			? '<div><input name="u"><input type="password" name="p"><button onclick="enter()">Enter</button></div><p role="alert"></p>'
 			: location.hash == "#/stock" ? "<h1>Stock</h1>" : '<h1>Desk</h1><a href="#/stock">To stock</a>';
 		function enter() {
-			if (document.querySelector("[name=p]").value == "open-sesame") { sessionStorage.in = 1; show(); }
+			if (document.querySelector("[name=p]").value == "open-sesame") { window.name = 1; show(); }
 			else document.querySelector("p").textContent = "Try again";
 		}
 		onhashchange = show; setTimeout(show, 100);
@@ -166,7 +166,7 @@ func TestSinglePageAppThatNeverRests(t *testing.T) {
 	r, err := Run(t.Context(), project(t, "grace", "open-sesame"), Options{URL: url})
 	expect(t, r, err, `Logs in: Verify the "Desk" heading is visible`, `Verify "Try again" is visible`, `Opens Stock: Click the "To stock" link`, "!bug ")
 	if r.Fixture == nil || r.Fixture.Reuse {
-		t.Errorf("a login in session storage cannot be reused: %+v", r.Fixture)
+		t.Errorf("a login that only its tab knows of cannot be reused: %+v", r.Fixture)
 	}
 }
 

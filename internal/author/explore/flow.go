@@ -68,7 +68,7 @@ func (s Step) String() string {
 type Fixture struct {
 	Name  string `json:"name"`
 	Setup []Step `json:"setup,omitempty"` // none if the project defines it
-	Reuse bool   `json:"reuse,omitempty"` // the login lives in cookies or local storage
+	Reuse bool   `json:"reuse,omitempty"` // the login lives in cookies or storage
 }
 
 // A Finding is a possible bug: a page that is broken, or a flow that could not

@@ -196,7 +196,7 @@ func (x *explorer) logIn(ctx context.Context, at *loginPlace) error {
 	}
 	x.result.Fixture, x.landing = fixture, way.URL
 	if fixture.Reuse {
-		// A login that lives in memory or in session storage is not in the saved state.
+		// A login that only its tab knows of is not in the saved state.
 		x.state = state
 		err = x.try(ctx, Flow{Name: "Stays logged in", LoggedIn: true}, func(t *trial) {
 			if t.do(ctx, x.goTo(way.URL)...) != nil || t.page.LoginForm() != nil || heading(t.page, nil) != heading(way, nil) {
