@@ -2,18 +2,27 @@ package shop
 
 import "net/http"
 
+// A customer is one who has an account from the start.
+type customer struct{ name, password string }
+
+var customers = map[string]customer{
+	Username: {"Ada", Password},
+	"bob":    {"Bob", "aloe-vera-7"},
+}
+
 type loginForm struct{ Username, Error string }
 
 func (s *shop) loginForm(v *visit) { v.render(http.StatusOK, "login", "Log in", loginForm{}) }
 
 func (s *shop) login(v *visit) {
 	user := v.r.FormValue("username")
-	right := v.r.FormValue("password") == Password || s.Has(BugAnyPassword)
-	if user != Username || !right || s.Has(BugLoginRefused) {
+	c, known := customers[user]
+	right := v.r.FormValue("password") == c.password || s.Has(BugAnyPassword)
+	if !known || !right || s.Has(BugLoginRefused) {
 		v.render(http.StatusOK, "login", "Log in", loginForm{user, "Wrong username or password"})
 		return
 	}
-	v.User = user
+	v.User = c.name
 	v.redirect("/account", "")
 }
 

@@ -11,7 +11,7 @@ const cookieName = "shop_session"
 
 // A session is all that the shop knows of one browser.
 type session struct {
-	User      string  `json:"user,omitempty"`
+	User      string  `json:"user,omitempty"` // the name to greet by
 	Basket    []line  `json:"basket,omitempty"`
 	Orders    []order `json:"orders,omitempty"`
 	LastOrder int     `json:"lastOrder,omitempty"`

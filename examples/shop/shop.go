@@ -13,7 +13,7 @@ import (
 	"slices"
 )
 
-// The shop's one account.
+// The login of the shop's first customer.
 const (
 	Username = "ada"
 	Password = "monstera-42"
