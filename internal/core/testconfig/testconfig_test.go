@@ -26,6 +26,7 @@ httpCredentials: {username: ada, password: }
 ignoreHTTPSErrors: no
 failOn: []
 ignoreErrors: "a, b"
+ignoreRequests: /poll
 `
 
 func read(t *testing.T, text string) Config {

@@ -297,6 +297,3 @@ func firstPhrase(tokens []Token, phrases [][2]string) string {
 	}
 	return ""
 }
-
-// Unsaid is Undeclared.
-const Unsaid = Undeclared
