@@ -1,8 +1,6 @@
 package codegen
 
 import (
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -10,8 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 )
 
-// A literal is a composite literal. Its methods add elements in the order
-// given, and leave out those that hold their zero value.
+// A literal is a composite literal.
 //
 // It lays itself out as gofmt would, because gofmt's time on a nested literal
 // doubles with each level, and would be most of generate's.
@@ -80,66 +77,17 @@ func qualified(prefix, importPath, name string) jen.Code {
 	return joined(jen.Id(prefix), jen.Qual(importPath, name))
 }
 
-func (l *literal) add(key string, value jen.Code) {
-	l.elements = append(l.elements, element{key: key, value: value})
+// add appends e. What holds a block is one too.
+func (l *literal) add(e element) {
+	l.elements, l.block = append(l.elements, e), l.block || e.spansLines()
 }
 
-func (l *literal) nest(key string, inner *literal) {
-	if len(inner.elements) > 0 {
-		l.elements = append(l.elements, element{key: key, inner: inner})
+// addItem is add for a slice or a map, in which Go lets an element's type be left out.
+func (l *literal) addItem(e element) {
+	if e.inner != nil {
+		e.inner.typ = nil
 	}
-}
-
-func (l *literal) text(key, value string) {
-	if value != "" {
-		l.add(key, text(value))
-	}
-}
-
-func (l *literal) number(key string, value int) {
-	if value != 0 {
-		l.add(key, jen.Id(strconv.Itoa(value)))
-	}
-}
-
-func (l *literal) flag(key string, value bool) {
-	if value {
-		l.add(key, jen.True())
-	}
-}
-
-func (l *literal) texts(key string, values []string) {
-	if len(values) == 0 {
-		return
-	}
-	inner := &literal{typ: jen.Id("[]string")}
-	for _, value := range values {
-		inner.add("", text(value))
-	}
-	l.nest(key, inner)
-}
-
-func (l *literal) textMap(key string, values map[string]string) {
-	if len(values) == 0 {
-		return
-	}
-	inner := &literal{typ: jen.Id("map[string]string")}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		inner.add(quote(name), text(values[name]))
-	}
-	l.nest(key, inner)
-}
-
-// list adds a slice of the runtime's type typ, with an element to a line.
-func list[T any](l *literal, key, typ string, values []T, each func(T) *literal) {
-	if len(values) == 0 {
-		return
-	}
-	inner := &literal{typ: qualified("[]", runtimePath, typ), block: true, elements: make([]element, len(values))}
-	for i, value := range values {
-		inner.elements[i].inner = each(value)
-	}
-	l.nest(key, inner)
+	l.add(e)
 }
 
 // text returns a string literal.

@@ -9,11 +9,13 @@ import (
 	"io"
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/openqa-go/openqa/internal/run/suite"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -70,11 +72,8 @@ type Code struct {
 // and its entry in the manifest. Equal inputs give equal bytes.
 func Render(in Input) ([]byte, ManifestSpec, error) {
 	output := path.Join(in.OutputDir, in.Place.Output)
-	r := &renderer{Input: in, name: strings.TrimPrefix(in.Place.Func, "Test")}
-	var tests []test
-	if in.Error == "" {
-		tests = r.resolve()
-	}
+	r := newRenderer(in)
+	tests := r.resolve()
 
 	f := jen.NewFile(packageName(path.Dir(output)))
 	f.HeaderComment(header + commentText(in.Spec.File) + ". DO NOT EDIT.")
@@ -86,7 +85,7 @@ func Render(in Input) ([]byte, ManifestSpec, error) {
 	if in.Repaired {
 		f.Comment(repairedMark)
 	}
-	f.Var().Id("spec" + r.name).Op("=").Add(r.spec(tests).code(""))
+	f.Var().Id("spec" + r.name).Op("=").Add(r.fields(reflect.ValueOf(r.spec(tests)).Elem()).code(""))
 	f.Anon(in.Imports...)
 	for _, step := range r.inline {
 		if err := r.function(f, step); err != nil {
@@ -141,8 +140,13 @@ func groupImports(src []byte) []byte {
 
 type renderer struct {
 	Input
-	name   string          // Place.Func less "Test"
-	inline []yamlspec.Step // the `go:` steps met so far
+	name    string                        // Place.Func less "Test"
+	goSteps map[*suite.Step]yamlspec.Step // where the value's `go:` steps came from
+	inline  []yamlspec.Step               // those printed so far
+}
+
+func newRenderer(in Input) *renderer {
+	return &renderer{Input: in, name: strings.TrimPrefix(in.Place.Func, "Test"), goSteps: map[*suite.Step]yamlspec.Step{}}
 }
 
 // goFunc returns the name of the function for a `go:` step.

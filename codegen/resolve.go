@@ -28,6 +28,9 @@ func hasOnlyRow(t yamlspec.Test) bool {
 }
 
 func (r *renderer) resolve() []test {
+	if r.Error != "" {
+		return nil
+	}
 	spec := r.Spec
 	tests := make([]test, len(spec.Tests))
 	for i, t := range spec.Tests {

@@ -1,6 +1,9 @@
 package specfiles
 
 import (
+	"slices"
+
+	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/run/suite"
 	"github.com/openqa-go/openqa/yamlspec"
@@ -10,47 +13,22 @@ import (
 // differences: `only` is ignored, a spec with inline Go has an Error, and there
 // are no Sources, so the file need not be on disk.
 func Suite(spec *yamlspec.Spec) *suite.Spec {
-	out := &suite.Spec{Name: spec.Name, File: spec.File, URL: spec.URL, Config: spec.Config}
-	shared := func(pos yamlspec.Pos) string {
-		if pos.File == spec.File {
-			return ""
+	plain := *spec
+	plain.Sources, plain.Tests = nil, slices.Clone(spec.Tests)
+	for i, t := range plain.Tests {
+		t.Only, t.Data = false, slices.Clone(t.Data)
+		for j := range t.Data {
+			t.Data[j].Only = false
 		}
-		return pos.File
+		plain.Tests[i] = t
 	}
-	steps := func(from []yamlspec.Step) (to []suite.Step) {
-		for _, step := range from {
-			s := suite.Step{Line: step.Pos.Line, File: shared(step.Pos), With: step.With, Params: step.Params}
-			switch step.Kind {
-			case yamlspec.Plain:
-				s.Text = step.Text
-			case yamlspec.Verify:
-				s.Verify = step.Text
-			case yamlspec.Action:
-				s.Action = step.Text
-			case yamlspec.Judge:
-				s.Judge = step.Text
-			case yamlspec.Tool:
-				s.Tool = step.Text
-			case yamlspec.Go:
-				out.Error = step.Pos.String() + ": inline Go runs only from generated code"
-			}
-			to = append(to, s)
+	value := codegen.Value(codegen.Input{Spec: &plain})
+	for step := range spec.AllSteps() {
+		if step.Kind == yamlspec.Go {
+			value.Error = step.Pos.String() + ": inline Go runs only from generated code"
 		}
-		return to
 	}
-	out.BeforeAll, out.BeforeEach = steps(spec.BeforeAll), steps(spec.BeforeEach)
-	out.AfterEach, out.AfterAll = steps(spec.AfterEach), steps(spec.AfterAll)
-	for _, f := range spec.Fixtures {
-		out.Fixtures = append(out.Fixtures, suite.Fixture{Name: f.Name, File: shared(f.Pos), Reuse: f.Reuse, Setup: steps(f.Setup), Teardown: steps(f.Teardown)})
-	}
-	for _, t := range spec.Tests {
-		test := suite.Test{Name: t.Name, Line: t.Pos.Line, Tags: t.Tags, Use: t.Use, Slow: t.Slow, Skip: t.Skip, SkipUnasked: t.SkipUnasked, Config: t.Config, Steps: steps(t.Steps)}
-		for _, row := range t.Data {
-			test.Data = append(test.Data, suite.Row{Values: row.Values, Skip: row.Skip})
-		}
-		out.Tests = append(out.Tests, test)
-	}
-	return out
+	return value
 }
 
 // ParseSuite reads src as if it were the project's spec file, which may draw on the

@@ -1,4 +1,4 @@
-package selection
+package selection_test
 
 import (
 	"encoding/json"
@@ -14,11 +14,12 @@ import (
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/run/selection"
 )
 
-func picked(t rapid.TB, s settings.Settings, tests []Test) (names []string) {
+func picked(t rapid.TB, s settings.Settings, tests []selection.Test) (names []string) {
 	t.Helper()
-	sel, err := Load(&s)
+	sel, err := selection.Load(&s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +32,7 @@ func picked(t rapid.TB, s settings.Settings, tests []Test) (names []string) {
 }
 
 func TestFilters(t *testing.T) {
-	tests := []Test{
+	tests := []selection.Test{
 		{Spec: "Shop", Name: "a", Tags: []string{"smoke"}},
 		{Spec: "Shop", Name: "b", Tags: []string{"smoke", "slow"}},
 		{Spec: "Blog", Name: "c", Tags: []string{"@Cart"}},
@@ -71,7 +72,7 @@ func TestBadSelectionIsExplained(t *testing.T) {
 		`"2": write I/N`:      {Shard: "2"},
 		"JSON report of an e": {Shard: "1/2", Durations: "gone.json"},
 	} {
-		if _, err := Load(&s); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := selection.Load(&s); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
@@ -79,11 +80,11 @@ func TestBadSelectionIsExplained(t *testing.T) {
 
 func TestOnlyAListHidesAnInvalidSpec(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "list.json")
-	if err := (List{"part": {"kept"}, "hidden": nil}).Write(path); err != nil {
+	if err := (selection.List{"part": {"kept"}, "hidden": nil}).Write(path); err != nil {
 		t.Fatal(err)
 	}
 	tags := []string{"x"}
-	got := picked(t, settings.Settings{Tags: "x", Vars: map[string]string{ListVariable: path}}, []Test{
+	got := picked(t, settings.Settings{Tags: "x", Vars: map[string]string{selection.ListVariable: path}}, []selection.Test{
 		{File: "part", Name: "kept", Tags: tags}, {File: "part", Name: "dropped", Tags: tags},
 		{File: "other", Name: "unlisted", Tags: tags},
 		{File: "bad", Name: "invalid", Invalid: true}, {File: "part", Name: "stale", Invalid: true}, {File: "hidden", Name: "hidden", Invalid: true},
@@ -95,7 +96,7 @@ func TestOnlyAListHidesAnInvalidSpec(t *testing.T) {
 
 // shards returns the names in each of count shards. It writes the real
 // manifest and report types, which this package reads without importing.
-func shards(t rapid.TB, dir string, tests []Test, ms map[string]int64, count int) (all [][]string) {
+func shards(t rapid.TB, dir string, tests []selection.Test, ms map[string]int64, count int) (all [][]string) {
 	var manifest codegen.Manifest
 	var run results.Run
 	for _, test := range tests {
@@ -106,7 +107,7 @@ func shards(t rapid.TB, dir string, tests []Test, ms map[string]int64, count int
 		}
 		run.Tests = append(run.Tests, results.Test{File: test.File, Name: test.Name, DurationMS: ms[test.Name]})
 	}
-	for name, value := range map[string]any{codegen.ManifestName: manifest, DurationsFile: run} {
+	for name, value := range map[string]any{codegen.ManifestName: manifest, selection.DurationsFile: run} {
 		data, _ := json.Marshal(value)
 		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
 			t.Fatal(err)
@@ -119,7 +120,7 @@ func shards(t rapid.TB, dir string, tests []Test, ms map[string]int64, count int
 }
 
 func TestShardsAreBalanced(t *testing.T) {
-	tests := []Test{{File: "f", Name: "a"}, {File: "f", Name: "b"}, {File: "f", Name: "c"}, {File: "g", Name: "d"}}
+	tests := []selection.Test{{File: "f", Name: "a"}, {File: "f", Name: "b"}, {File: "f", Name: "c"}, {File: "g", Name: "d"}}
 	check := func(ms map[string]int64, want string) {
 		t.Helper()
 		if got := fmt.Sprint(shards(t, t.TempDir(), tests, ms, 2)); got != want {
@@ -135,13 +136,13 @@ func TestShardsAreBalanced(t *testing.T) {
 func TestEveryTestIsInOneShard(t *testing.T) {
 	dir := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
-		var tests []Test
+		var tests []selection.Test
 		var want []string
 		ms := map[string]int64{}
 		for i := range rapid.IntRange(0, 20).Draw(t, "tests") {
 			name := fmt.Sprintf("%02d", i)
 			file := rapid.SampledFrom([]string{"a.spec.yaml", "b.feature", "own_test.go"}).Draw(t, "file")
-			tests, want = append(tests, Test{File: file, Name: name, Serial: rapid.Bool().Draw(t, "serial")}), append(want, name)
+			tests, want = append(tests, selection.Test{File: file, Name: name, Serial: rapid.Bool().Draw(t, "serial")}), append(want, name)
 			ms[name] = rapid.Int64Range(0, 5000).Draw(t, "ms")
 		}
 		got := slices.Concat(shards(t, dir, tests, ms, rapid.IntRange(1, 6).Draw(t, "shards"))...)

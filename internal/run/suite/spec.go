@@ -68,15 +68,15 @@ type Step struct {
 	Line int
 	File string // set when the step is written in a shared file
 
+	// Go is inline Go. Text then holds its source, for reports.
+	Go func(t testing.TB, page playwright.Page)
+
 	Text   string // plain English
 	Verify string // plain English, said to be a check
 	Action string // plain English, said to be an action
 	Judge  string // a claim for a model to judge
 	Tool   string // the name of a registered tool
 	With   string // its arguments, as a JSON object
-
-	// Go is inline Go. Text then holds its source, for reports.
-	Go func(t testing.TB, page playwright.Page)
 
 	// Params holds the arguments of the group that the step came from. They
 	// are placeholders for this step, and may themselves hold placeholders.
