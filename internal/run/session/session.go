@@ -59,6 +59,10 @@ type Step struct {
 	Params map[string]string
 	Next   *Step // the step that follows, if it is known
 
+	// Trusted, if set, limits the addresses that the step may open or give a
+	// secret to, since a model wrote its words.
+	Trusted func(url string) bool
+
 	opening bool // it opens the page for the first step
 }
 

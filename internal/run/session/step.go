@@ -88,6 +88,9 @@ func (r *stepRun) display() string {
 // confine tells the executor of the step, and of the addresses that what runs
 // next must keep to. With nil it may go anywhere.
 func (r *stepRun) confine(trusted func(address string) bool) {
+	if r.step.Trusted != nil {
+		trusted = r.step.Trusted
+	}
 	root := r.session.opts.Settings.Root
 	dirs := []string{filepath.Join(root, filepath.Dir(r.step.Key.File)), root}
 	r.session.exec.Begin(executor.Step{Text: r.step.Key.Step, Values: r.values, Dirs: dirs, Trusted: trusted, Differs: r.differs})

@@ -191,7 +191,7 @@ func (a *attempt) going() bool { return !a.stopped }
 func (a *attempt) run(ctx context.Context, calls, following []call) {
 	steps := chain(slices.Concat(calls, following))
 	for i, c := range calls {
-		if a.stopped {
+		if a.heedBreakpoint(c); a.stopped {
 			a.rec.add(results.Step{File: c.File, Line: c.Line, Text: c.text(), Phase: c.phase, Status: results.Skipped})
 			continue
 		}

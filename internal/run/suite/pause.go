@@ -12,8 +12,12 @@ import (
 var pauseScript string
 
 // pauseIfFailed leaves a failed test's page to a person, until they press the
-// button that it shows, or close it.
+// button that it shows, or close it. Options.Pause takes the place of that.
 func (a *attempt) pauseIfFailed(ctx context.Context) {
+	if a.runner.options.Pause != nil {
+		a.handOver(ctx)
+		return
+	}
 	if !a.runner.settings.PauseOnFailure || !a.options.pause || a.failure == "" || ctx.Err() != nil {
 		return
 	}

@@ -33,6 +33,13 @@ type Options struct {
 	// Study, if set, runs each test its own way, from many goroutines.
 	Study Study
 
+	// Pause, if set, is given each test that has failed for the last time, or
+	// has reached the Breakpoint. The test's teardown waits for it to return.
+	Pause func(context.Context, *Paused)
+
+	// Breakpoint, if set, is how many of a test's own steps run before it stops.
+	Breakpoint *int
+
 	// OnEvent is told of each event, from many goroutines.
 	OnEvent func(runlog.Event)
 }
