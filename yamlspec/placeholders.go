@@ -91,7 +91,7 @@ func (s *scope) checkBraces(in located, params []string) {
 		if m[0][0] == '\\' || open+end == "{" {
 			continue
 		}
-		if strings.HasPrefix(name, placeholder.EnvPrefix) || name == placeholder.Unique || slices.Contains(params, name) ||
+		if _, isVariable := placeholder.Variable(name); isVariable || name == placeholder.Unique || slices.Contains(params, name) ||
 			slices.Contains(s.columns(), name) || s.isRemembered(name) {
 			s.errorf(s.fileOf(in.pos).Find(in.pos, m[0]), "%s stays text: write {{%s}} for its value", m[0], name)
 		}
@@ -102,7 +102,7 @@ func (s *scope) check(in located, params []string) {
 	s.checkBraces(in, params)
 	for _, mark := range placeholder.Find(in.text) {
 		name := mark.Name
-		variable, isEnv := strings.CutPrefix(name, placeholder.EnvPrefix)
+		variable, isEnv := placeholder.Variable(name)
 		if isEnv && variableName.MatchString(variable) || name == placeholder.Unique || slices.Contains(params, name) ||
 			s.once == "" && s.isColumn(name) || s.isRemembered(name) {
 			continue

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 )
 
 // Values holds what the placeholders of one attempt stand for. It is safe
@@ -18,6 +20,7 @@ type Values struct {
 type store struct {
 	env    func(name string) (string, bool)
 	hasRow bool
+	shift  atomic.Pointer[time.Duration] // of the test's clock; nil until it is set
 
 	mu    sync.Mutex
 	named map[string]string // cells, remembered values, and the variables used so far
@@ -61,6 +64,9 @@ func (v *Values) Set(name, value string) {
 func (v *Values) Get(name string) (string, error) {
 	if param, ok := v.params[name]; ok {
 		return v.With(nil).Fill(param)
+	}
+	if secret, ok := strings.CutPrefix(name, TOTPPrefix); ok {
+		return v.oneTimeCode(secret)
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()

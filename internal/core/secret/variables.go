@@ -103,7 +103,7 @@ var baseURL = regexp.MustCompile(`(?m)^url:[ \t]*["']?(?:\w+://)?[^/?#\n]*`)
 func (p *project) noteUses(text string) {
 	note := func(text string, in map[string]bool) {
 		for _, m := range placeholder.Find(text) {
-			if name, ok := strings.CutPrefix(m.Name, placeholder.EnvPrefix); ok {
+			if name, ok := placeholder.Variable(m.Name); ok {
 				in[name] = true
 			}
 		}

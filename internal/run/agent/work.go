@@ -279,7 +279,7 @@ func (w *work) text(typed string) (string, error) {
 	secrets := w.agent.opts.Secrets
 	restore, last := w.Values.Restorer(w.Step.Text), 0
 	for _, m := range placeholder.Find(typed) {
-		if name, isEnv := strings.CutPrefix(m.Name, placeholder.EnvPrefix); isEnv {
+		if name, isEnv := placeholder.Variable(m.Name); isEnv {
 			_, declared := w.agent.opts.Variables[name]
 			named := slices.ContainsFunc(placeholder.Find(w.Step.Text), func(in placeholder.Mark) bool { return in.Name == m.Name })
 			if !declared && !named && !secrets.IsOrdinary(name) {

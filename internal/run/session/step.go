@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
@@ -77,8 +76,10 @@ func (r *stepRun) display() string {
 		return r.step.Key.Step
 	}
 	text, _ := placeholder.Replace(r.step.Key.Step, func(name, _ string) (string, error) {
-		if value, err := r.values.Get(name); err == nil && !strings.HasPrefix(name, placeholder.EnvPrefix) {
-			return value, nil
+		if _, isVariable := placeholder.Variable(name); !isVariable {
+			if value, err := r.values.Get(name); err == nil {
+				return value, nil
+			}
 		}
 		return "{{" + name + "}}", nil
 	})
