@@ -103,12 +103,21 @@ func (s *scope) check(in located, params []string) {
 	for _, mark := range placeholder.Find(in.text) {
 		name := mark.Name
 		variable, isEnv := placeholder.Variable(name)
-		if isEnv && variableName.MatchString(variable) || name == placeholder.Unique || slices.Contains(params, name) ||
-			s.once == "" && s.isColumn(name) || s.isRemembered(name) {
+		hasValue := func(name string) bool {
+			return slices.Contains(params, name) || s.once == "" && s.isColumn(name) || s.isRemembered(name)
+		}
+		base, isSum := placeholder.Base(name)
+		if isEnv && variableName.MatchString(variable) || name == placeholder.Unique || hasValue(name) || isSum && hasValue(base) {
 			continue
 		}
 		pos := s.fileOf(in.pos).Find(in.pos, in.text[mark.Start:mark.End])
-		known := slices.Concat(params, s.columns(), s.remembered, []string{placeholder.Unique})
+		if placeholder.IsDate(name) {
+			if err := placeholder.CheckDate(name); err != nil {
+				s.errorf(pos, "%v", err)
+			}
+			continue
+		}
+		known := slices.Concat(params, s.columns(), s.remembered, []string{placeholder.Unique, "today"})
 		switch near := source.Nearest(name, known); {
 		case near == name:
 			s.errorf(pos, "{{%s}} is a column of data, which %s cannot use: it runs once for all rows", name, s.once)

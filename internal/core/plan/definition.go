@@ -66,6 +66,7 @@ const (
 	Repeatable                    // a step may ask for it several times
 	Incidental                    // it is a step's work only if the step has one of its Cues
 	Detour                        // the agent may do it to clear the way; it enters no data
+	Remembers                     // it gives {{Name}} a value
 	Explores                      // a model may propose it while exploring an app
 )
 
@@ -107,5 +108,5 @@ func (op Op) Validate() error {
 	case k.Is(NoTarget) && op.Target != nil:
 		return fmt.Errorf("the operation %s takes no target", k)
 	}
-	return nil
+	return op.validateRule()
 }

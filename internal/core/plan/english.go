@@ -64,6 +64,7 @@ func (t *Target) String() string {
 			s += part[0] + quote(part[1])
 		}
 	}
+	s += t.Highest.after(" with the highest value of ") + t.Lowest.after(" with the lowest value of ")
 	return s + t.Near.after(" next to ") + t.In.after(" in ")
 }
 

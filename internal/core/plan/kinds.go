@@ -62,6 +62,25 @@ const (
 	CheckStatus    Kind = "check_status"    // the HTTP status that the page came with, against Value
 )
 
+// Rules, and what they need. Where a Target stands for several elements, there must be at least one.
+const (
+	CheckEvery      Kind = "check_every"      // the check Asks holds of each match of Target, or of its part To; any of Values may stand for Value
+	CheckSorted     Kind = "check_sorted"     // the matches of Target are in the order Name, when read as Value
+	CheckNumber     Kind = "check_number"     // the number Of Target against the number ToOf To, or else against Value
+	CheckChange     Kind = "check_change"     // Target, or the number Of it, went the way Name since the last action, by Value as Match says
+	CheckRemembered Kind = "check_remembered" // the text Values[0], which is made of placeholders, against Value
+	CheckLook       Kind = "check_look"       // Target's text has the look Name, one of Looks
+	CheckError      Kind = "check_error"      // Target, or the page, shows an error message
+
+	Repeat            Kind = "repeat"             // the actions Do, until the check Asks holds
+	RememberNumber    Kind = "remember_number"    // the number Of Target as {{Name}}
+	RememberAttribute Kind = "remember_attribute" // Target's attribute Value as {{Name}}
+	RememberMatch     Kind = "remember_match"     // the text in Target, or the page, that the pattern Value matches, as {{Name}}
+)
+
+// notYet marks what is being built.
+var notYet = Lacks{Execution: "it is not built yet", Tool: "it is not built yet", Export: "it is not built yet"}
+
 // definitions is the one place that says what each operation is. To add one,
 // see "A new operation" in docs/architecture.md.
 var definitions = []Definition{
@@ -114,9 +133,9 @@ var definitions = []Definition{
 	{Kind: ClearStorage, Tool: "browser_page", Says: plainly},
 	{Kind: Resize, Tool: "browser_resize", Says: plainly},
 	{
-		Kind: Remember, Traits: Passive | ReadsText | Incidental, Tool: "browser_remember",
+		Kind: Remember, Traits: Passive | ReadsText | Incidental | Remembers, Tool: "browser_remember",
 		Offer: &Offer{About: "Keep an element's text as {{name}} for later steps.", Args: []Arg{{Field: "name"}, {Field: "ref?", About: "none for the URL"}}},
-		Says:  func(op Op) string { return "remember " + op.Target.or("the URL") + " as {{" + op.Name + "}}" },
+		Says:  remembering(func(op Op) string { return op.Target.or("the URL") }),
 		Cues:  "remember remembers note save store capture record keep read extract copy get",
 	},
 	{Kind: Sleep, Traits: Passive | Incidental, Tool: "browser_wait_for", Says: plainly},
@@ -167,6 +186,31 @@ var definitions = []Definition{
 	{
 		Kind: CheckStatus, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the response status"),
 		Cues: "status response http code",
+	},
+
+	{Kind: CheckEvery, Traits: Checks | NeedsTarget | ReadsText, Says: sayEvery, Lacks: notYet},
+	{Kind: CheckSorted, Traits: Checks | NeedsTarget | ReadsText, Says: saySorted, Lacks: notYet},
+	{Kind: CheckNumber, Traits: Checks | NeedsTarget | ReadsText | Numeric, Says: sayNumber, Lacks: notYet},
+	{Kind: CheckChange, Traits: Checks | NeedsTarget | ReadsText | OffPage, Says: sayChange, Lacks: notYet},
+	{Kind: CheckRemembered, Traits: Checks | NoTarget | OffPage, Says: sayRemembered, Lacks: notYet},
+	{Kind: CheckLook, Traits: Checks | NeedsTarget, Lacks: notYet, Says: func(op Op) string {
+		return join(op.Target.String(), pick(op.Not, "is not", "is"), "shown", op.Name)
+	}},
+	{Kind: CheckError, Traits: Checks | ReadsText, Lacks: notYet, Says: func(op Op) string {
+		return join(op.Target.String(), "shows", pick(op.Not, "no", "an"), "error")
+	}},
+	{Kind: Repeat, Says: sayRepeat, Lacks: notYet},
+	{
+		Kind: RememberNumber, Traits: Passive | NeedsTarget | ReadsText | Remembers, Lacks: notYet,
+		Says: remembering(func(op Op) string { return pick(op.Of == "", "the number in ", "") + op.Of.Of(op.Target) }),
+	},
+	{
+		Kind: RememberAttribute, Traits: Passive | NeedsTarget | Remembers, Lacks: notYet,
+		Says: remembering(saying("the attribute {value} of {target}")),
+	},
+	{
+		Kind: RememberMatch, Traits: Passive | ReadsText | Remembers, Lacks: notYet,
+		Says: remembering(saying("the text matching /{value}/ in {target}")),
 	},
 }
 

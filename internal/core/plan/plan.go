@@ -23,6 +23,12 @@ type Op struct {
 	Value  string   `yaml:"value,omitempty" json:"value,omitempty"`
 	Values []string `yaml:"values,omitempty,flow" json:"values,omitempty"`
 
+	// The fields of rules.
+	Of   Aggregate `yaml:"of,omitempty" json:"of,omitempty"`       // makes a number of Target
+	ToOf Aggregate `yaml:"to_of,omitempty" json:"to_of,omitempty"` // makes a number of To
+	Asks Kind      `yaml:"asks,omitempty" json:"asks,omitempty"`   // the check that reads Name, Not, Match and Value; see Asked
+	Do   Plan      `yaml:"do,omitempty" json:"do,omitempty"`       // what is repeated; its targets have no fingerprints
+
 	// Optional lets an action do nothing when the settled page lacks its
 	// target. On a check it makes a condition: when that is false, the rest
 	// of the Plan is left out.
@@ -76,6 +82,7 @@ func (p Plan) Clone() Plan {
 // Clone returns a copy of op that shares nothing with it.
 func (op Op) Clone() Op {
 	op.Target, op.To, op.Values = op.Target.Clone(), op.To.Clone(), slices.Clone(op.Values)
+	op.Do = op.Do.Clone()
 	return op
 }
 
@@ -85,7 +92,7 @@ func (op Op) IsAbsence() bool {
 	switch {
 	case !op.Kind.IsCheck():
 		return false
-	case op.Not:
+	case op.Not, op.Kind == CheckChange && op.Name == Same:
 		return true
 	case op.Kind == CheckCount:
 		return op.Match == AtMost || op.Match == FewerThan || op.Match == Equals && op.Value == "0"

@@ -34,6 +34,11 @@ type Target struct {
 	// Nth picks among the matches in screen order: 1 is the first, -1 the last.
 	Nth int `yaml:"nth,omitempty" json:"nth,omitempty"`
 
+	// Highest and Lowest pick, before Nth does, the matches in which this part
+	// shows the highest or the lowest number or date.
+	Highest *Target `yaml:"highest,omitempty" json:"highest,omitempty"`
+	Lowest  *Target `yaml:"lowest,omitempty" json:"lowest,omitempty"`
+
 	// In is the element that holds this one. It must exist, even for an absence.
 	In *Target `yaml:"in,omitempty" json:"in,omitempty"`
 
@@ -92,6 +97,7 @@ func (t *Target) Clone() *Target {
 	}
 	c := *t
 	c.In, c.Near, c.Words = t.In.Clone(), t.Near.Clone(), t.Words.Clone()
+	c.Highest, c.Lowest = t.Highest.Clone(), t.Lowest.Clone()
 	if t.Fingerprint != nil {
 		f := *t.Fingerprint
 		f.Box = slices.Clone(f.Box)
@@ -108,6 +114,8 @@ func (t *Target) Walk(visit func(*Target)) {
 	visit(t)
 	t.In.Walk(visit)
 	t.Near.Walk(visit)
+	t.Highest.Walk(visit)
+	t.Lowest.Walk(visit)
 	t.Words.Walk(visit)
 }
 

@@ -11,6 +11,7 @@ package textmatch
 
 import (
 	"embed"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -81,6 +82,12 @@ func Number(text string) (float64, bool) {
 // ReadNumber returns the one number in a text of the given language, which is
 // a tag such as "de-CH", or empty. The error says why there is no such number.
 func ReadNumber(text, language string) (float64, error) { return oneNumber(text, language) }
+
+// FormatNumber writes n with no thousands marks, and without the noise that arithmetic leaves.
+func FormatNumber(n float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'f', 6, 64), 64)
+	return strconv.FormatFloat(rounded+0, 'f', -1, 64)
+}
 
 // Index returns where part first stands in text on word and number
 // boundaries, or -1. An empty part stands nowhere.

@@ -96,6 +96,7 @@ func New(opts Options) *Session {
 	if opts.Values == nil {
 		opts.Values = placeholder.NewValues(nil, opts.Settings.Lookup)
 	}
+	opts.Values.SetZone(opts.Config.Timezone)
 	if opts.Secrets == nil {
 		opts.Secrets = secret.Of(opts.Settings)
 	}
