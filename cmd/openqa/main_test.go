@@ -38,7 +38,7 @@ func TestScripts(t *testing.T) {
 }
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
-	"exits": exits, "await": await, "checkout": useCheckout, "gone": gone,
+	"exits": exits, "await": await, "checkout": useCheckout, "gone": gone, "withoutgo": withoutGo,
 }
 
 // checkout is the root of this repository.
@@ -120,6 +120,25 @@ func useCheckout(ts *testscript.TestScript, _ bool, _ []string) {
 	mod += fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", module, checkout)
 	ts.Check(os.WriteFile(ts.MkAbs("go.mod"), []byte(mod), 0o644))
 	ts.Check(os.WriteFile(ts.MkAbs("go.sum"), []byte(ts.ReadFile(filepath.Join(checkout, "go.sum"))), 0o644))
+}
+
+// withoutgo leaves on PATH every program but go.
+func withoutGo(ts *testscript.TestScript, _ bool, _ []string) {
+	dirs := filepath.SplitList(ts.Getenv("PATH"))
+	for i, dir := range dirs {
+		if _, err := exec.LookPath(filepath.Join(dir, "go")); err != nil {
+			continue
+		}
+		dirs[i] = filepath.Join(ts.Getenv("WORK"), ".path", strconv.Itoa(i))
+		entries, err := os.ReadDir(dir)
+		ts.Check(errors.Join(err, os.MkdirAll(dirs[i], 0o755)))
+		for _, entry := range entries {
+			if entry.Name() != "go" {
+				ts.Check(os.Symlink(filepath.Join(dir, entry.Name()), filepath.Join(dirs[i], entry.Name())))
+			}
+		}
+	}
+	ts.Setenv("PATH", strings.Join(dirs, string(filepath.ListSeparator)))
 }
 
 // await REGEXP FILE waits until the file matches.

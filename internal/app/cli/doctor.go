@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"go/version"
 	"os/exec"
@@ -39,6 +40,8 @@ func checkGo(ctx context.Context, s *settings.Settings) browser.Check {
 	said := strings.TrimSpace(string(out))
 	have, _, _ := strings.Cut(said[strings.LastIndex(said, "\n")+1:], " ")
 	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return browser.Check{Name: check.Name, OK: true, Detail: "not found, so only specs with no Go in them run, by `openqa run`"}
 	case err != nil:
 		check.Detail = cmp.Or(said, check.Detail)
 	case version.IsValid(have) && version.Compare(have, need) < 0:

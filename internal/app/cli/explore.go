@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,11 +9,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/openqa-go/openqa/internal/app/launch"
 	"github.com/openqa-go/openqa/internal/author/appserver"
 	"github.com/openqa-go/openqa/internal/author/author"
 	"github.com/openqa-go/openqa/internal/author/explore"
@@ -175,18 +172,7 @@ func orURL(withPaths cli.ActionFunc, withURL func(*cli.Context, *settings.Settin
 // writeSpecs writes an app's specs, tells spend what that asked of a model, and
 // hands their paths to then.
 func writeSpecs(c *cli.Context, s *settings.Settings, o author.Options, spend func(results.Usage), then func(paths []string) error) error {
-	// Once the app has answered, a run's first build can go on beside the browser.
-	ctx, stop := context.WithCancel(c.Context)
-	var warming sync.WaitGroup
-	defer func() { stop(); warming.Wait() }()
-	warm := sync.OnceFunc(func() { warming.Go(func() { launch.Warm(ctx, s) }) })
-	onEvent := o.OnEvent
-	o.OnEvent = func(e explore.Event) {
-		if onEvent(e); e.Page != "" && c.Command.Name == "run" {
-			warm()
-		}
-	}
-	result, err := author.Generate(ctx, s, o)
+	result, err := author.Generate(c.Context, s, o)
 	if result == nil {
 		return exploreCode(err)
 	}
@@ -194,7 +180,6 @@ func writeSpecs(c *cli.Context, s *settings.Settings, o author.Options, spend fu
 	out := explorePrinter{c.App.Writer, s.Verbose}
 	out.files(result)
 	if err == nil {
-		warming.Wait()
 		err = then(pathsOf(s, result))
 	}
 	out.findings(result.Result, result.Report)

@@ -37,7 +37,7 @@ func generateFlags() []cli.Flag {
 
 // generateOptions reads generateFlags.
 func generateOptions(c *cli.Context, paths []string) (generate.Options, error) {
-	opts := generate.Options{Paths: paths, Check: c.Bool("check"), Fix: c.Bool("fix"), NoRepair: c.Bool("no-repair")}
+	opts := generate.Options{Paths: paths, Check: c.Bool("check"), Fix: c.Bool("fix"), NoRepair: c.Bool("no-repair"), ForRun: c.Command.Name == "run"}
 	var err error
 	switch format := c.String("format"); {
 	case format != "text" && format != "github":

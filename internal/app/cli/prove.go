@@ -18,6 +18,7 @@ import (
 	"github.com/openqa-go/openqa/internal/report/report"
 	"github.com/openqa-go/openqa/internal/run/prove"
 	"github.com/openqa-go/openqa/internal/run/runlog"
+	"github.com/openqa-go/openqa/internal/run/suite"
 )
 
 func proveCommand() *cli.Command {
@@ -55,7 +56,7 @@ func proveTests(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	generated, err := generate.Run(c.Context, s, generate.Options{Paths: specPaths, NoRepair: true})
+	generated, err := generate.Run(c.Context, s, generate.Options{Paths: specPaths, NoRepair: true, ForRun: true})
 	if err != nil {
 		return pathErrorCode(err)
 	}
@@ -72,11 +73,13 @@ func proveTests(c *cli.Context) error {
 	record := report.Queue(s, results.KindRun, "")
 	record.Start()
 	defer func() { _ = record.End(c.Context, nil) }() // its folder is about to go
-	run, notReady := launch.Run(c.Context, s, launch.Options{Targets: targets, Record: record, OnEvent: func(e runlog.Event) {
+	o := launch.Options{Targets: targets, Record: record, Generated: generated, Direct: suite.Options{Study: prove.Study(depth)}}
+	o.OnEvent = func(e runlog.Event) {
 		if e.Kind == runlog.TestDone && e.Test.Proof != nil && !c.Bool("json") && c.Context.Err() == nil {
 			printer.test(e.Test)
 		}
-	}})
+	}
+	run, notReady := launch.Run(c.Context, s, o)
 	switch {
 	case c.Context.Err() != nil:
 		return c.Context.Err()

@@ -20,7 +20,7 @@ import (
 func runCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "run",
-		Usage:       "generate, then execute; given a URL, write the specs first",
+		Usage:       "generate the tests and run them; given a URL, write the specs first",
 		ArgsUsage:   "[paths...] or URL",
 		Description: pathsHelp,
 		Flags: slices.Concat([]cli.Flag{
@@ -72,7 +72,7 @@ func generateAndExecute(c *cli.Context, s *settings.Settings, o launch.Options, 
 }
 
 // watchTests runs the tests that o selects, and then those of each spec that
-// changes. The app stays up in between.
+// changes. The app and the browser stay up in between.
 func watchTests(c *cli.Context, s *settings.Settings, specPaths []string, o launch.Options) error {
 	if err := s.Missing(); err != nil {
 		return err
@@ -82,6 +82,8 @@ func watchTests(c *cli.Context, s *settings.Settings, specPaths []string, o laun
 		return err
 	}
 	defer server.Stop()
+	browsers := &launch.Browsers{}
+	defer browsers.Close()
 	first := true
 	return watchSpecs(c, specPaths, func(s *settings.Settings, result generate.Result) {
 		next := o
@@ -90,7 +92,7 @@ func watchTests(c *cli.Context, s *settings.Settings, specPaths []string, o laun
 				return
 			}
 		}
-		first, next.Generated = false, result
+		first, next.Generated, next.Browsers = false, result, browsers
 		err := executeRecorded(c, s, next)
 		if err != nil && err.Error() != "" && !errors.Is(err, c.Context.Err()) {
 			fmt.Fprintln(c.App.ErrWriter, "openqa:", err)

@@ -79,7 +79,7 @@ func (w *work) attempt(ctx context.Context) (err error) {
 // run does what `openqa run` does.
 func (w *work) run(ctx context.Context) error {
 	w.record.Doing("Generating the tests")
-	generated, err := generate.Run(ctx, w.settings, generate.Options{Paths: w.specPaths})
+	generated, err := generate.Run(ctx, w.settings, generate.Options{Paths: w.specPaths, ForRun: true})
 	if err != nil {
 		return err
 	}

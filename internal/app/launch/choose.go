@@ -19,7 +19,8 @@ import (
 
 // A choice is what a run is to run.
 type choice struct {
-	packages []*goPackage   // sorted
+	packages []*goPackage   // those that go builds; sorted
+	direct   []*goPackage   // the parts of packages that are data, and run in this process; sorted
 	list     selection.List // the specs that are not wanted whole
 	urls     []string       // the `url` of each wanted spec
 }
@@ -33,13 +34,37 @@ type goPackage struct {
 	funcs      []string       // its test functions that are wanted
 	written    []goFunc       // its hand-written functions, wanted or not
 	partial    bool           // some hand-written function is not wanted
+
+	specs []dataSpec      // in a part that is data
+	said  *packageVerdict // likewise
 }
 
 func (c *choice) expected() (tests []results.Test) {
-	for _, pkg := range c.packages {
+	for _, pkg := range slices.Concat(c.direct, c.packages) {
 		tests = append(tests, pkg.expected...)
 	}
 	return tests
+}
+
+// compiledList returns the list for test binaries, which also hold the specs that are data.
+func (c *choice) compiledList() selection.List {
+	list := maps.Clone(c.list)
+	for _, pkg := range c.direct {
+		for _, spec := range pkg.specs {
+			list[spec.File] = nil
+		}
+	}
+	return list
+}
+
+// addData adds a spec of the package in dir, to be run in this process.
+func (c *choice) addData(dir string, spec dataSpec, expected []results.Test) {
+	i, found := slices.BinarySearchFunc(c.direct, dir, func(pkg *goPackage, dir string) int { return cmp.Compare(pkg.dir, dir) })
+	if !found {
+		c.direct = slices.Insert(c.direct, i, &goPackage{dir: dir, said: &packageVerdict{tests: map[string]*verdict{}}})
+	}
+	pkg := c.direct[i]
+	pkg.specs, pkg.expected = append(pkg.specs, spec), append(pkg.expected, expected...)
 }
 
 func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, error) {
@@ -74,7 +99,15 @@ func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, erro
 		return packages[dir]
 	}
 	for _, spec := range manifest.Specs {
-		c.addSpec(s, spec, packageAt(spec.Package), chosen)
+		pkg, expected := packageAt(spec.Package), c.wanted(s, spec, chosen)
+		if len(expected) == 0 {
+			continue
+		}
+		if data := o.Generated.Data(spec.File); data != nil {
+			chosen.addData(pkg.dir, dataSpec{data, spec.Func}, expected)
+		} else {
+			pkg.expected, pkg.funcs = append(pkg.expected, expected...), append(pkg.funcs, spec.Func)
+		}
 	}
 	for dir, funcs := range written {
 		if c.addFuncs(funcs, packageAt(dir)) {
@@ -87,7 +120,7 @@ func choose(ctx context.Context, s *settings.Settings, o Options) (*choice, erro
 	all := slices.SortedFunc(maps.Values(packages), func(a, b *goPackage) int { return cmp.Compare(a.dir, b.dir) })
 	assignFolders(all)
 	chosen.packages = slices.DeleteFunc(all, func(pkg *goPackage) bool { return len(pkg.funcs) == 0 })
-	if len(chosen.packages) == 0 && !c.matched { // there may be more shards than tests
+	if len(chosen.packages)+len(chosen.direct) == 0 && !c.matched { // there may be more shards than tests
 		return nil, noTests(s, o)
 	}
 	return chosen, nil
@@ -152,24 +185,24 @@ func (c *chooser) targeted(file string, holds func(Target) bool) bool {
 	return found
 }
 
-func (c *chooser) addSpec(s *settings.Settings, spec codegen.ManifestSpec, pkg *goPackage, chosen *choice) {
+// wanted returns the tests of spec that must report, and notes it in the list and the urls of chosen.
+func (c *chooser) wanted(s *settings.Settings, spec codegen.ManifestSpec, chosen *choice) (tests []results.Test) {
 	base := results.Test{File: spec.File, Spec: spec.Name, Package: path.Clean(spec.Package)}
 	c.specs[spec.File] = true
 	failed, anyFailed := c.failures[spec.File]
 	if spec.Error != "" {
 		if !c.targeted(spec.File, func(Target) bool { return true }) || c.failures != nil && !anyFailed {
 			chosen.list[spec.File] = nil
-			return
+			return nil
 		}
 		base.Name, base.Error = cmp.Or(spec.Name, spec.File), spec.Error
-		pkg.expected, pkg.funcs = append(pkg.expected, base), append(pkg.funcs, spec.Func)
-		return
+		return []results.Test{base}
 	}
 
 	// A failure under a name that is gone was the whole spec's, or its test has been renamed.
 	wholeFailed := slices.ContainsFunc(failed, func(name string) bool { return !hasTest(spec, name) })
 	var names []string
-	whole, before := true, len(pkg.expected)
+	whole := true
 	for _, test := range spec.Tests {
 		for _, row := range rowsOf(test) {
 			asked := c.targeted(spec.File, func(t Target) bool {
@@ -189,17 +222,17 @@ func (c *chooser) addSpec(s *settings.Settings, spec codegen.ManifestSpec, pkg *
 				if expected.SkipReason = cmp.Or(test.Skip, row.Skip); expected.SkipReason != "" {
 					expected.Status = results.Skipped
 				}
-				pkg.expected = append(pkg.expected, expected)
+				tests = append(tests, expected)
 			}
 		}
 	}
 	if !whole {
 		chosen.list[spec.File] = names
 	}
-	if len(pkg.expected) > before {
-		pkg.funcs = append(pkg.funcs, spec.Func)
+	if len(tests) > 0 {
 		chosen.urls = append(chosen.urls, spec.URL)
 	}
+	return tests
 }
 
 // rowsOf returns the rows of test, which has one if it has no data.

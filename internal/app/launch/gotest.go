@@ -3,6 +3,7 @@ package launch
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -37,6 +38,19 @@ func batches(packages []*goPackage) []batch {
 		all[i].packages = append(all[i].packages, pkg)
 	}
 	return all
+}
+
+// requireGo returns an error if there is no go to build the chosen packages.
+// Their tests then fail with it.
+func (e *execution) requireGo() error {
+	if _, err := exec.LookPath("go"); err == nil {
+		return nil
+	}
+	const why = "`openqa execute`, hand-written tests and specs that use Go code need Go, which is not on PATH: install it, and check with `openqa doctor`"
+	for _, pkg := range e.chosen.packages {
+		e.verdicts.of(pkg.importPath).build = why
+	}
+	return errors.New(why)
 }
 
 // goTest runs the chosen packages, and leaves what go said in e.verdicts.

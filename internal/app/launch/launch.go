@@ -1,4 +1,5 @@
-// Package launch runs a project's tests with `go test`, and reports them.
+// Package launch runs a project's tests, and reports them. Specs that are data
+// run in this process, and the rest with `go test`.
 package launch
 
 import (
@@ -7,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 
@@ -17,7 +17,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/model/provider"
-	"github.com/openqa-go/openqa/internal/page/browser"
 	"github.com/openqa-go/openqa/internal/report/report"
 	"github.com/openqa-go/openqa/internal/run/runlog"
 	"github.com/openqa-go/openqa/internal/run/selection"
@@ -31,11 +30,16 @@ type Options struct {
 	Targets []Target // none means every test
 	RerunOf string   // only the tests that failed in the run of this ID, or that it never got to
 
-	Record    *report.Recorder // of the run, already started; its owner calls End
-	Generated generate.Result  // if the tests were just generated; its errors fail the run
+	Record *report.Recorder // of the run, already started; its owner calls End
 
-	OnStart  func(Start)        // the tests are chosen, and are about to be built
-	OnEvent  func(runlog.Event) // a test binary has made progress
+	// Generated is set if the tests were just generated. Its errors fail the run,
+	// and its specs that are data run in this process. Without it go builds them all.
+	Generated generate.Result
+	Direct    suite.Options // for the tests in this process; Run sets RunID and Pool
+	Browsers  *Browsers     // if nil, the run starts and stops its own
+
+	OnStart  func(Start)        // the tests are chosen, and are about to start
+	OnEvent  func(runlog.Event) // a test has made progress
 	OnNotice func(string)       // something worth saying that changes no verdict
 }
 
@@ -77,12 +81,13 @@ func Run(ctx context.Context, s *settings.Settings, o Options) (*results.Run, er
 			return nil, &UsageError{err}
 		}
 	}
-	if _, err := exec.LookPath("go"); err != nil {
-		return nil, errors.New("the tests are run by Go, which is not on PATH: install it, and check with `openqa doctor`")
-	}
 	chosen, err := choose(ctx, s, o)
 	if err != nil {
 		return nil, err
+	}
+	if o.Browsers == nil {
+		o.Browsers = &Browsers{}
+		defer o.Browsers.Close()
 	}
 	e := &execution{settings: s, options: o, chosen: chosen, id: o.Record.ID(), verdicts: newVerdicts(), redact: secret.Of(s).Text}
 	e.announce()
@@ -99,7 +104,7 @@ func Run(ctx context.Context, s *settings.Settings, o Options) (*results.Run, er
 		run.Errors = append(run.Errors, notReady.Error())
 	}
 	run.Errors = append(run.Errors, e.problems...)
-	reconcile(run, chosen.packages, e.verdicts, e.redact)
+	reconcile(run, slices.Concat(chosen.direct, chosen.packages), e.verdicts, e.redact)
 	run.Errors = append(run.Errors, e.unreported(run)...)
 	if len(run.Tests) == 0 && run.OK() && s.Shard == "" {
 		return nil, noTests(s, o)
@@ -137,25 +142,36 @@ type execution struct {
 // perform starts what the tests need, runs them, and stops it all again. Its
 // error says that the machine or the app is not ready.
 func (e *execution) perform(ctx context.Context) error {
-	if len(e.chosen.packages) == 0 { // a shard that got nothing
-		return nil
+	s, chosen := e.settings, e.chosen
+	hasData, builds := len(chosen.direct) > 0, len(chosen.packages) > 0
+	var noGo error
+	if builds {
+		noGo = e.requireGo()
 	}
-	s := e.settings
+	if builds = builds && noGo == nil; !hasData && !builds { // a shard may get nothing
+		return noGo
+	}
 	scratch, err := os.MkdirTemp("", "openqa-run-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	list := filepath.Join(scratch, "selection.json")
-	if err := e.chosen.list.Write(list); err != nil {
+	directList, compiledList := filepath.Join(scratch, "direct.json"), filepath.Join(scratch, "compiled.json")
+	if err := errors.Join(chosen.list.Write(directList), chosen.compiledList().Write(compiledList)); err != nil {
 		return err
 	}
 
 	defer suite.RemoveGate(s, e.id)
 
-	// The browser starts while the app does, and while go builds.
-	shared := browser.Share(ctx, browser.OptionsFrom(s))
-	defer shared.Close()
+	// The browsers start while the app does, and while go builds.
+	if hasData {
+		e.options.Browsers.pool(s).Warm()
+	}
+	var compiled func() error
+	if builds {
+		env := slices.Concat(s.Environ(), e.options.Browsers.share(ctx, s), []string{"OPENQA_RUN_ID=" + e.id, selection.ListVariable + "=" + compiledList})
+		compiled = func() error { return e.goTest(ctx, env, scratch) }
+	}
 
 	server, err := appserver.Start(ctx, s)
 	if err != nil {
@@ -168,9 +184,12 @@ func (e *execution) perform(ctx context.Context) error {
 		e.options.OnNotice(note)
 	}
 
-	env := slices.Concat(s.Environ(), shared.Env(), []string{"OPENQA_RUN_ID=" + e.id, selection.ListVariable + "=" + list})
 	stopFollowing := e.follow(ctx)
-	err = e.goTest(ctx, env, scratch)
+	if hasData {
+		err = e.direct(ctx, directList, compiled)
+	} else {
+		err = compiled()
+	}
 	stopFollowing()
 	if err == nil && e.noBrowser {
 		err = errors.New("no browser could be started: `openqa doctor` says what is missing")
@@ -178,7 +197,7 @@ func (e *execution) perform(ctx context.Context) error {
 	if failure := server.Failure(); failure != nil {
 		e.problems = append(e.problems, failure.Error())
 	}
-	return err
+	return errors.Join(err, noGo)
 }
 
 // follow passes the run's events on until stop is called, also after ctx has
@@ -215,7 +234,11 @@ func (e *execution) announce() {
 		}
 	}
 	e.options.Record.Expect(e.settings, first, tests)
-	e.options.Record.Doing("Building the tests")
+	if len(e.chosen.direct) > 0 {
+		e.options.Record.Doing("Starting the tests")
+	} else {
+		e.options.Record.Doing("Building the tests")
+	}
 	e.options.OnStart(start)
 }
 

@@ -12,18 +12,28 @@ import (
 	"github.com/openqa-go/openqa/internal/run/runlog"
 )
 
-// reconcile makes run, which holds what the test binaries logged, agree with
+// reconcile makes run, which holds what the tests logged, agree with
 // the manifest and with go. A test stays passed only if go passed it too, and
 // whatever go failed is a failed test or one of the run's errors.
 func reconcile(run *results.Run, packages []*goPackage, said *verdicts, redact func(string) string) {
-	logged := map[string][]*results.Test{}
+	owners := map[string]*goPackage{} // by the file of a spec that is data, and else by folder
+	for _, pkg := range packages {
+		for _, spec := range pkg.specs {
+			owners[spec.File] = pkg
+		}
+		if pkg.specs == nil {
+			owners[path.Clean(pkg.dir)] = pkg
+		}
+	}
+	logged := map[*goPackage][]*results.Test{}
 	for i := range run.Tests {
 		test := &run.Tests[i]
-		logged[path.Clean(test.Package)] = append(logged[path.Clean(test.Package)], test)
+		owner := cmp.Or(owners[test.File], owners[path.Clean(test.Package)])
+		logged[owner] = append(logged[owner], test)
 	}
 	var added []results.Test
 	for _, pkg := range packages {
-		r := reconciler{run: run, pkg: pkg, said: said.of(pkg.importPath), logged: logged[path.Clean(pkg.dir)], redact: redact}
+		r := reconciler{run: run, pkg: pkg, said: cmp.Or(pkg.said, said.of(pkg.importPath)), logged: logged[pkg], redact: redact}
 		r.checkLogged()
 		r.addMissing()
 		r.addUnlogged()

@@ -19,6 +19,8 @@ import (
 type unit struct {
 	Key         unitKey
 	HasOnly     bool
+	HasGo       bool // it has inline Go or a fixtureFile
+	Imports     bool // it has a fixtureFile
 	Tests       int
 	Diagnostics yamlspec.Diagnostics
 	Reconciled  bool // its lock file has been brought in line with it
@@ -34,11 +36,12 @@ type unit struct {
 	Manifest   []byte // its entry, as JSON
 
 	// A volatile unit depends on more than its Key: on Go packages, or on a
-	// model. It is not kept in the cache file.
-	volatile bool
-	checked  bool           // the checks of a volatile unit have been made
-	input    *codegen.Input // nil in a unit that came from the cache file
-	repairs  []pendingRepair
+	// model. The cache file keeps only what forgetChecks can spare.
+	volatile  bool
+	checked   bool           // the checks of a volatile unit have been made
+	unchecked bool           // they could not be, for want of go
+	input     *codegen.Input // nil in a unit that came from the cache file
+	repairs   []pendingRepair
 }
 
 // A unitKey changes when anything does that a spec's output is made from,
@@ -85,7 +88,9 @@ func (g *generator) loadCache() map[string]*unit {
 
 func (g *generator) saveCache() error {
 	cache := cacheFile{Stamp: g.stamp(), Units: maps.Clone(g.units)}
-	maps.DeleteFunc(cache.Units, func(_ string, u *unit) bool { return u.volatile })
+	maps.DeleteFunc(cache.Units, func(_ string, u *unit) bool {
+		return u.volatile && (!u.HasGo || !u.checked || u.unchecked || len(u.Diagnostics)+len(u.repairs) > 0)
+	})
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(cache); err != nil {
 		return err

@@ -32,6 +32,10 @@ func (p *pass) check(ctx context.Context, j *job) (err error) {
 			return ctx.Err()
 		}
 	}
+	if j.HasGo && p.withoutGo() {
+		j.leaveUnchecked()
+		return nil
+	}
 	if p.toolchain == nil {
 		p.toolchain = inline.NewToolchain(p.settings.Root, p.settings.Environ())
 	}

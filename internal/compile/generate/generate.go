@@ -31,6 +31,10 @@ type Options struct {
 	Fix      bool // write repairs to the sources
 	NoRepair bool // leave syntax errors as they are
 
+	// ForRun says that the tests will be run through Result.Data. The pass then
+	// asks go only if they need it, and leaves a missing go for the run to report.
+	ForRun bool
+
 	// Provider makes the repairs. Nil means the one that the settings name.
 	Provider provider.Provider
 }
@@ -60,6 +64,8 @@ type Result struct {
 	// Unplanned holds a warning for each step that will fail for want of a
 	// model: the grammar cannot take it, and it has no recording.
 	Unplanned yamlspec.Diagnostics
+
+	pass *pass // for Data
 }
 
 // Failed reports whether a spec is invalid or holds Go that does not compile.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -27,6 +28,8 @@ type pass struct {
 
 	project    *specfiles.Project
 	sharedHash string
+
+	packages map[string]goPackage // by folder; nil until reachesGo needs it
 
 	verdicts, nearest sync.Map // the grammar's answers so far
 }
@@ -52,10 +55,11 @@ func (p *pass) run(ctx context.Context) error {
 	if err := untilStopped(ctx, readAll); err != nil {
 		return err
 	}
+	p.forgetChecks()
 	specRemoved := p.remember()
 	if len(p.jobs) > 0 && !p.opts.Check {
 		consequences := gomodule.Consequences(p.settings.Root)
-		if err := scaffold.Refresh(ctx, p.settings.Root); err != nil {
+		if err := scaffold.Refresh(ctx, p.settings.Root); err != nil && (!errors.Is(err, exec.ErrNotFound) || !p.opts.ForRun) {
 			return err
 		}
 		p.result.Joined = consequences()
@@ -128,17 +132,19 @@ func (p *pass) adopt(j *job, spec *yamlspec.Spec, diagnostics yamlspec.Diagnosti
 	j.Diagnostics, j.input = diagnostics, p.inputOf(j, spec, diagnostics)
 	if j.input.Error != "" {
 		j.volatile = slices.ContainsFunc(diagnostics, func(d yamlspec.Diagnostic) bool { return d.Syntax })
-		j.HasOnly, j.Tests, j.Refused = false, 0, nil
+		j.HasOnly, j.HasGo, j.Imports, j.Tests, j.Refused = false, false, false, 0, nil
 		return
 	}
 	j.HasOnly = codegen.HasOnly(spec)
 	for _, t := range spec.Tests {
 		j.Tests += max(len(t.Data), 1)
 	}
-	j.volatile = j.volatile || len(spec.FixtureFiles) > 0
+	j.Imports = len(spec.FixtureFiles) > 0
+	j.HasGo = j.Imports
 	for step := range spec.AllSteps() {
-		j.volatile = j.volatile || step.Kind == yamlspec.Go
+		j.HasGo = j.HasGo || step.Kind == yamlspec.Go
 	}
+	j.volatile = j.volatile || j.HasGo
 	steps := scopes(spec)
 	j.Outline = outline(j.file, steps)
 	if !p.hasModel() {
@@ -174,6 +180,7 @@ func (p *pass) remember() (specRemoved bool) {
 // report completes the Result. before holds the units of the previous pass.
 func (p *pass) report(before map[string]*unit) Result {
 	r := p.result
+	r.pass, p.packages = p, nil // repairs and removals have changed them
 	for _, j := range p.jobs {
 		if j.blocked {
 			r.Diagnostics = append(r.Diagnostics, yamlspec.Diagnostic{

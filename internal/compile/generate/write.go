@@ -20,10 +20,7 @@ import (
 
 // write updates the output folder or, with Check, lists what it would change.
 func (p *pass) write(ctx context.Context) error {
-	only := ""
-	if i := slices.IndexFunc(p.jobs, func(j *job) bool { return j.HasOnly }); i >= 0 {
-		only = p.jobs[i].file
-	}
+	only := p.only()
 	var changed, others []*job
 	outputs := make(map[string]bool, len(p.jobs))
 	for _, j := range p.jobs {
@@ -73,11 +70,7 @@ func (p *pass) writeOutput(ctx context.Context, j *job, only string) error {
 	if j.blocked = len(old) > 0 && !codegen.IsGenerated(old); j.blocked {
 		return nil
 	}
-	if j.input == nil {
-		spec, diagnostics := p.project.Parse(j.file, j.src)
-		j.input = p.inputOf(j, spec, diagnostics)
-	}
-	j.input.Only = only
+	p.parsed(j).Only = only
 	var src []byte
 	var entry codegen.ManifestSpec
 	input := *j.input
@@ -90,6 +83,14 @@ func (p *pass) writeOutput(ctx context.Context, j *job, only string) error {
 	}
 	if j.Manifest, err = json.Marshal(entry); err != nil {
 		return err
+	}
+	if j.unchecked { // what go has checked before is better than a file that fails
+		if src = old; len(old) == 0 {
+			input.Error = j.file + " holds Go, and go was not on PATH when it was generated: run `openqa generate`"
+			if src, _, err = codegen.Render(input); err != nil {
+				return err
+			}
+		}
 	}
 	j.Only, j.OutputHash = only, source.Hash(src)
 	if j.written = j.OutputHash != oldHash; !j.written || p.opts.Check {

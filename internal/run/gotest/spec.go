@@ -48,7 +48,7 @@ type host struct {
 }
 
 func (h host) Foresee(name string) (goTest, goPackage string, sure bool) {
-	return h.t.Name() + "/" + subtestName(name), h.project.dir, !filtersSubtests("test.run") && !filtersSubtests("test.skip")
+	return h.t.Name() + "/" + SubtestName(name), h.project.dir, !filtersSubtests("test.run") && !filtersSubtests("test.skip")
 }
 
 func filtersSubtests(flagName string) bool {
@@ -56,8 +56,8 @@ func filtersSubtests(flagName string) bool {
 	return f != nil && strings.Contains(f.Value.String(), "/")
 }
 
-// subtestName spells name as package testing will.
-func subtestName(name string) string {
+// SubtestName spells name as package testing will.
+func SubtestName(name string) string {
 	var b strings.Builder
 	for _, r := range name {
 		switch {

@@ -32,8 +32,11 @@ func (s *Schedule) runBeforeAll(ctx context.Context, rec *record) verdict {
 
 // finish undoes what outlasts single tests: reused fixtures, then beforeAll.
 func (s *Schedule) finish(ctx context.Context) {
-	hasAfterAll := s.beforeAll.began && len(s.spec.AfterAll) > 0
-	if !hasAfterAll && len(s.teardowns) == 0 {
+	s.undo(ctx, s.teardowns, s.beforeAll.began && len(s.spec.AfterAll) > 0)
+}
+
+func (s *Schedule) undo(ctx context.Context, teardowns []sharedTeardown, hasAfterAll bool) {
+	if !hasAfterAll && len(teardowns) == 0 {
 		return
 	}
 	ctx, cancel := withGrace(ctx)
@@ -41,7 +44,7 @@ func (s *Schedule) finish(ctx context.Context) {
 	if leave, err := s.gate.Enter(ctx, deref(s.config(&Test{}).Serial)); err == nil {
 		defer leave()
 	}
-	for _, t := range slices.Backward(s.teardowns) {
+	for _, t := range slices.Backward(teardowns) {
 		t.release(func() { s.tearDown(ctx, t.fixture) })
 	}
 	if hasAfterAll {
