@@ -154,13 +154,19 @@ func TestTheEditorLosesNoText(t *testing.T) {
 	w.holds("Spec source", "name: Mine")
 
 	t.Log("typing during a save")
-	saving := make(chan playwright.Route, 1)
-	must(t, w.Route("**/api/specs/tests/mine.spec.yaml", func(route playwright.Route) { saving <- route }, 1))
+	saving, typed := make(chan bool, 1), make(chan bool)
+	must(t, w.Route("**/api/specs/tests/mine.spec.yaml", func(route playwright.Route) {
+		if route.Request().Method() == http.MethodPut {
+			saving <- true
+			<-typed
+		}
+		_ = route.Continue() // a save that never arrives fails below
+	}))
 	w.fill("Save as", "tests/mine.spec.yaml")
 	w.click("button", "Save")
-	held := <-saving
+	<-saving
 	w.fill("Spec source", "name: Mine, and more")
-	must(t, held.Continue())
+	close(typed)
 	must(t, w.named("heading", "mine.spec.yaml").WaitFor())
 	w.holds("Spec source", "name: Mine, and more")
 }

@@ -12,9 +12,10 @@ import (
 // These functions finish the rules of checks.go. Most of them refuse the
 // readings of a pattern that could pass for the wrong reason.
 
-// seen checks each text, in the scope or on the page.
+// seen checks each text, in the scope or on the page. Each polarity of "contain"
+// takes the stricter reading: "not saved" neither contains "saved" nor lacks it.
 func seen(m parts) plan.Plan {
-	if m.Target = m.scope; m.Match != plan.Contains {
+	if m.Target = m.scope; !m.Not || m.Match != plan.Contains {
 		m.Match = plan.Shows
 	}
 	if m.scope != nil && m.scope.Role == roleColumn {

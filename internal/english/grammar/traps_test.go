@@ -207,7 +207,7 @@ var traps = map[string]map[string]string{
 		`Click Ada's fern`:          `click "Ada's fern"`,
 		`I see "Say \"hi\""`:        `the page shows "Say "hi""`,
 		`I see "#ferns"`:            `the page shows "#ferns"`,
-		`I do not see "#ferns"`:     `"#ferns" is not visible; the page does not contain "#ferns"`,
+		`I do not see "#ferns"`:     `"#ferns" is not visible; the page does not show "#ferns"`,
 		`I see "table.csv"`:         `the page shows "table.csv"`,
 		"Click `a[href=\"/pots\"]`": `click the element matching "a[href="/pots"]"`,
 	},
