@@ -184,9 +184,16 @@ function namesOf(el, role, word = "") {
     label: [own, own && steadyName(el), textOfNode(beside)],
     hint: [placeholderOf(el), ...(headed ? [textOf(heading), ...piecesOf(heading)] : [])],
     text: byText ? [textOf(el), styled()] : [],
-    piece: [...(byText ? pieces() : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), ...piecesOf(label)])],
+    piece: [...(byText ? pieces() : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
     title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el)].map(fold),
   };
+}
+
+/** The label of el with the values of the other fields in it: "Remind me in 3 days". @param {Element} label @param {Element} el */
+function asFilled(label, el) {
+  const isOtherField = (/** @type {Node} */ n) => n !== el && n instanceof Element && isTypeable(n);
+  const parts = childrenOf(label);
+  return parts.some(isOtherField) ? fold(parts.map((n) => (isOtherField(n) ? valueOf(/** @type {Element} */ (n)) : textOfNode(n))).join(" ")) : "";
 }
 
 /** The tooltip of the picture on a control that has no text. @param {Element} el */

@@ -60,7 +60,7 @@ function likeness(text, name) {
   if (text === name) return 0;
   const [lower, wanted] = [text.toLowerCase(), name.toLowerCase()];
   if (lower === wanted) return 1;
-  const unmarked = wanted.replace(/([:*\s]|\.\.\.)+$/, "");
+  const unmarked = wanted.replace(/^[\p{Co}\s]+|([:*\s\p{Co}]|\.\.\.)+$/gu, ""); // \p{Co} is an icon of a font
   if (!unmarked || !lower.includes(unmarked)) return Infinity;
   // The step may spell out some of the decoration, such as a counter, which then has to be there.
   return bare(text) === bare(name) && (bare(name) !== "" || lower === unmarked) && keepsNumber(lower, unmarked) ? 2 : Infinity;
