@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/plan"
 )
 
@@ -125,6 +126,8 @@ type Step struct {
 	Notes       []Note       `json:"notes,omitempty"`
 	Exchange    []Turn       `json:"exchange,omitempty"`
 	Usage       Usage        `json:"usage,omitzero"`
+
+	Noted []noted.Operation `json:"noted,omitempty" secret:"replay"` // only from `openqa export`
 }
 
 // A Problem is a script error, console error or failed request.

@@ -203,7 +203,7 @@ func (e *Executor) onPage(ctx context.Context, o *operation, do func(playwright.
 	if err := e.awaitReaction(ctx); err != nil {
 		return err
 	}
-	page := e.Page()
+	page := e.hands()
 	if err := cmp.Or(e.confront(o.Op), e.markFrames(ctx, nil)); err != nil {
 		return err
 	}
@@ -238,7 +238,7 @@ func (e *Executor) drag(ctx context.Context, o *operation) error {
 	if err != nil {
 		return err
 	}
-	mouse := e.page.Mouse()
+	mouse := e.hands().Mouse()
 	return e.act(ctx, o, o.target, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
 		if err := errors.Join(hover(h, timeout), mouse.Down()); err != nil {
 			return err

@@ -30,7 +30,7 @@ var library = sync.OnceValue(func() string {
 	fmt.Fprintf(&out, "const PATTERNS = %s;\n", patterns)
 	for _, name := range []string{
 		"dom", "words", "aria", "visible", "cover", "handlers", "text", "names", "table", "layout", "find", "describe", "explain",
-		"activity", "recent", "effect", "direct", "pagecopy", "api",
+		"activity", "recent", "effect", "direct", "pagecopy", "locators", "readers", "api",
 	} {
 		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
 		out.Write(source)
@@ -175,7 +175,7 @@ type none struct{}
 // take returns a handle on el to act with, and marks the start of an action.
 // With pointer set it is the surface to click, which may be el's label.
 func (e *Executor) take(ctx context.Context, el element, pointer bool) (playwright.ElementHandle, error) {
-	return await(ctx, e, func() (playwright.ElementHandle, error) {
+	handle, err := await(ctx, e, func() (playwright.ElementHandle, error) {
 		handle, err := el.frame.EvaluateHandle(fmt.Sprintf("window.__openqa?.take(%d, %t)", el.id, pointer))
 		if err != nil {
 			return nil, err
@@ -185,6 +185,10 @@ func (e *Executor) take(ctx context.Context, el element, pointer bool) (playwrig
 		}
 		return handle.AsElement(), nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return e.noting(ctx, el, handle)
 }
 
 // number has the library of frame number the element behind handle.

@@ -136,6 +136,7 @@ func (e *Executor) answer(ctx context.Context, o *operation, d playwright.Dialog
 	}
 	e.events.forgetDialog()
 	o.acted = true
+	e.notes.answered(accept, o.Value)
 	err := e.call(ctx, func() error {
 		switch {
 		case !accept:

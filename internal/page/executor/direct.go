@@ -33,6 +33,9 @@ var errUnanswered = errors.New("the page did not respond")
 
 // direct makes a gesture by its shortcut. Unless it is done or fails, nothing was touched.
 func (e *Executor) direct(ctx context.Context, o *operation, el element, ready shortcut, timeout time.Duration) (done bool, err error) {
+	if e.notes != nil { // an export has only Playwright's way
+		return false, nil
+	}
 	page := e.page
 	if browser := page.Context().Browser(); ready == nil || el.frame != page.MainFrame() || browser == nil || browser.BrowserType().Name() != "chromium" {
 		return false, nil

@@ -47,6 +47,9 @@ func (e *Executor) evaluate(ctx context.Context, o *operation, explain bool) (v 
 	if o.target != nil && len(s.At) == 0 && s.Count > 0 {
 		v.subject = s.Matches[0].element()
 	}
+	if isOfElements := !nativeDialog || o.Not && o.Kind != plan.CheckText; err == nil && isOfElements && (v.held || o.Optional) {
+		err = e.noteSubject(ctx, o, s)
+	}
 	v.unrest, v.blank = s.Unrest, s.Blank
 	return v, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/secret"
@@ -23,6 +24,7 @@ type Options struct {
 	BaseURL string
 	Wait    time.Duration // for one target or check
 	Secrets *secret.Redactor
+	Note    bool // each Outcome is to say how it came about, for an export
 
 	Origins        []string // the app's, besides the site of BaseURL
 	IgnoreErrors   []string // as in testconfig.Config
@@ -53,6 +55,8 @@ type Outcome struct {
 	Skipped bool
 
 	Warnings []string
+
+	Noted *noted.Operation // nil unless Options ask for it
 }
 
 // An Executor drives one browser context, starting on one of its pages. It
@@ -73,6 +77,7 @@ type Executor struct {
 	checked  bool         // a check has run since the last action
 	seen     []*operation // the positive checks that have held since then
 	warnings []string     // of the operation in hand
+	notes    *notebook    // likewise; nil unless Options ask for them
 }
 
 // New returns an Executor for page, which stays the caller's to close.
@@ -105,6 +110,7 @@ func (e *Executor) Page() playwright.Page {
 
 // Do runs op. An error is a *fault.Error.
 func (e *Executor) Do(ctx context.Context, op plan.Op) (Outcome, error) {
+	defer e.openNotes()()
 	o, err := e.prepare(op)
 	if err == nil {
 		e.warnings = nil
@@ -122,7 +128,7 @@ func (e *Executor) Do(ctx context.Context, op plan.Op) (Outcome, error) {
 			pair.target.Fingerprint = e.fingerprint(pair.want.found, Hints{For: op, Positional: isPositional(pair.target)})
 		}
 	}
-	return Outcome{Op: done, Skipped: err != nil, Warnings: e.warnings}, nil
+	return Outcome{Op: done, Skipped: err != nil, Warnings: e.warnings, Noted: e.closeNotes(ctx, o, err != nil)}, nil
 }
 
 // errSkipped ends an optional operation that has nothing to do.

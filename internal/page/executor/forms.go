@@ -328,6 +328,9 @@ func (e *Executor) submit(ctx context.Context, o *operation) error {
 			}
 			return e.touch(ctx, o, button, gesture{do: click, shortcut: e.byMouse()})
 		}
+		if err := e.noteScript(ctx, element{m.frame, submitter.ID}, "form => form.requestSubmit()"); err != nil {
+			return err
+		}
 		e.markAction(o)
 		refused, err := ask[*refusal](ctx, e, m.frame, "submit", id{submitter.ID})
 		e.noteRefusal(refused)

@@ -107,6 +107,7 @@ func (e *Executor) probe(ctx context.Context, q query) (s *sighting, err error) 
 		return nil, err
 	}
 	s.Unrest, s.explained = u, q.Explain
+	e.notes.saw(q.Target, s)
 	return s, nil
 }
 

@@ -21,6 +21,8 @@ type judgement struct {
 func runJudge(ctx context.Context, r *stepRun) error {
 	r.result.Via = results.ViaJudge
 	switch s := r.session.opts.Settings; {
+	case takesNotes(s): // an export names the step, and needs those after it
+		return nil
 	case s.Frozen && !s.AllowJudge:
 		r.result.Unverified = tool.CannotVerify("a frozen run calls no model for a model-judged step; --allow-judge lets it").String()
 		return nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
@@ -102,7 +103,7 @@ func New(opts Options) *Session {
 	}
 	s := &Session{opts: opts, secrets: opts.Secrets, learned: map[recording.Key]recording.Entry{}}
 	s.exec = executor.New(opts.Page, executor.Options{
-		BaseURL: opts.BaseURL, Wait: opts.Config.Wait, Secrets: s.secrets,
+		BaseURL: opts.BaseURL, Wait: opts.Config.Wait, Secrets: s.secrets, Note: takesNotes(opts.Settings),
 		Origins: opts.Settings.Origins, IgnoreErrors: opts.Config.IgnoreErrors, IgnoreRequests: opts.Config.IgnoreRequests,
 	})
 	s.artifacts = artifacts{reportDir: opts.Settings.ReportDir, folder: opts.Artifacts}
@@ -115,6 +116,9 @@ func New(opts Options) *Session {
 	}
 	return s
 }
+
+// takesNotes reports whether the run is for an export.
+func takesNotes(s *settings.Settings) bool { return s.Vars[noted.Variable] != "" }
 
 // variables lists what the agent may type without a step naming it.
 func variables(s *settings.Settings) map[string]string {

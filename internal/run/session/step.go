@@ -126,6 +126,9 @@ func (r *stepRun) do(ctx context.Context, op plan.Op) (outcome executor.Outcome,
 		r.session.past.action = &tool.Result{Name: string(op.Kind), Outcome: tool.Success("%s", op)}
 		r.session.past.acted = true
 	}
+	if outcome.Noted != nil {
+		r.result.Noted = append(r.result.Noted, *outcome.Noted)
+	}
 	r.warn(outcome.Warnings...)
 	return outcome, err
 }

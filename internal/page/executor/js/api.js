@@ -195,6 +195,7 @@ const calls = {
   holdFocus,
   landed,
   copyPage,
+  locators,
   watchClick,
   clickTaken,
   unseenText,
@@ -241,6 +242,11 @@ Object.defineProperty(window, "__openqa", {
       return el && pointer ? surfaceOf(el) : el;
     },
     idOf,
+    /** What Go needs to know of the elements that a locator finds. @param {Element[]} all @param {boolean} absence */
+    hits(all, absence) {
+      memos.clear();
+      return stringify(all.map((el) => ({ id: idOf(el), shown: isShown(el, absence) })));
+    },
   },
 });
 
