@@ -23,12 +23,17 @@ func Command(ctx context.Context, dir, program string, args ...string) *exec.Cmd
 
 // Expect runs a program, which must succeed and print want.
 func Expect(ctx context.Context, want, dir, program string, args ...string) error {
-	out, err := Command(ctx, dir, program, args...).CombinedOutput()
+	return Finish(Command(ctx, dir, program, args...), want)
+}
+
+// Finish is Expect for a command that has been made.
+func Finish(cmd *exec.Cmd, want string) error {
+	out, err := cmd.CombinedOutput()
 	if err == nil && !bytes.Contains(out, []byte(want)) {
 		err = fmt.Errorf("it did not print %q", want)
 	}
 	if err != nil {
-		return fmt.Errorf("%s %s: %w\n%s", program, strings.Join(args, " "), err, out[max(0, len(out)-4000):])
+		return fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, out[max(0, len(out)-4000):])
 	}
 	return nil
 }
