@@ -242,7 +242,8 @@ func inState(m parts) plan.Plan {
 		}
 	}
 	plain := slices.Contains([]string{"empty", "required", "invalid"}, m.Name)
-	holdsValue := slices.Contains(valueRoles, t.Role) || t.Role == "" || t.Role == "list" && m.Name == "empty" || t.Role == "checkbox" && m.Name != "empty"
+	hasMembers := t.Role == "list" || t.Role == "table"
+	holdsValue := slices.Contains(valueRoles, t.Role) || t.Role == "" || hasMembers && m.Name == "empty" || t.Role == "checkbox" && m.Name != "empty"
 	meansOn := t.Role == "switch" && (m.Name == "enabled" || m.Name == "disabled")
 	if isDescription(t) && (plain || m.Name != "checked") || plain && !holdsValue || meansOn {
 		return nil

@@ -125,6 +125,7 @@ func (c *checking) recall(ctx context.Context, v verdict) (verdict, error) {
 	r, err := c.recent(ctx, v.subject)
 	for _, g := range slices.Concat(c.sought.glimpsed(r), c.glimpses) {
 		switch {
+		case g.FirstHTML && !g.Gone: // it is still there, out of sight
 		case c.events.wasRefused() && !g.AfterFailure:
 			v.hint = "it showed for a moment, and the page took it back when a request failed"
 		case !c.sought.isMessage(g):

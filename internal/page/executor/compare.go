@@ -115,6 +115,8 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 	switch {
 	case m.Was.Type == "number" || m.Was.Type == "range": // whose value is written alike in every language
 		return compareIn("en", o, values)
+	case m.List != 0 && o.Match == plan.Shows:
+		return showsOption(o, m)
 	case m.List != 0:
 		values = chosenNames(m)
 	}
@@ -127,12 +129,17 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 }
 
 func judgeText(o *operation, m *match) (verdict, error) {
-	if m.Was.Tag == "select" && o.Match == plan.Shows { // an option is named whole
-		whole := *o
-		whole.Match = plan.Equals
-		return compare(&whole, chosenNames(m))
+	if m.Was.Tag == "select" && o.Match == plan.Shows {
+		return showsOption(o, m)
 	}
 	return compareIn(m.Language, o, m.Texts)
+}
+
+// showsOption judges "shows" of a select, whose options are named whole.
+func showsOption(o *operation, list *match) (verdict, error) {
+	whole := *o
+	whole.Match = plan.Equals
+	return compare(&whole, chosenNames(list))
 }
 
 func judgeState(o *operation, m *match) (verdict, error) {

@@ -126,6 +126,15 @@ func (s specimen) wrong(name string) string {
 	return s.spell(s.other.Replace(s.markup), name, s.data)
 }
 
+// hidden makes no checkbox transparent: that is one that shows under the pointer, and it has a state.
+func (s specimen) hidden() string {
+	for {
+		if hider := s.pick(hiders); !strings.Contains(hider, "opacity") || !strings.Contains(s.markup, "checkbox") {
+			return fmt.Sprintf(hider, s.right(s.name))
+		}
+	}
+}
+
 func (s specimen) named() bool { return strings.Contains(s.markup, "NAME") }
 
 // Each change draws a specimen its own way, and says whether its checks hold then.
@@ -135,7 +144,7 @@ var changes = map[string]struct {
 }{
 	"as it is":   {func(s specimen) string { return s.right(s.name) }, true},
 	"removed":    {func(specimen) string { return "" }, false},
-	"hidden":     {func(s specimen) string { return fmt.Sprintf(s.pick(hiders), s.right(s.name)) }, false},
+	"hidden":     {specimen.hidden, false},
 	"other data": {func(s specimen) string { return s.wrong(s.name) }, false},
 	"beside a lookalike with other data": {func(s specimen) string {
 		both := []string{s.right(s.name), s.wrong(fmt.Sprintf(s.pick(lookalikes), s.name))}

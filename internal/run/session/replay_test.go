@@ -199,7 +199,7 @@ func TestPageProblemsWarnUnlessConfigMakesThemFatal(t *testing.T) {
 		{testconfig.Config{FailOn: []string{testconfig.ConsoleErrors}, IgnoreErrors: []string{"^tracker"}}, results.Passed, 1},
 	} {
 		p.config = c.config
-		steps, problems := p.run(nil, `Click "Go"`, `I should not see "Oops"`), 0
+		steps, problems := p.run(nil, `Click "Go"`, `I see "Ready"`), 0
 		for _, step := range steps {
 			problems += len(step.Problems)
 		}

@@ -84,19 +84,23 @@ function messageRole(el) {
   return isDialog(el) && hasAppeared(el) ? "dialog" : "";
 }
 
+const ROWS = "tr, li, [role=row], [role=listitem]";
 const MESSAGES = "[role=alert], [role=status], [role$=dialog], dialog, [aria-live], [class*=toast], [class*=flash], [class*=alert]";
+
+/** @param {Element} el @param {Node} node */
+const isUnderCover = (el, node) => coverOf(el, { node, popups: false }) !== null;
 
 /** Keeps the text that el and the messages in it show. @param {Element} el @param {{firstHTML: boolean, afterFailure: boolean}} when */
 function glimpse(el, when) {
   for (const part of [el, ...[...el.querySelectorAll(MESSAGES)].slice(0, 10)]) {
     const readable = part.isConnected && (part.textContent ?? "").length <= LONGEST_GLIMPSE && !closest(part, isEcho);
     if (!readable || !isVisible(part) || !(novelties(part).includes(true) || past.added.has(part))) continue;
-    const [text, role] = [visibleText(part, { skip: isEcho }).trim(), messageRole(part)];
+    const [text, role] = [visibleText(part, { skip: isEcho, hides: isUnderCover }).trim(), messageRole(part)];
     const key = role + when.afterFailure + text;
     if (!text || past.glimpses.has(key)) continue;
     const around = [];
     for (let a = /** @type {Element | null} */ (part); a; a = parentOf(a)) around.push(a);
-    const inRow = rowOf(part) !== null || part.querySelector("tr, li, [role=row], [role=listitem]") !== null || isRow(part);
+    const inRow = part.closest(ROWS) !== null || part.querySelector(ROWS) !== null || rowOf(part) !== null;
     past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", inRow, unconfirmed: isAsking(), around, ...when });
   }
 }

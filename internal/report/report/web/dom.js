@@ -81,6 +81,7 @@ const MARKS = {
   unverified: ["fail", "This could not be verified"],
   "no checks": ["warn", "This test checks nothing, so it fails only if an action does"],
   warning: ["warn", "Open it to read the warning"],
+  "page problem": ["warn", "The page threw an error, or the server answered with one"],
 };
 
 /** @param {string[]} [names] */
