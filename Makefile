@@ -9,7 +9,7 @@ JS_LINTERS := .ci/node_modules/.package-lock.json
 APT        := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
 GO_TEST    := PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -vet=off -timeout 20m
 
-# The packages where tests run side by side. -race on all would compile SQLite and the model SDKs once more.
+# The packages where tests run side by side. -race on all would compile SQLite once more.
 RACE := ./runtime $(addprefix ./internal/,page/browser model/toolserver run/heallog run/recording run/runlog run/suite)
 
 # The page cases that also run in Firefox.

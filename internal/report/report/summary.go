@@ -158,6 +158,9 @@ func testMarks(t *results.Test) (marks []string) {
 	for i := range t.Steps {
 		marks = append(marks, stepMarks(&t.Steps[i])...)
 	}
+	if t.Status == results.Failed { // its cause tells of the page's problems
+		marks = slices.DeleteFunc(marks, func(mark string) bool { return mark == markPageProblem })
+	}
 	slices.Sort(marks)
 	return slices.Compact(marks)
 }
