@@ -1,6 +1,14 @@
 package yamlspec
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
+
+// Uses reports whether the fixture called name prepares t or one of its users.
+func (t *Test) Uses(name string) bool {
+	return slices.Contains(t.Use, name) || slices.ContainsFunc(t.Users, func(u User) bool { return slices.Contains(u.Use, name) })
+}
 
 // AllSteps yields the steps of the spec's hooks, fixtures and tests.
 func (s *Spec) AllSteps() iter.Seq[Step] {

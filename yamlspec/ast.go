@@ -1,8 +1,8 @@
 // Package yamlspec reads spec files, in YAML or Gherkin, into one syntax tree
 // with positions, and reports every problem that it finds in them.
 //
-// It touches no file: callers hand it bytes, and a name from the project's
-// root with forward slashes.
+// It touches no file: callers hand it bytes, a name from the project's root
+// with forward slashes, and in [Shared] a way to read data files.
 package yamlspec
 
 import (
@@ -28,8 +28,12 @@ type Spec struct {
 	Name string
 	File string
 
-	// Sources maps File, and each shared file that it draws on, to its Hash.
+	// Sources maps File, and each shared file and data file that it draws on, to its Hash.
 	Sources map[string]string
+
+	// DataFiles maps each name under which a data file was looked for to its
+	// Hash, or to "" if nothing could be read there.
+	DataFiles map[string]string
 
 	URL    string
 	Config Config
@@ -66,6 +70,7 @@ type Test struct {
 	Name        string   // may hold placeholders
 	Tags        []string // without @; includes the spec's
 	Use         []string // names of Fixtures, in order
+	Users       []User   // those that its steps switch to, Me aside
 	Slow        bool
 	Skip        string // the reason not to run it
 	SkipUnasked bool   // nobody wrote Skip: the scenario has no steps
@@ -94,11 +99,12 @@ const (
 	Judge              // a claim for a model to judge
 	Tool               // the name of a registered tool
 	Go                 // inline Go
+	As                 // the name of the user whose steps follow
 )
 
 // String returns the key that marks a step of kind k, or "" for Plain.
 func (k Kind) String() string {
-	return [...]string{"", "verify", "action", "judge", "tool", "go"}[k]
+	return [...]string{"", "verify", "action", "judge", "tool", "go", "as"}[k]
 }
 
 // A Step is one line of a test, hook or fixture. It is written in a shared

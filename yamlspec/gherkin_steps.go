@@ -67,11 +67,17 @@ func (r featureReader) steps(steps []*messages.Step, fill *strings.Replacer) []i
 			}
 		}
 		name, g := r.group(lead)
-		if g == nil && grammar.StatesLocation(it.Text) {
+		phrases := taking(r.shared.phrases, lead)
+		if g == nil && phrases == nil && grammar.StatesLocation(it.Text) {
 			it.Kind = locationKinds[keyword]
 		}
+		it.outcome = keyword == messages.StepKeywordType_OUTCOME
 		switch {
+		case phrases != nil: // the linker makes it a call, with the phrase's own arguments
+			it.Text = lead
+			items = append(items, r.calls(it, phrases[0].group, r.shared.groups[phrases[0].group], table)...)
 		case g != nil:
+			it.call, it.Text = true, name
 			items = append(items, r.calls(it, name, g, table)...)
 		case table != nil:
 			items = append(items, tableSteps(it, lead, table)...)
@@ -95,7 +101,6 @@ func (r featureReader) group(text string) (string, *group) {
 // calls returns the calls of g. A table headed by parameters gives one call
 // for each row; any other has a parameter and its value in each.
 func (r featureReader) calls(it item, name string, g *group, table []tableRow) []item {
-	it.call, it.Text = true, name
 	if len(table) > 1 && !slices.ContainsFunc(table[0].cells, func(cell string) bool { return !slices.Contains(g.params, cell) }) {
 		var calls []item
 		for _, row := range table[1:] {

@@ -35,8 +35,11 @@ func newLinker(d *draft, shared *Shared) *linker {
 
 func link(d *draft, shared *Shared) {
 	l, spec := newLinker(d, shared), &d.spec
+	l.readOwnWords()
 	spec.BeforeAll, spec.BeforeEach = l.expand(nil, d.beforeAll, nil, nil), l.expand(nil, d.beforeEach, nil, nil)
 	spec.AfterEach, spec.AfterAll = l.expand(nil, d.afterEach, nil, nil), l.expand(nil, d.afterAll, nil, nil)
+	l.refuseSwitches("beforeAll", spec.BeforeAll)
+	l.refuseSwitches("afterAll", spec.AfterAll)
 	lines := make(map[string]int, len(d.tests))
 	spec.Tests = make([]Test, 0, len(d.tests))
 	for i := range d.tests {
@@ -46,10 +49,15 @@ func link(d *draft, shared *Shared) {
 		} else {
 			lines[t.Name] = t.Pos.Line
 		}
-		fixtures := l.use(t)
+		var fixtures []*fixture
+		fixtures, t.Use = l.use(t.use)
 		t.Steps = l.expand(make([]Step, 0, len(t.steps)), t.steps, nil, nil)
-		if l.countRuns(t); !l.runaway {
-			l.checkPlaceholders(t, fixtures)
+		var ofUsers map[string][]*fixture
+		if !t.rowsUnknown {
+			ofUsers = l.cast(t)
+		}
+		if l.countRuns(t); !l.runaway && !t.rowsUnknown {
+			l.checkPlaceholders(t, fixtures, ofUsers)
 		}
 		spec.Tests = append(spec.Tests, t.Test)
 	}
@@ -57,16 +65,63 @@ func link(d *draft, shared *Shared) {
 	if !slices.ContainsFunc(d.tests, func(t test) bool { return len(t.use) > 0 }) {
 		unlike = " (the JavaScript openqa ran it before every test)"
 	}
+	for name, u := range d.users {
+		if !l.used[u.Pos] {
+			for _, ref := range u.use {
+				if f, ok := find(l, ref, l.fixtures, shared.fixtures); ok {
+					l.used[f.Pos] = true // one warning is enough
+				} else {
+					unknown(l, "fixture", ref, l.fixtures, shared.fixtures)
+				}
+			}
+			l.report(true, u.Pos, "no step switches to user %q: add `- as: %s` before that user's steps", name, name)
+		}
+	}
 	for name, f := range d.fixtures {
 		if !l.used[f.Pos] {
 			l.report(true, f.Pos, "no test uses fixture %q, so it never runs: add `use: [%s]` to the tests that need it%s", name, name, unlike)
 		}
 	}
 	for name, g := range d.groups {
-		if !l.used[g.pos] {
+		if !l.used[g.pos] && len(g.phrases) > 0 {
+			l.report(true, g.pos, "no step has the phrase of group %q, so it never runs", name)
+		} else if !l.used[g.pos] {
 			l.report(true, g.pos, "no step calls group %q, so it never runs: call it with `do: %s`", name, name)
 		}
 	}
+}
+
+// readOwnWords finds the steps that call a group by its phrase, or switch user in a sentence.
+func (l *linker) readOwnWords() {
+	phrases := phrasesOf(l.groups)
+	l.checkTwins(phrases)
+	for _, p := range l.shared.phrases {
+		if l.groups[p.group] == nil {
+			phrases = append(phrases, p)
+		}
+	}
+	users := l.visibleUsers(&test{})
+	for _, items := range append(l.lists(), l.beforeAll, l.beforeEach, l.afterEach, l.afterAll) {
+		l.callPhrases(phrases, items)
+		spellSwitches(users, items)
+	}
+	for i := range l.tests {
+		t := &l.tests[i]
+		l.callPhrases(phrases, t.steps)
+		spellSwitches(users, t.steps)
+		spellSwitches(t.users, t.steps)
+	}
+}
+
+// lists returns the steps of each fixture and group.
+func (d definitions) lists() (lists [][]item) {
+	for _, f := range d.fixtures {
+		lists = append(lists, f.setup, f.teardown)
+	}
+	for _, g := range d.groups {
+		lists = append(lists, g.steps)
+	}
+	return lists
 }
 
 // countRuns adds the steps that t takes to those of the file.
@@ -74,7 +129,7 @@ func (l *linker) countRuns(t *test) {
 	spec := &l.spec
 	each := len(spec.BeforeEach) + len(t.Steps) + len(spec.AfterEach)
 	for _, f := range spec.Fixtures {
-		if !f.Reuse && slices.Contains(t.Use, f.Name) {
+		if !f.Reuse && t.Uses(f.Name) {
 			each += len(f.Setup) + len(f.Teardown)
 		}
 	}
@@ -85,8 +140,11 @@ func (l *linker) countRuns(t *test) {
 
 var tooManyRuns = fmt.Sprintf("with each test's steps and hooks counted for each of its rows, the file passes the limit of %d steps: split it", maxSteps)
 
-// fileOf returns the spec or shared file that pos is in.
+// fileOf returns the spec, shared file or data file that pos is in.
 func (l *linker) fileOf(pos Pos) *source.File {
+	if l.data != nil && l.data.docs[pos.File] != nil {
+		return l.data.docs[pos.File].File
+	}
 	if f := l.shared.files[pos.File]; f != nil && pos.File != l.file.Name {
 		return f.File
 	}
@@ -140,10 +198,9 @@ func (l *linker) drawOn(def Pos, ref located) {
 	}
 }
 
-// use sets t.Use, adds those fixtures to the Spec, and returns them.
-func (l *linker) use(t *test) []*fixture {
-	var fixtures []*fixture
-	for _, ref := range t.use {
+// use adds the fixtures that refs name to the Spec, and returns them, each once.
+func (l *linker) use(refs []located) (fixtures []*fixture, names []string) {
+	for _, ref := range refs {
 		f, ok := find(l, ref, l.fixtures, l.shared.fixtures)
 		if !ok {
 			unknown(l, "fixture", ref, l.fixtures, l.shared.fixtures)
@@ -153,13 +210,17 @@ func (l *linker) use(t *test) []*fixture {
 			l.drawOn(f.Pos, ref)
 			linked := f.Fixture
 			linked.Setup, linked.Teardown = l.expand(nil, f.setup, nil, nil), l.expand(nil, f.teardown, nil, nil)
+			l.refuseSwitches("a fixture", linked.Setup, linked.Teardown)
+			if slices.ContainsFunc(l.spec.Fixtures, func(other Fixture) bool { return other.Name == f.Name }) {
+				l.errorf(ref.pos, "this spec has a fixture %q of its own, and a shared user needs the shared one: rename one", f.Name)
+			}
 			l.spec.Fixtures = append(l.spec.Fixtures, linked)
 		}
 		if !slices.Contains(fixtures, f) {
-			fixtures, t.Use = append(fixtures, f), append(t.Use, f.Name)
+			fixtures, names = append(fixtures, f), append(names, f.Name)
 		}
 	}
-	return fixtures
+	return fixtures, names
 }
 
 // expand appends the steps of items, which are those of the last of callers,
@@ -190,7 +251,10 @@ func (l *linker) expand(steps []Step, items []item, params map[string]string, ca
 			l.stop(ref.pos, "groups are nested deeper than the limit of %d levels", maxGroupDepth)
 		default:
 			l.drawOn(g.pos, ref)
-			steps = l.expand(steps, g.steps, l.bind(it, g, params), append(callers, g))
+			start := len(steps)
+			if steps = l.expand(steps, g.steps, l.bind(it, g, params), append(callers, g)); it.said != "" {
+				l.checkClaim(it, steps[start:])
+			}
 		}
 	}
 	return steps

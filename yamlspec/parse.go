@@ -37,13 +37,17 @@ func Parse(file string, src []byte, shared *Shared) (*Spec, Diagnostics) {
 		d.spec.Name, _, _ = strings.Cut(path.Base(file), ".")
 	}
 	link(d, shared)
+	if d.data != nil {
+		d.data.addTo(d)
+	}
 	return &d.spec, d.file.Diagnostics.Sorted()
 }
 
 // A draft is a file as it is written, before its names are looked up.
 type draft struct {
 	file *source.File
-	spec Spec // less its steps, fixtures and tests
+	spec Spec       // less its steps, fixtures and tests
+	data *dataFiles // nil for a feature
 	definitions
 	beforeAll, beforeEach, afterEach, afterAll []item
 	tests                                      []test
@@ -53,13 +57,17 @@ type draft struct {
 type definitions struct {
 	fixtures map[string]*fixture
 	groups   map[string]*group
+	users    map[string]*user
 }
 
 type test struct {
 	Test  // less Use and Steps
 	name  located
 	use   []located
+	users map[string]*user
 	steps []item
+
+	rowsUnknown bool // its data file could not be read, so neither are its columns
 }
 
 type fixture struct {
@@ -71,6 +79,7 @@ type group struct {
 	pos      Pos
 	params   []string
 	defaults map[string]string
+	phrases  []*phrase
 	steps    []item
 }
 
@@ -79,6 +88,9 @@ type item struct {
 	Step
 	call bool
 	args []argument
+
+	said    string // the step's own words, if they are a phrase of the group
+	outcome bool   // it stands under Gherkin's Then
 }
 
 type argument struct{ name, value located }

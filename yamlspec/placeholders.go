@@ -19,6 +19,8 @@ type scope struct {
 	*linker
 	test *test
 
+	unprepared map[string][]*fixture // by the users that no step has switched to yet
+
 	once       string   // names the steps in hand if they run once for all rows
 	unread     []string // earlier steps, not yet searched for what they remember
 	remembered []string
@@ -26,8 +28,8 @@ type scope struct {
 }
 
 // checkPlaceholders reports those that would have no value when t runs.
-func (l *linker) checkPlaceholders(t *test, fixtures []*fixture) {
-	s := scope{linker: l, test: t, unread: make([]string, 0, len(t.steps))}
+func (l *linker) checkPlaceholders(t *test, fixtures []*fixture, ofUsers map[string][]*fixture) {
+	s := scope{linker: l, test: t, unprepared: maps.Clone(ofUsers), unread: make([]string, 0, len(t.steps))}
 	for _, mark := range placeholder.Find(t.Name) {
 		if !s.isColumn(mark.Name) {
 			l.errorf(l.file.Find(t.name.pos, t.Name[mark.Start:mark.End]), "unknown placeholder {{%s}}: a test's name can hold only the columns of its data%s",
@@ -35,6 +37,22 @@ func (l *linker) checkPlaceholders(t *test, fixtures []*fixture) {
 		}
 	}
 	s.walk("beforeAll", l.beforeAll, nil)
+	s.setUp(fixtures)
+	s.walk("", l.beforeEach, nil)
+	s.walk("", t.steps, nil)
+	s.walk("", l.afterEach, nil)
+	for _, f := range slices.Backward(fixtures) {
+		s.walk("", f.teardown, nil)
+	}
+	for _, u := range t.Users {
+		for _, f := range slices.Backward(ofUsers[u.Name]) {
+			s.walk("", f.teardown, nil)
+		}
+	}
+	s.walk("afterAll", l.afterAll, nil)
+}
+
+func (s *scope) setUp(fixtures []*fixture) {
 	for _, f := range fixtures {
 		once := ""
 		if f.Reuse {
@@ -42,13 +60,17 @@ func (l *linker) checkPlaceholders(t *test, fixtures []*fixture) {
 		}
 		s.walk(once, f.setup, nil)
 	}
-	s.walk("", l.beforeEach, nil)
-	s.walk("", t.steps, nil)
-	s.walk("", l.afterEach, nil)
-	for _, f := range slices.Backward(fixtures) {
-		s.walk("", f.teardown, nil)
+	s.once = ""
+}
+
+// switchTo sets up the user called name, or all that a placeholder may stand for.
+func (s *scope) switchTo(name string) {
+	for _, u := range s.test.Users {
+		if fixtures, ok := s.unprepared[u.Name]; ok && (u.Name == name || strings.Contains(name, "{{")) {
+			delete(s.unprepared, u.Name)
+			s.setUp(fixtures)
+		}
 	}
-	s.walk("afterAll", l.afterAll, nil)
 }
 
 func (s *scope) walk(once string, items []item, params []string) {
@@ -62,6 +84,8 @@ func (s *scope) walk(once string, items []item, params []string) {
 			if g, ok := find(s.linker, located{it.Text, it.TextPos}, s.groups, s.shared.groups); ok {
 				s.walk(once, g.steps, g.params)
 			}
+		case it.Kind == As:
+			s.switchTo(it.Text)
 		case it.Kind == Tool:
 			s.check(located{it.With, it.Pos}, params)
 			s.afterTool = true
@@ -130,6 +154,8 @@ func (s *scope) check(in located, params []string) {
 			s.errorf(pos, "{{%s}} does not name a variable: use letters, digits and _", name)
 		case name == strings.ToUpper(name) && variableName.MatchString(name):
 			s.errorf(pos, "unknown placeholder {{%s}}; did you mean {{env.%s}}?", name, strings.TrimPrefix(name, "ENV."))
+		case len(s.test.Data) > 0 && s.test.Data[0].Pos.File != s.file.Name:
+			s.errorf(pos, "unknown placeholder {{%s}}: %s has no such column%s", name, s.test.Data[0].Pos.File, source.Suggest(name, s.columns(), "columns"))
 		default:
 			s.errorf(pos, `unknown placeholder {{%s}}: add it to the data of test %q, remember it in an earlier step, or write \{{ for plain braces`, name, s.test.Name)
 		}

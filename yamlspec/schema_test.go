@@ -14,7 +14,7 @@ func TestSchemaEqualsParser(t *testing.T) {
 	schema.HasKeys(map[string][]string{
 		"": specKeys, "specConfig": specConfigKeys, "config": new(Config).Options().Keys(),
 		"hooks": hookKeys, "fixture": fixtureKeys, "group": groupKeys,
-		"test": testKeys, "keyedStep": stepKeys,
+		"user": userKeys, "test": testKeys, "keyedStep": stepKeys,
 	})
 	for _, name := range []string{"shop.spec.yaml", "team.shared.yaml"} {
 		if err := schema.Validate(read(t, name)); err != nil {

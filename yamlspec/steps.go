@@ -12,7 +12,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/yamldoc"
 )
 
-var kinds = map[string]Kind{"verify": Verify, "action": Action, "judge": Judge, "tool": Tool, "go": Go}
+var kinds = map[string]Kind{"verify": Verify, "action": Action, "judge": Judge, "tool": Tool, "go": Go, "as": As}
 
 // steps returns the steps of the list n. A step with an error is kept, so that
 // its list is not also reported as empty.

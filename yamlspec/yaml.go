@@ -16,14 +16,15 @@ import (
 
 // The keys of each mapping. A test keeps the JSON Schema equal to them.
 var (
-	specKeys       = []string{"name", "description", "url", "tags", "config", "fixtureFile", "hooks", "fixtures", "groups", "tests"}
-	sharedKeys     = []string{"description", "fixtureFile", "fixtures", "groups"}
+	specKeys       = []string{"name", "description", "url", "tags", "config", "fixtureFile", "hooks", "fixtures", "groups", "users", "tests"}
+	sharedKeys     = []string{"description", "fixtureFile", "fixtures", "groups", "users"}
 	specConfigKeys = append(new(Config).Options().Keys(), "baseURL")
 	hookKeys       = []string{"beforeAll", "beforeEach", "afterEach", "afterAll"}
 	fixtureKeys    = []string{"description", "reuse", "setup", "teardown"}
-	groupKeys      = []string{"description", "params", "steps"}
-	testKeys       = []string{"name", "description", "tags", "use", "slow", "skip", "only", "config", "data", "steps"}
-	stepKeys       = []string{"verify", "action", "judge", "tool", "go", "do", "with"}
+	groupKeys      = []string{"description", "phrase", "params", "steps"}
+	userKeys       = []string{"description", "use", "config"}
+	testKeys       = []string{"name", "description", "tags", "use", "users", "slow", "skip", "only", "config", "data", "steps"}
+	stepKeys       = []string{"verify", "action", "judge", "tool", "go", "do", "as", "with"}
 
 	stepLists = append([]string{"steps", "setup", "teardown"}, hookKeys...)
 )
@@ -36,9 +37,9 @@ const skipped = "marked skip"
 // A reader turns YAML nodes into a draft.
 type reader struct{ *yamldoc.Doc }
 
-func readYAML(file string, src []byte, _ *Shared) *draft {
+func readYAML(file string, src []byte, shared *Shared) *draft {
 	r := reader{yamldoc.Parse(file, src, stepLists...)}
-	d := &draft{file: r.File}
+	d := &draft{file: r.File, data: newDataFiles(shared)}
 	if r.Root == nil {
 		if len(r.Diagnostics) == 0 {
 			r.Errorf(r.At(1, 1), "the file is empty: a spec needs tests, each with a name and steps")
@@ -72,7 +73,7 @@ func readYAML(file string, src []byte, _ *Shared) *draft {
 	d.tests = make([]test, 0, len(tests))
 	for _, n := range tests {
 		if yamldoc.Is(n, yaml.MappingNode) {
-			d.tests = append(d.tests, r.test(n, tags))
+			d.tests = append(d.tests, r.test(n, tags, d.data))
 		} else {
 			r.Mismatch(n, "a test", "a mapping with name and steps")
 		}
@@ -116,7 +117,7 @@ func fixtureFile(f *source.File, ref located) []FixtureFile {
 }
 
 func (r reader) definitions(fields yamldoc.Pairs) definitions {
-	defs := definitions{fixtures: map[string]*fixture{}, groups: map[string]*group{}}
+	defs := definitions{fixtures: map[string]*fixture{}, groups: map[string]*group{}, users: r.users(fields.Get("users"))}
 	for _, p := range r.Pairs(fields.Get("fixtures"), "fixtures") {
 		fields := r.Fields(p.Value, "a fixture", fixtureKeys)
 		r.String(fields.Get("description"), "description")
@@ -159,6 +160,7 @@ func (r reader) group(p yamldoc.Pair) *group {
 			r.Errorf(r.Find(r.Pos(params), name), "a parameter cannot be named %q: %s", name, problem)
 		}
 	}
+	r.phrases(fields.Get("phrase"), p.Name, g, !yamldoc.Absent(params))
 	return g
 }
 
@@ -204,7 +206,7 @@ func (r reader) tags(n *yaml.Node, inherited []string) []string {
 	return tags
 }
 
-func (r reader) test(n *yaml.Node, tags []string) test {
+func (r reader) test(n *yaml.Node, tags []string, files *dataFiles) test {
 	fields := r.Fields(n, "a test", testKeys)
 	r.String(fields.Get("description"), "description")
 	t := test{steps: r.steps(fields.Get("steps")), Test: Test{
@@ -225,20 +227,29 @@ func (r reader) test(n *yaml.Node, tags []string) test {
 	if len(t.steps) == 0 {
 		r.Errorf(r.keyPos(fields, "steps", n), "this test has no steps, so it could never fail: list them under `steps`")
 	}
-	for _, use := range yamldoc.Items(fields.Get("use")) {
-		for name := range strings.SplitSeq(r.String(use, "an item of use"), ",") {
-			if name = strings.TrimSpace(name); name != "" {
-				t.use = append(t.use, located{name, r.Pos(use)})
-			}
-		}
-	}
-	if data := fields.Get("data"); data != nil {
+	t.use, t.users = r.use(fields.Get("use")), r.users(fields.Get("users"))
+	if data := fields.Get("data"); yamldoc.Is(data, yaml.ScalarNode) && !yamldoc.Absent(data) {
+		t.Data = r.fileRows(data, &t, files)
+		t.rowsUnknown = len(t.Data) == 0
+	} else if data != nil {
 		if len(yamldoc.Items(data)) == 0 {
 			r.Errorf(r.keyPos(fields, "data", n), "data has no rows, so the test would never run: add a row, or remove the key")
 		}
 		t.Data = r.rows(data, &t)
 	}
 	return t
+}
+
+// use returns the names of fixtures in n.
+func (r reader) use(n *yaml.Node) (names []located) {
+	for _, use := range yamldoc.Items(n) {
+		for name := range strings.SplitSeq(r.String(use, "an item of use"), ",") {
+			if name = strings.TrimSpace(name); name != "" {
+				names = append(names, located{name, r.Pos(use)})
+			}
+		}
+	}
+	return names
 }
 
 func (r reader) rows(data *yaml.Node, t *test) []Row {
@@ -261,7 +272,8 @@ func (r reader) rows(data *yaml.Node, t *test) []Row {
 			case p.Name == "skip" && !isColumn(p.Name):
 				row.Skip = r.skip(p.Value)
 			case p.Name == "only" && !isColumn(p.Name):
-				row.Only = yamldoc.Value(r.Doc, p.Value, "only", literal.Bool)
+				isBlank := yamldoc.Is(p.Value, yaml.ScalarNode) && yamldoc.Resolve(p.Value).Value == "" // as in most rows of a CSV file
+				row.Only = !isBlank && yamldoc.Value(r.Doc, p.Value, "only", literal.Bool)
 			case problem != "":
 				r.Errorf(r.Pos(p.Key), "a column cannot be named %q: %s", p.Name, problem)
 			default:

@@ -23,7 +23,8 @@ type unit struct {
 	Imports     bool // it has a fixtureFile
 	Tests       int
 	Diagnostics yamlspec.Diagnostics
-	Reconciled  bool // its lock file has been brought in line with it
+	DataFiles   map[string]string // as yamlspec.Spec has them; the unit holds only while they do
+	Reconciled  bool              // its lock file has been brought in line with it
 
 	// Refused are the steps that the grammar cannot take, if no model is set.
 	// Outline is kept while they need it, or until Reconciled.

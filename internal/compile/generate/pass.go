@@ -118,7 +118,7 @@ func (p *pass) read(j *job) {
 		return
 	}
 	j.Key.Source, j.Key.Shared = yamlspec.Hash(j.src), p.sharedHash
-	if known := p.units[j.file]; known != nil && known.Key == j.Key {
+	if known := p.units[j.file]; known != nil && known.Key == j.Key && p.project.Unchanged(known.DataFiles) {
 		j.unit = known
 		return
 	}
@@ -129,6 +129,7 @@ func (p *pass) read(j *job) {
 // adopt fills j's unit from the result of a parse.
 func (p *pass) adopt(j *job, spec *yamlspec.Spec, diagnostics yamlspec.Diagnostics) {
 	diagnostics = append(diagnostics, p.checkTools(j, spec)...)
+	j.DataFiles = spec.DataFiles
 	j.Diagnostics, j.input = diagnostics, p.inputOf(j, spec, diagnostics)
 	if j.input.Error != "" {
 		j.volatile = slices.ContainsFunc(diagnostics, func(d yamlspec.Diagnostic) bool { return d.Syntax })

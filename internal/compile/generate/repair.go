@@ -118,6 +118,7 @@ func (p *pass) readsBack(r pendingRepair, text string) bool {
 		sources := maps.Clone(p.project.SharedSources)
 		sources[r.Pos.File], src = src, r.job.src
 		shared, _ = yamlspec.ParseShared(sources) // its errors reach the spec that draws on it
+		shared.ReadFile = p.project.Definitions.ReadFile
 	}
 	spec, diagnostics := yamlspec.Parse(r.job.file, src, shared)
 	return !diagnostics.HasErrors() && slices.EqualFunc(

@@ -14,8 +14,8 @@ import (
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
-// Watch generates, and again whenever a spec, a shared file, Go code or the
-// settings change, until ctx ends; it then returns nil.
+// Watch generates, and again whenever a spec, a shared file, a data file, Go
+// code or the settings change, until ctx ends; it then returns nil.
 //
 // load gives the settings, and is called again when their files change. report
 // is called after the first pass and after each one that changed something or
@@ -104,6 +104,9 @@ func (w *watcher) update(ctx context.Context) (Result, error) {
 func (w *watcher) watched() []string {
 	dirs := append(slices.Clone(w.dirs), w.settings.Root, filepath.Join(w.settings.Root, ".openqa"))
 	for _, u := range w.units {
+		for file := range u.DataFiles {
+			dirs = append(dirs, filepath.Dir(w.path(file)))
+		}
 		if u.volatile {
 			for _, file := range u.input.Spec.FixtureFiles {
 				dirs = append(dirs, filepath.Dir(w.path(file.Path)))
@@ -111,6 +114,17 @@ func (w *watcher) watched() []string {
 		}
 	}
 	return dirs
+}
+
+func (w *watcher) isDataFile(path string) bool {
+	for _, u := range w.units {
+		for file := range u.DataFiles {
+			if w.path(file) == path {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // matters reports whether a change to path calls for a pass, and notes what
@@ -125,7 +139,7 @@ func (w *watcher) matters(path string) bool {
 	case name == "go.mod" || strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go"):
 		w.goChanged = true
 		return true
-	case yamlspec.IsSpec(name) || yamlspec.IsShared(name):
+	case yamlspec.IsSpec(name) || yamlspec.IsShared(name) || w.isDataFile(path):
 		return true
 	case path == w.settings.OutputDir || path == w.settings.ReportDir || filepath.Base(filepath.Dir(path)) == ".openqa":
 		return false

@@ -48,6 +48,7 @@ func OpenWith(s *settings.Settings, read func(name string) ([]byte, error)) (*Pr
 		}
 	}
 	p.Definitions, p.Problems = yamlspec.ParseShared(p.SharedSources)
+	p.Definitions.ReadFile = read
 	p.Problems = append(unreadable, p.Problems...)
 	return p, nil
 }
@@ -68,6 +69,16 @@ func (p *Project) Read(name string) ([]byte, yamlspec.Diagnostics) {
 // but must not be run if the diagnostics hold an error.
 func (p *Project) Parse(name string, src []byte) (*yamlspec.Spec, yamlspec.Diagnostics) {
 	return yamlspec.Parse(name, src, p.Definitions)
+}
+
+// Unchanged reports whether the DataFiles of a Spec still have those hashes.
+func (p *Project) Unchanged(dataFiles map[string]string) bool {
+	for name, hash := range dataFiles {
+		if src, err := p.read(name); err == nil && yamlspec.Hash(src) != hash || err != nil && hash != "" {
+			return false
+		}
+	}
+	return true
 }
 
 // Load is Read and then Parse.

@@ -67,7 +67,7 @@ func (d *Doc) Strings(n *yaml.Node, what string) []string {
 // that YAML would silently drop or join.
 func (d *Doc) Prose(n *yaml.Node, what string) string {
 	text := d.String(n, what)
-	if n = Resolve(n); Is(n, yaml.ScalarNode) {
+	if n = Resolve(n); Is(n, yaml.ScalarNode) && n.Style != yaml.DoubleQuotedStyle {
 		d.checkPlain(d.Pos(n), text)
 	}
 	return text

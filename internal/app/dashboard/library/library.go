@@ -1,5 +1,5 @@
 // Package library lists, checks and saves a project's specs for an editor. It
-// reads and writes no other file, whatever name it is given.
+// hands out and writes no other file, whatever name it is given.
 package library
 
 import (
@@ -147,7 +147,9 @@ func (l *Library) locate(name string) (string, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	target := filepath.Join(dir, rest)
 	base := filepath.Base(target)
-	if err != nil || !specpaths.Within(l.root, target) || !yamlspec.IsSpec(base) && !yamlspec.IsShared(base) {
+	isSource := yamlspec.IsSpec(base) || yamlspec.IsShared(base)
+	isData := !yamlspec.IsSpec(name) && !yamlspec.IsShared(name) && yamlspec.IsData(base) // only the parser asks for such a name
+	if err != nil || !specpaths.Within(l.root, target) || !isSource && !isData {
 		return "", fmt.Errorf("%s leads to a file that is %w", name, ErrNotSpec)
 	}
 	return target, nil
