@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 )
@@ -50,6 +51,23 @@ type ManifestTest struct {
 type ManifestRow struct {
 	Name string `json:"name"` // the test's name, filled from the row's cells
 	Skip string `json:"skip,omitempty"`
+}
+
+// Runs yields each row of t under each of projects. A test with no data has one row.
+func (t ManifestTest) Runs(projects []string) iter.Seq2[string, ManifestRow] {
+	rows := t.Rows
+	if len(rows) == 0 {
+		rows = []ManifestRow{{Name: t.Name}}
+	}
+	return func(yield func(string, ManifestRow) bool) {
+		for _, project := range projects {
+			for _, row := range rows {
+				if !yield(project, row) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // ReadManifest reads the manifest in outputDir. If there is none, the error

@@ -47,7 +47,7 @@ func (r *renderer) resolve() []test {
 		}
 		broken := cmp.Or(r.Broken, r.firstError(t.Steps, spec.BeforeAll, spec.BeforeEach, spec.AfterEach, spec.AfterAll))
 		for _, f := range spec.Fixtures {
-			if slices.Contains(t.Use, f.Name) {
+			if t.Uses(f.Name) {
 				broken = cmp.Or(broken, r.firstError(f.Setup, f.Teardown))
 			}
 		}

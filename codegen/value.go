@@ -40,10 +40,14 @@ func (r *renderer) fixture(f yamlspec.Fixture) suite.Fixture {
 
 func (r *renderer) test(t test) suite.Test {
 	return suite.Test{
-		Name: t.Name, Line: t.Pos.Line, Tags: t.Tags, Use: t.Use, Slow: t.Slow,
+		Name: t.Name, Line: t.Pos.Line, Tags: t.Tags, Use: t.Use, Users: each(t.Users, user), Slow: t.Slow,
 		Skip: t.Skip, SkipUnasked: t.SkipUnasked, Only: t.Only, Broken: t.broken,
 		Config: t.Config, Data: each(t.Data, row), Steps: r.steps(t.Steps),
 	}
+}
+
+func user(from yamlspec.User) suite.User {
+	return suite.User{Name: from.Name, Use: from.Use, Config: from.Config}
 }
 
 func row(from yamlspec.Row) suite.Row {
@@ -73,6 +77,8 @@ func (r *renderer) step(from yamlspec.Step) suite.Step {
 		to.Judge = from.Text
 	case yamlspec.Tool:
 		to.Tool = from.Text
+	case yamlspec.As:
+		to.As = from.Text
 	case yamlspec.Go:
 		to.Text, to.Go = from.Text, uncompiled
 	}

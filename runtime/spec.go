@@ -35,10 +35,13 @@ type (
 	// A Test is a list of Steps, run once for each Row of its Data.
 	Test = suite.Test
 
+	// A User is somebody whom a Test's steps switch to, and the Fixtures that they Use.
+	User = suite.User
+
 	// A Row gives a Test's placeholders their Values.
 	Row = suite.Row
 
-	// A Step sets one of Text, Verify, Action, Tool, Go and Judge.
+	// A Step sets one of Text, Verify, Action, Tool, As, Go and Judge.
 	Step = suite.Step
 
 	// Config holds the options under a spec's `config` key. A zero field inherits.

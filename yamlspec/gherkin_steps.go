@@ -68,7 +68,7 @@ func (r featureReader) steps(steps []*messages.Step, fill *strings.Replacer) []i
 		}
 		name, g := r.group(lead)
 		phrases := taking(r.shared.phrases, lead)
-		if g == nil && phrases == nil && grammar.StatesLocation(it.Text) {
+		if g == nil && phrases == nil && (grammar.StatesLocation(it.Text) || grammar.StatesPage(it.Text)) {
 			it.Kind = locationKinds[keyword]
 		}
 		it.outcome = keyword == messages.StepKeywordType_OUTCOME

@@ -10,12 +10,13 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/source"
 	"github.com/openqa-go/openqa/internal/core/yamldoc"
 )
 
 // Me is the user that a test starts as, and that its own `use` prepares.
-const Me = "me"
+const Me = results.Me
 
 // A User is a person with a browser context of their own, whom a step of kind As names.
 type User struct {

@@ -108,7 +108,7 @@ func (s *scenario) run(text string) error {
 		return errors.New("openqa would not read this step's table or doc string: give the step a definition, or run the feature with `openqa run`")
 	}
 	step := suite.Step{Line: s.line, Text: text}
-	switch located := grammar.StatesLocation(text); { // `I am on "/pots"` means what its keyword says
+	switch located := grammar.StatesLocation(text) || grammar.StatesPage(text); { // `I am on "/pots"` means what its keyword says
 	case located && s.step.Type == "Context":
 		step = suite.Step{Line: s.line, Action: text}
 	case located && s.step.Type == "Outcome":

@@ -58,6 +58,7 @@ type Settings struct {
 	BaseURL         string
 	Root            string        // the project's folder
 	File            string        // the spec, from Root, with forward slashes
+	Project         string        // that the test runs under, if openqa.yaml has any
 	Wait            time.Duration // for one target or check
 	Frozen          bool
 	UpdateSnapshots bool

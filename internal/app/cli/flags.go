@@ -31,9 +31,12 @@ func settingFlags(names ...string) []cli.Flag {
 		if o.Inverse {
 			usage = o.Help + " [$" + o.Variable + "=false]"
 		}
-		if o.Value.Form == option.Switch {
+		switch o.Value.Form {
+		case option.Switch:
 			flags = append(flags, &cli.BoolFlag{Name: spelled[0], Aliases: spelled[1:], Usage: usage, DisableDefaultText: true})
-		} else {
+		case option.Repeated:
+			flags = append(flags, &cli.StringSliceFlag{Name: spelled[0], Aliases: spelled[1:], Usage: usage})
+		default:
 			flags = append(flags, &cli.StringFlag{Name: spelled[0], Aliases: spelled[1:], Usage: usage})
 		}
 	}
@@ -57,6 +60,8 @@ func flagVariables(c *cli.Context) map[string]string {
 		switch o.Value.Form {
 		case option.Switch:
 			value = strconv.FormatBool(c.Bool(name) != o.Inverse)
+		case option.Repeated:
+			value = strings.Join(c.StringSlice(name), ",")
 		case option.Path:
 			if abs, err := filepath.Abs(value); err == nil && value != "" {
 				value = abs

@@ -132,7 +132,7 @@ func reviewHeals(c *cli.Context, done string, do func(*settings.Settings, result
 		case err != nil:
 			errs = append(errs, err)
 		default:
-			fmt.Fprintf(c.App.Writer, "%s %s in %s: %s\n", h.ID, done, recording.LockPath(h.File), h.Step)
+			fmt.Fprintf(c.App.Writer, "%s %s in %s: %s\n", h.ID, done, recording.Key{File: h.File, Project: h.Project}.Lock(), h.Step)
 		}
 	}
 	return withCode(exitFailed, errors.Join(errs...))

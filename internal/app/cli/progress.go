@@ -93,7 +93,7 @@ func (p *progress) step(test string, step *results.Step) {
 		return
 	}
 	about := strings.TrimSuffix(fmt.Sprintf("%s, %s, %s", step.Status, prose.Duration(step.DurationMS), step.Via), ", ")
-	p.printf("      %s %s %s\n", p.paint(faint, fmt.Sprintf("%s:%d", test, step.Line)), oneLine(step.Text), p.paint(faint, "("+about+")"))
+	p.printf("      %s %s %s\n", p.paint(faint, fmt.Sprintf("%s:%d", test, step.Line)), oneLine(step.Said()), p.paint(faint, "("+about+")"))
 	if recorded {
 		for _, op := range step.Plan {
 			p.printf("        interpreted as: %s\n", oneLine(op.String()))

@@ -108,6 +108,11 @@ func (p *progress) artifacts(t *results.Test, reportDir string) {
 	}
 	show("trace", t.Trace)
 	show("video", t.Video)
+	for _, other := range t.Others {
+		user := cmp.Or(other.User, results.Me)
+		show("trace as "+user, other.Trace)
+		show("video as "+user, other.Video)
+	}
 }
 
 func (p *progress) warnings(run *results.Run) {

@@ -32,7 +32,7 @@ func proveCommand() *cli.Command {
 			&cli.BoolFlag{Name: "quick", Usage: "leave a test alone once a check has noticed one action", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "every-action", Usage: "fail unless no action goes unnoticed", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "json", Usage: "print the verdicts as JSON", DisableDefaultText: true},
-		}, settingFlags("url", "tags", "grep", "shard", "workers", "timeout", "wait", "serial", "headed", "browser", "browser-path", "browser-url",
+		}, settingFlags("url", "project", "tags", "grep", "shard", "workers", "timeout", "wait", "serial", "headed", "browser", "browser-path", "browser-url",
 			"viewport", "device", "locale", "timezone", "headers", "ignore-https-errors", "origins", "server-command", "server-url",
 			"exclude", "tests-dir", "state-dir", "output-dir", "verbose")),
 		Action: proveTests,

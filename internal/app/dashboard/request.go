@@ -29,6 +29,7 @@ type runRequest struct {
 
 	URL         string `json:"url"`
 	Model       string `json:"model"`
+	Project     string `json:"project"`
 	Tags        string `json:"tags"`
 	Grep        string `json:"grep"`
 	Frozen      *bool  `json:"frozen"`
@@ -50,7 +51,8 @@ func (req runRequest) kind() results.RunKind {
 func (req runRequest) overrides() map[string]string {
 	vars := map[string]string{}
 	for name, value := range map[string]string{
-		"BASE_URL": req.URL, modelVariable: req.Model, "OPENQA_TAGS": req.Tags, "OPENQA_GREP": req.Grep, "OPENQA_SCREENSHOTS": req.Screenshots,
+		"BASE_URL": req.URL, modelVariable: req.Model, "OPENQA_PROJECT": req.Project,
+		"OPENQA_TAGS": req.Tags, "OPENQA_GREP": req.Grep, "OPENQA_SCREENSHOTS": req.Screenshots,
 	} {
 		if value != "" {
 			vars[name] = value

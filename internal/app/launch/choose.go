@@ -200,25 +200,26 @@ func (c *chooser) wanted(s *settings.Settings, spec codegen.ManifestSpec, chosen
 	}
 
 	// A failure under a name that is gone was the whole spec's, or its test has been renamed.
-	wholeFailed := slices.ContainsFunc(failed, func(name string) bool { return !hasTest(spec, name) })
+	wholeFailed := slices.ContainsFunc(failed, func(name string) bool { return !hasTest(s, spec, name) })
 	var names []string
 	whole := true
 	for _, test := range spec.Tests {
-		for _, row := range rowsOf(test) {
+		for project, row := range test.Runs(s.ProjectNames()) {
+			name := results.InProject(row.Name, project)
 			asked := c.targeted(spec.File, func(t Target) bool {
-				return (t.Line == 0 || test.Line <= t.Line && t.Line <= test.EndLine) && (t.Name == "" || t.Name == test.Name || t.Name == row.Name)
-			}) && (c.failures == nil || wholeFailed || slices.Contains(failed, row.Name))
+				return (t.Line == 0 || test.Line <= t.Line && t.Line <= test.EndLine) && (t.Name == "" || t.Name == test.Name || t.Name == row.Name || t.Name == name)
+			}) && (c.failures == nil || wholeFailed || slices.Contains(failed, name))
 			if whole = whole && asked; asked {
-				names = append(names, row.Name)
+				names = append(names, name)
 			}
 			// An `only` has all other tests skipped, so a frozen run must meet it, and refuse it.
 			refused := test.Only && s.Frozen
-			serial := *cmp.Or(s.Override.Serial, test.Serial, s.Config.Serial, new(false))
-			candidate := selection.Test{File: spec.File, Spec: spec.Name, Name: row.Name, Line: test.Line, Tags: test.Tags, Serial: serial}
+			serial := *cmp.Or(s.Override.Serial, test.Serial, s.In(project).Config.Serial, new(false))
+			candidate := selection.Test{File: spec.File, Spec: spec.Name, Name: row.Name, Project: project, Line: test.Line, Tags: test.Tags, Serial: serial}
 			c.matched = c.matched || asked && c.selection.Matches(candidate)
 			if refused || asked && c.selection.Has(candidate) {
 				expected := base
-				expected.Name, expected.Line, expected.Tags = row.Name, test.Line, test.Tags
+				expected.Name, expected.Project, expected.Line, expected.Tags = name, project, test.Line, test.Tags
 				if expected.SkipReason = cmp.Or(test.Skip, row.Skip); expected.SkipReason != "" {
 					expected.Status = results.Skipped
 				}
@@ -235,18 +236,18 @@ func (c *chooser) wanted(s *settings.Settings, spec codegen.ManifestSpec, chosen
 	return tests
 }
 
-// rowsOf returns the rows of test, which has one if it has no data.
-func rowsOf(test codegen.ManifestTest) []codegen.ManifestRow {
-	if len(test.Rows) == 0 {
-		return []codegen.ManifestRow{{Name: test.Name}}
+// hasTest reports whether a result of this name can come from spec, under any project.
+func hasTest(s *settings.Settings, spec codegen.ManifestSpec, name string) bool {
+	all := *s
+	all.Chosen = nil
+	for _, test := range spec.Tests {
+		for project, row := range test.Runs(all.ProjectNames()) {
+			if results.InProject(row.Name, project) == name {
+				return true
+			}
+		}
 	}
-	return test.Rows
-}
-
-func hasTest(spec codegen.ManifestSpec, name string) bool {
-	return slices.ContainsFunc(spec.Tests, func(test codegen.ManifestTest) bool {
-		return slices.ContainsFunc(rowsOf(test), func(row codegen.ManifestRow) bool { return row.Name == name })
-	})
+	return false
 }
 
 func (c *chooser) addFuncs(funcs []goFunc, pkg *goPackage) (wanted bool) {

@@ -27,6 +27,7 @@ func DraftSettings(s *settings.Settings, baseURL, dir string) *settings.Settings
 	c := *s
 	c.URLOverride, c.StateDir, c.ReportDir = baseURL, filepath.Join(dir, "state"), filepath.Join(dir, "reports")
 	c.Model, c.Tags, c.Grep, c.Shard, c.RunID = "", "", "", "", ""
+	c.Projects, c.Chosen = nil, nil // a draft is tried once, in the browser that explored
 	c.NoHeal, c.Rerecord, c.PauseOnFailure, c.Trace, c.Video = true, false, false, false, false
 	c.Frozen, c.Strict, c.Override.Retries = false, false, new(0)
 	c.Workers *= 2 // much of a proof is waiting for a check to fail
@@ -77,7 +78,7 @@ func (x *explorer) useFixture(ctx context.Context, name string) error {
 	}
 	s := DraftSettings(x.settings, x.result.BaseURL, x.scratch)
 	s.Frozen, s.Override.Timeout = true, 24*time.Hour
-	runner, err := suite.Open(s, suite.Options{Pool: x.options.Pool, Store: recording.Open(s)})
+	runner, err := suite.Open(s, suite.Options{Pool: x.options.Pool, Store: recording.Frozen(x.settings)})
 	if err != nil {
 		return err
 	}

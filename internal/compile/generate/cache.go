@@ -70,7 +70,7 @@ func (g *generator) stamp() string {
 	if err != nil {
 		return ""
 	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), g.outputDir, g.hasModel())
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), g.outputDir, g.hasModel(), g.settings.Pages)
 }
 
 func (g *generator) hasModel() bool { return g.settings.Model != "" || g.opts.Provider != nil }

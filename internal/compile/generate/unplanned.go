@@ -2,6 +2,7 @@ package generate
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -54,15 +55,20 @@ type sentence struct {
 // about the step itself only if it refuses that.
 func (p *pass) objection(step yamlspec.Step) string {
 	declared := declaredBy[step.Kind]
-	if p.takes(sentence{shape(step.Text), declared}) || p.takes(sentence{step.Text, declared}) {
+	text := grammar.Pages(p.settings.Pages).Spell(step.Text, declared)
+	if p.takes(sentence{shape(text), declared}) || p.takes(sentence{text, declared}) {
 		return ""
 	}
 	objection := "this step needs a model: " + strings.Join(strings.Fields(step.Text), " ")
-	if nearest := remembered(&p.nearest, step.Text, grammar.Nearest); nearest != "" {
+	if namesPage.MatchString(step.Text) {
+		objection += "; without one, give that page's address under `pages` in openqa.yaml"
+	} else if nearest := remembered(&p.nearest, step.Text, grammar.Nearest); nearest != "" {
 		objection += "; without one, reword it like: " + nearest
 	}
 	return objection
 }
+
+var namesPage = regexp.MustCompile(`(?i)^(?:(?:I )?(?:go to|navigate to|open|visit)|I (?:am|should be) on) the [^"]+ page\.?$`)
 
 func (p *pass) takes(s sentence) bool {
 	return remembered(&p.verdicts, s, func(s sentence) bool {
@@ -120,7 +126,7 @@ func (p *pass) unplanned() yamlspec.Diagnostics {
 		}
 		store.Expect(j.Outline)
 		for _, step := range j.Refused {
-			if _, found, err := store.Find(step.Key); err != nil || !found {
+			if _, found, err := store.Find(step.Key); err != nil || !found { // it looks in the projects' lock files too
 				warnings = append(warnings, step.Warning)
 			}
 		}

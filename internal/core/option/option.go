@@ -50,6 +50,7 @@ const (
 	Plain      Form = iota
 	Switch          // its flag takes no value
 	Path            // its flag is relative to the working folder
+	Repeated        // its flag may be given several times, as if with commas between
 	MayBeBlank      // a key with nothing after it is a value
 )
 

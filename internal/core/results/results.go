@@ -3,6 +3,7 @@
 package results
 
 import (
+	"strings"
 	"time"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
@@ -65,6 +66,7 @@ type Test struct {
 	Line        int        `json:"line,omitempty"`
 	Spec        string     `json:"spec,omitempty"`                // the spec's name
 	Name        string     `json:"name"`                          // with the row's values filled in
+	Project     string     `json:"project,omitempty" secret:"no"` // that it ran under; Name ends with it, as InProject has it
 	Package     string     `json:"package,omitempty" secret:"no"` // the Go package's folder, from the project's root
 	GoTest      string     `json:"goTest,omitempty" secret:"no"`  // as testing.T.Name gives it
 	Tags        []string   `json:"tags,omitempty" secret:"no"`
@@ -81,8 +83,19 @@ type Test struct {
 	Earlier     []Attempt  `json:"earlier,omitempty"`           // the failed attempts before it
 	Trace       string     `json:"trace,omitempty" secret:"no"` // a path from the report folder
 	Video       string     `json:"video,omitempty" secret:"no"` // a path from the report folder
+	Others      []Capture  `json:"others,omitempty"`            // of its other users
 	Cause       *Cause     `json:"cause,omitempty"`
 	Proof       *Proof     `json:"proof,omitempty"` // only from `openqa prove`
+}
+
+// Me names the user that a test starts as. That user's steps have no User.
+const Me = "me"
+
+// A Capture is what was kept of one user's browser. Its paths are from the report folder.
+type Capture struct {
+	User  string `json:"user,omitempty"`
+	Trace string `json:"trace,omitempty" secret:"no"`
+	Video string `json:"video,omitempty" secret:"no"`
 }
 
 // Unfinished says why a failed test has no result of its own.
@@ -109,6 +122,7 @@ type Step struct {
 	Line        int          `json:"line"`
 	Text        string       `json:"text"`
 	Phase       string       `json:"phase,omitempty"` // a hook's name, "setup NAME" or "teardown NAME"; empty in the test's body
+	User        string       `json:"user,omitempty"`  // whose step it was, after an `as`
 	Status      Status       `json:"status"`
 	Via         Via          `json:"via,omitempty"`
 	Healed      bool         `json:"healed"`
@@ -128,6 +142,17 @@ type Step struct {
 	Usage       Usage        `json:"usage,omitzero"`
 
 	Noted []noted.Operation `json:"noted,omitempty" secret:"replay"` // only from `openqa export`
+}
+
+// SwitchPrefix starts the Text of a step that switches user.
+const SwitchPrefix = "as: "
+
+// Said returns the step's Text, and whose step it was if that needs saying.
+func (s *Step) Said() string {
+	if s.User == "" || strings.HasPrefix(s.Text, SwitchPrefix) {
+		return s.Text
+	}
+	return "(as " + s.User + ") " + s.Text
 }
 
 // A Problem is a script error, console error or failed request.
@@ -196,6 +221,7 @@ type Heal struct {
 	Test        string      `json:"test" secret:"replay"` // the recording's scope
 	Step        string      `json:"step" secret:"replay"`
 	Occurrence  int         `json:"occurrence,omitempty"`
+	Project     string      `json:"project,omitempty" secret:"no"`
 	Outcome     HealOutcome `json:"outcome"`
 	Confidence  float64     `json:"confidence"`
 	Original    string      `json:"original"`    // the element that was lost, in English

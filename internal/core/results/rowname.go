@@ -31,3 +31,12 @@ func RowNames(test string, rows []map[string]string) []string {
 	}
 	return names
 }
+
+// InProject returns the name by which a test is known when it runs under a
+// project, which may be empty.
+func InProject(name, project string) string {
+	if project == "" {
+		return name
+	}
+	return name + " [" + project + "]"
+}

@@ -164,6 +164,15 @@ func (l *loader) warnOfSlips(known []string) {
 	}
 }
 
+// program returns a command's name as it is, and a path as one that holds in
+// any folder, since go test runs in each package's.
+func (s *Settings) program(name string) string {
+	if strings.ContainsAny(name, `/\`) && !filepath.IsAbs(name) {
+		return filepath.Join(s.Root, name)
+	}
+	return name
+}
+
 // finish works out the settings that follow from others.
 func (l *loader) finish() {
 	l.Config = testconfig.Default().With(l.Config)
@@ -173,9 +182,8 @@ func (l *loader) finish() {
 		}
 		*dir = filepath.Clean(*dir)
 	}
-	if strings.ContainsAny(l.BrowserPath, `/\`) && !filepath.IsAbs(l.BrowserPath) {
-		l.BrowserPath = filepath.Join(l.Root, l.BrowserPath) // go test runs in each package's folder
-	}
+	l.BrowserPath = l.program(l.BrowserPath)
+	l.checkChoice()
 	if l.Server.Command != "" && l.Server.URL == "" {
 		l.Server.URL, _, _ = l.BaseURL("") // a bad url is reported when a test needs it
 	}

@@ -31,6 +31,10 @@ type Settings struct {
 	Config      testconfig.Config // the defaults, overridden by openqa.yaml
 	Override    testconfig.Config // from flags and variables, such as OPENQA_RETRIES; beats a spec
 	Env         []Variable        // declared under `env`
+	Pages       map[string]string // addresses, by textmatch.PageName
+
+	Projects []Project // see ProjectNames and In
+	Chosen   []string  // the names of those to run; none means all
 
 	Browser     string // chromium, firefox or webkit
 	BrowserPath string

@@ -81,7 +81,7 @@ func (w testWriter) insert(ctx context.Context, runID string, t *results.Test) e
 		return err
 	}
 	for i, s := range t.Steps {
-		if _, err := w.step.ExecContext(ctx, id, i, s.Line, s.Text, s.Status, s.Via, s.Healed, s.DurationMS); err != nil {
+		if _, err := w.step.ExecContext(ctx, id, i, s.Line, s.Said(), s.Status, s.Via, s.Healed, s.DurationMS); err != nil {
 			return err
 		}
 	}

@@ -87,7 +87,7 @@ func (m *document) cause(run *results.Run, g diagnose.Group) {
 
 // stepLine is a step's text with its marks.
 func stepLine(step *results.Step) string {
-	line := prose.Line(step.Text, longestBlock)
+	line := prose.Line(step.Said(), longestBlock)
 	if marks := stepMarks(step); len(marks) > 0 {
 		line += " (" + strings.Join(marks, ", ") + ")"
 	}

@@ -216,6 +216,9 @@ func (sh shard) copyArtifacts(reportDir, folder string) error {
 // artifactsOf returns the fields of t that name a file.
 func artifactsOf(t *results.Test) []*string {
 	refs := []*string{&t.Trace, &t.Video}
+	for i := range t.Others {
+		refs = append(refs, &t.Others[i].Trace, &t.Others[i].Video)
+	}
 	for step := range t.AllSteps() {
 		refs = append(refs, &step.Screenshot)
 		for i := range step.Notes {

@@ -106,12 +106,9 @@ func unbuilt(ctx context.Context, s *settings.Settings) (failed []results.Test) 
 			Error: runlog.NotStarted + "\n" + runlog.NotBuilt + "\n" + redact.Text(text), Unfinished: results.NotBuilt,
 		}
 		for _, t := range spec.Tests {
-			rows := t.Rows
-			if len(rows) == 0 {
-				rows = []codegen.ManifestRow{{Name: t.Name}}
-			}
-			for _, row := range rows {
-				if test.Name, test.Line, test.Tags = row.Name, t.Line, t.Tags; t.Skip == "" && row.Skip == "" {
+			for project, row := range t.Runs(s.ProjectNames()) {
+				test.Name, test.Project = results.InProject(row.Name, project), project
+				if test.Line, test.Tags = t.Line, t.Tags; t.Skip == "" && row.Skip == "" {
 					failed = append(failed, test)
 				}
 			}

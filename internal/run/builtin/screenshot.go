@@ -41,7 +41,7 @@ func checkScreenshot(ctx context.Context, call *tool.Call, args screenshotArgs) 
 		return invalid(errors.New("name must be a plain file name, and threshold from 0 to below 1"))
 	}
 	spec, _, _ := strings.Cut(path.Base(s.File), ".")
-	name := path.Join(path.Dir(s.File), "snapshots", spec, strings.TrimSuffix(args.Name, ".png")+".png")
+	name := path.Join(path.Dir(s.File), "snapshots", spec, s.Project, strings.TrimSuffix(args.Name, ".png")+".png")
 	file := filepath.Join(s.Root, filepath.FromSlash(name))
 	baseline, err := os.ReadFile(file)
 	missing := errors.Is(err, fs.ErrNotExist)

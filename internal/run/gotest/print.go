@@ -45,9 +45,9 @@ func place(step *results.Step) string {
 func (p printer) Step(step *results.Step) {
 	at := place(step)
 	if p.settings.Verbose && step.Via != "" {
-		p.tell(fmt.Sprintf("%s: %s: %s (%s, %d ms)", at, step.Status, step.Text, step.Via, step.DurationMS))
+		p.tell(fmt.Sprintf("%s: %s: %s (%s, %d ms)", at, step.Status, step.Said(), step.Via, step.DurationMS))
 	} else if p.settings.Verbose {
-		p.tell(fmt.Sprintf("%s: %s: %s", at, step.Status, step.Text))
+		p.tell(fmt.Sprintf("%s: %s: %s", at, step.Status, step.Said()))
 	}
 	for _, heal := range step.Heals {
 		if heal.Outcome == results.Healed { // the others are part of a failure

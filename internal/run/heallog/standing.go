@@ -18,7 +18,7 @@ func Standing(s *settings.Settings, attempts []results.Heal) []results.Heal {
 		original, replacement string
 		refused               bool
 	}
-	locks := recording.New(recording.Options{Root: s.Root, Frozen: true}) // which reads no draft
+	locks := recording.Frozen(s)
 	heals, place, offered := []results.Heal{}, map[change]int{}, map[recording.Key]bool{}
 	for _, h := range slices.Backward(slices.SortedStableFunc(slices.Values(attempts), byTime)) {
 		c := change{keyOf(h), h.Original, h.Replacement, h.Outcome == results.Refused}
@@ -44,7 +44,7 @@ func Standing(s *settings.Settings, attempts []results.Heal) []results.Heal {
 func byTime(a, b results.Heal) int { return a.Time.Compare(b.Time) }
 
 func keyOf(h results.Heal) recording.Key {
-	return recording.Key{File: h.File, Scope: h.Test, Step: h.Step, Occurrence: h.Occurrence}
+	return recording.Key{File: h.File, Scope: h.Test, Step: h.Step, Occurrence: h.Occurrence, Project: h.Project}
 }
 
 func outcomeIn(locks *recording.Store, h results.Heal) results.HealOutcome {

@@ -10,6 +10,7 @@ import (
 type group struct {
 	File    string   `json:"file"`
 	Scope   string   `json:"scope"`
+	Project string   `json:"project,omitempty"`
 	Records []record `json:"records"`
 
 	retired bool // it left its lock file in an earlier pass
@@ -116,6 +117,9 @@ func adopt(scope group, steps []string, pool []group) ([]record, int) {
 	var bestRank []int
 	from := -1
 	for i, g := range pool {
+		if g.Project != scope.Project {
+			continue
+		}
 		sameFile, sameName := g.File == scope.File, g.Scope == scope.Scope
 		fits, _ := align(g.Records, steps)
 		shared := len(fits)

@@ -44,7 +44,7 @@ func Reconcile(s *settings.Settings, outlines []Outline) error {
 		for _, lock := range lockFiles(opts, outlines) {
 			// An unreadable file that belongs to no outline may be another program's.
 			err := r.prune(lock)
-			if slices.ContainsFunc(outlines, func(o Outline) bool { return LockPath(o.File) == lock }) {
+			if slices.ContainsFunc(outlines, func(o Outline) bool { return Key{File: o.File, Project: projectOf(lock, o.File)}.Lock() == lock }) {
 				errs = append(errs, err)
 			}
 		}
@@ -90,21 +90,13 @@ func (r *reconciliation) finish() error {
 		return err
 	}
 	left := slices.Clone(r.pool)
+	projects := map[string]bool{}
+	for _, g := range r.pool {
+		projects[g.Project] = true
+	}
 	for _, source := range slices.Sorted(maps.Keys(r.outlines)) {
-		lock := LockPath(source)
-		if r.docs[lock] == nil && r.prune(lock) != nil {
-			continue // reported already
-		}
-		doc, name := r.docs[lock], path.Base(source)
-		for scope, steps := range r.outlines[source] {
-			for len(doc.Sources[name][scope]) < len(steps) {
-				records, from := adopt(group{File: source, Scope: scope, Records: doc.Sources[name][scope]}, steps, r.pool)
-				if from < 0 {
-					break
-				}
-				doc.set(name, scope, records)
-				_, left[from].Records = align(left[from].Records, steps)
-			}
+		for project := range projects {
+			r.handOut(Key{File: source, Project: project}, left)
 		}
 	}
 	var errs []error
@@ -117,12 +109,32 @@ func (r *reconciliation) finish() error {
 	return writeRetired(r.opts, slices.DeleteFunc(left, func(g group) bool { return len(g.Records) == 0 }))
 }
 
+// handOut fills the scopes of one source in one project from the pool. left is
+// the pool less what has been handed out.
+func (r *reconciliation) handOut(source Key, left []group) {
+	lock := source.Lock()
+	if r.docs[lock] == nil && r.prune(lock) != nil {
+		return // reported already
+	}
+	doc, name := r.docs[lock], path.Base(source.File)
+	for scope, steps := range r.outlines[source.File] {
+		for len(doc.Sources[name][scope]) < len(steps) {
+			records, from := adopt(group{File: source.File, Scope: scope, Project: source.Project, Records: doc.Sources[name][scope]}, steps, r.pool)
+			if from < 0 {
+				break
+			}
+			doc.set(name, scope, records)
+			_, left[from].Records = align(left[from].Records, steps)
+		}
+	}
+}
+
 // groups lists the scopes of a lock file in a stable order.
 func groups(lock string, doc *document) []group {
 	var all []group
 	for _, name := range slices.Sorted(maps.Keys(doc.Sources)) {
 		for _, scope := range slices.Sorted(maps.Keys(doc.Sources[name])) {
-			all = append(all, group{File: path.Join(path.Dir(lock), name), Scope: scope, Records: doc.Sources[name][scope]})
+			all = append(all, group{File: path.Join(path.Dir(lock), name), Scope: scope, Project: projectOf(lock, name), Records: doc.Sources[name][scope]})
 		}
 	}
 	return all
@@ -145,8 +157,11 @@ func lockFiles(o Options, outlines []Outline) []string {
 		return nil
 	})
 	for _, outline := range outlines {
-		if _, err := os.Stat(fromRoot(o, LockPath(outline.File))); err == nil {
-			found = append(found, LockPath(outline.File))
+		for _, p := range append([]Project{{}}, o.Projects...) {
+			lock := Key{File: outline.File, Project: p.Name}.Lock()
+			if _, err := os.Stat(fromRoot(o, lock)); err == nil {
+				found = append(found, lock)
+			}
 		}
 	}
 	slices.Sort(found)

@@ -39,7 +39,7 @@ func recorded(t *testing.T, text string) *settings.Settings {
 func replay(t *testing.T, st *Store, o Outline, scope string) string {
 	var names []string
 	for i, n := range occurrences(o.Scopes[scope]) {
-		name := clicked(t, st, Key{o.File, scope, o.Scopes[scope][i], n})
+		name := clicked(t, st, Key{File: o.File, Scope: scope, Step: o.Scopes[scope][i], Occurrence: n})
 		if name == "" {
 			name = "-"
 		}

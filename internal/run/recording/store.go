@@ -16,6 +16,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/core/testconfig"
 )
 
 // Suffix ends the name of every lock file.
@@ -27,6 +28,7 @@ type Key struct {
 	Scope      string // a test's unfilled name, a hook's name, or "fixture NAME"
 	Step       string // the unfilled text
 	Occurrence int    // 0 for the first such text in the scope
+	Project    string // that the test runs under, if any
 }
 
 // An Entry is what was worked out for a step.
@@ -66,10 +68,25 @@ type Options struct {
 	StateDir       string // for drafts and the file lock; a frozen Store needs none
 	Frozen         bool   // write nothing, and read no draft
 	Rerecord       bool   // replay only what this Store has saved
+
+	Projects []Project
+	NoModel  bool // a step with no recording cannot be worked out
 }
 
 func optionsOf(s *settings.Settings) Options {
-	return Options{Root: s.Root, TestsDir: s.TestsDir, StateDir: s.StateDir, Frozen: s.Frozen, Rerecord: s.Rerecord}
+	o := Options{Root: s.Root, TestsDir: s.TestsDir, StateDir: s.StateDir, Frozen: s.Frozen, Rerecord: s.Rerecord, NoModel: s.Frozen || s.Model == ""}
+	for _, p := range s.Projects {
+		alike := p.Config.Device == "" && p.Config.Locale == "" && p.Config.Viewport == testconfig.Viewport{}
+		o.Projects = append(o.Projects, Project{Name: p.Name, Alike: alike})
+	}
+	return o
+}
+
+// Frozen returns a Store that reads a project's lock files and no draft, and writes nothing.
+func Frozen(s *settings.Settings) *Store {
+	o := optionsOf(s)
+	o.Frozen, o.NoModel = true, true
+	return New(o)
 }
 
 // Open returns the Store of a project.
@@ -102,9 +119,9 @@ func (st *Store) Expect(o Outline) {
 }
 
 // Find returns a step's entry from the lock file or else, unless the run is
-// frozen, from the drafts. The caller owns the entry.
+// frozen, from the drafts; or else one that it may borrow. The caller owns the entry.
 func (st *Store) Find(k Key) (Entry, bool, error) {
-	lock, err := load(st.lockFile(k.File))
+	lock, err := load(st.lockFile(k))
 	if err != nil {
 		return Entry{}, false, err
 	}
@@ -123,21 +140,22 @@ func (st *Store) Find(k Key) (Entry, bool, error) {
 		// Nothing reconciles a frozen project, so a moved test is looked for here.
 		steps := st.outline(k.File)[k.Scope]
 		if len(records) == 0 && len(steps) > 0 {
-			records, _ = adopt(group{File: k.File, Scope: k.Scope}, steps, st.strays())
+			records, _ = adopt(group{File: k.File, Scope: k.Scope, Project: k.Project}, steps, st.strays())
 		}
-	} else if drafts, err := load(st.draftFile(k.File)); err == nil { // a damaged draft is no draft
+	} else if drafts, err := load(st.draftFile(k)); err == nil { // a damaged draft is no draft
 		records = st.current(drafts, k.File, k.Scope)
 	}
 	if i := index(records, k); i >= 0 {
 		return records[i].entry(), true, nil
 	}
-	return Entry{}, false, nil
+	e, ok := st.borrow(k)
+	return e, ok, nil
 }
 
 // Save merges entries into their lock files and drops their drafts. A file
 // that would say the same is not written, nor is any in a frozen run.
 func (st *Store) Save(entries map[Key]Entry) error {
-	return st.saveEach(entries, func(file string, entries map[Key]Entry) error {
+	return st.saveEach(entries, func(file Key, entries map[Key]Entry) error {
 		if err := st.merge(st.lockFile(file), entries); err != nil {
 			return err
 		}
@@ -147,7 +165,7 @@ func (st *Store) Save(entries map[Key]Entry) error {
 
 // SaveDraft keeps the entries of a test that failed, outside version control.
 func (st *Store) SaveDraft(entries map[Key]Entry) error {
-	return st.saveEach(entries, func(file string, entries map[Key]Entry) error {
+	return st.saveEach(entries, func(file Key, entries map[Key]Entry) error {
 		discardIfDamaged(st.draftFile(file))
 		return st.merge(st.draftFile(file), entries)
 	})
@@ -158,7 +176,7 @@ func (st *Store) DropDraft(k Key) error {
 	if st.opts.Frozen {
 		return nil
 	}
-	return exclusively(st.opts, func() error { return st.dropDrafts(k.File, []Key{k}) })
+	return exclusively(st.opts, func() error { return st.dropDrafts(k, []Key{k}) })
 }
 
 // ErrNotRecorded says that a lock file has no entry for a step.
@@ -169,43 +187,46 @@ var ErrNotRecorded = errors.New("the step has no recording")
 // frozen.
 func (st *Store) Edit(k Key, change func(*Entry) error) error {
 	return exclusively(st.opts, func() error {
-		lock, err := load(st.lockFile(k.File))
+		lock, err := load(st.lockFile(k))
 		if err != nil {
 			return err
 		}
+		e, found := st.borrow(k)
 		records := st.current(lock, k.File, k.Scope)
-		i := index(records, k)
-		if i < 0 {
-			return fmt.Errorf("%s: %w", LockPath(k.File), ErrNotRecorded)
+		if i := index(records, k); i >= 0 {
+			e = records[i].entry()
+		} else if !found {
+			return fmt.Errorf("%s: %w", k.Lock(), ErrNotRecorded)
 		}
-		e := records[i].entry()
 		if err := change(&e); err != nil {
 			return err
 		}
 		if err := validate(e.Plan); err != nil {
 			return err
 		}
-		return st.merge(st.lockFile(k.File), map[Key]Entry{k: e})
+		return st.merge(st.lockFile(k), map[Key]Entry{k: e})
 	})
 }
 
-func (st *Store) saveEach(entries map[Key]Entry, save func(file string, entries map[Key]Entry) error) error {
-	byFile := map[string]map[Key]Entry{}
+// saveEach calls save for each lock file, which it names by a File and a Project.
+func (st *Store) saveEach(entries map[Key]Entry, save func(file Key, entries map[Key]Entry) error) error {
+	byFile := map[Key]map[Key]Entry{}
 	for k, e := range entries {
 		if len(e.Plan) == 0 { // it would replay as a step that cannot fail
 			continue
 		}
-		if byFile[k.File] == nil {
-			byFile[k.File] = map[Key]Entry{}
+		file := Key{File: k.File, Project: k.Project}
+		if byFile[file] == nil {
+			byFile[file] = map[Key]Entry{}
 		}
-		byFile[k.File][k] = newRecord(k, e).entry()
+		byFile[file][k] = newRecord(k, e).entry()
 	}
 	if st.opts.Frozen || len(byFile) == 0 {
 		return nil
 	}
 	return exclusively(st.opts, func() error {
 		var errs []error
-		for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		for file := range byFile {
 			errs = append(errs, save(file, byFile[file]))
 			st.mu.Lock()
 			maps.Copy(st.fresh, byFile[file])
@@ -242,14 +263,14 @@ func (st *Store) merge(file string, entries map[Key]Entry) error {
 	return write(file, old, doc)
 }
 
-func (st *Store) dropDrafts(source string, keys []Key) error {
+func (st *Store) dropDrafts(source Key, keys []Key) error {
 	file := st.draftFile(source)
 	discardIfDamaged(file)
 	old, err := reload(file)
 	if err != nil {
 		return err
 	}
-	doc, name := old.clone(), path.Base(source)
+	doc, name := old.clone(), path.Base(source.File)
 	for _, k := range keys {
 		doc.set(name, k.Scope, slices.DeleteFunc(slices.Clone(doc.Sources[name][k.Scope]), k.names))
 	}
@@ -289,11 +310,11 @@ func (st *Store) outline(file string) map[string][]string {
 	return st.outlines[file]
 }
 
-func (st *Store) lockFile(source string) string { return fromRoot(st.opts, LockPath(source)) }
+func (st *Store) lockFile(k Key) string { return fromRoot(st.opts, k.Lock()) }
 
-func (st *Store) draftFile(source string) string {
-	sum := sha256.Sum256([]byte(source))
-	return filepath.Join(st.opts.StateDir, "drafts", fmt.Sprintf("%s-%x.yaml", path.Base(source), sum[:6]))
+func (st *Store) draftFile(k Key) string {
+	sum := sha256.Sum256([]byte(k.File + k.Project))
+	return filepath.Join(st.opts.StateDir, "drafts", fmt.Sprintf("%s-%x.yaml", path.Base(k.File), sum[:6]))
 }
 
 func fromRoot(o Options, file string) string {

@@ -124,7 +124,7 @@ func TestSourcesWithOneStemKeepTheirOwnEntries(t *testing.T) {
 		must(t, Open(s).Save(map[Key]Entry{{source, "T", "Go", 0}: click(source)}))
 	}
 	for _, source := range sources {
-		if got := clicked(t, Open(s), Key{source, "T", "Go", 0}); got != source {
+		if got := clicked(t, Open(s), Key{File: source, Scope: "T", Step: "Go", Occurrence: 0}); got != source {
 			t.Errorf("%s replays the entry of %q", source, got)
 		}
 	}
@@ -157,7 +157,7 @@ func TestAFileThatCannotBeReadIsReportedAndLeftAlone(t *testing.T) {
 		s := projectAt(t.TempDir())
 		s.Rerecord = true
 		put(t, s, lock, text)
-		k := Key{spec, "T", "Go", 0}
+		k := Key{File: spec, Scope: "T", Step: "Go", Occurrence: 0}
 		_, _, findErr := Open(s).Find(k)
 		for _, err := range []error{findErr, Open(s).Save(map[Key]Entry{k: click("Go")}), Reconcile(s, []Outline{{File: spec}})} {
 			if err == nil || !strings.Contains(err.Error(), want) {
@@ -172,7 +172,7 @@ func TestAFileThatCannotBeReadIsReportedAndLeftAlone(t *testing.T) {
 
 func TestAnEmptyPlanIsNoRecording(t *testing.T) {
 	s := projectAt(t.TempDir())
-	k := Key{spec, "T", "Go", 0}
+	k := Key{File: spec, Scope: "T", Step: "Go", Occurrence: 0}
 	must(t, Open(s).Save(map[Key]Entry{k: {}}))
 	if get(s, lock) != "" {
 		t.Error("it was saved")
@@ -187,7 +187,7 @@ func TestDrafts(t *testing.T) {
 	s := projectAt(t.TempDir())
 	frozen := *s
 	frozen.Frozen = true
-	k := Key{spec, "T", "Go", 0}
+	k := Key{File: spec, Scope: "T", Step: "Go", Occurrence: 0}
 	must(t, Open(s).SaveDraft(map[Key]Entry{k: click("draft")}))
 	if _, err := os.Stat(s.TestsDir); !errors.Is(err, fs.ErrNotExist) {
 		t.Error("a draft touched the tests folder")
@@ -200,7 +200,7 @@ func TestDrafts(t *testing.T) {
 		t.Error("the draft was not dropped")
 	}
 
-	put(t, s, Open(s).draftFile(spec), "{{{")
+	put(t, s, Open(s).draftFile(Key{File: spec}), "{{{")
 	must(t, Open(s).SaveDraft(map[Key]Entry{k: click("draft")}))
 	must(t, Open(s).Save(map[Key]Entry{k: click("saved")}))
 	must(t, Open(&frozen).Save(map[Key]Entry{k: click("frozen")}))
@@ -215,7 +215,7 @@ func TestDrafts(t *testing.T) {
 
 func TestRerecordingReplaysOnlyWhatItSaved(t *testing.T) {
 	s := projectAt(t.TempDir())
-	k, other := Key{spec, "T", "Go", 0}, Key{spec, "Not run", "Go", 0}
+	k, other := Key{File: spec, Scope: "T", Step: "Go", Occurrence: 0}, Key{File: spec, Scope: "Not run", Step: "Go", Occurrence: 0}
 	must(t, Open(s).Save(map[Key]Entry{k: click("old"), other: click("other")}))
 	again := *s
 	again.Rerecord = true
@@ -232,7 +232,7 @@ func TestRerecordingReplaysOnlyWhatItSaved(t *testing.T) {
 func TestAFileIsParsedOnceAndItsEntriesAreCopies(t *testing.T) {
 	s := projectAt(t.TempDir())
 	put(t, s, lock, "version: 1\nsources: {b.spec.yaml: {T: [{step: Go, plan: [{op: click, target: {name: A}}]}]}}\n")
-	k := Key{spec, "T", "Go", 0}
+	k := Key{File: spec, Scope: "T", Step: "Go", Occurrence: 0}
 	first, _ := load(fromRoot(optionsOf(s), lock))
 	e, _, _ := Open(s).Find(k)
 	e.Plan[0].Target.Name = "changed"

@@ -21,6 +21,7 @@ type Step struct {
 	Text        string
 	Declared    wording.Declared
 	Values      *placeholder.Values
+	Pages       grammar.Pages
 	AfterAction bool             // an earlier step of its scope changed the page
 	Recording   *recording.Entry // nil if it has none
 }
@@ -43,6 +44,7 @@ type Choice struct {
 // a step that the grammar takes, a recording of the same operations supplies no
 // more than the targets.
 func Choose(step Step) Choice {
+	step.Text = step.Pages.Spell(step.Text, step.Declared)
 	if step.Declared == wording.Undeclared && step.AfterAction && grammar.StatesLocation(step.Text) {
 		step.Declared = wording.DeclaredCheck // "I am on /pots" then says where the action led
 	}

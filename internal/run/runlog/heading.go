@@ -12,7 +12,7 @@ import (
 // decisiveFlags are the settings, besides the base URL, without which a test
 // that is run again may end otherwise. None of them holds a secret.
 var decisiveFlags = []string{
-	"browser", "device", "viewport", "locale", "timezone", "wait", "timeout",
+	"project", "browser", "device", "viewport", "locale", "timezone", "wait", "timeout",
 	"strict", "fail-on", "ignore-errors", "ignore-https-errors", "origins", "no-heal", "heal-threshold",
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 )
 
@@ -34,21 +35,26 @@ type Test struct {
 	File    string // from the project's root, with forward slashes
 	Spec    string // the spec's name
 	Name    string // with the row's values filled in
+	Project string // that it runs under, if any
 	Line    int
 	Tags    []string
 	Serial  bool // it must stay in one shard with the serial tests of its file
 	Invalid bool // it stands for a spec that could not be read
 }
 
+// fullName is the name that its results have.
+func (t Test) fullName() string { return results.InProject(t.Name, t.Project) }
+
 // A testID without a Name stands for the serial tests of File.
 type testID struct{ File, Name string }
 
 // A Selection is safe for concurrent use.
 type Selection struct {
-	tags  tagExpr
-	grep  *regexp.Regexp
-	list  List
-	shard *shard
+	tags      tagExpr
+	ofProject map[string]tagExpr
+	grep      *regexp.Regexp
+	list      List
+	shard     *shard
 }
 
 // Load reads the tags, pattern, shard and list that s names.
@@ -57,6 +63,12 @@ func Load(s *settings.Settings) (*Selection, error) {
 	var err error
 	if sel.tags, err = parseTags(s.Tags); err != nil {
 		return nil, fmt.Errorf("--tags (OPENQA_TAGS) %q: %w", s.Tags, err)
+	}
+	sel.ofProject = map[string]tagExpr{}
+	for _, p := range s.Projects {
+		if sel.ofProject[p.Name], err = parseTags(p.Tags); err != nil {
+			return nil, fmt.Errorf("%s: the tags of project %s, %q: %w", p.Pos, p.Name, p.Tags, err)
+		}
 	}
 	if sel.grep, err = regexp.Compile(s.Grep); err != nil {
 		return nil, fmt.Errorf("--grep (OPENQA_GREP): %w", err)
@@ -81,12 +93,15 @@ func (sel *Selection) Has(t Test) bool {
 	if t.Invalid {
 		return !listed || len(names) > 0
 	}
-	return (!listed || slices.Contains(names, t.Name)) && sel.Matches(t) && (sel.shard == nil || sel.shard.has(t))
+	return (!listed || slices.Contains(names, t.fullName())) && sel.Matches(t) && (sel.shard == nil || sel.shard.has(t))
 }
 
 // Matches reports whether t has the tags and the name asked for, in whichever shard.
 func (sel *Selection) Matches(t Test) bool {
-	return sel.tags(t.Tags) && (sel.grep.MatchString(t.Name) || sel.grep.MatchString(t.Spec+" "+t.Name))
+	if wanted := sel.ofProject[t.Project]; wanted != nil && !wanted(t.Tags) {
+		return false
+	}
+	return sel.tags(t.Tags) && slices.ContainsFunc([]string{t.Name, t.Spec + " " + t.Name, t.fullName()}, sel.grep.MatchString)
 }
 
 func readJSON[T any](path string, into *T) error {

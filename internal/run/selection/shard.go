@@ -47,7 +47,7 @@ func loadShard(s *settings.Settings, matches func(Test) bool) (*shard, error) {
 }
 
 func (sh *shard) has(t Test) bool {
-	if owner, ok := sh.owner[testID{t.File, t.Name}]; ok {
+	if owner, ok := sh.owner[testID{t.File, t.fullName()}]; ok {
 		return owner == sh.index
 	}
 	// A hand-written test is in no manifest, so its name decides.
@@ -61,7 +61,7 @@ func unitOf(t Test) testID {
 	if t.Serial {
 		return testID{File: t.File}
 	}
-	return testID{t.File, t.Name}
+	return testID{t.File, t.fullName()}
 }
 
 // split gives the longest remaining unit to the least loaded shard. A test
@@ -75,7 +75,7 @@ func split(tests []listedTest, durations map[testID]int64, count int) map[testID
 
 	weights := map[testID]int64{}
 	for _, t := range tests {
-		weight := cmp.Or(durations[testID{t.File, t.Name}], average)
+		weight := cmp.Or(durations[testID{t.File, t.fullName()}], average)
 		if t.skipped {
 			weight = 0
 		}
@@ -93,7 +93,7 @@ func split(tests []listedTest, durations map[testID]int64, count int) map[testID
 	}
 	owner := make(map[testID]int, len(tests))
 	for _, t := range tests {
-		owner[testID{t.File, t.Name}] = unitOwner[unitOf(t.Test)]
+		owner[testID{t.File, t.fullName()}] = unitOwner[unitOf(t.Test)]
 	}
 	return owner
 }
@@ -111,19 +111,26 @@ func manifestTests(s *settings.Settings) ([]listedTest, error) {
 		return nil, err
 	}
 	var tests []listedTest
-	for _, spec := range manifest.Specs {
+	for _, project := range s.ProjectNames() {
+		tests = append(tests, manifest.testsIn(s.In(project), project)...)
+	}
+	return tests, nil
+}
+
+func (m manifest) testsIn(s *settings.Settings, project string) (tests []listedTest) {
+	for _, spec := range m.Specs {
 		for _, t := range spec.Tests {
 			if len(t.Rows) == 0 {
 				t.Rows = []manifestRow{{Name: t.Name}}
 			}
 			serial := *cmp.Or(s.Override.Serial, t.Serial, s.Config.Serial, new(false))
 			for _, r := range t.Rows {
-				test := Test{File: spec.File, Spec: spec.Name, Name: r.Name, Tags: t.Tags, Serial: serial}
+				test := Test{File: spec.File, Spec: spec.Name, Name: r.Name, Project: project, Tags: t.Tags, Serial: serial}
 				tests = append(tests, listedTest{test, t.Skip != "" || r.Skip != ""})
 			}
 		}
 	}
-	return tests, nil
+	return tests
 }
 
 // durationsReport is the part of a JSON report that balancing reads.

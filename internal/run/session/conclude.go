@@ -36,7 +36,7 @@ func (r *stepRun) mayClear(step *Step, clears func(plan.Op) bool) bool {
 	if step.Go != nil || step.Tool != "" || step.Judge {
 		return false
 	}
-	p, parsed := grammar.Parse(step.Key.Step, step.Declared)
+	p, parsed := grammar.Parse(grammar.Pages(r.session.opts.Settings.Pages).Spell(step.Key.Step, step.Declared), step.Declared)
 	if !parsed {
 		return wording.Read(step.Key.Step, step.Declared).Kind != wording.Action
 	}

@@ -148,7 +148,7 @@ func fingerprints(candidates []executor.Candidate) []plan.Fingerprint {
 func (r healing) logHeal(outcome results.HealOutcome, original, replacement string, v healer.Verdict) results.Heal {
 	key := r.step.Key
 	h := results.Heal{
-		ID: heallog.NewID(), Time: time.Now().UTC(), File: key.File, Line: r.step.Line, Test: key.Scope, Step: key.Step, Occurrence: key.Occurrence,
+		ID: heallog.NewID(), Time: time.Now().UTC(), File: key.File, Line: r.step.Line, Test: key.Scope, Step: key.Step, Occurrence: key.Occurrence, Project: key.Project,
 		Outcome: outcome, Confidence: v.Confidence, By: v.By,
 		Original: plan.Mask(original), Replacement: plan.Mask(replacement), Reasoning: plan.Mask(v.Reason),
 	}

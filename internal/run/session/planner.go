@@ -13,7 +13,6 @@ import (
 	"github.com/openqa-go/openqa/internal/english/grammar"
 	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/run/agent"
-	"github.com/openqa-go/openqa/internal/run/recording"
 )
 
 const howToRecord = "record it: run once with a model named (`openqa run --model PROVIDER/NAME`, not frozen), and commit the lock file"
@@ -74,7 +73,7 @@ func (r planner) keepToNames() func(context.Context, plan.Op) error {
 // unresolved says why the step has no Plan when no model may be asked.
 func (r planner) unresolved() error {
 	if r.Unfit != nil {
-		return fault.New(fault.Unresolved, "the step's recording in %s does not do what the step says: %v", recording.LockPath(r.step.Key.File), r.Unfit).
+		return fault.New(fault.Unresolved, "the step's recording in %s does not do what the step says: %v", r.step.Key.Lock(), r.Unfit).
 			WithHint(howToRecord)
 	}
 	f := fault.New(fault.Unresolved, "the grammar does not take this step, and no model is named to work it out")

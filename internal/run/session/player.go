@@ -22,7 +22,7 @@ type player struct {
 
 // newPlayer returns a step in English with the Plan that it has without a model.
 func newPlayer(r *stepRun) (*player, error) {
-	step := resolve.Step{Text: r.step.Key.Step, Declared: r.step.Declared, Values: r.values, AfterAction: r.session.past.acted}
+	step := resolve.Step{Text: r.step.Key.Step, Declared: r.step.Declared, Values: r.values, AfterAction: r.session.past.acted, Pages: r.session.opts.Settings.Pages}
 	if store := r.session.opts.Store; store != nil {
 		saved, found, err := store.Find(r.step.Key)
 		if err != nil {

@@ -31,7 +31,7 @@ var errCallOver = errors.New("the tool's call is over")
 func (h *toolHost) call() *tool.Call {
 	r, s := h.run, h.run.session.opts.Settings
 	call := &tool.Call{Test: h, Page: r.session.Page(), Last: r.session.past.action, ByAgent: r.step.Tool == "", Settings: tool.Settings{
-		BaseURL: r.session.opts.BaseURL, Root: s.Root, File: r.step.Key.File, Wait: r.session.opts.Config.Wait,
+		BaseURL: r.session.opts.BaseURL, Root: s.Root, File: r.step.Key.File, Project: r.step.Key.Project, Wait: r.session.opts.Config.Wait,
 		Frozen: s.Frozen, UpdateSnapshots: s.UpdateSnapshots, Env: r.session.env,
 	}}
 	if r.session.agent != nil {

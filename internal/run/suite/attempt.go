@@ -48,9 +48,17 @@ func (v verdict) why() string { return cmp.Or(v.failure, v.skip) }
 
 func (v *verdict) fail(failure string) { v.failure = cmp.Or(v.failure, failure) }
 
+// include adds to v how another part of its test went.
+func (v *verdict) include(other verdict) {
+	v.fail(other.failure)
+	v.skip, v.final, v.unverified = cmp.Or(v.skip, other.skip), v.final || other.final, v.unverified || other.unverified
+}
+
 type attemptOptions struct {
 	file       string // with line, where failures outside a step point
 	line       int
+	project    string
+	user       string // whom it starts as; empty for a test's own
 	url        string // as the spec has it
 	config     testconfig.Config
 	row        map[string]string
@@ -58,6 +66,9 @@ type attemptOptions struct {
 	statePath  string
 	calls      []call // the steps to come, if they are known
 	pause      bool   // honour PauseOnFailure
+
+	// prepareUser prepares the user that the step at is the first to switch to.
+	prepareUser func(ctx context.Context, name string, at call) (preparation, verdict)
 
 	// A hand-written test may bring these.
 	byHand   bool
@@ -70,47 +81,59 @@ func (o attemptOptions) failed(err error) verdict {
 	return verdict{failure: at(o.file, o.line) + ": " + err.Error()}
 }
 
-// An attempt is some steps on one page, in one session.
+// An attempt is some steps, which share their values, by one user or several.
 type attempt struct {
 	verdict
+	*seat   // of the user whose steps are running
 	runner  *Runner
 	options attemptOptions
 	rec     *record
-	folder  string
 	values  *placeholder.Values
-	context *browser.Context // nil if the page is somebody else's
-	session *session.Session
 	code    *stepTB
 	stopped bool // by a failure or a skip
 
-	saveVideo   func() error
-	returnModel func() // nil unless the model is from the Runner's pool
+	seats    []*seat
+	speaker  string // whose steps are being listed; once stopped, they may have no seat
+	failedAt *seat
 }
 
 // begin opens a page at the base URL. It returns either an attempt, which the
 // caller ends, or why there is none.
 func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*attempt, verdict) {
-	a := &attempt{runner: r, options: o, rec: rec, folder: rec.newFolder(), values: placeholder.NewValues(o.row, rec.secrets.Lookup)}
+	a := &attempt{runner: r, options: o, rec: rec, speaker: o.user, values: placeholder.NewValues(o.row, rec.secrets.Lookup)}
 	for name, value := range o.remembered {
 		if _, own := o.row[name]; !own {
 			a.values.Set(name, value)
 		}
 	}
-	cfg, baseURL, err := a.resolve()
+	if v := a.sit(ctx, o); v.failure != "" {
+		return nil, v
+	}
+	a.code = newStepTB(context.WithoutCancel(ctx), cmp.Or(rec.GoTest, rec.Name), r.fromReports(a.folder))
+	return a, verdict{}
+}
+
+// sit gives the user of o a page, and makes theirs the current seat.
+func (a *attempt) sit(ctx context.Context, o attemptOptions) verdict {
+	r, rec, s := a.runner, a.rec, &seat{user: o.user, folder: a.rec.newFolder()}
+	cfg, baseURL, err := a.resolve(o)
 	if err != nil {
 		v := o.failed(err)
 		v.final, rec.Unfinished = true, results.NotSetUp
-		return nil, v
+		return v
 	}
-	page, err := a.openPage(ctx, cfg, baseURL)
+	page, err := a.openPage(ctx, s, o, cfg, baseURL)
 	if err != nil {
+		if o.project != "" {
+			err = fmt.Errorf("in the project %s (%s): %w", o.project, r.settings.Project(o.project).Pos, err)
+		}
 		v := o.failed(err)
 		if _, v.final = errors.AsType[*browser.NotReadyError](err); v.final {
 			_ = r.emit(runlog.Event{Kind: runlog.NotReady})
 		}
-		return nil, v
+		return v
 	}
-	a.code = newStepTB(context.WithoutCancel(ctx), cmp.Or(rec.GoTest, rec.Name), r.fromReports(a.folder))
+	a.seat, a.seats = s, append(a.seats, s)
 	if o.provider = cmp.Or(o.provider, r.options.Provider); o.provider == nil && r.models != nil {
 		o.provider, a.returnModel = r.models.Take()
 	}
@@ -118,65 +141,76 @@ func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*att
 		Page: page, Settings: r.settings, Config: cfg, BaseURL: baseURL, Values: a.values,
 		Store: r.options.Store, Provider: o.provider, Secrets: rec.secrets, Artifacts: a.folder, OpenEnded: o.byHand,
 	})
-	if baseURL != "" && o.page == nil && (len(o.calls) == 0 || !o.calls[0].navigates()) {
-		a.open(ctx, baseURL)
+	if o.page == nil {
+		a.unopened = baseURL
 	}
-	return a, verdict{}
+	switch {
+	case len(o.calls) == 0:
+		a.open(ctx)
+	case o.calls[0].As == "" || o.user != "": // a test that starts with `as` may never need its own page
+		a.arrive(ctx, o.calls[0])
+	}
+	return verdict{}
 }
 
 // resolve fills the placeholders of the config and of the base URL.
-func (a *attempt) resolve() (cfg testconfig.Config, baseURL string, err error) {
+func (a *attempt) resolve(o attemptOptions) (cfg testconfig.Config, baseURL string, err error) {
 	fill := func(text string) string {
 		filled, e := a.values.Fill(text)
 		err = cmp.Or(err, e)
 		return filled
 	}
-	cfg = a.options.config
+	cfg = o.config
 	cfg.Headers = maps.Clone(cfg.Headers)
 	for name, value := range cfg.Headers {
 		cfg.Headers[name] = fill(value)
 	}
 	cfg.HTTPCredentials = testconfig.Credentials{Username: fill(cfg.HTTPCredentials.Username), Password: fill(cfg.HTTPCredentials.Password)}
-	address := fill(a.options.url)
+	address := fill(o.url)
 	if err == nil {
 		baseURL, _, err = a.runner.settings.BaseURL(address)
 	}
-	if page := a.options.page; page != nil && baseURL == "" && len(browser.Origins(page.URL())) > 0 {
+	if page := o.page; page != nil && baseURL == "" && len(browser.Origins(page.URL())) > 0 {
 		baseURL = browser.Origins(page.URL())[0]
 	}
 	return cfg, baseURL, err
 }
 
-func (a *attempt) openPage(ctx context.Context, cfg testconfig.Config, baseURL string) (_ playwright.Page, err error) {
-	o, s := a.options, a.runner.settings
+func (a *attempt) openPage(ctx context.Context, at *seat, o attemptOptions, cfg testconfig.Config, baseURL string) (_ playwright.Page, err error) {
+	s := a.runner.settings
 	switch {
 	case o.page != nil:
 		return o.page, nil
 	case o.context != nil:
 		return o.context.NewPage()
 	}
-	a.context, err = a.runner.options.Pool.NewContext(ctx, browser.ContextOptions{
+	at.context, err = a.runner.pool(o.project).NewContext(ctx, browser.ContextOptions{
 		Config: cfg, BaseURL: baseURL, Origins: s.Origins, StatePath: o.statePath, Trace: s.Trace, Video: s.Video, Secrets: a.rec.secrets,
 	})
 	if err != nil {
 		return nil, err
 	}
 	if prepare := a.runner.options.Prepare; prepare != nil {
-		if err := prepare(a.context); err != nil {
-			a.context.Close()
+		if err := prepare(at.context); err != nil {
+			at.context.Close()
 			return nil, err
 		}
 	}
 	if s.Video {
-		if a.saveVideo, err = a.context.StartVideo(a.runner.fromReports(path.Join(a.folder, videoName))); err != nil {
+		if at.saveVideo, err = at.context.StartVideo(a.runner.fromReports(path.Join(at.folder, videoName))); err != nil {
 			a.rec.warn("no video: %v", err)
 		}
 	}
-	return a.context.Page, nil
+	return at.context.Page, nil
 }
 
-// open loads the base URL. That shows as a step only if it fails or has problems to report.
-func (a *attempt) open(ctx context.Context, baseURL string) {
+// open loads the base URL, if the user is yet to. That shows as a step only if
+// it fails or has problems to report.
+func (a *attempt) open(ctx context.Context) {
+	baseURL := a.unopened
+	if a.unopened = ""; baseURL == "" {
+		return
+	}
 	step := a.session.Open(ctx, baseURL)
 	if step.Status != results.Passed || len(step.Problems)+len(step.Warnings) > 0 {
 		step.File, step.Line, step.Text, step.Phase = a.options.file, a.options.line, "Open "+baseURL, "open"
@@ -189,14 +223,36 @@ func (a *attempt) going() bool { return !a.stopped }
 // run runs calls until one fails or skips, and lists the rest as skipped. The
 // session may look ahead to the calls that will follow.
 func (a *attempt) run(ctx context.Context, calls, following []call) {
-	steps := chain(slices.Concat(calls, following))
+	all := slices.Concat(calls, following)
+	steps := a.chain(all)
 	for i, c := range calls {
-		if a.heedBreakpoint(c); a.stopped {
-			a.rec.add(results.Step{File: c.File, Line: c.Line, Text: c.text(), Phase: c.phase, Status: results.Skipped})
+		if a.heedBreakpoint(c); c.As != "" {
+			a.switchUser(ctx, c, all[i+1:])
+			continue
+		}
+		if !a.stopped {
+			a.arrive(ctx, c)
+		}
+		if a.stopped {
+			a.add(results.Step{File: c.File, Line: c.Line, Text: c.text(), Phase: c.phase, Status: results.Skipped})
 			continue
 		}
 		a.account(ctx, a.do(ctx, c, steps[i]))
 	}
+}
+
+// arrive opens the base URL before a user's first step, unless that step opens a page itself.
+func (a *attempt) arrive(ctx context.Context, c call) {
+	if a.used = true; a.unopened != "" && c.navigates(a.runner.settings.Pages) {
+		a.unopened = ""
+	}
+	a.open(ctx)
+}
+
+// add lists a step as the current user's.
+func (a *attempt) add(step results.Step) {
+	step.User = a.speaker
+	a.rec.add(step)
 }
 
 // cleanUp runs calls whatever went before, with time of their own.
@@ -206,7 +262,9 @@ func (a *attempt) cleanUp(ctx context.Context, calls []call) {
 	}
 	ctx, cancel := withGrace(ctx)
 	defer cancel()
-	a.session.Extend()
+	for _, s := range a.seats {
+		s.session.Extend()
+	}
 	a.stopped = false
 	a.run(ctx, calls, nil)
 }
@@ -252,6 +310,9 @@ func (a *attempt) do(ctx context.Context, c call, step session.Step) results.Ste
 // account adds a step that ran to the record and to the verdict.
 func (a *attempt) account(ctx context.Context, step results.Step) {
 	place := at(step.File, step.Line)
+	if a.speaker != "" {
+		place += ": as " + a.speaker
+	}
 	switch s := a.runner.settings; {
 	case step.Status != results.Failed && step.Failure == nil && step.Unverified != "":
 		step.Status = results.Skipped
@@ -263,9 +324,9 @@ func (a *attempt) account(ctx context.Context, step results.Step) {
 	case step.Status != results.Passed || step.Failure != nil:
 		step.Status, step.Failure = results.Failed, a.explain(ctx, step.Failure)
 		a.fail(place + ": " + step.Failure.Error())
-		a.stopped = true
+		a.stopped, a.failedAt = true, cmp.Or(a.failedAt, a.seat)
 	}
-	a.rec.add(step)
+	a.add(step)
 }
 
 // explain returns failure, or its cause if that lies outside the page.
@@ -301,21 +362,26 @@ func (a *attempt) remembered() map[string]string {
 	return values
 }
 
-// end saves what the attempt learnt and recorded, and closes its page.
+// end saves what the attempt learnt and recorded, and closes its pages.
 func (a *attempt) end() verdict {
 	o := a.options
 	if late := a.closeCode(); late != "" {
 		a.fail(o.failed(fmt.Errorf("inline Go failed after its step: %s", late)).failure)
 	}
-	if err := a.session.Finish(a.status() == results.Passed); err != nil {
-		a.fail(o.failed(err).failure)
+	for _, s := range a.seats {
+		if err := s.session.Finish(a.status() == results.Passed); err != nil {
+			a.fail(o.failed(err).failure)
+			a.failedAt = cmp.Or(a.failedAt, s)
+		}
+		if s.returnModel != nil {
+			s.returnModel()
+		}
 	}
-	if a.returnModel != nil {
-		a.returnModel()
-	}
-	if a.context != nil {
-		a.keepArtifacts()
-		a.context.Close()
+	a.keepArtifacts()
+	for _, s := range a.seats {
+		if s.context != nil {
+			s.context.Close()
+		}
 	}
 	return a.verdict
 }
@@ -332,30 +398,4 @@ func (a *attempt) closeCode() string {
 	}
 }
 
-const (
-	traceName = "trace.zip"
-	videoName = "video.webm"
-	logTitle  = "log"
-)
-
-// keepArtifacts saves the trace and the video. A test keeps those of its last
-// failure, if it has one, since they are the ones to look at.
-func (a *attempt) keepArtifacts() {
-	r, rec := a.runner, a.rec
-	wanted := a.failure != "" || len(rec.Earlier) == 0
-	if r.settings.Trace && wanted {
-		if err := a.context.SaveTrace(r.fromReports(path.Join(a.folder, traceName))); err != nil {
-			rec.warn("no trace: %v", err)
-		} else {
-			rec.Trace = path.Join(a.folder, traceName)
-		}
-	}
-	if a.saveVideo != nil && wanted {
-		if err := a.saveVideo(); err != nil {
-			rec.warn("no video: %v", err)
-		} else {
-			rec.Video = path.Join(a.folder, videoName)
-		}
-	}
-	rec.Warnings = slices.Compact(rec.Warnings)
-}
+const logTitle = "log"

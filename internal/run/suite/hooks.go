@@ -57,7 +57,8 @@ func (s *Schedule) undo(ctx context.Context, teardowns []sharedTeardown, hasAfte
 // runAfter runs steps that belong to no test. If they do not pass, they are
 // reported as a test called name.
 func (s *Schedule) runAfter(ctx context.Context, name string, o attemptOptions) {
-	c := &testCase{Test: &Test{Line: o.calls[0].Line}, name: name}
+	name = results.InProject(name, o.project)
+	c := &testCase{Test: &Test{Line: o.calls[0].Line}, name: name, project: o.project}
 	goTest, _, _ := s.host.Foresee(name)
 	rec := s.newRecord(s.heading(c, goTest), "", nil)
 	a, v := s.begin(ctx, rec, o)

@@ -32,6 +32,9 @@ func (r *Runner) Manual(heading results.Test, out Reporter) *Manual {
 	if !r.selection.Has(selection.Test{File: heading.File, Name: heading.Name, Line: heading.Line, Tags: heading.Tags}) {
 		return nil
 	}
+	if names := r.settings.ProjectNames(); len(names) == 1 { // `go test` runs it once, so it can be under one only
+		heading.Project = names[0]
+	}
 	m := &Manual{runner: r, rec: r.newRecord(heading, "", out), scope: newScope(heading.File, heading.Name)}
 	r.announce("")
 	m.rec.plan()
@@ -59,9 +62,9 @@ type Tab struct {
 func (m *Manual) Open(ctx context.Context, o TabOptions) (*Tab, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	s := m.runner.settings
+	s := m.runner.settings.In(m.rec.Project)
 	options := attemptOptions{
-		file: m.rec.File, line: m.rec.Line, url: o.URL, row: o.Data, pause: true, byHand: true,
+		file: m.rec.File, line: m.rec.Line, url: o.URL, project: m.rec.Project, row: o.Data, pause: true, byHand: true,
 		config: testconfig.Default().With(s.Config).With(o.Config).With(s.Override),
 		page:   o.Page, context: o.Context, provider: o.Provider,
 	}

@@ -27,6 +27,7 @@ func (a *attempt) heedBreakpoint(c call) {
 // handOver gives the page to Options.Pause, if the attempt has stopped for that.
 func (a *attempt) handOver(ctx context.Context) {
 	if a.options.pause && ctx.Err() == nil && (a.failure != "" || a.skip == atBreakpoint) {
+		a.open(ctx)
 		a.session.OpenEnd()
 		a.runner.options.Pause(ctx, &Paused{a})
 	}
@@ -54,7 +55,7 @@ func (p *Paused) Values() *placeholder.Values { return p.attempt.values }
 func (p *Paused) Run(ctx context.Context, scope string, step Step, trusted func(url string) bool) (results.Step, recording.Entry) {
 	a := p.attempt
 	calls := newScope(a.rec.File, scope).calls("", "", []Step{step})
-	linked := chain(calls)[0]
+	linked := a.chain(calls)[0]
 	linked.Trusted = trusted
 	a.session.Extend()
 	result := a.do(ctx, calls[0], linked)

@@ -25,6 +25,9 @@ type savedState struct {
 	Row        map[string]string // the cells that their steps use
 	Remembered map[string]string
 
+	// Each user has a state of their own, in each project.
+	Project, User string
+
 	name string // a path, less the extension
 }
 
@@ -46,9 +49,9 @@ func (o *attemptOptions) start(from *savedState) {
 func (s *Schedule) reuse(ctx context.Context, rec *record, fixtures []*Fixture, o attemptOptions) (*savedState, verdict) {
 	state := &savedState{Row: map[string]string{}}
 	for _, f := range fixtures {
-		state = &savedState{Fixtures: append(slices.Clone(state.Fixtures), s.identity(f)), Row: maps.Clone(state.Row)}
+		state = &savedState{Fixtures: append(slices.Clone(state.Fixtures), s.identity(f)), Row: maps.Clone(state.Row), Project: o.project, User: o.user}
 		maps.Copy(state.Row, cellsUsed(f, o.row))
-		state.name = filepath.Join(s.gate.Dir, digest(state.Fixtures, state.Row))
+		state.name = filepath.Join(s.gate.Dir, digest(state.Fixtures, state.Row, o.project, o.user))
 		o.calls, _ = s.spec.fixture(f)
 		if v := s.setUp(ctx, rec, state, o); v.status() != results.Passed {
 			return nil, v
@@ -156,7 +159,7 @@ type sharedTeardown struct {
 // joinTeardowns counts the Schedule among the users of its reused fixtures.
 func (s *Schedule) joinTeardowns() error {
 	for _, c := range s.cases {
-		fixtures, _ := s.fixtures(c.Test)
+		fixtures, _ := s.fixtures(c.Test, c.allUses())
 		for _, f := range fixtures {
 			joined := slices.ContainsFunc(s.teardowns, func(t sharedTeardown) bool { return t.fixture == f })
 			if joined || !f.Reuse || len(f.Teardown) == 0 || !s.willRun(c) {
@@ -175,6 +178,7 @@ func (s *Schedule) joinTeardowns() error {
 // tearDown runs f's teardown once for each time that its setup passed, and
 // forgets every state that it had a part in.
 func (s *Schedule) tearDown(ctx context.Context, f *Fixture) {
+	defer func(project string) { s.project = project }(s.project)
 	id := s.identity(f)
 	files, _ := os.ReadDir(s.gate.Dir)
 	for _, file := range files {
@@ -184,7 +188,9 @@ func (s *Schedule) tearDown(ctx context.Context, f *Fixture) {
 			continue
 		}
 		if state.Fixtures[len(state.Fixtures)-1] == id {
+			s.project = state.Project
 			o := s.attemptOptions(&Test{}, state.Row)
+			o.user = state.User
 			o.start(state)
 			_, o.calls = s.spec.fixture(f)
 			s.runAfter(ctx, "teardown "+f.Name, o)

@@ -108,6 +108,14 @@ func (r *Runner) Close() {
 // Settings returns the settings that r runs with.
 func (r *Runner) Settings() *settings.Settings { return r.settings }
 
+// pool returns the browser of a project.
+func (r *Runner) pool(project string) *browser.Pool {
+	if own := browser.OptionsFrom(r.settings.In(project)); own != browser.OptionsFrom(r.settings) {
+		return browser.ProcessPool(own)
+	}
+	return r.options.Pool
+}
+
 // Run runs spec with no Host, and returns its results in the order that they ended.
 func (r *Runner) Run(ctx context.Context, spec *Spec) []results.Test {
 	host := &collectingHost{}

@@ -32,23 +32,29 @@ type Schedule struct {
 	refusal error       // why none of the tests can run
 	taken   atomic.Bool // the Host has taken a test
 
-	beforeAll struct {
-		sync.Once
-		began      bool
-		verdict    verdict
-		remembered map[string]string
-	}
+	// The projects take turns, each with its own beforeAll and afterAll.
+	project   string
+	beforeAll onceHook
+
 	teardowns []sharedTeardown
 }
 
-// A testCase is a Test with one of its Rows.
+type onceHook struct {
+	sync.Once
+	began      bool
+	verdict    verdict
+	remembered map[string]string
+}
+
+// A testCase is a Test with one of its Rows, in one project.
 type testCase struct {
 	*Test
-	row    Row
-	name   string
-	serial bool
-	key    string // in the log; empty until it is planned there
-	trial  *Trial
+	row     Row
+	project string
+	name    string // with the row's cells and the project
+	serial  bool
+	key     string // in the log; empty until it is planned there
+	trial   *Trial
 }
 
 // Schedule selects the tests of spec, and logs them as planned.
@@ -56,7 +62,9 @@ func (r *Runner) Schedule(spec *Spec, host Host) *Schedule {
 	s := &Schedule{Runner: r, spec: spec, host: host}
 	s.refusal = cmp.Or(s.stale(), s.invalid())
 	if s.invalid() == nil {
-		s.selectCases()
+		for _, s.project = range r.settings.ProjectNames() {
+			s.selectCases()
+		}
 	}
 	if s.Empty() && s.refusal != nil && r.selection.Has(selection.Test{File: spec.File, Invalid: true}) {
 		// Nobody can tell what would be selected from the file as it is now.
@@ -67,7 +75,7 @@ func (r *Runner) Schedule(spec *Spec, host Host) *Schedule {
 	}
 	s.refusal = cmp.Or(s.refusal, r.settings.Missing())
 	if slices.ContainsFunc(s.cases, s.willRun) {
-		r.options.Pool.Warm() // while other specs are planned, and other packages have their turn
+		r.pool(s.cases[0].project).Warm() // while other specs are planned, and other packages have their turn
 		s.refusal = s.joinTeardowns()
 		r.options.Store.Expect(outline(spec))
 	}
@@ -101,12 +109,12 @@ func (s *Schedule) selectCases() {
 			cells[j] = row.Values
 		}
 		for j, name := range results.RowNames(test.Name, cells) {
-			c := &testCase{Test: test, name: name, serial: deref(s.config(test).Serial)}
+			c := &testCase{Test: test, project: s.project, name: results.InProject(name, s.project), serial: deref(s.config(test).Serial)}
 			if len(test.Data) > 0 {
 				c.row = test.Data[j]
 			}
 			// No filter hides the `only` that has the other tests skipped from a frozen run.
-			if test.Only && s.settings.Frozen || s.selection.Has(selection.Test{File: spec.File, Spec: spec.Name, Name: name, Line: test.Line, Tags: test.Tags, Serial: c.serial}) {
+			if test.Only && s.settings.Frozen || s.selection.Has(selection.Test{File: spec.File, Spec: spec.Name, Name: name, Project: s.project, Line: test.Line, Tags: test.Tags, Serial: c.serial}) {
 				s.cases = append(s.cases, c)
 			}
 		}
@@ -148,7 +156,7 @@ func (c *testCase) markedSkip() bool {
 
 // config returns the options in force for test.
 func (s *Schedule) config(test *Test) testconfig.Config {
-	cfg := testconfig.Default().With(s.settings.Config).With(s.spec.Config).With(test.Config).With(s.settings.Override)
+	cfg := testconfig.Default().With(s.settings.In(s.project).Config).With(s.spec.Config).With(test.Config).With(s.settings.Override)
 	if test.Slow {
 		cfg.Timeout *= slowFactor
 		cfg.Wait *= slowFactor
@@ -159,15 +167,19 @@ func (s *Schedule) config(test *Test) testconfig.Config {
 // heading returns what is known of c before it runs.
 func (s *Schedule) heading(c *testCase, goTest string) results.Test {
 	_, goPackage, _ := s.host.Foresee(c.name)
-	return results.Test{File: s.spec.File, Line: c.Line, Spec: s.spec.Name, Name: c.name, Tags: slices.Clone(c.Tags), GoTest: goTest, Package: goPackage}
+	return results.Test{File: s.spec.File, Line: c.Line, Spec: s.spec.Name, Name: c.name, Project: c.project, Tags: slices.Clone(c.Tags), GoTest: goTest, Package: goPackage}
 }
 
 // Run runs the tests, and returns when they and the after-hooks have ended.
 // When ctx ends, those that are left fail with its cause.
 func (s *Schedule) Run(ctx context.Context) {
 	for rest := s.cases; len(rest) > 0; {
-		serial := rest[0].serial
-		n := slices.IndexFunc(rest, func(c *testCase) bool { return c.serial != serial })
+		serial, project := rest[0].serial, rest[0].project
+		if project != s.project {
+			s.undo(ctx, nil, s.beforeAll.began && len(s.spec.AfterAll) > 0)
+			s.project, s.beforeAll = project, onceHook{}
+		}
+		n := slices.IndexFunc(rest, func(c *testCase) bool { return c.serial != serial || c.project != project })
 		if n < 0 {
 			n = len(rest)
 		}

@@ -46,6 +46,7 @@ type Test struct {
 	Line        int
 	Tags        []string
 	Use         []string // names of Fixtures
+	Users       []User   // those that its steps switch to
 	Slow        bool     // three times the timeouts
 	Skip        string   // the reason not to run it
 	SkipUnasked bool     // nobody wrote Skip: another test is marked `only`, or this one has no steps
@@ -56,6 +57,13 @@ type Test struct {
 	Steps       []Step
 }
 
+// A User is a person with a browser context of their own, whom a Step's As names.
+type User struct {
+	Name   string
+	Use    []string          // names of Fixtures, which run when a test first switches to the user
+	Config testconfig.Config // beats the test's
+}
+
 // A Row gives a Test's placeholders their values.
 type Row struct {
 	Values      map[string]string
@@ -63,7 +71,7 @@ type Row struct {
 	SkipUnasked bool   // nobody wrote Skip: another row is marked `only`
 }
 
-// A Step sets one of Text, Verify, Action, Tool, Go and Judge.
+// A Step sets one of Text, Verify, Action, Tool, As, Go and Judge.
 type Step struct {
 	Line int
 	File string // set when the step is written in a shared file
@@ -75,6 +83,7 @@ type Step struct {
 	Verify string // plain English, said to be a check
 	Action string // plain English, said to be an action
 	Judge  string // a claim for a model to judge
+	As     string // the user whose steps follow, or "me" for the one that the test starts as
 	Tool   string // the name of a registered tool
 	With   string // its arguments, as a JSON object
 

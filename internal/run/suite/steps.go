@@ -27,14 +27,14 @@ type call struct {
 
 	// A Trial sets these.
 	without *int // the operation to leave out
-	blank   bool // start on a blank page
+	blank   bool // each user starts on a blank page
 }
 
 // text returns the step as reports show it.
 func (s Step) text() string { return cmp.Or(s.Verify, s.Action, s.Judge, s.Tool, s.Text) }
 
 // recorded reports whether the step is of a kind that has a recording.
-func (s Step) recorded() bool { return s.Go == nil && s.Tool == "" && s.Judge == "" }
+func (s Step) recorded() bool { return s.Go == nil && s.As == "" && s.Tool == "" && s.Judge == "" }
 
 func (s Step) declared() wording.Declared {
 	switch {
@@ -47,11 +47,11 @@ func (s Step) declared() wording.Declared {
 }
 
 // navigates reports whether the step starts by opening a page.
-func (s Step) navigates() bool {
+func (s Step) navigates(pages grammar.Pages) bool {
 	if !s.recorded() {
 		return false
 	}
-	p, ok := grammar.Parse(s.text(), s.declared())
+	p, ok := grammar.Parse(pages.Spell(s.text(), s.declared()), s.declared())
 	return ok && len(p) > 0 && p[0].Kind == plan.Navigate
 }
 
@@ -91,15 +91,16 @@ func (spec *Spec) fixture(f *Fixture) (setup, teardown []call) {
 
 func (f *Fixture) scope() string { return "fixture " + f.Name }
 
-// chain returns calls as a session takes them, each linked to the next.
-func chain(calls []call) []session.Step {
+// chain returns calls as a session takes them, each linked to the next of the same user.
+func (a *attempt) chain(calls []call) []session.Step {
 	steps := make([]session.Step, len(calls))
 	for i, c := range calls {
+		c.key.Project = a.options.project
 		steps[i] = session.Step{Key: c.key, Line: c.Line, Phase: c.phase, Declared: c.declared(), Tool: c.Tool, With: c.With, Judge: c.Judge != "", Params: c.Params}
 		if c.Go != nil {
 			steps[i].Go = func() error { return nil } // marks its kind until its turn, when it is bound to the attempt
 		}
-		if i > 0 {
+		if i > 0 && c.As == "" {
 			steps[i-1].Next = &steps[i]
 		}
 	}

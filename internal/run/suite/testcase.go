@@ -29,7 +29,7 @@ func (s *Schedule) foregone(c *testCase) (results.Status, string) {
 	case len(c.Steps) == 0:
 		return results.Failed, place + ": the test has no steps"
 	}
-	if _, err := s.fixtures(c.Test); err != nil {
+	if _, err := s.fixtures(c.Test, c.allUses()); err != nil {
 		return results.Failed, err.Error()
 	}
 	return "", ""
@@ -40,10 +40,19 @@ func (s *Schedule) willRun(c *testCase) bool {
 	return status == ""
 }
 
-// fixtures returns those that test uses, each once.
-func (s *Schedule) fixtures(test *Test) ([]*Fixture, error) {
+// allUses names the fixtures of t and of its users.
+func (t *Test) allUses() []string {
+	names := slices.Clone(t.Use)
+	for _, u := range t.Users {
+		names = append(names, u.Use...)
+	}
+	return names
+}
+
+// fixtures returns those that test names, each once.
+func (s *Schedule) fixtures(test *Test, names []string) ([]*Fixture, error) {
 	var used []*Fixture
-	for _, name := range test.Use {
+	for _, name := range names {
 		i := slices.IndexFunc(s.spec.Fixtures, func(f Fixture) bool { return f.Name == name })
 		if i < 0 {
 			return nil, fmt.Errorf("%s: there is no fixture called %q", at(s.spec.File, test.Line), name)
@@ -106,57 +115,40 @@ func (s *Schedule) concludeCase(rec *record, v verdict) {
 
 // attemptCase runs c once, from its fixtures' setup to their teardown.
 func (s *Schedule) attemptCase(ctx context.Context, c *testCase, rec *record, last bool) verdict {
-	fixtures, _ := s.fixtures(c.Test)
+	fixtures, _ := s.fixtures(c.Test, c.Use)
 	o := s.attemptOptions(c.Test, c.row.Values)
 	o.pause = last
-
-	var before, after [][]call // after[i] undoes before[i]
-	var reused []*Fixture
-	for _, f := range fixtures {
-		if f.Reuse {
-			reused = append(reused, f)
-			continue
-		}
-		setup, teardown := s.spec.fixture(f)
-		before, after = append(before, setup), append(after, teardown)
+	o.prepareUser = func(ctx context.Context, name string, at call) (preparation, verdict) {
+		return s.prepareUser(ctx, c, rec, name, at)
 	}
-	if len(reused) > 0 {
-		state, v := s.reuse(ctx, rec, reused, o)
-		if v.status() != results.Passed {
-			return v
-		}
-		o.start(state)
+	p, v := s.prepare(ctx, rec, fixtures, o)
+	if v.status() != results.Passed {
+		return v
 	}
-	before = append(before, s.spec.hook(beforeEach, s.spec.BeforeEach), c.trial.mark(newScope(s.spec.File, c.Name).calls("", "", c.Steps)))
-	after = append(after, s.spec.hook(afterEach, s.spec.AfterEach), nil)
-	o.calls = slices.Concat(before...)
+	lists := append(p.setups, s.spec.hook(beforeEach, s.spec.BeforeEach), c.trial.mark(newScope(s.spec.File, c.Name).calls("", "", c.Steps)))
+	p.options.calls = slices.Concat(lists...)
 
-	a, v := s.begin(ctx, rec, o)
+	a, v := s.begin(ctx, rec, p.options)
 	if a == nil {
 		return v
 	}
-	begun := 0
-	for i, calls := range before {
-		if a.going() {
-			begun++
+	own := a.seat
+	for i, calls := range lists {
+		if i < len(p.teardowns) && a.going() { // a teardown runs only if its setup began
+			own.teardowns = append(own.teardowns, p.teardowns[i])
 		}
-		a.run(ctx, calls, slices.Concat(before[i+1:]...))
+		a.run(ctx, calls, slices.Concat(lists[i+1:]...))
 	}
 	a.pauseIfFailed(ctx)
-	// afterEach runs whatever became of the fixtures; a teardown, only if its setup began.
-	undo := [][]call{after[len(after)-2]}
-	for _, teardown := range slices.Backward(after[:min(begun, len(after)-2)]) {
-		undo = append(undo, teardown)
-	}
-	for _, calls := range undo {
-		a.cleanUp(ctx, calls)
-	}
+	a.returnTo(own)
+	a.cleanUp(ctx, s.spec.hook(afterEach, s.spec.AfterEach))
+	a.tearDownSeats(ctx)
 	return a.end()
 }
 
 func (s *Schedule) attemptOptions(test *Test, row map[string]string) attemptOptions {
 	return attemptOptions{
-		file: s.spec.File, line: test.Line, url: s.spec.URL,
+		file: s.spec.File, line: test.Line, url: s.spec.URL, project: s.project,
 		config: s.config(test), row: row, remembered: maps.Clone(s.beforeAll.remembered),
 	}
 }

@@ -41,7 +41,9 @@ func (t *Trial) mark(calls []call) []call {
 	if t == nil {
 		return calls
 	}
-	calls[0].blank = t.Blank
+	for i := range calls {
+		calls[i].blank = t.Blank
+	}
 	if t.Without != nil {
 		calls[t.Without.Step].without = &t.Without.Op
 	}
@@ -50,7 +52,8 @@ func (t *Trial) mark(calls []call) []call {
 
 // perform has the session run step, as the attempt's Trial has it.
 func (a *attempt) perform(ctx context.Context, c call, step session.Step) results.Step {
-	if c.blank {
+	if c.blank && !a.blanked {
+		a.blanked = true
 		if opened := a.session.Open(ctx, "about:blank"); opened.Status != results.Passed {
 			return opened
 		}

@@ -132,8 +132,9 @@ function testRemarks({ steps, error, skipReason, warnings, cause }) {
  * @param {string} testName
  */
 function stepRow(viewer, step, testName) {
+  const lead = [step.text !== `as: ${step.user}` && step.user, step.phase];
   const line = [
-    statusIcon(step.status), h("span.grow", {}, step.phase && h("span.muted", {}, `${step.phase} · `), step.text),
+    statusIcon(step.status), h("span.grow", {}, lead.map((word) => word && h("span.muted", {}, `${word} · `)), step.text),
     step.via === "judge" ? pill("model", "model-judged") : step.via === "agent" && pill("model", "agent"),
     step.interpreted && pill("model", "interpreted"),
     step.status !== "skipped" && h("span.aside", {}, span(step.durationMs)),

@@ -30,7 +30,7 @@ export interface Test extends Attempt {
 }
 
 export interface Step {
-  line: number; text: string; phase?: string; status: Status; via?: string; healed?: boolean; durationMs: number;
+  line: number; text: string; phase?: string; user?: string; status: Status; via?: string; healed?: boolean; durationMs: number;
   interpreted?: boolean; unverified?: string; url?: string; screenshot?: string; warnings?: string[]; heals?: Heal[];
   failure?: { message: string; expected?: string; actual?: string; candidates?: string[]; hint?: string };
 }

@@ -155,10 +155,11 @@ function stepBody(test, step) {
  */
 export function stepRow(test, step) {
   const errors = (step.problems?.length ?? 0) + (step.moreProblems ?? 0);
+  const whose = step.text !== `as: ${step.user}` && step.user;
   const summary = [
     statusIcon(step.status),
     el("span", "line", step.line ? String(step.line) : ""),
-    el("span", "title", step.phase && el("span", "pill", step.phase), el("span", "", step.text), markPills(step.marks),
+    el("span", "title", whose && el("span", "pill user", whose), step.phase && el("span", "pill", step.phase), el("span", "", step.text), markPills(step.marks),
       errors && el("span", "pill warn", count(errors, "page error")),
       step.notes && el("span", "pill", count(step.notes.length, "note")),
       step.screenshot && step.status !== "failed" && el("span", "pill", "screenshot")),

@@ -81,11 +81,25 @@ function attemptBody(test, attempt) {
   ];
 }
 
-/** @param {string} path */
-function traceBlock(path) {
+/**
+ * @param {string} path
+ * @param {string} whose
+ */
+function traceBlock(path, whose) {
   const link = Object.assign(el("a", "", "Download the trace"), { href: artifact(path), download: "" });
   const name = path.split("/").at(-1)?.replaceAll("'", "'\\''");
-  return part("Trace", el("p", "", link), copyable(`npx playwright show-trace './${name}'`));
+  return part(`Trace${whose}`, el("p", "", link), copyable(`npx playwright show-trace './${name}'`));
+}
+
+/**
+ * @param {{trace?: string, video?: string}} kept
+ * @param {string} whose
+ */
+function captureBlocks({ trace, video }, whose) {
+  return [
+    trace && traceBlock(trace, whose),
+    video && part(`Video${whose}`, Object.assign(el("video", ""), { controls: true, preload: "metadata", src: artifact(video) })),
+  ];
 }
 
 /** @param {Test} test */
@@ -100,8 +114,8 @@ function testBody(test) {
     ...(test.earlier ?? []).map((attempt, i) => disclosure("inset", [statusIcon("failed"), `Attempt ${i + 1} failed`], () => attemptBody(test, attempt))),
     ...attemptBody(test, test),
     ...(cause ? advice(cause) : []),
-    test.trace && traceBlock(test.trace),
-    test.video && part("Video", Object.assign(el("video", ""), { controls: true, preload: "metadata", src: artifact(test.video) })),
+    ...captureBlocks(test, ""),
+    ...(test.others ?? []).flatMap((other) => captureBlocks(other, ` as ${other.user ?? "me"}`)),
   ];
 }
 

@@ -63,6 +63,8 @@ export interface Test extends Attempt {
   earlier?: Attempt[];
   trace?: string;
   video?: string;
+  others?: { user?: string; trace?: string; video?: string }[];
+  project?: string;
   cause?: Cause;
 }
 
@@ -71,6 +73,7 @@ export interface Step {
   line: number;
   text: string;
   phase?: string;
+  user?: string;
   status: Status;
   via?: string;
   durationMs: number;
