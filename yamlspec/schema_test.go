@@ -52,7 +52,7 @@ func TestSchemaEqualsParser(t *testing.T) {
 func TestManualExamples(t *testing.T) {
 	example := regexp.MustCompile("(?s)```(?:yaml|gherkin)\n# (\\S+)\n(.*?)```")
 	files, sharedFiles := map[string][]byte{}, map[string][]byte{}
-	for _, page := range []string{"../docs/specs.md", "../docs/gherkin.md"} {
+	for _, page := range []string{"../docs/specs.md", "../docs/gherkin.md", "../docs/users.md", "../docs/phrases.md"} {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
@@ -60,7 +60,7 @@ func TestManualExamples(t *testing.T) {
 		for _, m := range example.FindAllSubmatch(source.Normalize(text), -1) {
 			if name := string(m[1]); IsShared(name) {
 				sharedFiles[name] = m[2]
-			} else {
+			} else if IsSpec(name) {
 				files[name] = m[2]
 			}
 		}

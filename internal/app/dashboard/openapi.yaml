@@ -278,6 +278,7 @@ components:
         scenario: {type: string, description: "Try this at url and give its spec in a draft event, saving nothing"}
         url: {type: string, description: "The base URL, as for --url"}
         model: {type: string, description: "PROVIDER/NAME, or none"}
+        project: {type: string, description: As for --project}
         tags: {type: string, description: As for --tags}
         grep: {type: string, description: As for --grep}
         frozen: {type: boolean, description: As for --frozen}

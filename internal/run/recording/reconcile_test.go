@@ -29,7 +29,7 @@ func recorded(t *testing.T, text string) *settings.Settings {
 	st.Expect(o)
 	for scope, steps := range o.Scopes {
 		for i, n := range occurrences(steps) {
-			must(t, st.Save(map[Key]Entry{{spec, scope, steps[i], n}: click(scope + string(rune('1'+i)))}))
+			must(t, st.Save(map[Key]Entry{{File: spec, Scope: scope, Step: steps[i], Occurrence: n}: click(scope + string(rune('1'+i)))}))
 		}
 	}
 	return s

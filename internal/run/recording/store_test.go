@@ -65,8 +65,8 @@ func TestTheLockFileIsReadableAndInStepOrder(t *testing.T) {
 	pick.Plan[0].Target.Fingerprint = &plan.Fingerprint{Tag: "button", Row: "{{plant}}", Box: []int{1, 2, 3, 4}}
 	pick.Plan[0].Target.Quoted = true
 	empty := Entry{Plan: plan.Plan{{Kind: plan.CheckText, Target: &plan.Target{TestID: "count"}, Value: "0"}}, By: ByAgent, Interpreted: true}
-	must(t, st.Save(map[Key]Entry{{spec, "Buys", "The basket is empty", 0}: empty}))
-	must(t, st.Save(map[Key]Entry{{spec, "Buys", "Pick a fern", 0}: pick}))
+	must(t, st.Save(map[Key]Entry{{File: spec, Scope: "Buys", Step: "The basket is empty", Occurrence: 0}: empty}))
+	must(t, st.Save(map[Key]Entry{{File: spec, Scope: "Buys", Step: "Pick a fern", Occurrence: 0}: pick}))
 	want := header + `version: 1
 sources:
   b.spec.yaml:
@@ -121,7 +121,7 @@ func TestSourcesWithOneStemKeepTheirOwnEntries(t *testing.T) {
 	s := projectAt(t.TempDir())
 	sources := []string{spec, "tests/b.spec.yml", "tests/b.feature", "tests/b.feature.spec.yaml", "tests/b_test.go", "tests/b.yaml", "tests/a/b.spec.yaml"}
 	for _, source := range sources {
-		must(t, Open(s).Save(map[Key]Entry{{source, "T", "Go", 0}: click(source)}))
+		must(t, Open(s).Save(map[Key]Entry{{File: source, Scope: "T", Step: "Go", Occurrence: 0}: click(source)}))
 	}
 	for _, source := range sources {
 		if got := clicked(t, Open(s), Key{File: source, Scope: "T", Step: "Go", Occurrence: 0}); got != source {
@@ -132,7 +132,7 @@ func TestSourcesWithOneStemKeepTheirOwnEntries(t *testing.T) {
 
 func TestSavingTheSameAgainKeepsEveryByte(t *testing.T) {
 	s := projectAt(t.TempDir())
-	entries := map[Key]Entry{{spec, "T", "Go", 0}: click("Go")}
+	entries := map[Key]Entry{{File: spec, Scope: "T", Step: "Go", Occurrence: 0}: click("Go")}
 	must(t, Open(s).Save(entries))
 	edited := strings.ReplaceAll(get(s, lock)+"# a note\n", "\n", "\r\n")
 	put(t, s, lock, edited)
@@ -248,7 +248,7 @@ func TestParallelProcessesDropNothing(t *testing.T) {
 		var wg sync.WaitGroup
 		for i := range perWriter {
 			wg.Go(func() {
-				if err := Open(projectAt(root)).Save(map[Key]Entry{{spec, writer, "Go", i}: click("x")}); err != nil {
+				if err := Open(projectAt(root)).Save(map[Key]Entry{{File: spec, Scope: writer, Step: "Go", Occurrence: i}: click("x")}); err != nil {
 					t.Error(err)
 				}
 			})

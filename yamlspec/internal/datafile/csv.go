@@ -68,16 +68,20 @@ func readCSV(f *source.File) *yaml.Node {
 func isPadding(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
 // findSeparator returns the one that cuts the header into the most cells.
-// Between equals, the first row decides.
+// Between equals, the first row decides. Under a header of one cell, it returns
+// one that cuts the next rows alike, since that header is then likely a title.
 func findSeparator(f *source.File) rune {
 	best, most := ',', []int{1, 0}
 	for _, separator := range separators {
-		records, _ := split(f, f.Text, separator, 2) // a wrong separator may well fail
+		records, _ := split(f, f.Text, separator, 3) // a wrong separator may well fail
 		if len(records) == 0 {
 			continue
 		}
 		rank := []int{len(records[0]), 0}
-		if len(records[0]) > 1 && len(records) > 1 && len(records[1]) == len(records[0]) {
+		if rank[0] == 1 {
+			records = records[1:]
+		}
+		if len(records) > 1 && len(records[0]) > 1 && len(records[0]) == len(records[1]) {
 			rank[1] = 1
 		}
 		if slices.Compare(rank, most) > 0 {
