@@ -36,6 +36,7 @@ type checking struct {
 
 	firstSeen time.Time // when a look first found what is sought
 	examined  bool      // it has been asked whether the last action brought that up
+	scrolled  bool      // to where it may fade in
 	glimpses  []glimpse // of it, if it did. They outlast the document.
 }
 
@@ -91,7 +92,7 @@ func (c *checking) judgePresence(ctx context.Context, v verdict, _, last bool) (
 	}
 	if !v.held {
 		if v, err = c.recall(ctx, v); err != nil || !v.held && !last {
-			return false, err
+			return false, cmp.Or(err, c.scrollToFaded(ctx))
 		}
 	}
 	if !v.held {
@@ -99,6 +100,15 @@ func (c *checking) judgePresence(ctx context.Context, v verdict, _, last bool) (
 		return true, c.falseCheck(c.o, v)
 	}
 	return true, c.accept(ctx, v, waiting)
+}
+
+// scrollToFaded does once what a person would, who has not found a text: scroll down to it.
+func (c *checking) scrollToFaded(ctx context.Context) (err error) {
+	if !c.scrolled && c.sought != nil && c.sought.text.Value != "" {
+		c.scrolled = true
+		_, err = ask[*none](ctx, c.Executor, c.Page().MainFrame(), "scrollToFaded", c.opts.Secrets.Text(c.sought.text.Value))
+	}
+	return err
 }
 
 // examine notes whether what a look has found came with the last action.
@@ -123,7 +133,11 @@ func (c *checking) recall(ctx context.Context, v verdict) (verdict, error) {
 		return v, nil
 	}
 	r, err := c.recent(ctx, v.subject)
-	for _, g := range slices.Concat(c.sought.glimpsed(r), c.glimpses) {
+	glimpses := c.sought.glimpsed(r)
+	if len(glimpses) == 0 { // of an earlier document, or too brief for the page to keep
+		glimpses = c.glimpses
+	}
+	for _, g := range glimpses {
 		switch {
 		case g.FirstHTML && !g.Gone: // it is still there, out of sight
 		case c.events.wasRefused() && !g.AfterFailure:

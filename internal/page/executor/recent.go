@@ -33,6 +33,7 @@ type glimpse struct {
 	InRow        bool   // it lay in a row, an item or a card
 	Unconfirmed  bool   // a request was unanswered when it showed
 	Gone         bool
+	Replaced     bool // its element says something else now
 	FirstHTML    bool // it came with the document
 	AfterFailure bool // a request had failed by then, so it answers that
 }
@@ -69,6 +70,9 @@ func (e *Executor) markFrames(ctx context.Context, except playwright.Frame) erro
 
 func (e *Executor) recent(ctx context.Context, about element) (all recent, err error) {
 	err = e.eachFrame(ctx, func(ctx context.Context, frame playwright.Frame) error {
+		if shown, err := e.isShown(ctx, frame); !shown {
+			return err
+		}
 		r, err := ask[recent](ctx, e, frame, "recent", byID{about.id}) // no other frame knows the number
 		all = recent{all.Before + "\n" + r.Before, append(all.Changed, r.Changed...), append(all.Glimpses, r.Glimpses...), all.Appeared || r.Appeared}
 		return err
@@ -77,6 +81,16 @@ func (e *Executor) recent(ctx context.Context, about element) (all recent, err e
 		all.Glimpses = append(all.Glimpses, glimpse{Text: message, Role: "alert", AfterFailure: true})
 	}
 	return all, err
+}
+
+// isShown reports whether a person can see frame.
+func (e *Executor) isShown(ctx context.Context, frame playwright.Frame) (bool, error) {
+	for ; frame.ParentFrame() != nil; frame = frame.ParentFrame() {
+		if place, err := e.place(ctx, frame, nil); place == nil {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // goneMessages returns the toasts and alerts of the page that came and went since the last action.
@@ -180,7 +194,7 @@ var (
 	emptiness = regexp.MustCompile(`(?i)^(no|nothing)\b|\bempty\b`)
 
 	// progress matches a line that tells of work in hand: "Saving", "Please wait...".
-	progress = regexp.MustCompile(`(?i)^\W*\pL{2,}ing\b|(…|\.\.\.)$`)
+	progress = regexp.MustCompile(`(?i)^\W*(\pL{2,}ing|please wait|in progress|one moment)\b|(…|\.\.\.)$`)
 )
 
 // isMessage reports whether what is sought in g was said to the user, and was
@@ -193,6 +207,9 @@ func (s *sought) isMessage(g glimpse) bool {
 				return begins // "Searching for Fern" does not show a fern
 			}
 		}
+	}
+	if g.Unconfirmed && g.Replaced { // it ran ahead of the answer, which may be a refusal with any status
+		return false
 	}
 	isData := g.FirstHTML || g.InRow || emptiness.MatchString(text) || g.Unconfirmed && numerals.MatchString(text)
 	return g.Role != "" || !isData

@@ -123,7 +123,7 @@ const calls = {
    */
   frame(q) {
     const el = elementOf(q.id);
-    if (!el || !isVisible(el)) return null;
+    if (!el || !isVisible(el) || coverOf(el, { popups: false })) return null;
     let depth = 0;
     for (let scope = q.target?.in; scope; scope = scope.in, depth++) {
       const found = find(scope, "scope");
@@ -199,6 +199,7 @@ const calls = {
   watchClick,
   clickTaken,
   unseenText,
+  scrollToFaded,
   unrest,
   recent,
   ...effectCalls,

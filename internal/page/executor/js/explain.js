@@ -39,6 +39,7 @@ function whyUnseen(el) {
   if (!el.checkVisibility({ visibilityProperty: true })) return "it is hidden";
   if (isTransparent(el)) return "it is transparent";
   if (!hasBox(el)) return "it is clipped, or lies where scrolling does not reach";
+  if (hasOwnText(el) && blendsIn(el)) return "it has the colour of its background";
   if (lacksPicture(el)) return "its picture did not load";
   const cover = coverOf(el);
   return cover ? "it is " + under(cover) : "";
@@ -55,9 +56,19 @@ function unseenNamesake(t, purpose) {
   return el ? `the page has it, but ${whyUnseen(el)}` : "";
 }
 
+/** The last element whose markup holds a text. @param {string} text */
+const holderOf = (text) => descendants(document.documentElement).findLast((d) => hasOwnText(d) && mayShow(d, fold(text).toLowerCase()) && mentions(d.textContent ?? "", text));
+
+/** Scrolls to a text that is transparent and further down, as pages fade such text in when it is reached. @param {string} text */
+function scrollToFaded(text) {
+  const el = holderOf(text);
+  if (el && hasBox(el) && isTransparent(el) && !reachesInto(rectOf(el), viewport())) el.scrollIntoView({ block: "center", behavior: "instant" });
+  return null;
+}
+
 /** Tells of a text that is in the markup but does not show. @param {string} text */
 function unseenText(text) {
-  const el = descendants(document.documentElement).findLast((d) => hasOwnText(d) && mayShow(d, fold(text).toLowerCase()) && mentions(d.textContent ?? "", text));
+  const el = holderOf(text);
   if (el && closest(el, (a) => isEditor(a) || a.localName === "textarea")) return 'it is only in a field; to check that, write: The "..." field contains "..."';
   return el && whyUnseen(el) ? `the page has that text, but ${whyUnseen(el)}${FIRST_REVEAL}` : "";
 }

@@ -142,6 +142,7 @@ function watchMutations() {
   });
   const watched = { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open", "data-state"] };
   observer.observe(document, watched);
+  document.addEventListener("readystatechange", () => document.readyState === "interactive" && observer.takeRecords()); // the parser's last
   const native = Element.prototype.attachShadow;
   Element.prototype.attachShadow = function attachShadow(/** @type {ShadowRootInit} */ init) {
     const root = native.call(this, init);
@@ -164,10 +165,10 @@ function recent(q) {
     before: [past.before, ...past.since].join("\n"),
     changed: [...past.changed].filter((el) => el.isConnected && isVisible(el)).map(linesOf),
     appeared: subject !== null && hasAppeared(subject),
-    glimpses: [...past.glimpses.values()].map(({ around, ...rest }) => ({
-      ...rest,
-      within: subject !== null && around.includes(subject),
-      gone: !around[0].isConnected || !isVisible(around[0]) || !squeeze(linesOf(around[0])).includes(squeeze(rest.text)),
-    })),
+    glimpses: [...past.glimpses.values()].map(({ around, ...rest }) => {
+      const shows = around[0].isConnected && isVisible(around[0]) ? squeeze(linesOf(around[0])) : "";
+      const gone = !shows.includes(squeeze(rest.text));
+      return { ...rest, within: subject !== null && around.includes(subject), gone, replaced: gone && shows !== "" };
+    }),
   };
 }

@@ -78,8 +78,32 @@ const paintsText = memo("paints", (el) => {
   const style = styleOf(el);
   if ((el instanceof HTMLDetailsElement && !el.open) || style.contentVisibility === "hidden" || style.fontSize === "0px") return false;
   const inked = alphaOf(style.color) > 0 || closest(el, (a) => styleOf(a).backgroundClip === "text") !== null;
-  return inked && isRendered(el);
+  return inked && isRendered(el) && !blendsIn(el);
 });
+
+/** The nearest element that paints a background behind el. @type {(el: Element) => Element | null} */
+const backingOf = memo("backing", (el) => {
+  const parent = parentOf(el);
+  return alphaOf(styleOf(el).backgroundColor) > 0 ? el : parent && backingOf(parent);
+});
+
+/** Whether el's text has the very colour of its background, and nothing else can lie between the two. @param {Element} el */
+function blendsIn(el) {
+  const style = styleOf(el);
+  const backing = backingOf(el);
+  if (style.color !== (backing ? styleOf(backing).backgroundColor : "rgb(255, 255, 255)")) return false;
+  const outlined = style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px" || style.webkitTextFillColor !== style.color;
+  if (outlined || !(el instanceof HTMLElement) || window !== top || style.colorScheme.includes("dark")) return false;
+  const around = backing ?? document.documentElement;
+  return ![around, ...descendants(around)].some(mayPaintBehind);
+}
+
+/** @param {Element} el */
+function mayPaintBehind(el) {
+  const style = styleOf(el);
+  const overlaps = positionOf(el) !== "static" || style.transform !== "none" || displayOf(el).includes("grid") || /-/.test(style.margin);
+  return overlaps || style.backgroundImage !== "none" || style.boxShadow.includes("inset") || style.mixBlendMode !== "normal" || style.filter !== "none";
+}
 
 /** A selector for the elements that ::before or ::after may give text to. Asking for each element's would be slow. */
 const generatorsIn = memo("generators", (host) => {
