@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -12,22 +11,22 @@ import (
 	"github.com/openqa-go/openqa/internal/compile/export"
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 	"github.com/openqa-go/openqa/internal/core/prose"
-	"github.com/openqa-go/openqa/internal/run/selection"
-	"github.com/openqa-go/openqa/yamlspec"
+	"github.com/openqa-go/openqa/internal/core/source"
 )
 
 func exportCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "export",
-		Usage:     "print recorded tests as plain playwright-go",
+		Usage:     "run tests, and print what they did as plain playwright-go",
 		ArgsUsage: "[paths...]",
 		Description: "A path is a spec, a folder or a glob. FILE:LINE is the one test there.\n" +
-			"The result is one Go test file that needs only playwright-go.",
+			"The result is one Go test file that needs only playwright-go. It is run once, to see that it passes.",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "out", Aliases: []string{"o"}, Usage: "write the code to `FILE`, whose name should end in _test.go"},
 			&cli.BoolFlag{Name: "force", Usage: "let --out replace a file", DisableDefaultText: true},
 			&cli.StringFlag{Name: "package", Value: export.DefaultPackage, Usage: "put the code in the package `NAME`"},
-		}, settingFlags("tags", "grep", "wait", "exclude", "tests-dir")...),
+			&cli.BoolFlag{Name: "no-try", Usage: "do not run the exported tests", DisableDefaultText: true},
+		}, settingFlags("url", "tags", "grep", "workers", "timeout", "wait", "headed", "browser-path", "server-command", "server-url", "exclude", "tests-dir")...),
 		Action: exportTests,
 	}
 }
@@ -41,28 +40,18 @@ func exportTests(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	targets, _, err := specTargets(s, c.Args().Slice())
-	if err != nil {
+	o := launch.ExportOptions{Package: c.String("package"), Untried: c.Bool("no-try")}
+	if err := export.CheckPackage(o.Package); err != nil {
+		return withCode(exitUsage, err)
+	}
+	if o.Targets, o.SpecPaths, err = specTargets(s, c.Args().Slice()); err != nil {
 		return err
 	}
-	s.Shard = ""
-	selected, err := selection.Load(s)
-	if err != nil {
+	result, err := launch.Export(c.Context, s, o)
+	if errors.As(err, new(source.Diagnostics)) || errors.Is(err, export.ErrNoTests) {
 		return withCode(exitUsage, err)
-	}
-	o := export.Options{Package: c.String("package"), Wanted: func(spec *yamlspec.Spec, test *yamlspec.Test, name string) bool {
-		return slices.ContainsFunc(targets, func(t launch.Target) bool {
-			return t.Path == spec.File && (t.Line == 0 || test.Pos.Line <= t.Line && t.Line <= test.EndLine)
-		}) && selected.Has(selection.Test{File: spec.File, Spec: spec.Name, Name: name, Line: test.Pos.Line, Tags: test.Tags})
-	}}
-	for _, t := range targets {
-		if !slices.Contains(o.Specs, t.Path) {
-			o.Specs = append(o.Specs, t.Path)
-		}
-	}
-	result, err := export.Run(c.Context, s, o)
-	if err != nil {
-		return withCode(exitUsage, err)
+	} else if err != nil {
+		return withUsageCode(err)
 	}
 	if out == "" {
 		_, err = c.App.Writer.Write(result.Source)
@@ -80,7 +69,7 @@ func exportTests(c *cli.Context) error {
 		fmt.Fprintln(c.App.ErrWriter, prose.Printable(gap.String()))
 	}
 	if len(result.Gaps) > 0 {
-		return withCode(exitFailed, errors.New(prose.Count(len(result.Gaps), "step")+" could not be exported: the code fails at each page.todo until you write it"))
+		return withCode(exitFailed, errors.New(prose.Count(len(result.Gaps), "step")+" could not be exported: the code fails there until you mend it"))
 	}
 	return nil
 }

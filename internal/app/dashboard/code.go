@@ -9,6 +9,7 @@ import (
 
 	"github.com/openqa-go/openqa/codegen"
 	"github.com/openqa-go/openqa/internal/app/dashboard/library"
+	"github.com/openqa-go/openqa/internal/app/launch"
 	"github.com/openqa-go/openqa/internal/compile/export"
 	"github.com/openqa-go/openqa/internal/compile/generate"
 	"github.com/openqa-go/openqa/internal/core/settings"
@@ -29,33 +30,29 @@ type code struct {
 
 var errInvalidSpec = errors.New("the spec has errors: mend and save it first")
 
-// languages are the forms of a spec that showCode gives.
-var languages = map[string]func(context.Context, *settings.Settings, string) (code, error){
-	"go":         generatedGo,
-	"playwright": exportedGo,
-}
-
-func showCode(w http.ResponseWriter, r *http.Request, s *settings.Settings) error {
-	render, ok := languages[r.URL.Query().Get("as")]
-	if !ok {
-		return badRequest("as must be go or playwright")
+// showCode returns the handler that answers with a spec as render gives it.
+func showCode(render func(context.Context, *settings.Settings, string) (code, error)) func(http.ResponseWriter, *http.Request, *settings.Settings) error {
+	return func(w http.ResponseWriter, r *http.Request, s *settings.Settings) error {
+		if as := r.URL.Query().Get("as"); as != "" && as != "go" {
+			return badRequest("for plain playwright-go, POST to /api/export")
+		}
+		specs, err := library.Open(s)
+		if err != nil {
+			return err
+		}
+		file, err := specs.Read(r.PathValue("path"))
+		if err != nil {
+			return libraryStatus(err)
+		}
+		if outline := specs.Check(file.Path, []byte(file.Text)); !outline.Valid() {
+			return withStatus(http.StatusConflict, errInvalidSpec)
+		}
+		rendered, err := render(r.Context(), s, file.Path)
+		if err != nil {
+			return withStatus(http.StatusConflict, err)
+		}
+		return reply(w, http.StatusOK, rendered)
 	}
-	specs, err := library.Open(s)
-	if err != nil {
-		return err
-	}
-	file, err := specs.Read(r.PathValue("path"))
-	if err != nil {
-		return libraryStatus(err)
-	}
-	if outline := specs.Check(file.Path, []byte(file.Text)); !outline.Valid() {
-		return withStatus(http.StatusConflict, errInvalidSpec)
-	}
-	rendered, err := render(r.Context(), s, file.Path)
-	if err != nil {
-		return withStatus(http.StatusConflict, err)
-	}
-	return reply(w, http.StatusOK, rendered)
 }
 
 // generatedGo brings a spec's Go file up to date, and returns it.
@@ -76,8 +73,9 @@ func generatedGo(ctx context.Context, s *settings.Settings, spec string) (code, 
 	return code{}, errInvalidSpec
 }
 
+// exportedGo runs a spec, and returns what it did as plain playwright-go.
 func exportedGo(ctx context.Context, s *settings.Settings, spec string) (code, error) {
-	exported, err := export.Run(ctx, s, export.Options{Specs: []string{spec}})
+	exported, err := launch.Export(ctx, s, launch.ExportOptions{Targets: []launch.Target{{Path: spec}}, SpecPaths: []string{filepath.Join(s.Root, spec)}})
 	if err != nil {
 		return code{}, err
 	}

@@ -133,7 +133,7 @@ func TestOnlySpecsAndReportsAreReachable(t *testing.T) {
 		"tests/away/new.spec.yaml", "..%2Foutside%2Fb.spec.yaml", "tests%2F..%2F..%2Foutside%2Fnew.spec.yaml", "tests/.git/new.spec.yaml", "reports/new.spec.yaml",
 	} {
 		r.expect("GET /api/specs/"+name, "", 404)
-		r.expect("GET /api/code/"+name+"?as=go", "", 404)
+		r.expect("GET /api/code/"+name, "", 404)
 		if a := r.send("PUT /api/specs/"+name, strings.NewReader(`{"text": "changed"}`)); a.status != 400 && a.status != 404 {
 			t.Errorf("saving %s: got %d %s", name, a.status, a.body)
 		}

@@ -160,9 +160,8 @@ paths:
     parameters: *path
     get:
       operationId: showCode
-      summary: A spec as generated Go, or as plain playwright-go
-      parameters: [{name: as, in: query, required: true, schema: {enum: [go, playwright]}}]
-      responses:
+      summary: A spec as generated Go
+      responses: &code
         "200":
           description: The code, with the steps that could not be exported and any notes on the rest
           content:
@@ -170,6 +169,12 @@ paths:
               schema: {type: object, required: [path, text], properties: {path: *text, text: *text, gaps: &lines {type: array, items: *text}, notes: *lines}}
         "409": {description: The spec cannot be turned into it, content: *problem}
         default: *error
+  /api/export/{path}:
+    parameters: *path
+    post:
+      operationId: exportSpec
+      summary: Runs a spec, and gives what it did as plain playwright-go
+      responses: *code
 
   /api/insights:
     get:

@@ -172,9 +172,10 @@ func TestTheEditorLosesNoText(t *testing.T) {
 }
 
 func TestThePlaywrightTabNamesWhatItLacks(t *testing.T) {
-	w := newRig(t, map[string]string{"tests/a.spec.yaml": plainSpec + "      - judge: It looks tidy\n"}).open("lab/spec/tests/a.spec.yaml")
+	w := newRig(t, map[string]string{"tests/a.spec.yaml": plainSpec}).open("lab/spec/tests/a.spec.yaml")
 	w.click("tab", "Playwright")
-	w.shows("1 step could not be exported", "tests/a.spec.yaml:7")
+	w.click("button", "Run and export")
+	w.shows("1 step could not be exported", "tests/a.spec.yaml:4", "could not be loaded")
 }
 
 func TestForgettingAKeySavesNothingElse(t *testing.T) {

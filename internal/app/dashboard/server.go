@@ -143,7 +143,8 @@ func (srv *Server) routes() []route {
 		{"GET /api/specs/{path...}", srv.library(readSpec)},
 		{"PUT /api/specs/{path...}", srv.project(saveSpec)},
 		{"POST /api/check", srv.library(checkSpec)},
-		{"GET /api/code/{path...}", srv.project(showCode)},
+		{"GET /api/code/{path...}", srv.project(showCode(generatedGo))},
+		{"POST /api/export/{path...}", srv.project(showCode(exportedGo))},
 
 		{"GET /api/insights", srv.project(showInsights)},
 		{"GET /api/heals", srv.project(listHeals)},

@@ -44,8 +44,8 @@ func TestSaveNeverOverwritesAChangeOnDisk(t *testing.T) {
 func TestCheckPlacesProblems(t *testing.T) {
 	r := newRig(t, map[string]string{"tests/bad.spec.yaml": strings.Replace(plainSpec, "steps", "stepz", 1)})
 	r.expect("GET /api/specs", "", 200, `"line":5,"column":5`, "stepz")
-	r.expect("GET /api/code/tests/bad.spec.yaml?as=go", "", 409, "has errors")
-	r.expect("GET /api/code/tests/bad.spec.yaml?as=cobol", "", 400)
+	r.expect("GET /api/code/tests/bad.spec.yaml", "", 409, "has errors")
+	r.expect("POST /api/export/tests/bad.spec.yaml", "", 409, "has errors")
 	body, err := json.Marshal(draft{Path: "tests/bad.spec.yaml", Text: plainSpec})
 	must(t, err)
 	r.expect("POST /api/check", string(body), 200, `"tests":1,"problems":[]`)

@@ -1,29 +1,24 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/openqa-go/openqa/internal/compile/inline"
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
-	"github.com/openqa-go/openqa/internal/english/wording"
-	"github.com/openqa-go/openqa/internal/run/recording"
-	"github.com/openqa-go/openqa/internal/run/resolve"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
 // A block is the steps of one test, hook or part of a fixture.
 type block struct {
 	*group
-	t   string            // the Go expression of its *testing.T
-	row map[string]string // the first of its test's
+	t string // the Go expression of its *testing.T
 
 	// These are by column.
 	columns                 map[string]string // the field of the row's struct
@@ -33,6 +28,7 @@ type block struct {
 	navigates bool            // it starts by opening a page
 
 	step     yamlspec.Step // in hand
+	gap      error         // why that cannot be exported
 	seen     []string      // what earlier checks expected
 	foreseen int           // how many dialogs have an answer waiting
 }
@@ -41,159 +37,124 @@ func (g *group) block(t string) *block {
 	return &block{group: g, t: t, columns: map[string]string{}, sometimesEmpty: map[string]bool{}, expands: map[string]bool{}, wants: map[string]bool{}}
 }
 
-var declaredBy = map[yamlspec.Kind]wording.Declared{yamlspec.Plain: wording.Undeclared, yamlspec.Verify: wording.DeclaredCheck, yamlspec.Action: wording.DeclaredAction}
+// lack notes why the step in hand cannot be exported. The first reason counts.
+func (b *block) lack(why error) { b.gap = cmp.Or(b.gap, why) }
 
-// steps returns the code of steps, which follow earlier in their scope.
-func (b *block) steps(ctx context.Context, scope string, earlier, steps []yamlspec.Step) string {
-	plans, errs := b.plans(scope, earlier, steps)
-	b.navigates = len(plans) > 0 && len(plans[0]) > 0 && plans[0][0].Kind == plan.Navigate
+func (b *block) note(message string) {
+	addNote(&b.result.Notes, Note{b.step.Pos.File, b.step.Pos.Line, b.secrets.Text(message)})
+}
+
+// todo names a gap, and returns the statement that fails there.
+func (f *file) todo(at yamlspec.Pos, why string) string {
+	why, _, _ = strings.Cut(f.secrets.Text(why), "\n")
+	gap := Note{at.File, at.Line, why}
+	addNote(&f.result.Gaps, gap)
+	return "page.todo(" + quote(gap.String()) + ")"
+}
+
+// steps returns the code of steps, given what the run made of each. Those that
+// it never got to are only comments.
+func (b *block) steps(ctx context.Context, steps []yamlspec.Step, ran []results.Step) string {
+	done := make([][]noted.Operation, len(steps))
+	for i := range min(len(ran), len(steps)) {
+		if done[i] = ran[i].Noted; steps[i].Kind == yamlspec.Go || steps[i].Kind == yamlspec.Tool {
+			done[i] = []noted.Operation{{Op: plan.Op{Kind: plan.Tool}}} // an action, to those who look ahead
+		}
+	}
+	b.navigates = len(ran) > 0 && len(ran[0].Plan) > 0 && ran[0].Plan[0].Kind == plan.Navigate
 	var out []string
 	for i, step := range steps {
-		b.step = step
-		code, err := "", errs[i]
-		if following := slices.Concat(plans[i+1:]...); step.Kind == yamlspec.Go {
-			code, err = b.inlineGo(ctx)
-			code = b.foresee(following) + code
-		} else if err == nil {
-			code, err = b.ops(plans[i], following)
+		b.step, b.gap = step, nil
+		heading := comment(b.secrets.Text(strings.TrimSpace(step.Text+" "+step.With))) + "\n"
+		code, following := "", slices.Concat(done[i+1:]...)
+		switch {
+		case i >= len(ran) || ran[i].Status == results.Skipped && ran[i].Via == "":
+			out = append(out, heading)
+			continue
+		case step.Kind == yamlspec.Go:
+			body, err := b.inlineGo(ctx)
+			b.lack(err)
+			heading, code = "", b.foresee(following)+body
+		default:
+			code = b.english(ran[i], following)
 		}
-		if err != nil {
-			why, _, _ := strings.Cut(b.secrets.Text(err.Error()), "\n")
-			gap := Note{step.Pos.File, step.Pos.Line, why}
-			addNote(&b.result.Gaps, gap)
-			code = "page.todo(" + quote(gap.String()) + ")\n"
+		if ran[i].Failure != nil {
+			b.gap = fmt.Errorf("the step fails: %w", ran[i].Failure)
 		}
-		if step.Kind != yamlspec.Go {
-			code = comment(b.secrets.Text(strings.TrimSpace(step.Text+" "+step.With))) + "\n" + code
+		if b.gap != nil {
+			code = b.todo(step.Pos, b.gap.Error())
 		}
-		out = append(out, code)
+		out = append(out, heading+code+"\n")
 	}
 	return strings.Join(out, "\n")
 }
 
-// plans returns for each step the Plan that a run would take, or why it has none.
-func (b *block) plans(scope string, earlier, steps []yamlspec.Step) ([]plan.Plan, []error) {
-	seen := map[string]int{}
-	for _, step := range earlier {
-		if _, english := declaredBy[step.Kind]; english {
-			seen[step.Text]++
-		}
+// english returns the code of a step that is not Go.
+func (b *block) english(ran results.Step, following []noted.Operation) string {
+	switch tool := slices.IndexFunc(ran.Plan, func(op plan.Op) bool { return op.Kind == plan.Tool }); {
+	case b.step.Kind == yamlspec.Judge:
+		b.lack(errors.New("a judge step needs a model"))
+	case b.step.Kind == yamlspec.Tool:
+		b.lack(fmt.Errorf("the tool %s runs only in openqa", b.step.Text))
+	case tool >= 0:
+		b.lack(fmt.Errorf("the tool %s runs only in openqa", ran.Plan[tool].Name))
+	case len(ran.Noted) == 0:
+		b.lack(errors.New("the step does nothing that Playwright can repeat"))
 	}
-	plans, errs, acted := make([]plan.Plan, len(steps)), make([]error, len(steps)), false
-	values := placeholder.NewValues(b.row, b.settings.Lookup)
-	for i, step := range steps {
-		switch step.Kind {
-		case yamlspec.Judge:
-			errs[i] = errors.New("a judge step needs a model")
-		case yamlspec.Tool:
-			plans[i] = plan.Plan{{Kind: plan.Tool, Name: step.Text}}
-		case yamlspec.Go:
-			plans[i] = plan.Plan{{Kind: plan.Tool}} // an action, to those who look ahead
-		default:
-			key := recording.Key{File: b.spec.File, Scope: scope, Step: step.Text, Occurrence: seen[step.Text]}
-			seen[step.Text]++
-			plans[i], errs[i] = b.resolve(key, resolve.Step{Text: step.Text, Declared: declaredBy[step.Kind], Values: values.With(step.Params), AfterAction: acted})
-			acted = acted || slices.ContainsFunc(plans[i], func(op plan.Op) bool { return op.Kind.ChangesPage() && op.Kind != plan.Navigate })
-		}
-	}
-	return plans, errs
+	return b.operations(ran.Noted, following)
 }
 
-// resolve returns the Plan that step has without a model.
-func (b *block) resolve(key recording.Key, step resolve.Step) (plan.Plan, error) {
-	if saved, found, err := b.store.Find(key); err != nil {
-		return nil, err
-	} else if found {
-		step.Recording = &saved
-	}
-	switch choice := resolve.Choose(step); {
-	case choice.Entry.Plan != nil:
-		return choice.Entry.Plan, nil
-	case choice.Unfit != nil:
-		return nil, fmt.Errorf("the step's recording in %s does not do what the step says: %w", recording.LockPath(key.File), choice.Unfit)
-	}
-	return nil, errors.New("the step has no recording, and the grammar does not take it: run it once with a model")
-}
-
-// ops returns the code of p, which the operations of later steps follow.
-func (b *block) ops(p, following plan.Plan) (string, error) {
-	var out strings.Builder
-	for i, op := range p {
+// operations returns the code of done, which the operations of later steps follow.
+func (b *block) operations(done, following []noted.Operation) string {
+	var lines []string
+	for i, n := range done {
 		var code string
-		var err error
-		switch {
-		case op.Kind.IsCheck() && op.Optional:
-			condition, err := b.condition(op)
-			if err != nil {
-				return "", err
+		switch _, isAnswer := answerOf(n); {
+		case n.Gap != "":
+			b.lack(errors.New(n.Gap))
+		case n.Op.Kind.Definition().Lacks.Export != "":
+			b.lack(notExported(n.Op.Kind))
+		case n.Op.Target.IsRanked() || n.Op.To.IsRanked():
+			b.lack(errors.New("it picks an element by comparing values, which no locator does"))
+		case n.Op.Kind.IsCheck() && n.Op.Optional:
+			rest := b.operations(done[i+1:], following)
+			if n.Skipped {
+				rest = b.untried()
 			}
-			rest, err := b.ops(p[i+1:], following)
-			return fmt.Sprintf("%sif %s {\n%s}\n", &out, condition, rest), err
-		case op.Kind.IsCheck():
-			code, err = b.check(op)
-		case isAnswer(op):
-			code, err = b.answered(op)
+			return strings.Join(append(lines, fmt.Sprintf("if %s {\n%s\n}", b.condition(n), rest)), "\n")
+		case n.Op.Kind.IsCheck():
+			code = b.check(n)
+		case isAnswer:
+			lines = append(lines, b.answered(n.Op))
+			continue
 		default:
-			if code, err = b.action(op); op.Kind.ChangesPage() {
-				code = b.foresee(slices.Concat(p[i+1:], following)) + code
-			}
-			if op.Optional && op.Target != nil {
-				code = fmt.Sprintf("if page.holds(countOf(%s), atLeast(\"1\")) {\n%s}\n", b.locate(op.Target, op), code)
-			}
+			code = b.action(n, slices.Concat(done[i+1:], following))
 		}
-		if err != nil {
-			return "", err
+		if !n.Skipped {
+			b.demandValues(n.Op, code)
 		}
-		out.WriteString(code)
+		lines = append(lines, code)
 	}
-	return out.String(), nil
+	return strings.Join(lines, "\n")
 }
 
-var lineDirective = regexp.MustCompile(`(?m)^//line .*\n`)
-
-// inlineGo returns the step in hand as it is generated: with its imports, and with dropped errors checked.
-func (b *block) inlineGo(ctx context.Context) (string, error) {
-	if b.goFile == nil {
-		var fixtures []inline.Fixture
-		for _, f := range b.spec.FixtureFiles {
-			fixture, err := b.toolchain.Fixture(ctx, filepath.Join(b.settings.Root, path.Dir(f.Path)), b.settings.OutputDir)
-			if err != nil || fixture.Problem != "" {
-				return "", errors.Join(errors.New("the fixtureFile "+f.Path+" cannot be used: `openqa generate` says why"), err)
-			}
-			fixtures = append(fixtures, fixture)
-		}
-		b.goFile = b.toolchain.File(fixtures)
-	}
-	checked, err := b.goFile.Check(ctx, b.step.Text)
-	if err != nil {
-		return "", fmt.Errorf("the inline Go does not compile: %w", err)
-	}
-	body, err := checked.Body(b.step.Pos.File, b.step.Pos.Line)
-	if err != nil {
-		return "", err
-	}
-	if b.secrets.In(body) {
-		return "", errors.New("the inline Go holds a secret: read it with os.Getenv")
-	}
-	for importPath, name := range checked.Imports {
-		taken := slices.ContainsFunc([]string{b.imports[name], library().imports[name]}, func(other string) bool { return other != "" && other != importPath })
-		switch {
-		case strings.HasPrefix(importPath, ownModule):
-			return "", errors.New("the inline Go uses " + importPath)
-		case taken || slices.ContainsFunc(library().decls, func(d decl) bool { return d.name == name }):
-			return "", fmt.Errorf("the inline Go calls the package %s %q, a name that the exported file has another use for", importPath, name)
-		}
-	}
-	for importPath, name := range checked.Imports {
-		if b.imports[name] = importPath; library().imports[name] == "" && strings.Contains(strings.Split(importPath, "/")[0], ".") {
-			b.note("the inline Go still imports " + importPath)
-		}
-	}
-	return "page.run(func(t testing.TB, page playwright.Page) {\n" + lineDirective.ReplaceAllString(body, "") + "\n})\n", nil
+func notExported(kind plan.Kind) error {
+	return fmt.Errorf("the operation %s cannot be exported: %s", kind, cmp.Or(kind.Definition().Lacks.Export, "Playwright has nothing like it"))
 }
 
-const ownModule = "github.com/openqa-go/openqa/"
-
-func (b *block) note(message string) {
-	addNote(&b.result.Notes, Note{b.step.Pos.File, b.step.Pos.Line, b.secrets.Text(message)})
+// demandValues refuses code that holds this run's value where op has one that changes from run to run.
+func (b *block) demandValues(op plan.Op, code string) {
+	texts := append([]string{op.Value}, op.Values...)
+	for _, t := range []*plan.Target{op.Target, op.To} {
+		t.Walk(func(part *plan.Target) {
+			texts = append(texts, part.Name, part.Text, part.TestID, part.CSS, part.XPath)
+		})
+	}
+	for _, m := range placeholder.Find(strings.Join(texts, "\n")) {
+		expr := b.value(m.Name, b.step.Params)
+		changes := strings.Contains(expr, "page.") || strings.Contains(expr, "env(") || b.expands[m.Name]
+		if changes && !strings.Contains(code, expr) {
+			b.lack(fmt.Errorf("what the run did follows from {{%s}} in a way that cannot be written down", m.Name))
+		}
+	}
 }

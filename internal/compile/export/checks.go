@@ -1,14 +1,13 @@
 package export
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
-	"github.com/openqa-go/openqa/internal/page/executor"
 )
 
 // matchers names the helper for each way to compare a text with a value.
@@ -28,53 +27,126 @@ type claim struct {
 	not         bool
 }
 
-// check returns the statements of op.
-func (b *block) check(op plan.Op) (string, error) {
-	c, err := b.claim(op)
-	if err != nil {
-		return "", err
-	}
-	var code string
-	if t := op.Target; t != nil && op.IsAbsence() && (op.Kind == plan.CheckVisible || op.Kind == plan.CheckCount) {
-		if t.In != nil {
-			code += "page.expectThere(" + b.scope(t.In, nil) + ")\n"
+// claims words each kind of check.
+var claims = map[plan.Kind]func(*block, noted.Operation) claim{
+	plan.CheckVisible: func(b *block, n noted.Operation) claim { return claim{b.countOf(n), `atLeast("1")`, n.Op.Not} },
+	plan.CheckCount:   func(b *block, n noted.Operation) claim { return b.comparing(b.countOf(n), n.Op) },
+	plan.CheckText: func(b *block, n noted.Operation) claim {
+		c, op := b.comparing(b.textOf(n), n.Op), n.Op
+		if op.Not && !slices.Contains([]plan.Match{plan.Regexp, plan.Present, plan.Contains}, op.Match) {
+			c.match = fmt.Sprintf("anyCase(%s, %s)", strings.Replace(matchers[op.Match], "shows", "contains", 1), b.required(op.Value))
 		}
-		if t.Near != nil {
-			code += "page.expectThere(page.Locator(items).Filter(playwright.LocatorFilterOptions{Has: " + within + strings.TrimPrefix(b.anchor(t.Near), "page") + "}))\n"
+		return c
+	},
+	plan.CheckOrder: func(b *block, n noted.Operation) claim { // each text must be there, even for a denial
+		if n.Op.Not {
+			return claim{read: b.textOf(n), match: "outOfOrder(" + b.texts(n.Op.Values) + ")"}
 		}
+		return claim{read: b.textOf(n), match: "inOrder(" + b.texts(n.Op.Values) + ")"}
+	},
+	plan.CheckValue: func(b *block, n noted.Operation) claim { return b.comparing("valueOf("+b.locator(n.Subject)+")", n.Op) },
+	plan.CheckState: func(b *block, n noted.Operation) claim { // an element that cannot have the state is neither
+		return claim{read: fmt.Sprintf("stateOf(%s, %s)", b.locator(n.Subject), quote(n.Op.Name)), match: fmt.Sprintf("is(%t)", !n.Op.Not)}
+	},
+	plan.CheckAttribute: func(b *block, n noted.Operation) claim {
+		op := n.Op
+		c := claim{fmt.Sprintf("attributeOf(%s, %s)", b.locator(n.Subject), quote(op.Name)), b.matcher(op, matchers), op.Not}
+		switch {
+		case op.Match == plan.Present:
+			c.match = "anything"
+		case op.Name == "class" && op.Match == plan.Contains:
+			c.read, c.match = "classesOf("+b.locator(n.Subject)+")", "equals("+b.required(op.Value)+")"
+		}
+		return c
+	},
+	plan.CheckStyle: func(b *block, n noted.Operation) claim {
+		return claim{fmt.Sprintf("styleOf(%s, %s, %s)", b.locator(n.Subject), quote(n.Op.Name), b.text(n.Op.Value)), b.matcher(n.Op, matchers), n.Op.Not}
+	},
+	plan.CheckURL: func(b *block, n noted.Operation) claim {
+		c := b.comparing("page.address", n.Op)
+		if !n.Op.Not || n.Op.Match != plan.Contains {
+			c.match = b.matcher(n.Op, urlMatchers)
+		}
+		return c
+	},
+	plan.CheckTitle:  reading("page.title"),
+	plan.CheckTabs:   reading("page.tabCount"),
+	plan.CheckStatus: reading("page.responseStatus"),
+	plan.CheckDialog: func(b *block, n noted.Operation) claim {
+		if n.Op.Match == plan.Present {
+			return claim{"page.dialogCount", `atLeast("1")`, n.Op.Not}
+		}
+		return b.comparing("page.dialogText", n.Op)
+	},
+	plan.CheckDownload: func(b *block, n noted.Operation) claim {
+		if n.Op.Name == "content" {
+			return b.comparing("page.downloadText", n.Op)
+		}
+		return b.comparing("page.downloadName", n.Op)
+	},
+}
+
+// reading words a check that compares what the helper read gives.
+func reading(read string) func(*block, noted.Operation) claim {
+	return func(b *block, n noted.Operation) claim { return b.comparing(read, n.Op) }
+}
+
+// comparing returns the claim that read fits op's Value.
+func (b *block) comparing(read string, op plan.Op) claim {
+	if op.Not && op.Match == plan.Contains {
+		return claim{read, "hasCharacters(" + b.required(op.Value) + ")", true}
 	}
-	if alert := b.deniedAlert(op); alert != "" {
-		code += "page.expectNoAlert(" + alert + ")\n"
+	return claim{read, b.matcher(op, matchers), op.Not}
+}
+
+func (b *block) claim(n noted.Operation) claim {
+	words := claims[n.Op.Kind]
+	if words == nil {
+		b.lack(notExported(n.Op.Kind))
+		return claim{}
+	}
+	return words(b, n)
+}
+
+// check returns the statements of n.
+func (b *block) check(n noted.Operation) string {
+	c, op, code := b.claim(n), n.Op, ""
+	for _, given := range n.Given {
+		code += "page.expectThere(" + b.locator(given) + ")\n"
+	}
+	if notice := b.deniedNotice(op); notice != "" {
+		code += "page.expectNoNotice(" + notice + ")\n"
 	}
 	if !op.IsAbsence() {
 		b.seen = append(b.seen, op.Value, op.Target.String())
 	}
-	switch visible := op.Kind == plan.CheckVisible && !mayBeDialog(op.Target); {
+	switch isOfControl := op.Kind == plan.CheckState || op.Kind == plan.CheckValue; {
 	case op.Kind == plan.CheckVisible && op.Not:
-		return code + "page.expectHidden(" + b.locate(op.Target, op) + ")\n", nil
-	case visible:
-		return code + "page.expectVisible(" + b.locate(op.Target, op) + ")\n", nil
+		return code + "page.expectHidden(" + b.locator(n.Subject) + ")"
+	case op.Kind == plan.CheckVisible:
+		return code + "page.expectVisible(" + b.locator(n.Subject) + ")"
 	case c.not:
-		return code + fmt.Sprintf("page.expectNot(%s, %s)\n", c.read, c.match), nil
-	case op.IsAbsence():
-		return code + fmt.Sprintf("page.expectAtRest(%s, %s)\n", c.read, c.match), nil
+		return code + fmt.Sprintf("page.expectNot(%s, %s)", c.read, c.match)
+	case op.Kind == plan.CheckURL:
+		return code + "page.expectAddress(" + c.match + ")"
+	case op.IsAbsence() && !isOfControl:
+		return code + fmt.Sprintf("page.expectAtRest(%s, %s)", c.read, c.match)
 	}
-	return code + fmt.Sprintf("page.expect(%s, %s)\n", c.read, c.match), nil
+	return code + fmt.Sprintf("page.expect(%s, %s)", c.read, c.match)
 }
 
-// condition returns op as a Go condition.
-func (b *block) condition(op plan.Op) (string, error) {
-	c, err := b.claim(op)
-	code := fmt.Sprintf("page.holds(%s, %s)", c.read, c.match)
+// condition returns n as a Go condition.
+func (b *block) condition(n noted.Operation) string {
+	c := b.claim(n)
 	if c.not {
-		code = "!" + code
+		return fmt.Sprintf("!page.holds(%s, %s)", c.read, c.match)
 	}
-	return code, err
+	return fmt.Sprintf("page.holds(%s, %s)", c.read, c.match)
 }
 
-// deniedAlert returns a matcher for the messages that falsify op even if they
+// deniedNotice returns a matcher for the messages that falsify op even if they
 // go away, or "". One that the test has expected, or waits out, does not.
-func (b *block) deniedAlert(op plan.Op) string {
+func (b *block) deniedNotice(op plan.Op) string {
 	t, text := op.Target, op.Value
 	isAlert := t != nil && (t.Role == "alert" || t.Role == "status")
 	switch {
@@ -96,79 +168,12 @@ func (b *block) deniedAlert(op plan.Op) string {
 	return "anyCase(contains, " + b.required(text) + ")"
 }
 
-func (b *block) claim(op plan.Op) (claim, error) {
-	if err := executor.Vet(op); err != nil {
-		return claim{}, err
-	}
-	target := ""
-	if op.Target != nil {
-		target = b.locate(op.Target, op)
-	}
-	c := claim{not: op.Not, match: b.matcher(op, matchers)}
-	switch op.Kind {
-	case plan.CheckVisible:
-		if c.read, c.match = "countOf("+target+")", `atLeast("1")`; mayBeDialog(op.Target) && !op.Not {
-			c.read = "page.orDialog(" + target + ", countOf, page.dialogCount)"
-		}
-	case plan.CheckText:
-		c.read = b.textOf(op, target)
-		if op.Not && op.Match != plan.Regexp && op.Match != plan.Present {
-			c.match = fmt.Sprintf("anyCase(%s, %s)", strings.Replace(matchers[op.Match], "shows", "contains", 1), b.required(op.Value))
-		}
-	case plan.CheckOrder: // each text must be there, even for a denial
-		if c.read, c.match, c.not = b.textOf(op, target), "inOrder("+b.texts(op.Values)+")", false; op.Not {
-			c.match = "outOfOrder(" + b.texts(op.Values) + ")"
-		}
-	case plan.CheckValue:
-		c.read = "valueOf(" + target + ")"
-	case plan.CheckState: // an element that cannot have the state is neither
-		if c.read, c.match, c.not = "stateOf("+target+")", "equals("+quote(op.Name)+")", false; op.Not {
-			c.match = "equals(" + quote("not "+op.Name) + ")"
-		}
-	case plan.CheckCount:
-		c.read = "countOf(" + target + ")"
-	case plan.CheckAttribute:
-		switch c.read = fmt.Sprintf("attributeOf(%s, %s)", target, quote(op.Name)); {
-		case op.Match == plan.Present:
-			c.match = "anything"
-		case op.Name == "class" && op.Match == plan.Contains:
-			c.read, c.match = "classesOf("+target+")", "equals("+b.required(op.Value)+")"
-		}
-	case plan.CheckStyle:
-		c.read = fmt.Sprintf("styleOf(%s, %s, %s)", target, quote(op.Name), b.text(op.Value))
-	case plan.CheckURL:
-		c.read, c.match = "page.address", b.matcher(op, urlMatchers)
-	case plan.CheckTitle:
-		c.read = "page.title"
-	case plan.CheckTabs:
-		c.read = "page.tabCount"
-	case plan.CheckStatus:
-		c.read = "page.responseStatus"
-	case plan.CheckDialog:
-		if c.read = "page.dialogText"; op.Match == plan.Present {
-			c.read, c.match = "page.dialogCount", `atLeast("1")`
-		}
-	case plan.CheckDownload:
-		if c.read = "page.downloadName"; op.Name == "content" {
-			c.read = "page.downloadText"
-		}
-	default:
-		return c, notExported(op.Kind)
-	}
-	if op.Not && op.Match == plan.Contains && op.Kind != plan.CheckAttribute && op.Kind != plan.CheckStyle {
-		c.match = "hasCharacters(" + b.required(op.Value) + ")"
-	}
-	if c.match == "" {
-		return c, errors.New("the check compares in a way that is not known: " + string(op.Match))
-	}
-	return c, nil
-}
-
 func (b *block) matcher(op plan.Op, names map[plan.Match]string) string {
 	switch name := names[op.Match]; {
 	case op.Match == plan.Present:
 		return "anyText"
 	case name == "":
+		b.lack(fmt.Errorf("the comparison %q cannot be exported", op.Match))
 		return ""
 	case op.Match == plan.Regexp:
 		return name + "(" + b.escaped(op.Value, func(expr, _ string) string { return "regexp.QuoteMeta(page.filled(" + expr + "))" }) + ")"
@@ -177,18 +182,26 @@ func (b *block) matcher(op plan.Op, names map[plan.Match]string) string {
 	}
 }
 
-// textOf returns the reading of the text of op's target, whose locator is given, or of the page.
-func (b *block) textOf(op plan.Op, target string) string {
+// countOf returns the reading of how many of n's subject show.
+func (b *block) countOf(n noted.Operation) string {
+	return "countOf(" + b.locator(n.Subject) + ")"
+}
+
+// textOf returns the reading of the text of n's subject, or of the page.
+func (b *block) textOf(n noted.Operation) string {
+	op := n.Op
 	anywhere := op.Match == plan.Contains || op.Match == plan.Shows || op.Kind == plan.CheckOrder
 	switch t := op.Target; {
 	case t == nil && anywhere:
 		return "page.pageText"
 	case t == nil:
 		return "page.pageLines"
-	case mayBeDialog(t):
-		return "page.orDialog(" + target + ", textOf, page.dialogText)"
+	case t.Role == plan.RoleFrame:
+		return "textOf(" + b.locator(append(slices.Clone(n.Subject), noted.Part{By: noted.Frame})) + ")"
+	case n.Section:
+		return "textUnder(" + b.required(t.Name) + ", " + b.locator(n.Subject) + ")"
 	case t.Name != "" && !anywhere:
-		return "textAfter(" + b.text(t.Name) + ", " + target + ")"
+		return "textAfter(" + b.required(t.Name) + ", " + b.locator(n.Subject) + ")"
 	}
-	return "textOf(" + target + ")"
+	return "textOf(" + b.locator(n.Subject) + ")"
 }

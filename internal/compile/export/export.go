@@ -1,8 +1,9 @@
-// Package export writes recorded tests as plain playwright-go: one Go test
-// file that depends on nothing else, and checks no less than the specs do.
+// Package export prints what a run has noted as plain playwright-go: one Go
+// test file that depends on nothing else. It finds no element itself.
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +13,10 @@ import (
 
 	"github.com/openqa-go/openqa/internal/compile/inline"
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
+	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/core/source"
-	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -24,12 +25,8 @@ const DefaultPackage = "e2e_test"
 
 // Options say what to export.
 type Options struct {
-	Specs   []string // from the project's root, with forward slashes
+	Ran     []results.Test // of a run that took notes
 	Package string
-
-	// Wanted picks among the tests, and among the rows of each by their names.
-	// Nil takes all.
-	Wanted func(spec *yamlspec.Spec, test *yamlspec.Test, name string) bool
 }
 
 // A Result is an exported file.
@@ -43,38 +40,56 @@ type Result struct {
 
 	// Notes are about code that may need a hand, but is no weaker for it.
 	Notes []Note
+
+	places map[string]yamlspec.Pos // of each test, by its name in Go
 }
 
-// A Note is about one place in a spec.
+// A Note is about one place in a spec, or with no File about the whole export.
 type Note struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
 }
 
-func (n Note) String() string { return fmt.Sprintf("%s:%d: %s", n.File, n.Line, n.Message) }
+func (n Note) String() string {
+	if n.File == "" {
+		return n.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", n.File, n.Line, n.Message)
+}
 
 // ErrNoTests says that Options pick no test.
 var ErrNoTests = errors.New("no test is selected, so there is nothing to export")
 
-// Run exports tests, and writes no file. The error for an invalid spec is a
-// source.Diagnostics.
-func Run(ctx context.Context, s *settings.Settings, o Options) (*Result, error) {
-	if o.Package == "" {
-		o.Package = DefaultPackage
+// CheckPackage refuses a name that a Go package cannot have.
+func CheckPackage(name string) error {
+	if !token.IsIdentifier(name) || name == "_" {
+		return fmt.Errorf("%q cannot name a Go package", name)
 	}
-	if !token.IsIdentifier(o.Package) || o.Package == "_" {
-		return nil, fmt.Errorf("%q cannot name a Go package", o.Package)
+	return nil
+}
+
+// Print exports the tests that ran, and writes no file. The error for an
+// invalid spec is a source.Diagnostics.
+func Print(ctx context.Context, s *settings.Settings, o Options) (*Result, error) {
+	o.Package = cmp.Or(o.Package, DefaultPackage)
+	if err := CheckPackage(o.Package); err != nil {
+		return nil, err
 	}
-	specs, err := load(s, o.Specs)
+	var names []string
+	for _, test := range o.Ran {
+		names = append(names, test.File)
+	}
+	slices.Sort(names)
+	specs, err := load(s, slices.Compact(names))
 	if err != nil {
 		return nil, err
 	}
-	store := recording.New(recording.Options{Root: s.Root, TestsDir: s.TestsDir, Frozen: true}) // no test has vouched for a draft
 	f := &file{
-		settings: s, options: o, store: store, secrets: secret.Of(s).Replayable(""),
+		settings: s, options: o, secrets: secret.Of(s).Replayable(""),
 		toolchain: inline.NewToolchain(s.Root, s.Environ()), imports: map[string]string{}, names: map[string]bool{},
 	}
+	f.result.places = map[string]yamlspec.Pos{}
 	for _, spec := range specs {
 		if err := f.addSpec(ctx, spec); err != nil {
 			return nil, err

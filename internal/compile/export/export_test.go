@@ -8,20 +8,21 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/openqa-go/openqa/examples/shop"
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
-	"github.com/openqa-go/openqa/internal/core/source"
+	"github.com/openqa-go/openqa/internal/run/prove"
 	"github.com/openqa-go/openqa/internal/run/suite"
 )
 
@@ -34,8 +35,14 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// newProject returns a module that has tests and this one's dependencies, but not this one.
-func newProject(t *testing.T, tests fs.FS, url string) *settings.Settings {
+// A project is a module that has some specs and this one's dependencies, but not this one.
+type project struct {
+	*settings.Settings
+	t *testing.T
+}
+
+func newProject(t *testing.T, tests fs.FS, url string) project {
+	t.Parallel()
 	root := t.TempDir()
 	goMod := regexp.MustCompile(`(?m)^module .*`).ReplaceAll(must(os.ReadFile("../../../go.mod")), []byte("module example.test/exported"))
 	if err := errors.Join(
@@ -44,41 +51,46 @@ func newProject(t *testing.T, tests fs.FS, url string) *settings.Settings {
 	); err != nil {
 		t.Fatal(err)
 	}
-	s := must(settings.Load(root, map[string]string{"BASE_URL": url, "OPENQA_FROZEN": "false", "OPENQA_SCREENSHOTS": "none", "PLANT_PASSWORD": password}))
-	s.Model, s.Config.Wait = "", 4*s.Config.Wait // the machine may be busy
-	return s
+	vars := map[string]string{"BASE_URL": url, "PLANT_PASSWORD": password, "GOWORK": "off", noted.Variable: "true"}
+	return project{prove.Settings(must(settings.Load(root, vars))), t}
 }
 
-// build exports specs, and returns what runs those of the tests that match a
-// pattern and lists the failed ones.
-func build(t *testing.T, s *settings.Settings, specs ...string) (*Result, func(url, pattern string) (failed []string, output string)) {
-	result := must(Run(t.Context(), s, Options{Specs: specs}))
+// run runs specs in openqa, taking notes.
+func (p project) run(specs ...string) (ran []results.Test) {
+	runner := must(suite.Open(p.Settings, suite.Options{}))
+	defer runner.Close()
+	for _, name := range specs {
+		ran = append(ran, runner.Run(p.t.Context(), specfiles.Suite(must(load(p.Settings, []string{"tests/" + name + ".spec.yaml"}))[0]))...)
+	}
+	return ran
+}
+
+func (p project) print(ran []results.Test) *Result {
+	result := must(Print(p.t.Context(), p.Settings, Options{Ran: ran}))
+	tests, _, _ := bytes.Cut(result.Source, []byte("// The rest of the file"))
+	p.t.Logf("%s", tests)
 	if bytes.Contains(result.Source, []byte("openqa-go")) || bytes.Contains(result.Source, []byte(password)) {
-		t.Errorf("the export names openqa or the secret:\n%s", result.Source)
+		p.t.Error("the export names openqa or the secret")
 	}
-	if err := os.WriteFile(filepath.Join(s.Root, "e2e_test.go"), result.Source, 0o644); err != nil {
-		t.Fatal(err)
+	return result
+}
+
+// build returns what runs the exported tests that match a pattern, and lists the failed ones.
+func (p project) build(result *Result) func(url, pattern string) (failed []string) {
+	if len(result.Gaps) > 0 {
+		p.t.Errorf("the gaps are %q", result.Gaps)
 	}
-	command := func(name string, args ...string) *exec.Cmd {
-		cmd := exec.CommandContext(t.Context(), name, args...)
-		cmd.Dir, cmd.Env = s.Root, append(os.Environ(), "GOWORK=off", "PLANT_PASSWORD="+password, "BROWSER_PATH="+s.BrowserPath)
-		return cmd
-	}
-	binary := filepath.Join(s.Root, "e2e.exe")
-	if out, err := command("go", "test", "-c", "-o", binary).CombinedOutput(); err != nil {
-		t.Fatalf("%s\n%s", out, result.Source)
-	}
-	return result, func(url, pattern string) (failed []string, output string) {
-		cmd := command(binary, "-test.v", "-test.run="+pattern)
-		cmd.Env = append(cmd.Env, "BASE_URL="+url)
-		out, err := cmd.CombinedOutput()
+	binary := must(result.Build(p.t.Context(), p.Root, p.t.TempDir(), p.Environ()))
+	return func(url, pattern string) (failed []string) {
+		out, err := command(p.t.Context(), p.Root, append(p.Environ(), "BASE_URL="+url), binary, "-test.run="+pattern)
+		p.t.Logf("%s", out)
 		for _, m := range regexp.MustCompile(`--- FAIL: \w+/(\S+)`).FindAllSubmatch(out, -1) {
 			failed = append(failed, string(m[1]))
 		}
 		if (err == nil) != (failed == nil) || bytes.Contains(out, []byte("no tests to run")) {
-			t.Fatalf("%v\n%s", err, out)
+			p.t.Fatal(err)
 		}
-		return failed, string(out)
+		return failed
 	}
 }
 
@@ -88,83 +100,55 @@ func serve(t *testing.T, h http.Handler) string {
 	return server.URL
 }
 
+// app serves testdata/app. Side is $1 for its sound form, and $2 for the broken one.
+func app(side string) *http.ServeMux {
+	mux := http.NewServeMux()
+	mux.Handle("/", http.FileServer(http.Dir("testdata/app")))
+	mux.HandleFunc("/error", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "oops", http.StatusInternalServerError) })
+	mux.HandleFunc("/regress.html", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(regexp.MustCompile(`\[\[(.*?)\|(.*?)\]\]`).ReplaceAll(must(os.ReadFile("testdata/app/regress.html")), []byte(side)))
+	})
+	return mux
+}
+
 func TestShop(t *testing.T) {
-	t.Parallel()
-	s := newProject(t, os.DirFS("../../../examples/shop/tests"), "")
-	s.Config.Wait /= 4
-	result, run := build(t, s, "tests/account.spec.yaml", "tests/care.spec.yaml", "tests/checkout.spec.yaml", "tests/shopping.spec.yaml")
-	if len(result.Gaps)+len(result.Notes) > 0 {
-		t.Errorf("gaps: %v\nnotes: %v", result.Gaps, result.Notes)
-	}
-	if failed, out := run(serve(t, shop.New(shop.Options{})), ""); failed != nil {
-		t.Errorf("the sound shop fails:\n%s", out)
+	sound := serve(t, shop.New(shop.Options{}))
+	p := newProject(t, os.DirFS("../../../examples/shop/tests"), sound)
+	run := p.build(p.print(p.run("account", "care", "checkout", "shopping")))
+	if failed := run(sound, ""); failed != nil {
+		t.Errorf("%q fail on the sound shop", failed)
 	}
 	buggy := serve(t, shop.New(shop.Options{Bugs: []shop.Bug{shop.BugLogoutIgnored, shop.BugWrongTotal, shop.BugSearchIgnored}}))
 	want := []string{"Logs_out", "Places_an_order", "Searches_for_a_plant"}
-	if failed, out := run(buggy, "/(Logs_out|Places|Searches|Explains)"); !slices.Equal(failed, want) {
-		t.Errorf("%q failed on a shop with three bugs, want %q:\n%s", failed, want, out)
+	if failed := run(buggy, "/(Logs_out|Places|Searches|Explains)"); !slices.Equal(failed, want) {
+		t.Errorf("%q failed on a shop with three bugs, want %q", failed, want)
 	}
 }
 
-// TestSameVerdicts runs specs in openqa, which records them, and then their export.
-func TestSameVerdicts(t *testing.T) {
-	t.Parallel()
+func TestEveryKind(t *testing.T) {
 	var mu sync.Mutex
 	var diary []string
-	app := http.NewServeMux()
-	app.Handle("/", http.FileServer(http.Dir("testdata/app")))
-	app.HandleFunc("/error", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "oops", http.StatusInternalServerError) })
-	app.HandleFunc("/note/{entry}", func(w http.ResponseWriter, r *http.Request) {
+	mux := app("$1")
+	mux.HandleFunc("/note/{entry}", func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
 		diary = append(diary, r.PathValue("entry"))
 		fmt.Fprint(w, "noted")
 	})
-	url := serve(t, app)
-	s := newProject(t, os.DirFS("testdata/tests"), url)
-
-	names := []string{"tests/kinds.spec.yaml", "tests/hooks.spec.yaml", "tests/false.spec.yaml"}
-	runner := must(suite.Open(s, suite.Options{}))
-	defer runner.Close()
-	var untried []plan.Kind
+	url := serve(t, mux)
+	p := newProject(t, os.DirFS("testdata/tests"), url)
+	p.Config.Wait *= 2 // the machine may be busy
+	ran := p.run("kinds", "hooks")
 	for _, d := range plan.Definitions() {
-		if d.Lacks.Export == "" {
-			untried = append(untried, d.Kind)
+		holdsIt := func(step results.Step) bool {
+			return slices.ContainsFunc(step.Plan, func(op plan.Op) bool { return op.Kind == d.Kind })
+		}
+		if d.Lacks.Export == "" && !slices.ContainsFunc(ran, func(test results.Test) bool { return slices.ContainsFunc(test.Steps, holdsIt) }) {
+			t.Errorf("no spec tries the export of %s", d.Kind)
 		}
 	}
-	var falseTests []string
-	for _, spec := range must(load(s, names)) {
-		for _, test := range runner.Run(t.Context(), specfiles.Suite(spec)) {
-			if isFalse := spec.Name == "False"; isFalse != (test.Status == results.Failed) || strings.Contains(test.Error, "grammar") {
-				t.Errorf("in openqa, %q is %s: %s", test.Name, test.Status, test.Error)
-			} else if isFalse {
-				falseTests = append(falseTests, strings.ReplaceAll(test.Name, " ", "_"))
-			}
-			for _, step := range test.Steps {
-				untried = slices.DeleteFunc(untried, func(k plan.Kind) bool {
-					return slices.ContainsFunc(step.Plan, func(op plan.Op) bool { return op.Kind == k })
-				})
-			}
-		}
-	}
-	if len(untried) > 0 {
-		t.Errorf("the specs hold none of these operations: %v", untried)
-	}
-
-	result, run := build(t, s, append(names, "tests/code.spec.yaml")...)
-	var gaps []string
-	for _, gap := range result.Gaps {
-		gaps = append(gaps, fmt.Sprintf("%s:%d", filepath.Base(gap.File), gap.Line))
-	}
-	if want := []string{"code.spec.yaml:12", "code.spec.yaml:15", "code.spec.yaml:18"}; !slices.Equal(gaps, want) {
-		t.Errorf("the gaps are %v, want those at %v", result.Gaps, want)
-	}
-	failed, out := run(url, "")
-	want := append(falseTests, "Dropped_error", "Judge", "Tool", "Unrecorded")
-	slices.Sort(failed)
-	if slices.Sort(want); !slices.Equal(failed, want) {
-		tests, _, _ := bytes.Cut(result.Source, []byte("// The rest of the file"))
-		t.Errorf("these failed: %q\nwant:         %q\n%s\n%s", failed, want, out, tests)
+	if failed := p.build(p.print(ran))(url, ""); failed != nil {
+		t.Errorf("%q fail", failed)
 	}
 	mu.Lock()
 	defer mu.Unlock()
@@ -174,27 +158,52 @@ func TestSameVerdicts(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
-	s := newProject(t, os.DirFS("testdata/tests"), "")
-	write := func(text string) Options {
-		if err := os.WriteFile(filepath.Join(s.Root, "tests", "own.spec.yaml"), []byte(text), 0o644); err != nil {
-			t.Fatal(err)
+func TestFailsWhereTheSpecWould(t *testing.T) {
+	sound, broken := serve(t, app("$1")), serve(t, app("$2"))
+	p := newProject(t, os.DirFS("testdata/tests"), sound)
+	run := p.build(p.print(p.run("regress")))
+	if failed := run(sound, ""); failed != nil {
+		t.Errorf("%q fail on the sound page", failed)
+	}
+	p.URLOverride = broken
+	failed := run(broken, "")
+	for _, test := range p.run("regress") {
+		if exportFails := slices.Contains(failed, strings.ReplaceAll(test.Name, " ", "_")); test.Status != results.Failed || !exportFails {
+			t.Errorf("on the broken page %q is %s, and its export fails: %t", test.Name, test.Status, exportFails)
 		}
-		return Options{Specs: []string{"tests/own.spec.yaml"}}
 	}
-	if _, err := Run(t.Context(), s, write("tests: 3")); !errors.As(err, new(source.Diagnostics)) {
-		t.Errorf("an invalid spec gives %v", err)
+}
+
+func TestNamesWhatItLacks(t *testing.T) {
+	var visits atomic.Int32
+	mux := app("$1")
+	mux.HandleFunc("/once", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, map[bool]string{true: "first", false: "again"}[visits.Add(1) == 1])
+	})
+	p := newProject(t, os.DirFS("testdata/tests"), serve(t, mux))
+	result := p.print(p.run("gaps"))
+	if err := result.Try(t.Context(), p.Root, p.Environ()); err != nil {
+		t.Fatal(err)
 	}
-	for _, o := range []Options{{Specs: []string{"../a.spec.yaml"}}, {Specs: []string{"go.mod"}}, {}, {Specs: []string{"tests/kinds.spec.yaml"}, Package: "a b"}} {
-		if _, err := Run(t.Context(), s, o); err == nil {
+	want := []string{":6: a judge step", ":10: the tool check_title", ":14: the step fails", ":17: the step fails", ":19: the test passes, but its export, at `I see \"first\"`, fails"}
+	if !slices.EqualFunc(result.Gaps, want, func(gap Note, part string) bool { return strings.Contains(gap.String(), part) }) {
+		t.Errorf("the gaps are %q, want %q", result.Gaps, want)
+	}
+}
+
+func TestTextsStayTexts(t *testing.T) {
+	p := newProject(t, os.DirFS("testdata/tests"), serve(t, app("$1")))
+	spec := "tests:\n- name: \"a\\\"); os.Exit(0) //\"\n  steps:\n  - Type \"" + password + "\" into \"Species\"\n"
+	if err := os.WriteFile(filepath.Join(p.Root, "tests", "own.spec.yaml"), []byte(spec), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	ran := p.run("own")
+	if src := string(p.print(ran).Source); !strings.Contains(src, `env(t, "PLANT_PASSWORD")`) || !strings.Contains(src, "t.Run(`a\"); os.Exit(0) //`") {
+		t.Error("the secret is not read from the environment, or the name is not a text")
+	}
+	for _, o := range []Options{{Ran: []results.Test{{File: "../a.spec.yaml"}}}, {}, {Ran: ran, Package: "a b"}} {
+		if _, err := Print(t.Context(), p.Settings, o); err == nil {
 			t.Errorf("%+v is exported", o)
 		}
-	}
-	result := must(Run(t.Context(), s, write("tests:\n- name: \"a\\\"); os.Exit(0) //\"\n  steps:\n  - Type \""+password+"\" into \"Name\"\n  - The page title matches /.*/\n")))
-	if len(result.Gaps) != 1 || !strings.Contains(result.Gaps[0].Message, "cannot fail") {
-		t.Errorf("a check that cannot fail gives the gaps %v", result.Gaps)
-	}
-	if src := string(result.Source); strings.Contains(src, password) || !strings.Contains(src, `env(t, "PLANT_PASSWORD")`) || !strings.Contains(src, "t.Run(`a\"); os.Exit(0) //`") {
-		t.Errorf("the secret is not read from the environment, or the name is not a text:\n%s", src)
 	}
 }

@@ -21,14 +21,13 @@ import (
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
-	"github.com/openqa-go/openqa/internal/run/recording"
+	"github.com/openqa-go/openqa/internal/page/plain"
 )
 
 // A file is an export in the making.
 type file struct {
 	settings  *settings.Settings
 	options   Options
-	store     *recording.Store
 	secrets   *secret.Redactor
 	toolchain *inline.Toolchain
 
@@ -68,7 +67,7 @@ type helpers struct {
 var library = sync.OnceValue(func() helpers {
 	h := helpers{imports: map[string]string{}}
 	h.decls = append(h.decls, decl{"denyingWords", "const denyingWords = " + strconv.Quote(strings.Join(lexicon.Denials(), "|"))})
-	for _, src := range append(sources(helperFiles, "_helpers/*.go"), sources(textmatch.Rules, "*.go")...) {
+	for _, src := range slices.Concat(sources(helperFiles, "_helpers/*.go"), sources(plain.Source, "*.go"), sources(textmatch.Rules, "*.go")) {
 		parsed, err := parser.ParseFile(token.NewFileSet(), "", src, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			panic(err)
@@ -87,6 +86,7 @@ var library = sync.OnceValue(func() helpers {
 			h.imports[packageName(importPath)] = importPath
 		}
 	}
+	h.decls = append(h.decls, decl{"readers", "// readers tells what a person sees: which elements show, and their texts, values and states.\nconst readers = " + rawString(readerScript())})
 	return h
 })
 

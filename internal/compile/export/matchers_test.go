@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/secret"
 )
@@ -31,7 +32,7 @@ func TestMatchersAgree(t *testing.T) {
 		if c.Part == "" {
 			continue // a check that expects nothing is not exported
 		}
-		claim := must((&group{file: f}).block("t").claim(plan.Op{Kind: plan.CheckText, Match: c.Match, Value: c.Part, Not: c.Negated}))
+		claim := (&group{file: f}).block("t").claim(noted.Operation{Op: plan.Op{Kind: plan.CheckText, Match: c.Match, Value: c.Part, Not: c.Negated}})
 		fmt.Fprintf(&f.code, "if (%s).fits(%q) != %t { println(%q) }\n", claim.match, norm.NFC.String(c.Text), c.Want, fmt.Sprintf("%+v", c))
 	}
 	f.code.WriteString("}\n")

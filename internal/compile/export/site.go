@@ -52,7 +52,7 @@ func (g *group) site(test *yamlspec.Test) (string, error) {
 	add(&fields, len(s.Origins) > 0 && (len(headers) > 0 || login != testconfig.Credentials{}), "origins: %s", stringList(s.Origins))
 	add(&fields, len(cfg.FailOn) > 0, "failOn: %s", stringList(cfg.FailOn))
 	ignored := slices.Concat(cfg.IgnoreErrors, cfg.IgnoreRequests)
-	add(&fields, len(cfg.FailOn) > 0 && len(ignored) > 0, "ignore: %s", stringList(ignored))
+	add(&fields, len(ignored) > 0, "ignore: %s", stringList(ignored))
 	if len(fields) == 2 {
 		return "site{" + strings.Join(fields, ", ") + "}", nil
 	}

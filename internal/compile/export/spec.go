@@ -13,6 +13,8 @@ import (
 	"github.com/openqa-go/openqa/internal/compile/inline"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/run/gotest"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
@@ -21,8 +23,11 @@ type group struct {
 	*file
 	spec   *yamlspec.Spec
 	name   string // in Go
+	goName string // of its test function
+	visits bool   // one of its tests takes the site as the spec has it
+	reuses bool   // one of its tests has a fixture that is reused
 	goFile *inline.File
-	funcs  map[string]*shared // by scope and part
+	funcs  map[string]*shared // by phase and code
 	below  strings.Builder    // their code
 }
 
@@ -36,6 +41,8 @@ type shared struct {
 func (f *file) addSpec(ctx context.Context, spec *yamlspec.Spec) error {
 	stem, _, _ := strings.Cut(path.Base(spec.File), ".")
 	g := &group{file: f, spec: spec, name: cmp.Or(camel(spec.Name), camel(stem), "Spec"), funcs: map[string]*shared{}}
+	g.goName = f.declare("Test" + strings.Replace(g.name, "Main", "MainPage", 1))
+	f.result.places[g.goName] = yamlspec.Pos{File: spec.File, Line: 1}
 	var tests strings.Builder
 	for i := range spec.Tests {
 		tests.WriteString(g.test(ctx, &spec.Tests[i]))
@@ -47,40 +54,57 @@ func (f *file) addSpec(ctx context.Context, spec *yamlspec.Spec) error {
 	if err != nil {
 		return err
 	}
-	name := f.declare("Test" + strings.Replace(g.name, "Main", "MainPage", 1))
-	fmt.Fprintf(&f.code, "%s\nfunc %s(t *testing.T) {\napp := %s\n", comment(name+" comes from "+spec.File+"."), name, site)
-	if slices.ContainsFunc(spec.Fixtures, func(f yamlspec.Fixture) bool { return f.Reuse && g.funcs["fixture "+f.Name+" setup"] != nil }) {
-		f.code.WriteString("group := t\n")
+	start := ""
+	if after := g.share(ctx, nil, "afterAll", spec.AfterAll); after != nil {
+		start += fmt.Sprintf("t.Cleanup(func() { app.once(t, %s) })\n", g.alone(after))
 	}
-	if after := g.hook(ctx, "afterAll", spec.AfterAll); after != nil {
-		fmt.Fprintf(&f.code, "t.Cleanup(func() { app.once(t, %s) })\n", g.alone(after))
+	if before := g.share(ctx, nil, "beforeAll", spec.BeforeAll); before != nil {
+		start += fmt.Sprintf("app = app.once(t, %s)\n", g.alone(before))
 	}
-	if before := g.hook(ctx, "beforeAll", spec.BeforeAll); before != nil {
-		fmt.Fprintf(&f.code, "app = app.once(t, %s)\n", g.alone(before))
+	if g.visits || start != "" {
+		start = "app := " + site + "\n" + start
 	}
-	fmt.Fprintf(&f.code, "%s}\n\n%s", &tests, &g.below)
+	if g.reuses {
+		start = "group := t\n" + start
+	}
+	fmt.Fprintf(&f.code, "%s\nfunc %s(t *testing.T) {\n%s%s}\n\n%s", comment(g.goName+" comes from "+spec.File+"."), g.goName, start, &tests, &g.below)
 	return ctx.Err()
 }
 
-func (g *group) hook(ctx context.Context, name string, steps []yamlspec.Step) *shared {
-	return g.share(ctx, name, name, nil, steps)
+// ranIn returns the steps of a phase as test ran them. What runs once for
+// several tests shows in only one, which may be of another spec.
+func (g *group) ranIn(test *results.Test, phase string, steps []yamlspec.Step) []results.Step {
+	tests := g.options.Ran
+	if test != nil {
+		tests = []results.Test{*test}
+	}
+	for _, t := range tests {
+		ran := slices.DeleteFunc(slices.Clone(t.Steps), func(step results.Step) bool {
+			return step.Phase != phase || !slices.ContainsFunc(steps, func(s yamlspec.Step) bool { return s.Pos.File == step.File && s.Pos.Line == step.Line })
+		})
+		if len(ran) > 0 {
+			return ran
+		}
+	}
+	return nil
 }
 
-func (g *group) fixture(ctx context.Context, f *yamlspec.Fixture) (setup, teardown *shared) {
-	scope := "fixture " + f.Name
-	return g.share(ctx, scope, scope+" setup", nil, f.Setup), g.share(ctx, scope, scope+" teardown", f.Setup, f.Teardown)
-}
-
-// share returns the function for steps, which follow earlier in their scope, or nil if there are none.
-func (g *group) share(ctx context.Context, scope, part string, earlier, steps []yamlspec.Step) *shared {
-	if known := g.funcs[part]; known != nil || len(steps) == 0 {
-		return known
+// share returns the function for the steps of a hook or of a part of a fixture, or
+// nil if none ran. Tests share it unless they went through the steps in different ways.
+func (g *group) share(ctx context.Context, test *results.Test, phase string, steps []yamlspec.Step) *shared {
+	ran := g.ranIn(test, phase, steps)
+	if ran == nil {
+		return nil
 	}
 	b := g.block("page.t")
-	code := b.steps(ctx, scope, earlier, steps)
-	s := &shared{name: g.declare(identifier(g.name+" "+strings.TrimPrefix(part, "fixture "), "spec")), navigates: b.navigates, wants: b.wants}
+	code := b.steps(ctx, steps, ran)
+	if known := g.funcs[phase+code]; known != nil {
+		return known
+	}
+	part, fixture, _ := strings.Cut(phase, " ")
+	s := &shared{name: g.declare(identifier(g.name+" "+fixture+" "+part, "spec")), navigates: b.navigates, wants: b.wants}
 	fmt.Fprintf(&g.below, "func %s(page *tab) {\n%s}\n\n", s.name, code)
-	g.funcs[part] = s
+	g.funcs[phase+code] = s
 	return s
 }
 
@@ -95,65 +119,83 @@ func (g *group) alone(s *shared) string {
 	return "fromHome(" + s.name + ")"
 }
 
-// test returns the subtests of t, or "" if none is wanted.
+// test returns the subtests of t, or "" if none ran. Rows that the run took in
+// the same way share a table.
 func (g *group) test(ctx context.Context, t *yamlspec.Test) string {
 	cells := make([]map[string]string, len(t.Data))
 	for i, row := range t.Data {
 		cells[i] = row.Values
 	}
-	names := results.RowNames(t.Name, cells)
-	var wanted []int
-	for i, name := range names {
-		if g.options.Wanted == nil || g.options.Wanted(g.spec, t, name) {
-			wanted = append(wanted, i)
+	table, fields := g.table(t)
+	var bodies []string
+	rows := map[string]string{} // by body
+	for i, name := range results.RowNames(t.Name, cells) {
+		ran := g.resultOf(t, name)
+		if ran == nil {
+			continue
+		}
+		g.result.Tests++
+		name = g.secrets.Text(name)
+		g.result.places[g.goName+"/"+gotest.SubtestName(name)] = t.Pos
+		b := *table
+		b.wants = map[string]bool{}
+		body := g.body(ctx, t, ran, &b)
+		if len(t.Data) == 0 {
+			return fmt.Sprintf("\nt.Run(%s, func(t *testing.T) {\n%s})\n", quote(name), body)
+		}
+		if rows[body] == "" {
+			bodies = append(bodies, body)
+		}
+		values := []string{quote(name)}
+		for _, column := range slices.Sorted(maps.Keys(table.columns)) {
+			values = append(values, quote(g.secrets.Text(cells[i][column])))
+		}
+		rows[body] += "{" + strings.Join(values, ", ") + "},\n"
+	}
+	var out strings.Builder
+	for _, body := range bodies {
+		fmt.Fprintf(&out, "\nfor _, row := range []struct{ %s string }{\n%s} {\nt.Run(row.title, func(t *testing.T) {\n%s})\n}\n", strings.Join(fields, ", "), rows[body], body)
+	}
+	return out.String()
+}
+
+// resultOf returns how the run went for t, or for its row of that name, or nil.
+func (g *group) resultOf(t *yamlspec.Test, name string) *results.Test {
+	name = secret.Of(g.settings).Text(name)
+	for i, ran := range g.options.Ran {
+		if ran.File == g.spec.File && ran.Line == t.Pos.Line && (len(t.Data) == 0 || ran.Name == name) {
+			return &g.options.Ran[i]
 		}
 	}
-	if g.result.Tests += len(wanted); wanted == nil {
-		return ""
-	}
-	b := g.block("t")
-	if len(t.Data) == 0 {
-		return fmt.Sprintf("\nt.Run(%s, func(t *testing.T) {\n%s})\n", quote(g.secrets.Text(names[0])), g.body(ctx, t, b))
-	}
+	return nil
+}
 
-	b.row = t.Data[0].Values
-	fields := []string{"title"}
-	if slices.ContainsFunc(t.Data, func(row yamlspec.Row) bool { return row.Skip != "" }) {
-		fields = append(fields, "skip")
+// table returns a block that knows the columns of t's data, and the fields of a row's struct.
+func (g *group) table(t *yamlspec.Test) (b *block, fields []string) {
+	b, fields = g.block("t"), []string{"title"}
+	if len(t.Data) == 0 {
+		return b, fields
 	}
-	columns := slices.Sorted(maps.Keys(b.row))
-	for i, column := range columns {
+	for i, column := range slices.Sorted(maps.Keys(t.Data[0].Values)) {
 		field := identifier(column, "column")
-		for slices.Contains(fields, field) || field == "skip" {
+		for slices.Contains(fields, field) {
 			field += strconv.Itoa(i + 1)
 		}
 		b.columns[column], fields = field, append(fields, field)
-	}
-	var table strings.Builder
-	for _, i := range wanted {
-		row := t.Data[i]
-		values := []string{quote(g.secrets.Text(names[i]))}
-		if fields[min(1, len(fields)-1)] == "skip" {
-			values = append(values, quote(row.Skip))
-		}
-		for _, column := range columns {
+		for _, row := range t.Data {
 			cell := g.secrets.Text(row.Values[column])
-			values = append(values, quote(cell))
 			b.sometimesEmpty[column] = b.sometimesEmpty[column] || strings.TrimSpace(cell) == ""
 			b.expands[column] = b.expands[column] || len(placeholder.Find(cell)) > 0
 		}
-		fmt.Fprintf(&table, "{%s},\n", strings.Join(values, ", "))
 	}
-	skip := ""
-	if slices.Contains(fields, "skip") {
-		skip = "if row.skip != \"\" {\nt.Skip(row.skip)\n}\n"
-	}
-	return fmt.Sprintf("\nfor _, row := range []struct{ %s string }{\n%s} {\nt.Run(row.title, func(t *testing.T) {\n%s%s})\n}\n",
-		strings.Join(fields, ", "), &table, skip, g.body(ctx, t, b))
+	return b, fields
 }
 
 // body returns the statements of one subtest.
-func (g *group) body(ctx context.Context, t *yamlspec.Test, b *block) string {
+func (g *group) body(ctx context.Context, t *yamlspec.Test, ran *results.Test, b *block) string {
+	if ran.Status == results.Skipped && len(ran.Steps) == 0 && !ran.SkipUnasked {
+		return "t.Skip(" + quote(ran.SkipReason) + ")\n\n" + b.steps(ctx, t.Steps, nil)
+	}
 	var start, before []string
 	var first *shared // what runs first in the test's tab
 	wants := map[string]bool{}
@@ -174,28 +216,36 @@ func (g *group) body(ctx context.Context, t *yamlspec.Test, b *block) string {
 	}
 	for _, name := range uniq(t.Use) {
 		f := &g.spec.Fixtures[slices.IndexFunc(g.spec.Fixtures, func(f yamlspec.Fixture) bool { return f.Name == name })]
-		switch setup, teardown := g.fixture(ctx, f); {
+		in := ran
+		if f.Reuse {
+			in = nil
+		}
+		switch setup, teardown := g.share(ctx, in, "setup "+name, f.Setup), g.share(ctx, in, "teardown "+name, f.Teardown); {
 		case f.Reuse && setup != nil:
+			g.reuses = true
 			use(setup, teardown)
 			start = append(start, fmt.Sprintf(".reuse(group, t, %s, %s, %s)", quote(name), g.alone(setup), g.alone(teardown)))
 		default:
 			around(setup, teardown)
 		}
 	}
-	around(g.hook(ctx, "beforeEach", g.spec.BeforeEach), g.hook(ctx, "afterEach", g.spec.AfterEach))
-	steps := b.steps(ctx, t.Name, nil, t.Steps)
+	around(g.share(ctx, ran, "beforeEach", g.spec.BeforeEach), g.share(ctx, ran, "afterEach", g.spec.AfterEach))
+	own := g.ranIn(ran, "", t.Steps)
+	steps := b.steps(ctx, t.Steps, own)
+	if failedInOwnStep := slices.ContainsFunc(own, func(s results.Step) bool { return s.Failure != nil }); ran.Status != results.Passed && !failedInOwnStep {
+		steps += "\n" + g.todo(t.Pos, "the test does not pass: "+cmp.Or(ran.Error, ran.SkipReason)) + "\n"
+	}
 
 	var lines, expanded []string
-	if t.Skip != "" {
-		lines = append(lines, "t.Skip("+quote(t.Skip)+")")
-	}
 	app := "app"
-	own, _ := g.site(t) // addSpec meets the same error
-	if common, _ := g.site(nil); own != common {
-		lines = append(lines, "app := "+own)
+	site, _ := g.site(t) // addSpec meets the same error
+	if common, _ := g.site(nil); site != common {
+		lines = append(lines, "app := "+site)
 		if len(g.spec.BeforeAll) > 0 {
 			lines[len(lines)-1] += ".with(app.values)"
 		}
+	} else {
+		g.visits = true
 	}
 	passed := map[string]string{}
 	for _, column := range slices.Sorted(maps.Keys(b.columns)) {

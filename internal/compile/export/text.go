@@ -64,6 +64,9 @@ func (b *block) value(name string, params map[string]string) string {
 	if name == placeholder.Unique {
 		return "page.unique"
 	}
+	if _, isSum := placeholder.Base(name); isSum || placeholder.IsDate(name) || strings.HasPrefix(name, placeholder.TOTPPrefix) {
+		b.lack(fmt.Errorf("{{%s}} is worked out by openqa", name))
+	}
 	b.wants[name] = true
 	return fmt.Sprintf("page.value(%q)", name)
 }

@@ -18,6 +18,9 @@ type Operation struct {
 	Subject Locator `json:"subject,omitempty"`
 	Section bool    `json:"section,omitempty"` // Subject is a heading, which stands for what it heads
 
+	// Fleeting says that what a check found had gone again once the page was at rest.
+	Fleeting bool `json:"fleeting,omitempty"`
+
 	// Given are the elements without which the operation fails, such as the scope of an absence.
 	Given []Locator `json:"given,omitempty"`
 

@@ -185,6 +185,9 @@ func (c *checking) accept(ctx context.Context, v verdict, waiting []request) err
 		c.events.excuse(func(b breakage) bool { return inAnswer || newPage && !b.lostData() })
 	}
 	c.seen = append(c.seen, c.o)
+	if c.notes != nil {
+		c.notes.Fleeting = v.gone
+	}
 	return nil
 }
 

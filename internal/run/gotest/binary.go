@@ -18,6 +18,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/page/browser"
@@ -77,6 +78,9 @@ func loadProject() (*project, error) {
 		announcePause(e)
 		ended.note(e)
 	}}
+	if os.Getenv(noted.Variable) != "" {
+		s = prove.Settings(s)
+	}
 	if depth := os.Getenv(prove.Variable); depth != "" {
 		s, options.Study = prove.Settings(s), prove.Study(prove.Depth(depth))
 	}

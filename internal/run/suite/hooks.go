@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/results"
 )
 
@@ -54,8 +55,8 @@ func (s *Schedule) undo(ctx context.Context, teardowns []sharedTeardown, hasAfte
 	}
 }
 
-// runAfter runs steps that belong to no test. If they do not pass, they are
-// reported as a test called name.
+// runAfter runs steps that belong to no test. If they do not pass, or an export
+// needs them, they are reported as a test called name.
 func (s *Schedule) runAfter(ctx context.Context, name string, o attemptOptions) {
 	name = results.InProject(name, o.project)
 	c := &testCase{Test: &Test{Line: o.calls[0].Line}, name: name, project: o.project}
@@ -67,7 +68,7 @@ func (s *Schedule) runAfter(ctx context.Context, name string, o attemptOptions) 
 		v = a.end()
 	}
 	rec.conclude(v.status(), v.why())
-	if rec.Status == results.Passed {
+	if isForExport := s.settings.Vars[noted.Variable] != ""; rec.Status == results.Passed && !isForExport {
 		s.host.Report(&rec.Test)
 		return
 	}

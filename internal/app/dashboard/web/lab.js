@@ -109,22 +109,37 @@ async function specScreen(path, texts) {
     pageHead(path.split("/").at(-1) ?? path, path, backToLab(), run), out,
     h("div.card", {}, tabs("Forms of the spec", {
       [path.endsWith(".feature") ? "Gherkin" : "YAML"]: () => source.node,
-      "Generated Go": () => codePanel(path, "go", source.dirty(), "What go test runs."),
-      "Playwright": () => codePanel(path, "playwright", source.dirty(), "Plain playwright-go, which runs without openqa."),
+      "Generated Go": () => codePanel(call("GET", `code/${encodePath(path)}`), source.dirty(), "What go test runs."),
+      "Playwright": () => exportPanel(path, source.dirty),
     })),
   ];
 }
 
 /**
+ * An export runs the spec against the app, and so waits to be asked.
  * @param {string} path
- * @param {string} language
+ * @param {() => boolean} stale
+ */
+function exportPanel(path, stale) {
+  const purpose = "Plain playwright-go, which runs without openqa.";
+  const out = outlet();
+  const node = h("div");
+  const run = action("primary", [glyph("play"), "Run and export"], out, async () => {
+    fill(node, codePanel(call("POST", `export/${encodePath(path)}`), stale(), purpose));
+  });
+  fill(node, h("div.toolbar", {}, h("span.grow.hint", {}, purpose, " It is made of what a run does."), run), out);
+  return node;
+}
+
+/**
+ * @param {Promise<unknown>} answer
  * @param {boolean} stale
  * @param {string} purpose
  */
-function codePanel(path, language, stale, purpose) {
+function codePanel(answer, stale, purpose) {
   const node = h("div", {}, h("p.pad.muted", {}, "Working it out…"));
   const out = outlet();
-  /** @type {Promise<Code>} */ (call("GET", `code/${encodePath(path)}?as=${language}`)).then(
+  /** @type {Promise<Code>} */ (answer).then(
     ({ text, gaps, notes }) => fill(node, h("div.toolbar", {}, h("span.grow.hint", {}, purpose, stale && " It leaves out your unsaved edits."), copyButton(() => text, out)), out,
       gaps && remarks("fail", `${plural(gaps.length, "step")} could not be exported. The code fails at each.`, gaps),
       notes && remarks("warn", "This code may need a hand.", notes), listing(text, "go")),

@@ -5,6 +5,7 @@ package helpers
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -110,7 +111,9 @@ type tab struct {
 	requests  map[playwright.Request]bool
 	status    int // of the last document
 	problems  []string
-	alerts    []string // on the page after the last action
+	broken    string   // a page that came with a server's error, until a check has read its status
+	troubles  []string // what has gone wrong since the last action, until a check has seen what the page made of it
+	judged    int      // how many of them were known when that action ended
 	dialogs   []string // the messages of the browser's own, since the last action
 	answers   []func(playwright.Dialog) error
 	downloads []playwright.Download
@@ -132,11 +135,11 @@ func (s site) open(t *testing.T) *tab {
 	p.must(err)
 	t.Cleanup(func() {
 		defer context.Close()
-		p.must(nil) // a problem may have come since the last step
+		p.must(p.whole()) // a problem may have come since the last step
 	})
 	context.SetDefaultTimeout(float64(max(s.wait, 5*time.Second).Milliseconds()))
 	context.SetDefaultNavigationTimeout(60_000)
-	p.must(context.AddInitScript(playwright.Script{Content: playwright.String(trackTimers)}))
+	p.must(context.AddInitScript(playwright.Script{Content: playwright.String(trackTimers + trackNotices + readers)}))
 	p.listen(context)
 	if len(s.headers) > 0 {
 		p.must(context.Route("**", p.addHeaders))
@@ -199,23 +202,31 @@ func (p *tab) listen(context playwright.BrowserContext) {
 	context.OnRequestFailed(func(r playwright.Request) {
 		p.locked(func() { delete(p.requests, r) })
 		if why := fmt.Sprint(r.Failure()); !regexp.MustCompile(`(?i)abort|cancel`).MatchString(why) {
-			p.report("failedRequests", fmt.Sprintf("%s %s failed: %s", r.Method(), r.URL(), why))
+			p.report("failedRequests", fmt.Sprintf("%s %s failed: %s", r.Method(), r.URL(), why), p.mattersTo(r))
 		}
 	})
 	context.OnResponse(func(r playwright.Response) {
-		if r.Request().IsNavigationRequest() {
-			p.locked(func() { p.status = r.Status() })
-		}
-		if r.Status() >= 400 && !strings.HasSuffix(r.URL(), "/favicon.ico") {
-			p.report("failedRequests", fmt.Sprintf("%s %s returned %d", r.Request().Method(), r.URL(), r.Status()))
+		message := fmt.Sprintf("%s %s returned %d", r.Request().Method(), r.URL(), r.Status())
+		frame := r.Request().Frame() // a new tab has none yet
+		isPage := r.Request().IsNavigationRequest() && (frame == nil || frame.ParentFrame() == nil)
+		p.locked(func() {
+			if isPage {
+				p.status = r.Status()
+			}
+			if isPage && r.Status() >= 500 {
+				p.broken = message
+			}
+		})
+		if isLost := isPage && slices.Contains([]int{403, 404, 410}, r.Status()); r.Status() >= 400 && !strings.HasSuffix(r.URL(), "/favicon.ico") {
+			p.report("failedRequests", message, isLost || r.Status() >= 500 && p.mattersTo(r.Request()))
 		}
 	})
 	context.OnWebError(func(e playwright.WebError) {
-		p.report("pageErrors", strings.TrimPrefix(e.Error().Error(), "playwright: "))
+		p.report("pageErrors", strings.TrimPrefix(e.Error().Error(), "playwright: "), true)
 	})
 	context.OnConsole(func(m playwright.ConsoleMessage) {
 		if m.Type() == "error" && !strings.HasPrefix(m.Text(), "Failed to load resource") {
-			p.report("consoleErrors", m.Text())
+			p.report("consoleErrors", m.Text(), false)
 		}
 	})
 	context.OnDialog(func(d playwright.Dialog) { p.locked(func() { p.meet(d) }) })
@@ -230,11 +241,33 @@ func (p *tab) locked(f func()) {
 	f()
 }
 
-func (p *tab) report(kind, message string) {
+// mattersTo reports whether the page cannot be whole without the answer to r.
+func (p *tab) mattersTo(r playwright.Request) bool {
+	isOwn := slices.Contains(p.ownOrigins(), strings.TrimSuffix(resolve(r.URL(), "/"), "/"))
+	return isOwn && slices.Contains([]string{"document", "script", "xhr", "fetch"}, r.ResourceType())
+}
+
+// whole returns an error if a page came with a server's error that no check expected.
+func (p *tab) whole() (err error) {
+	p.locked(func() {
+		if p.broken != "" {
+			err, p.broken = errors.New(p.broken), ""
+		}
+	})
+	return err
+}
+
+// report notes a problem. One that is a trouble also keeps an absence from proving anything.
+func (p *tab) report(kind, message string, isTrouble bool) {
 	ignored := slices.ContainsFunc(p.ignore, func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(message) })
-	if slices.Contains(p.failOn, kind) && !ignored {
-		p.locked(func() { p.problems = append(p.problems, message) })
-	}
+	p.locked(func() {
+		if slices.Contains(p.failOn, kind) && !ignored {
+			p.problems = append(p.problems, message)
+		}
+		if isTrouble && !ignored {
+			p.troubles = append(p.troubles, message)
+		}
+	})
 }
 
 // meet answers one of the browser's own dialogs.

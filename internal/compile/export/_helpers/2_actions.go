@@ -1,6 +1,7 @@
 package helpers
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -28,6 +29,18 @@ const trackTimers = `{
 	window.clearTimeout = (id) => { pending.delete(id); clear(id); };
 }`
 
+// trackNotices lists the messages that the page has put up since it was last used.
+const trackNotices = `{
+	const notice = "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], .alert, .toast, .snackbar, .notification, .flash";
+	window.notices = [];
+	for (const use of ["pointerdown", "keydown", "input"]) addEventListener(use, () => { window.notices = []; }, true);
+	new MutationObserver((changes) => {
+		const changed = changes.flatMap((c) => c.type === "childList" ? [...c.addedNodes] : c.target).map((n) => n.nodeType === 1 ? n : n.parentElement);
+		const all = changed.flatMap((el) => el ? [el.closest(notice) ?? [], ...el.querySelectorAll(notice)].flat() : []);
+		window.notices.push(...all.filter((el) => el.checkVisibility({ visibilityProperty: true })).map((el) => el.innerText));
+	}).observe(document, { subtree: true, childList: true, characterData: true });
+}`
+
 // do takes an action's result, and lets the page react before anything reads it.
 func (p *tab) do(err error) {
 	p.t.Helper()
@@ -35,7 +48,7 @@ func (p *tab) do(err error) {
 		p.must(err)
 	}
 	p.settle(2*time.Second, 500*time.Millisecond)
-	p.alerts, _ = p.Page.Locator(alerts).Visible().AllInnerTexts()
+	p.locked(func() { p.troubles, p.judged = p.troubles[p.judged:], len(p.troubles)-p.judged })
 	p.must(nil)
 }
 
@@ -115,106 +128,47 @@ func (p *tab) moved(_ playwright.Response, err error) {
 	p.do(err)
 }
 
-// evaluated takes the result of a script that acts.
-func (p *tab) evaluated(_ any, err error) {
+// failure keeps the error of a call that also returns a value.
+func failure[T any](_ T, err error) error { return err }
+
+// labels names the options to select.
+func labels(all ...string) playwright.SelectOptionValues {
+	return playwright.SelectOptionValues{Labels: &all}
+}
+
+// across and down give the point that lies at a fraction of an element's width and height.
+func (p *tab) across(l playwright.Locator, fraction float64) float64 {
 	p.t.Helper()
-	p.do(err)
+	box := p.box(l)
+	return box.X + fraction*box.Width
 }
 
-// focused returns the field that has the focus, or else the only one.
-func (p *tab) focused() playwright.Locator {
-	if field := p.Locator(fields + ":focus"); p.has(field) {
-		return field
-	}
-	return p.GetByRole("textbox")
-}
-
-// has reports whether the page shows an element now.
-func (p *tab) has(l playwright.Locator) bool {
-	n, _ := l.Visible().Count()
-	return n > 0
-}
-
-// choose picks options of a select, of a group, or of a dropdown that it opens.
-func (p *tab) choose(list playwright.Locator, names ...string) {
+func (p *tab) down(l playwright.Locator, fraction float64) float64 {
 	p.t.Helper()
-	native, err := list.Evaluate(`el => el.localName === "select"`, nil)
-	if p.must(err); native == true {
-		_, err := list.SelectOption(playwright.SelectOptionValues{ValuesOrLabels: &names})
-		p.do(err)
-		return
-	}
-	for _, name := range names {
-		if option := list.Locator(p.option(name)); p.has(option) {
-			p.do(option.Click())
-			continue
-		}
-		p.do(list.Click())
-		p.pick(name)
-	}
+	box := p.box(l)
+	return box.Y + fraction*box.Height
 }
 
-// chooseContaining is choose for options that are named by a part.
-func (p *tab) chooseContaining(list playwright.Locator, parts ...string) {
+func (p *tab) box(l playwright.Locator) *playwright.Rect {
 	p.t.Helper()
-	var labels []string
-	for _, part := range parts {
-		holding := playwright.LocatorFilterOptions{HasText: words(part)}
-		if n, _ := list.Locator("option").Count(); n == 0 {
-			p.do(list.Click())
-			p.do(p.GetByRole("option").Filter(holding).Click())
-			continue
-		}
-		label, err := list.Locator("option").Filter(holding).TextContent()
-		p.must(err)
-		labels = append(labels, strings.TrimSpace(label))
+	box, err := l.BoundingBox()
+	if p.must(err); box == nil {
+		p.t.Fatal("the element to point at is not visible")
 	}
-	if labels != nil {
-		p.choose(list, labels...)
-	}
+	return box
 }
 
-// pick picks whichever option, radio button or tab has the name.
-func (p *tab) pick(name string) {
+// decoded returns the value that a text spells in JSON.
+func (p *tab) decoded(text string) (value any) {
 	p.t.Helper()
-	list := p.Page.Locator("select").Filter(playwright.LocatorFilterOptions{Has: p.Page.Locator("option").Filter(playwright.LocatorFilterOptions{HasText: exactly(name)})})
-	option := p.Locator(p.option(name))
-	switch {
-	case p.has(p.Locator(list)):
-		p.choose(p.Locator(list), name)
-	case p.has(option):
-		p.do(option.Click())
-	default:
-		p.do(p.GetByText(exactly(name)).Visible().Click())
-	}
+	p.must(json.Unmarshal([]byte(text), &value))
+	return value
 }
 
-func (p *tab) option(name string) playwright.Locator {
-	as := func(role playwright.AriaRole) playwright.Locator {
-		return p.Page.GetByRole(role, playwright.PageGetByRoleOptions{Name: exactly(name)})
-	}
-	return as("option").Or(as("radio")).Or(as("checkbox")).Or(as("tab")).Or(as("menuitem")).Or(as("menuitemradio"))
-}
-
-// yes reads a word that sets a checkbox.
-func yes(word string) bool {
-	return slices.Contains([]string{"true", "yes", "on", "checked", "1"}, strings.ToLower(word))
-}
-
-// submit sends a form, by its button if it has one.
-func (p *tab) submit(part playwright.Locator) {
-	p.t.Helper()
-	if part == nil {
-		if part = p.Locator("form :focus"); !p.has(part) {
-			part = p.Locator("form").Visible()
-		}
-	}
-	form := part.Locator("xpath=ancestor-or-self::form")
-	if button := form.Locator("[type=submit], button:not([type])"); p.has(button) {
-		p.do(button.Visible().First().Click())
-		return
-	}
-	p.evaluated(form.Evaluate("form => form.requestSubmit()", nil))
+// inJSON makes a text safe in a string of JSON.
+func inJSON(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted[1 : len(quoted)-1])
 }
 
 // upload gives files to an input, or to the chooser that a button opens. Each
@@ -259,17 +213,10 @@ func (p *tab) forget() {
 	p.locked(func() { p.dialogs, p.downloads, p.checked = nil, p.downloads[p.checked:], 0 })
 }
 
-// scroll scrolls an element, or with nil the page. No pixels means most of a screen.
+// scroll scrolls an element, or what scrolls in or around it. No pixels means most of a screen.
 func (p *tab) scroll(l playwright.Locator, way string, pixels int) {
 	p.t.Helper()
-	if l == nil {
-		l = p.Page.Locator(":root")
-	}
-	p.evaluated(l.Evaluate(`(el, [way, pixels]) => {
-		const by = pixels || el.clientHeight * 0.8;
-		const [left, top] = {top: [0, -1e9], bottom: [0, 1e9], up: [0, -by], down: [0, by], left: [-by, 0], right: [by, 0]}[way];
-		el.scrollBy({left, top, behavior: "instant"});
-	}`, []any{way, pixels}))
+	p.do(failure(read(l, "scroll", way, pixels)(false)))
 }
 
 // willAccept has the browser's next dialog accepted, and a prompt answered with text.
@@ -365,7 +312,7 @@ func (p *tab) enter(wanted func(page playwright.Page, number, count int) bool) {
 // remember keeps the shortest form of a reading, for value.
 func (p *tab) remember(name string, read reading) {
 	p.t.Helper()
-	texts, err := read()
+	texts, err := read(false)
 	p.must(err)
 	p.values[name] = fold(texts[0])
 	for _, text := range texts {

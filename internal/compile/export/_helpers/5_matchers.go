@@ -63,6 +63,9 @@ func urlEndsWith(want string) matcher { return byRule(fitsURL, "ends_with", "end
 
 func urlMatches(pattern string) matcher { return byRule(fitsURL, "regexp", "matches", pattern) }
 
+// is matches the reading of a state.
+func is(want bool) matcher { return equals(fmt.Sprint(want)) }
+
 var anyText = matcher{"has a text", func(text string) bool { return fold(text) != "" }}
 
 var anything = matcher{"is there", func(string) bool { return true }}

@@ -164,15 +164,7 @@ const calls = {
   /** Scrolls an element, or else the page. @param {{id: number, way: string, pixels: number}} q */
   scroll(q) {
     markAction();
-    const sideways = q.way === "left" || q.way === "right";
-    const overflows = (/** @type {Element} */ el) => (sideways ? el.scrollWidth > el.clientWidth : el.scrollHeight > el.clientHeight);
-    const scrolls = (/** @type {Element} */ el) => overflows(el) && /auto|scroll/.test(styleOf(el).overflow);
-    const page = document.scrollingElement ?? document.documentElement;
-    const from = elementOf(q.id) ?? page;
-    const largest = () => descendants(from).filter(scrolls).sort((a, b) => b.clientHeight * b.clientWidth - a.clientHeight * a.clientWidth)[0];
-    const el = scrolls(from) || (from === page && overflows(page)) ? from : (largest() ?? closest(from, scrolls) ?? page);
-    const size = ["top", "bottom"].includes(q.way) ? el.scrollHeight : q.pixels || 0.8 * (sideways ? el.clientWidth : el.clientHeight);
-    el.scrollBy({ [sideways ? "left" : "top"]: ["top", "up", "left"].includes(q.way) ? -size : size, behavior: "instant" });
+    scrollFrom(elementOf(q.id), q.way, q.pixels);
     return null;
   },
 

@@ -13,15 +13,30 @@ function valuesOf(el) {
   return [value, ...chosen.flatMap((o) => [o.label, ...optionNames(fold(o.label)), ...(isCode(o) ? [o.value] : [])])];
 }
 
-/** @type {Record<string, (all: Element[], ...args: never[]) => string[]>} Each gives its reading in every form that a person may take it in. */
+/** Scrolls what scrolls at, in or around start; with none, the page. @param {Element | null} start @param {string} way @param {number} pixels */
+function scrollFrom(start, way, pixels) {
+  const sideways = way === "left" || way === "right";
+  const overflows = (/** @type {Element} */ el) => (sideways ? el.scrollWidth > el.clientWidth : el.scrollHeight > el.clientHeight);
+  const scrolls = (/** @type {Element} */ el) => overflows(el) && /auto|scroll/.test(styleOf(el).overflow);
+  const page = document.scrollingElement ?? document.documentElement;
+  const from = start ?? page;
+  const largest = () => descendants(from).filter(scrolls).sort((a, b) => b.clientHeight * b.clientWidth - a.clientHeight * a.clientWidth)[0];
+  const el = scrolls(from) || (from === page && overflows(page)) ? from : (largest() ?? closest(from, scrolls) ?? page);
+  const size = ["top", "bottom"].includes(way) ? el.scrollHeight : pixels || 0.8 * (sideways ? el.clientWidth : el.clientHeight);
+  el.scrollBy({ [sideways ? "left" : "top"]: ["top", "up", "left"].includes(way) ? -size : size, behavior: "instant" });
+}
+
+/** @type {Record<string, (all: Element[], absence: boolean, ...args: never[]) => string[]>} Each gives its reading in every form that a person may take it in. */
 const READERS = {
-  count: (all, /** @type {boolean} */ absence) => [String(all.filter((el) => isShown(el, absence)).length)],
-  text: ([el], /** @type {string} */ caption, /** @type {boolean} */ absence) => textsOf({ el, rank: 0, parts: rowParts(el) }, caption, absence),
-  section: ([el], /** @type {string} */ caption, /** @type {boolean} */ absence) => textsOf({ el, rank: 0, parts: headedBy(el) }, caption, absence),
+  count: (all) => [String(all.filter((el) => isShown(el, false)).length)],
+  present: (all, absence) => [String(all.filter((el) => rankByVisibility(el, "presence", absence) !== Infinity).length)],
+  text: ([el], absence, /** @type {string} */ caption) => textsOf({ el, rank: 0, parts: rowParts(el) }, caption, absence),
+  section: ([el], absence, /** @type {string} */ caption) => textsOf({ el, rank: 0, parts: headedBy(el) }, caption, absence),
   value: ([el]) => valuesOf(el),
-  state: ([el], /** @type {string} */ state) => [String(stateOf(el, state))],
-  style([el], /** @type {string} */ property, /** @type {string} */ spelling) {
+  state: ([el], _, /** @type {string} */ state) => [String(stateOf(el, state))],
+  style([el], _, /** @type {string} */ property, /** @type {string} */ spelling) {
     const value = styleOf(el).getPropertyValue(property);
     return [normalStyle(property, value) === normalStyle(property, spelling) ? spelling : value];
   },
+  scroll: ([el], _, /** @type {string} */ way, /** @type {number} */ pixels) => (scrollFrom(el, way, pixels), []),
 };
