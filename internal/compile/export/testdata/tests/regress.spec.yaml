@@ -1,6 +1,6 @@
 name: Regress
 url: /regress.html
-config: {wait: 1s, failOn: [pageErrors]}
+config: {wait: 500ms, failOn: [pageErrors]}
 tests:
   - {name: part of a number, steps: [I see "1 plants"]}
   - {name: part of a price, steps: [I see "$4"]}
@@ -10,8 +10,8 @@ tests:
   - {name: other case, steps: [I do not see "Moss"]}
   - {name: in a frame, steps: [There is no "Charge" button]}
   - {name: text in a frame, steps: [I do not see "Card details"]}
-  - {name: late, steps: [Click "Slow", I do not see "Wilted"]}
-  - {name: came and went, steps: [Click "Save", I do not see "Oops"]}
+  - {name: late, config: {wait: 2s}, steps: [Click "Slow", I do not see "Wilted"]}
+  - {name: came and went, config: {wait: 2s}, steps: [Click "Save", I do not see "Oops"]}
   - {name: failed request, steps: [Click "Load", I do not see "Oak"]}
   - {name: no scope, steps: [There is no "Water" button in the "Ivy" row]}
   - {name: in the scope, steps: [There is no "Water" button in the "Fern" row]}
