@@ -55,7 +55,7 @@ func (t *Target) String() string {
 		return "the page"
 	}
 	noun := cmp.Or(t.Role, pick(t.Name == "" || t.Nth != 0, "element", ""))
-	s := join(pick(noun == "", "", "the"), ordinal(t.Nth), t.State, pick(t.Name == "", "", quote(t.Name)), noun)
+	s := join(pick(noun == "", "", "the"), Ordinal(t.Nth), t.State, pick(t.Name == "", "", quote(t.Name)), noun)
 	for _, part := range [][2]string{
 		{" with test id ", t.TestID}, {" matching ", t.CSS}, {" matching ", t.XPath},
 		{" containing ", t.Text}, {" in the column ", t.Column},
@@ -99,14 +99,15 @@ func (t *Target) after(preposition string) string {
 	return preposition + t.String()
 }
 
-func ordinal(n int) string {
+// Ordinal words a Target's Nth, or returns "" for 0.
+func Ordinal(n int) string {
 	switch {
 	case n == 0:
 		return ""
 	case n == -1:
 		return "last"
 	case n < 0:
-		return ordinal(-n) + " last"
+		return Ordinal(-n) + " last"
 	case n%10 >= 1 && n%10 <= 3 && n%100/10 != 1:
 		return strconv.Itoa(n) + []string{"st", "nd", "rd"}[n%10-1]
 	}

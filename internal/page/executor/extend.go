@@ -67,3 +67,13 @@ func (e *Executor) StandingDoubt() error {
 	}
 	return nil
 }
+
+// ChildFrame returns the frame in the element that parent's library numbered id, or nil.
+func (e *Executor) ChildFrame(ctx context.Context, parent playwright.Frame, id int64) playwright.Frame {
+	for _, child := range parent.ChildFrames() {
+		if e.Shows(ctx, child) && e.frameIDs[child] == id {
+			return child
+		}
+	}
+	return nil
+}
