@@ -24,7 +24,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		initCommand(), installCommand(), doctorCommand(),
 		runCommand(), generateCommand(), executeCommand(),
-		exploreCommand(), writeCommand(), proveCommand(), exportCommand(),
+		liveCommand(), mcpCommand(), exploreCommand(), writeCommand(), proveCommand(), exportCommand(),
 		reportCommand(), healCommand(), toolsCommand(), serveCommand(), completionCommand(),
 	}
 }

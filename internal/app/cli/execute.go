@@ -49,6 +49,7 @@ func executeRecorded(c *cli.Context, s *settings.Settings, o launch.Options) err
 func executeTests(c *cli.Context, s *settings.Settings, o launch.Options) error {
 	printer := newProgress(c.App.Writer, s.Verbose)
 	o.OnStart, o.OnEvent, o.OnNotice = printer.Start, printer.Event, printer.Notice
+	s = pauseAtPrompt(c, s, &o.Direct, printer)
 	run, err := launch.Run(c.Context, s, o)
 	printer.Close()
 	if run == nil {

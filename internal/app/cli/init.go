@@ -30,6 +30,7 @@ func initCommand() *cli.Command {
 			&cli.StringFlag{Name: "tests-dir", Usage: "keep the specs in `DIR`", Value: "tests"},
 			&cli.StringFlag{Name: "format", Usage: "write the sample in `FORMAT`: " + strings.Join(scaffold.Formats, ", "), Value: scaffold.YAML},
 			&cli.BoolFlag{Name: "github", Usage: "also write a GitHub Actions workflow", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "agents", Usage: "also write a skill that teaches coding agents to write tests", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "join-module", Usage: "in a Go module, add openqa to that module, so that tests can import the app", DisableDefaultText: true},
 		},
 		Action: runInit,
@@ -42,11 +43,13 @@ func runInit(c *cli.Context) error {
 	}
 	dir := cmp.Or(c.Args().First(), ".")
 	o := scaffold.Options{URL: c.String("url"), Model: c.String("model"), TestsDir: c.String("tests-dir"), Format: c.String("format"), Workflow: c.Bool("github")}
-	o.JoinModule = c.Bool("join-module")
+	o.JoinModule, o.Agents = c.Bool("join-module"), c.Bool("agents")
 	if err := o.Check(); err != nil {
 		return withCode(exitUsage, err)
 	}
-	asking := !c.Bool("yes") && isTerminal(c.App.Reader) && isTerminal(c.App.Writer)
+	around, _ := settings.FindRoot(dir)
+	onlyAddsSkill := o.Agents && settings.IsProject(around)
+	asking := !c.Bool("yes") && !onlyAddsSkill && isTerminal(c.App.Reader) && isTerminal(c.App.Writer)
 	if asking {
 		if err := ask(c, initQuestions(&o)...); err != nil {
 			return err

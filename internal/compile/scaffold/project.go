@@ -29,9 +29,11 @@ type project struct {
 	ToRoot         string // from TestsDir, with a slash at its end
 	PageURL        string // of the sample's page
 	ModelVariable  string // the one that the model needs
+	SpecsFromTop   string // TestsDir, from where coding agents start
 	FromRepository string // the root, from the top of its git repository
 
 	root, repository string
+	top              string // where coding agents start: the top of the repository, or else of the app
 	outputDir        string // from the root
 	result           Result
 }
@@ -41,6 +43,7 @@ func newProject(root string, ownModule bool, o Options) (*project, error) {
 	p.outputDir, p.result.Root = "generated", root
 	p.TestsDir = filepath.ToSlash(filepath.Clean(cmp.Or(o.TestsDir, "tests")))
 	if settings.IsProject(root) {
+		p.NoSample = o.NoSample || o.Agents && !o.Workflow
 		s, err := settings.Load(root, nil)
 		if err != nil {
 			return nil, err
@@ -70,6 +73,10 @@ func newProject(root string, ownModule bool, o Options) (*project, error) {
 		}
 	}
 	p.FromRepository = relative(p.repository, root)
+	if p.top = p.repository; ownModule && !exists(filepath.Join(p.top, ".git")) {
+		p.top = filepath.Dir(root)
+	}
+	p.SpecsFromTop = relative(p.top, filepath.Join(root, p.TestsDir))
 	return p, nil
 }
 
@@ -89,6 +96,11 @@ func (p *project) files() []file {
 	files := []file{{"project/env.example", filepath.Join(p.root, ".env.example")}}
 	if !exists(filepath.Join(p.root, "openqa.yml")) { // a new openqa.yaml would hide it
 		files = slices.Insert(files, 0, file{"project/openqa.yaml", filepath.Join(p.root, settings.FileName)})
+	}
+	if p.Agents {
+		for _, folder := range []string{".agents", ".claude"} {
+			files = append(files, file{"agents/SKILL.md", filepath.Join(p.top, folder, "skills", "openqa", "SKILL.md")})
+		}
 	}
 	if p.NoSample {
 		return files

@@ -42,6 +42,7 @@ type Options struct {
 	TestsDir string // from the project's root
 	Format   string
 	Workflow bool // also write a GitHub Actions workflow
+	Agents   bool // also write the skill for coding agents; in a project that is there, with no sample
 
 	JoinModule bool // in an app's Go module, add to that module and make none
 	NoSample   bool
