@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/english/grammar"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
@@ -120,6 +122,12 @@ func (s *Session) answerOf(step results.Step) Answer {
 	for _, problem := range step.Problems {
 		if message, _, _ := strings.Cut(problem.Message, "\n"); problem.Serious() {
 			a.Warnings = append(a.Warnings, problem.Kind+": "+prose.Line(message, 300))
+		}
+	}
+	if f := step.Failure; f != nil && f.Reason == fault.Unresolved && s.settings.Model == "" {
+		const wordings = `write one plain action or check, such as Click TARGET, Fill TARGET with "text" or I see "text"; look lists the targets`
+		if f.Hint = wordings; grammar.Nearest(step.Text) != "" {
+			f.Hint = "reword it like: " + grammar.Nearest(step.Text)
 		}
 	}
 	switch {

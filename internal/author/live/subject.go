@@ -150,7 +150,7 @@ func (s *Session) subjectOn(address string) (*subject, error) {
 		return nil, err
 	}
 	folder, _ := filepath.Rel(s.settings.Root, s.settings.TestsDir)
-	source, err := specedit.New(path.Join(filepath.ToSlash(folder), "live-session.spec.yaml"), url, specedit.Test{Name: s.scope, Steps: []string{filler}})
+	source, err := specedit.New(path.Join(filepath.ToSlash(folder), "live-session.spec.yaml"), url, specedit.Test{Name: "live session", Steps: []string{filler}})
 	if err != nil {
 		return nil, err
 	}
