@@ -50,6 +50,9 @@ type (
 	// Viewport is a page's size in CSS pixels.
 	Viewport = testconfig.Viewport
 
+	// Geolocation is where the browser says that it is.
+	Geolocation = testconfig.Geolocation
+
 	// Credentials answer HTTP authentication.
 	Credentials = testconfig.Credentials
 )

@@ -67,6 +67,8 @@ const (
 	Incidental                    // it is a step's work only if the step has one of its Cues
 	Detour                        // the agent may do it to clear the way; it enters no data
 	Remembers                     // it gives {{Name}} a value
+	Prepares                      // it sets the scene, and may come before the first page is opened
+	Routes                        // its Name is the method and address of a request
 	Explores                      // a model may propose it while exploring an app
 )
 

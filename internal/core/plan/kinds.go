@@ -81,6 +81,30 @@ const (
 // notYet marks what is being built.
 var notYet = Lacks{Execution: "it is not built yet", Tool: "it is not built yet", Export: "it is not built yet"}
 
+// What is around the page. A route is a method and an address, as package mock reads it.
+const (
+	Mock              Kind = "mock"                // answers the route Name as the JSON object Value says
+	SetCookie         Kind = "set_cookie"          // Name to Value; Not removes it
+	SetLocalStorage   Kind = "set_local_storage"   // likewise
+	SetSessionStorage Kind = "set_session_storage" // likewise
+	GoOffline         Kind = "go_offline"          // the browser context
+	GoOnline          Kind = "go_online"           // again
+	Screenshot        Kind = "screenshot"          // for the report, under the name Value if there is one
+	SetClock          Kind = "set_clock"           // to Value, as "2030-01-01 09:00", from where it runs on
+	AdvanceClock      Kind = "advance_clock"       // by Value, as "30 minutes"
+	OpenEmail         Kind = "open_email"          // to the address Name, its subject against any Value, in a new tab; with Waits a new one
+
+	CheckRequest        Kind = "check_request"         // one for the route Name that contains Values was sent, or their number against Value; with Waits since the last action
+	CheckResponse       Kind = "check_response"        // the route Name was answered, its status against any Value; with Waits since the last action
+	CheckCookie         Kind = "check_cookie"          // Name against Value; Present asks only that it be set
+	CheckLocalStorage   Kind = "check_local_storage"   // likewise
+	CheckSessionStorage Kind = "check_session_storage" // likewise
+	CheckEmail          Kind = "check_email"           // what OpenEmail would open was sent
+)
+
+// forged is why the agent stores nothing.
+var forged = Lacks{Tool: "it would let a model forge a login, or whatever else the step asks the app for"}
+
 // definitions is the one place that says what each operation is. To add one,
 // see "A new operation" in docs/architecture.md.
 var definitions = []Definition{
@@ -212,6 +236,26 @@ var definitions = []Definition{
 		Kind: RememberMatch, Traits: Passive | ReadsText | Remembers, Lacks: notYet,
 		Says: remembering(saying("the text matching /{value}/ in {target}")),
 	},
+
+	{Kind: Mock, Traits: Passive | Prepares | Routes, Says: sayMock, Lacks: Lacks{Tool: "it would let a model make any check hold"}},
+	{Kind: SetCookie, Traits: Prepares, Says: storing("cookie"), Lacks: forged},
+	{Kind: SetLocalStorage, Traits: Prepares, Says: storing("local storage item"), Lacks: forged},
+	{Kind: SetSessionStorage, Traits: Prepares, Says: storing("session storage item"), Lacks: forged},
+	{Kind: GoOffline, Tool: "browser_page", Says: plainly},
+	{Kind: GoOnline, Tool: "browser_page", Says: plainly},
+	{Kind: Screenshot, Traits: Passive, Says: plainly, Lacks: Lacks{Tool: "a picture would pass for the work of any step"}},
+	{Kind: SetClock, Traits: Prepares, Tool: "browser_clock", Says: saying(`set the clock to "{value}"`)},
+	{Kind: AdvanceClock, Tool: "browser_clock", Says: saying("advance the clock by {value}")},
+	{
+		Kind: OpenEmail, Tool: "browser_open_email", Says: func(op Op) string { return "open the " + whichEmail(op) },
+		Offer: &Offer{About: "Open the latest email in a tab.", Args: []Arg{{Field: "name", About: "its recipient's address"}, {Field: "value?", About: "its subject"}}},
+	},
+	{Kind: CheckRequest, Traits: Checks | NoTarget | OffPage | Routes, Tool: "browser_verify_outside", Says: sayRequest},
+	{Kind: CheckResponse, Traits: Checks | NoTarget | OffPage | Routes, Tool: "browser_verify_outside", Says: sayResponse},
+	{Kind: CheckCookie, Traits: Checks | NoTarget | OffPage, Tool: "browser_verify_outside", Says: stored("cookie")},
+	{Kind: CheckLocalStorage, Traits: Checks | NoTarget | OffPage, Tool: "browser_verify_outside", Says: stored("local storage item")},
+	{Kind: CheckSessionStorage, Traits: Checks | NoTarget | OffPage, Tool: "browser_verify_outside", Says: stored("session storage item")},
+	{Kind: CheckEmail, Traits: Checks | NoTarget | OffPage, Tool: "browser_verify_outside", Says: sayEmail},
 }
 
 // plainly words an action as its kind, followed by whatever it holds.

@@ -94,7 +94,7 @@ func (op Op) IsAbsence() bool {
 		return false
 	case op.Not, op.Kind == CheckChange && op.Name == Same:
 		return true
-	case op.Kind == CheckCount:
+	case op.Kind == CheckCount, op.Kind == CheckRequest:
 		return op.Match == AtMost || op.Match == FewerThan || op.Match == Equals && op.Value == "0"
 	case op.Kind == CheckState:
 		return op.Name == "empty"

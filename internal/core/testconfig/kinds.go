@@ -79,8 +79,6 @@ func notSerial(c *Config) option.Kind[*bool] {
 	}}
 }
 
-var headerName = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
-
 // headers is a mapping. As a variable it is a JSON object, or one "Name: value"
 // on each line.
 func headers() option.Kind[map[string]string] {
@@ -89,7 +87,7 @@ func headers() option.Kind[map[string]string] {
 		return strings.TrimSpace(d.EnvText(n, "a header's value"))
 	}
 	kind := option.MapOf(value, func(name string) string {
-		if !headerName.MatchString(name) {
+		if !literal.IsHeaderName(name) {
 			return "is not the name of an HTTP header"
 		}
 		return ""
@@ -101,7 +99,7 @@ func headers() option.Kind[map[string]string] {
 		}
 		for line := range strings.Lines(strings.TrimSpace(text)) {
 			name, value, ok := strings.Cut(line, ":")
-			if !ok || !headerName.MatchString(name) {
+			if !ok || !literal.IsHeaderName(name) {
 				return nil, errors.New(`"Name: value", or a JSON object of them`)
 			}
 			headers[name] = strings.TrimSpace(value)

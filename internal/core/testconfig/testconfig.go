@@ -23,6 +23,9 @@ type Config struct {
 	Device            string // a name from Playwright's device list
 	Locale            string
 	Timezone          string
+	ColorScheme       string // light, dark or no-preference
+	Geolocation       *Geolocation
+	Permissions       []string          // by Playwright's names; if nil, a Geolocation brings its own
 	Headers           map[string]string // values may hold {{env.NAME}}
 	HTTPCredentials   Credentials       // may hold {{env.NAME}}
 	IgnoreHTTPSErrors *bool
@@ -53,6 +56,12 @@ func (c *Config) Options() option.Table {
 			Help: "the browser's `LOCALE`, such as de-DE"},
 		{Key: "timezone", Variable: "OPENQA_TIMEZONE", Flag: "timezone", Value: option.Into(&c.Timezone, option.Text),
 			Help: "the browser's time `ZONE`, such as Europe/Berlin"},
+		{Key: "colorScheme", Variable: "OPENQA_COLOR_SCHEME", Flag: "color-scheme", Value: option.Into(&c.ColorScheme, option.OneOf("light", "dark", "no-preference")),
+			Help: "the colour `SCHEME` that the browser prefers: light, dark or no-preference"},
+		{Key: "geolocation", Variable: "OPENQA_GEOLOCATION", Flag: "geolocation", Value: option.Into(&c.Geolocation, option.Pointer(geolocation())),
+			Help: "the `PLACE` where the browser is, as a latitude and a longitude"},
+		{Key: "permissions", Variable: "OPENQA_PERMISSIONS", Flag: "permissions", Value: option.Into(&c.Permissions, option.ListOf(option.OneOf(permissions...), literal.Words)),
+			Help: "the `NAMES` of what pages may use without asking, such as notifications or clipboard-read"},
 		{Key: "headers", Variable: "OPENQA_HEADERS", Flag: "headers", Value: option.Into(&c.Headers, headers()), Private: true,
 			Help: "extra HTTP `HEADERS` for the app, as an object; a value may hold {{env.NAME}}"},
 		{Key: "httpCredentials", Value: option.Into(&c.HTTPCredentials, option.Mapping((*Credentials).options)),

@@ -260,7 +260,7 @@ func tables() *compiled {
 		c := compiler{slots: slots(), phrases: map[string]node{}}
 		compile := func(source string) pattern { return c.compile(source).match }
 		allTables = compiled{
-			actions: c.rules(actions), checks: c.rules(checks), fragments: c.rules(fragments),
+			actions: c.rules(slices.Concat(worldActions, actions)), checks: c.rules(slices.Concat(worldChecks, checks)), fragments: c.rules(fragments),
 			element:  compile(elementWords),
 			counted:  compile(countedWords),
 			location: compile(`[given|and] [that] $person (am|is|are) (on|at) ($place|$home)`),

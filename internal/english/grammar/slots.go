@@ -118,6 +118,16 @@ func slots() map[string]slot {
 			return m, identifier().MatchString(m.Name) && !articles[m.Name]
 		}},
 
+		// What is around the page.
+		"stored":    {1, readStored},
+		"method":    {1, readMethod},
+		"route":     {1, readRoute},
+		"parts":     {longestList, readParts},
+		"tally":     {1, readTally},
+		"recipient": {1, readRecipient},
+		"moment":    valueSlot(7, span.moment),
+		"span":      valueSlot(8, span.timeSpan),
+
 		// Words that are read and left out of the Plan.
 		"label":   {3, func(s span, m parts) (parts, bool) { return m, s.isName() }},
 		"noun":    {1, func(s span, m parts) (parts, bool) { return m, s.isName() && !strings.HasSuffix(s.first().Word, "ly") }},

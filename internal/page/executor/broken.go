@@ -51,7 +51,7 @@ func (v *events) onDocument(r *request, response playwright.Response) {
 	}
 	r.navigating = nil
 	isFile := status == 200 && strings.HasPrefix(response.Headers()["content-disposition"], "attachment")
-	switch d := (&document{request: r.Request, at: time.Now(), status: status}); {
+	switch d := (&document{request: r.Request, at: time.Now(), status: status, expected: v.exchangeOf(r.Request).mocked}); {
 	case isFile || status == 204: // the page stays
 	case frame == nil: // a new tab, which is announced later
 		d.committed = true
@@ -91,6 +91,9 @@ func (v *events) onOutcome(r *request, response playwright.Response, message str
 		return
 	}
 	v.refused = v.refused || !r.start.Before(v.acted)
+	if x := v.exchangeOf(r.Request); x.mocked || x.offline {
+		return
+	}
 	if response == nil || response.Status() >= 500 || !r.carriesData() {
 		v.noteBreakage(breakage{page: r.Frame().Page(), message: message, request: r, response: response})
 	}
@@ -195,7 +198,7 @@ func (e *Executor) refuseBreakage(ctx context.Context) error {
 	return nil
 }
 
-// isMocked reports whether a route of the test's own gave the response.
+// isMocked reports whether a route of the test's own Go code gave the response.
 func (e *Executor) isMocked(ctx context.Context, response playwright.Response) bool {
 	if response == nil || response.FromServiceWorker() {
 		return false

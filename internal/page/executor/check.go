@@ -16,6 +16,8 @@ type verdict struct {
 	held    bool // with Not applied
 	fresh   bool // it rests on something that the last action brought up
 	gone    bool // that has gone since
+	final   bool // nothing that is still to come can undo it
+	early   bool // what it denies may be on its way, though the page is at rest
 	subject element
 	actual  string
 	near    string // the page's likeliest text, to outline
@@ -65,7 +67,11 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 		if err != nil {
 			return false, err
 		}
-		settled := c.calm.settled(v.unrest)
+		if v.final || c.showsDelay(v) {
+			c.seen = append(c.seen, o)
+			return true, nil
+		}
+		settled := c.calm.settled(v.unrest) && !v.early
 		if o.Optional { // a condition asks about the page as it is
 			if !v.held && (settled || last) {
 				return true, errSkipped
@@ -229,6 +235,9 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 			actual: "it showed after the last action, and has gone since: " + quoteShort(cmp.Or(c.glimpses[0].Text, c.o.Target.String())),
 			hint:   `if it is meant to show and then go, write "Wait until ... disappears" or "I no longer see ..."`,
 		})
+	}
+	if c.doubt != nil && c.doubt.isMeantBy(c.o.Op, false) {
+		c.doubt = nil
 	}
 	return true, c.vouchForAbsence(ctx, v, waiting)
 }

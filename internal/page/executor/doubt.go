@@ -21,9 +21,15 @@ type doubt struct {
 
 	// mendableIn is the step that may go on to correct a field instead, as an agent does.
 	mendableIn string
+
+	// unsent says that a form was kept back, which a check that nothing was sent also means.
+	unsent bool
 }
 
 func (d *doubt) isMeantBy(op plan.Op, fresh bool) bool {
+	if d.unsent && op.IsAbsence() && !op.Optional && (op.Kind == plan.CheckRequest || op.Kind == plan.CheckEmail) {
+		return true
+	}
 	return op.Kind.IsCheck() && !op.Not && !op.Optional && d.meantBy(op, fresh)
 }
 

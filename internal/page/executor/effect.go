@@ -164,7 +164,7 @@ func (e *Executor) noteRefusal(r *refusal) {
 	f := fault.New(fault.NoEffect, "the browser refused to send the form: %q is invalid", r.Field).
 		WithHint("if that is what the test is about, make the next step `The %q field is invalid`", r.Field)
 	f.Actual = quoteShort(r.Message)
-	e.doubt = &doubt{fault: f, mendableIn: e.step.Text, meantBy: func(check plan.Op, fresh bool) bool {
+	e.doubt = &doubt{fault: f, mendableIn: e.step.Text, unsent: true, meantBy: func(check plan.Op, fresh bool) bool {
 		ofField := check.Kind == plan.CheckState && (check.Name == "invalid" || check.Name == "focused" || check.Name == "required")
 		return ofField || fresh && !check.IsAbsence() && (check.Kind == plan.CheckText || check.Kind == plan.CheckVisible)
 	}}

@@ -29,6 +29,7 @@ type events struct {
 	stopped bool
 	acted   time.Time
 	traffic
+	journal
 	documents map[playwright.Frame]*document
 	newTabs   map[string]*document // by address, since a new tab's first request has no frame
 	breakages []breakage
@@ -46,6 +47,7 @@ type events struct {
 func listen(context playwright.BrowserContext, opts Options) *events {
 	v := &events{
 		opts: opts, documents: map[playwright.Frame]*document{}, newTabs: map[string]*document{}, opened: make(chan struct{}),
+		journal: journal{exchanges: map[playwright.Request]*exchange{}},
 		traffic: traffic{
 			open: map[playwright.Request]*request{}, longPolls: map[string]bool{}, released: map[string]time.Time{}, repeats: map[string]repeat{},
 		},
@@ -91,6 +93,8 @@ func (v *events) stop() {
 func (v *events) onResponse(response playwright.Response) {
 	r, status := response.Request(), response.Status()
 	message := fmt.Sprintf("%s %s returned %d", r.Method(), r.URL(), status)
+	x := v.exchangeOf(r)
+	x.status, x.answered = status, time.Now()
 	if status >= 400 && !strings.HasSuffix(r.URL(), "/favicon.ico") {
 		v.reportRequest(r, status, message)
 	}
@@ -140,7 +144,7 @@ func (v *events) onRequestFailed(r playwright.Request) {
 }
 
 func (v *events) reportRequest(r playwright.Request, status int, message string) {
-	if !matchesAny(v.opts.IgnoreRequests, r.Method()+" "+r.URL()) {
+	if x := v.exchangeOf(r); !x.mocked && !x.offline && !matchesAny(v.opts.IgnoreRequests, r.Method()+" "+r.URL()) {
 		v.report(results.Problem{Kind: testconfig.FailedRequests, Message: message, Method: r.Method(), URL: r.URL(), Status: status})
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
+	"github.com/openqa-go/openqa/internal/page/mail"
 )
 
 // Options configure an Executor. The zero value works.
@@ -29,6 +30,9 @@ type Options struct {
 	Origins        []string // the app's, besides the site of BaseURL
 	IgnoreErrors   []string // as in testconfig.Config
 	IgnoreRequests []string
+
+	Mail     *mail.Inbox // nil if there is none
+	Archives Archives
 }
 
 // A Step is what the operations of one step share.
@@ -55,6 +59,7 @@ type Outcome struct {
 	Skipped bool
 
 	Warnings []string
+	Picture  []byte // the PNG that a screenshot took
 
 	Noted *noted.Operation // nil unless Options ask for it
 }
@@ -78,12 +83,17 @@ type Executor struct {
 	seen     []*operation // the positive checks that have held since then
 	warnings []string     // of the operation in hand
 	notes    *notebook    // likewise; nil unless Options ask for them
+
+	clock           pageClock
+	requestsChecked map[string]time.Time // when each check of a request last held
+	openedMail      []string             // the IDs of the messages
 }
 
 // New returns an Executor for page, which stays the caller's to close.
 func New(page playwright.Page, opts Options) *Executor {
 	opts.Wait = cmp.Or(opts.Wait, testconfig.Default().Wait)
 	e := &Executor{opts: opts, page: page, events: listen(page.Context(), opts), frameIDs: map[playwright.Frame]int64{}}
+	e.requestsChecked = map[string]time.Time{}
 	e.Begin(Step{})
 	return e
 }
@@ -128,7 +138,7 @@ func (e *Executor) Do(ctx context.Context, op plan.Op) (Outcome, error) {
 			pair.target.Fingerprint = e.fingerprint(pair.want.found, Hints{For: op, Positional: isPositional(pair.target)})
 		}
 	}
-	return Outcome{Op: done, Skipped: err != nil, Warnings: e.warnings, Noted: e.closeNotes(ctx, o, err != nil)}, nil
+	return Outcome{Op: done, Skipped: err != nil, Warnings: e.warnings, Picture: o.picture, Noted: e.closeNotes(ctx, o, err != nil)}, nil
 }
 
 // errSkipped ends an optional operation that has nothing to do.
@@ -142,6 +152,11 @@ func (e *Executor) run(ctx context.Context, o *operation) error {
 		return err
 	}
 	if err := e.awaitNavigation(ctx); err != nil {
+		return err
+	}
+	if err := e.followClock(ctx); errors.Is(err, errDialog) { // another user's step has moved it
+		return e.run(ctx, o)
+	} else if err != nil {
 		return err
 	}
 	if o.Kind == plan.Navigate || o.Kind == plan.Back {

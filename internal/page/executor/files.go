@@ -18,7 +18,7 @@ import (
 func (e *Executor) upload(ctx context.Context, o *operation) error {
 	var paths []string
 	for _, name := range o.Values {
-		path, err := e.findFile(name)
+		path, err := e.findFile(name, "to upload")
 		if err != nil {
 			return err
 		}
@@ -43,7 +43,7 @@ func (e *Executor) upload(ctx context.Context, o *operation) error {
 	})
 }
 
-func (e *Executor) findFile(name string) (string, error) {
+func (e *Executor) findFile(name, purpose string) (string, error) {
 	dirs := e.step.Dirs
 	if filepath.IsAbs(name) || len(dirs) == 0 {
 		dirs = []string{""}
@@ -56,7 +56,7 @@ func (e *Executor) findFile(name string) (string, error) {
 		}
 		tried = append(tried, path)
 	}
-	return "", fault.New(fault.Invalid, "there is no file %q to upload", name).WithHint("put it at %s", strings.Join(slices.Compact(tried), " or "))
+	return "", fault.New(fault.Invalid, "there is no file %q %s", name, purpose).WithHint("put it at %s", strings.Join(slices.Compact(tried), " or "))
 }
 
 func (v *events) downloaded() []playwright.Download {

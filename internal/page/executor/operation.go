@@ -18,6 +18,7 @@ type operation struct {
 	raw        plan.Op
 	target, to *want
 	acted      bool // the page has been touched, so it must not be tried again
+	picture    []byte
 }
 
 // A want is a target to find.
@@ -42,6 +43,11 @@ func (e *Executor) prepare(raw plan.Op) (*operation, error) {
 		f.fill(&o.Value, EscapeInURL)
 	default:
 		f.fill(&o.Value, nil)
+	}
+	if raw.Kind.Is(plan.Routes) {
+		f.fill(&o.Name, escapeInRoute)
+	} else {
+		f.fill(&o.Name, nil)
 	}
 	for i := range o.Values {
 		f.fill(&o.Values[i], nil)
@@ -118,6 +124,10 @@ func escapeInCSS(value, before string) string {
 		}
 	}
 	return out.String()
+}
+
+func escapeInRoute(value, before string) string {
+	return EscapeInURL(value, before[strings.LastIndexByte(before, ' ')+1:])
 }
 
 // EscapeInURL makes value safe to stand in an address after the text before.

@@ -86,6 +86,7 @@ type repeat struct {
 var numerals = regexp.MustCompile(`\d+`)
 
 func (v *events) onRequest(pr playwright.Request) {
+	v.exchangeOf(pr)
 	if !slices.Contains([]string{"document", "xhr", "fetch", "script", "stylesheet"}, pr.ResourceType()) {
 		return
 	}

@@ -15,7 +15,7 @@ import (
 // check that cannot fail. Each placeholder is taken to have a value.
 func Vet(op plan.Op) error {
 	values := placeholder.NewValues(nil, func(string) (string, bool) { return "1", true })
-	texts := append([]string{op.Value}, op.Values...)
+	texts := append([]string{op.Name, op.Value}, op.Values...)
 	for _, target := range []*plan.Target{op.Target, op.To} {
 		target.Walk(func(t *plan.Target) { texts = append(texts, t.Name, t.Text, t.Column, t.TestID, t.CSS, t.XPath) })
 	}

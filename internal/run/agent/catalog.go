@@ -159,6 +159,11 @@ var actionTools = []browserTool{
 		},
 	},
 	{
+		"browser_clock", "Set the browser's clock, or let time pass on it.",
+		[]param{choice("action", "set", "advance"), text("value", "as 2030-01-01 09:00, or 30 minutes")},
+		func(a args) []request { return one(plan.Op{Kind: plan.Kind(a.Action + "_clock"), Value: a.Value}, "") },
+	},
+	{
 		"browser_resize", "Resize the window.", []param{whole("width", ""), whole("height", "")},
 		func(a args) []request {
 			return one(plan.Op{Kind: plan.Resize, Value: fmt.Sprintf("%dx%d", a.Width, a.Height)}, "")
@@ -244,6 +249,20 @@ var checkTools = []browserTool{
 		[]param{ref, kindsOf("browser_verify_property", "what"), text("name", ""), text("value", ""), not, matching},
 		func(a args) []request {
 			return one(comparison(plan.Kind("check_"+a.What), a, a.Value, plan.Equals), a.Ref)
+		},
+	},
+	{
+		"browser_verify_outside", "Check that a request or an email was sent, a response, a cookie or a stored item.",
+		[]param{kindsOf("browser_verify_outside", "what"), text("name", "as POST /path, the recipient or the key"), text("value?", "a text in the request, the status, the subject or the value"), not},
+		func(a args) []request {
+			op := comparison(plan.Kind("check_"+a.What), a, a.Value, plan.Equals)
+			switch {
+			case op.Kind == plan.CheckRequest && op.Value != "":
+				op.Value, op.Values = "", []string{op.Value}
+			case op.Value == "" && op.Kind != plan.CheckEmail && !op.Kind.Is(plan.Routes):
+				op.Match = plan.Present
+			}
+			return one(op, "")
 		},
 	},
 	{

@@ -1,12 +1,15 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
 	"github.com/openqa-go/openqa/internal/page/executor"
@@ -51,4 +54,14 @@ func (a *artifacts) save(kind, extension string, data []byte) (string, error) {
 		}
 		return name, nil
 	}
+}
+
+// keepPicture puts the screenshot that the step asked for in the report.
+func (r *stepRun) keepPicture(name string, image []byte) (err error) {
+	if r.session.artifacts.folder == "" {
+		return nil
+	}
+	words := strings.FieldsFunc(strings.TrimSuffix(name, ".png"), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	r.result.Screenshot, err = r.session.artifacts.save(cmp.Or(strings.Join(words[:min(len(words), 6)], "-"), "screenshot"), ".png", image)
+	return err
 }

@@ -33,7 +33,7 @@ func (r *stepRun) mayClear(step *Step, clears func(plan.Op) bool) bool {
 	if step == nil {
 		return r.session.opts.OpenEnded
 	}
-	if step.Go != nil || step.Tool != "" || step.Judge {
+	if step.Go != nil || step.Tool != "" || step.Mock != "" || step.Judge {
 		return false
 	}
 	p, parsed := grammar.Parse(grammar.Pages(r.session.opts.Settings.Pages).Spell(step.Key.Step, step.Declared), step.Declared)

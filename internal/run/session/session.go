@@ -11,6 +11,7 @@ package session
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -24,6 +25,7 @@ import (
 	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/model/provider"
 	"github.com/openqa-go/openqa/internal/page/executor"
+	"github.com/openqa-go/openqa/internal/page/mail"
 	"github.com/openqa-go/openqa/internal/run/agent"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/runtime/tool"
@@ -40,6 +42,7 @@ type Options struct {
 	Store     *recording.Store  // nil records nothing
 	Provider  provider.Provider // nil means no model; it stays the caller's to close
 	Artifacts string            // the folder for screenshots, from the report folder; empty takes none
+	Mail      *mail.Inbox       // nil means what the Mailpit of Settings receives from now on
 
 	// OpenEnded says that the steps are not known ahead, so that one with no
 	// Next may not be the last.
@@ -54,6 +57,7 @@ type Step struct {
 	Declared wording.Declared // whether the spec calls it a check or an action
 
 	Tool, With string       // a registered tool, and its arguments as JSON
+	Mock       string       // the route of a mock, whose answer is in With
 	Judge      bool         // a model is to judge the text
 	Go         func() error // inline Go, which is called on a goroutine of its own
 
@@ -78,6 +82,7 @@ type Session struct {
 
 	learned map[recording.Key]recording.Entry // to save if the test passes
 	healed  []*player                         // the steps whose results hold an attempt to heal
+	mocks   []Step                            // those that were set, in order
 	past    past
 }
 
@@ -101,10 +106,16 @@ func New(opts Options) *Session {
 	if opts.Secrets == nil {
 		opts.Secrets = secret.Of(opts.Settings)
 	}
+	if opts.Mail == nil {
+		opts.Mail = mail.Open("", nil)
+	}
 	s := &Session{opts: opts, secrets: opts.Secrets, learned: map[recording.Key]recording.Entry{}}
 	s.exec = executor.New(opts.Page, executor.Options{
 		BaseURL: opts.BaseURL, Wait: opts.Config.Wait, Secrets: s.secrets, Note: takesNotes(opts.Settings),
 		Origins: opts.Settings.Origins, IgnoreErrors: opts.Config.IgnoreErrors, IgnoreRequests: opts.Config.IgnoreRequests,
+		Mail: opts.Mail, Archives: executor.Archives{
+			Frozen: opts.Settings.Frozen, Update: opts.Settings.UpdateSnapshots, Lock: filepath.Join(opts.Settings.StateDir, "har.lock"),
+		},
 	})
 	s.artifacts = artifacts{reportDir: opts.Settings.ReportDir, folder: opts.Artifacts}
 	s.Extend()
@@ -175,6 +186,8 @@ func (s *Session) Run(ctx context.Context, step Step) results.Step {
 			return runGo(ctx, r)
 		case step.Tool != "":
 			return runTool(ctx, r)
+		case step.Mock != "":
+			return runMock(ctx, r)
 		case step.Judge:
 			return runJudge(ctx, r)
 		}
@@ -192,6 +205,9 @@ func (s *Session) Finish(passed bool) error {
 	}
 	if s.agent != nil {
 		errs = append(errs, s.agent.Close())
+	}
+	if passed {
+		errs = append(errs, s.exec.SaveArchives())
 	}
 	errs = append(errs, s.finishHealing(passed))
 	switch {

@@ -41,10 +41,11 @@ func (s *Session) runStep(ctx context.Context, step Step, body func(*stepRun) er
 	if err != nil {
 		failure := *fault.From(err, fault.Invalid)
 		failure.Lost = nil
+		s.hintAtMocks(&failure)
 		result.Status, result.Failure = results.Failed, &failure
 	}
 	notable := err != nil || result.Healed
-	if mode := s.opts.Settings.Screenshots; mode == "all" || notable && mode != "none" {
+	if mode := s.opts.Settings.Screenshots; mode == "all" && result.Screenshot == "" || notable && mode != "none" {
 		result.Screenshot = s.artifacts.screenshot(ctx, s.exec)
 	}
 	if s.agent != nil && result.Via != results.ViaAgent && step.Go == nil {
@@ -124,7 +125,10 @@ func (r *stepRun) do(ctx context.Context, op plan.Op) (outcome executor.Outcome,
 	}
 	if err == nil && op.Kind.ChangesPage() && !outcome.Skipped {
 		r.session.past.action = &tool.Result{Name: string(op.Kind), Outcome: tool.Success("%s", op)}
-		r.session.past.acted = true
+		r.session.past.acted = r.session.past.acted || !op.Kind.Is(plan.Prepares)
+	}
+	if outcome.Picture != nil {
+		err = r.keepPicture(op.Value, outcome.Picture)
 	}
 	if outcome.Noted != nil {
 		r.result.Noted = append(r.result.Noted, *outcome.Noted)

@@ -1,6 +1,7 @@
 // Watches what the page is up to, so that Go can tell when it is at rest.
 
 const now = performance.now.bind(performance);
+const timingEntries = performance.getEntriesByType.bind(performance); // the test's clock gives none
 const nativeTimeout = setTimeout.bind(window);
 
 /** Timers longer than this are schedules, not the page at work. */
@@ -28,32 +29,67 @@ const activity = {
   workers: new Set(),
 };
 
+const TIMER_FUNCTIONS = /** @type {const} */ (["setTimeout", "setInterval", "clearTimeout", "clearInterval"]);
+
+/** @typedef {Pick<Window, (typeof TIMER_FUNCTIONS)[number]>} TimerSource */
+
+const browserTimers = /** @type {TimerSource} */ (Object.fromEntries(TIMER_FUNCTIONS.map((name) => [name, window[name].bind(window)])));
+
+/** What runs the page's timers: the browser, or the test's clock. */
+let timerSource = browserTimers;
+
+/** @type {Map<number, {run: () => void, due: number, every?: number, moved?: number}>} The timers that are to fire, by the page's id for them. */
+const pendingTimers = new Map();
+
 function watchTimers() {
   let depth = 0;
   for (const name of /** @type {const} */ (["setTimeout", "setInterval"])) {
-    const native = window[name];
     /** @param {TimerHandler} handler @param {number} [delay] @param {unknown[]} args */
     const wrapped = (handler, delay, ...args) => {
+      if (typeof handler !== "function") return timerSource[name](handler, delay, ...args);
       const ms = Number(delay) || 0;
-      if (typeof handler !== "function" || ms > SHORT_TIMER_MS) return native(handler, delay, ...args);
-      const level = depth + 1;
-      const id = native(() => {
+      const [level, short, repeats] = [depth + 1, ms <= SHORT_TIMER_MS, name === "setInterval"];
+      const run = () => {
         activity.timers.delete(id); // an interval counts only until its first tick
-        depth = name === "setInterval" ? POLLING_DEPTH : level;
+        if (repeats) timer.due = now() + ms;
+        else pendingTimers.delete(id);
+        depth = !short ? 0 : repeats ? POLLING_DEPTH : level;
         try {
           handler.apply(window, args);
+        } catch (error) {
+          if (timerSource === browserTimers) throw error;
+          reportError(error); // the clock would only log it
         } finally {
           depth = 0;
         }
-      }, delay);
-      if (level < POLLING_DEPTH) activity.timers.set(id, { set: now(), delay: ms });
+      };
+      const timer = { run, due: now() + ms, every: repeats ? ms : undefined };
+      const id = timerSource[name](run, delay);
+      pendingTimers.set(id, timer);
+      if (short && level < POLLING_DEPTH) activity.timers.set(id, { set: now(), delay: ms });
       return id;
     };
     Object.assign(window, { [name]: wrapped });
   }
   for (const name of /** @type {const} */ (["clearTimeout", "clearInterval"])) {
-    const native = window[name];
-    Object.assign(window, { [name]: (/** @type {number} */ id) => (activity.timers.delete(id), native(id)) });
+    const clear = (/** @type {number} */ id) => {
+      timerSource[name](pendingTimers.get(id)?.moved ?? id);
+      browserTimers[name](id);
+      for (const timers of [pendingTimers, activity.timers]) timers.delete(id);
+    };
+    Object.assign(window, { [name]: clear });
+  }
+}
+
+/** Has clock run the page's timers from now on, also those that are set already. @param {TimerSource} clock */
+function moveTimers(clock) {
+  timerSource = clock;
+  for (const [id, timer] of pendingTimers) {
+    browserTimers.clearTimeout(id);
+    timer.moved = clock.setTimeout(() => {
+      if (timer.every !== undefined) timer.moved = clock.setInterval(timer.run, timer.every);
+      timer.run();
+    }, timer.due - now());
   }
 }
 

@@ -195,6 +195,7 @@ const calls = {
   unrest,
   recent,
   ...effectCalls,
+  ...worldCalls,
 };
 
 /** Where to click for el: on its label, if it is hidden behind that. @param {Element} el */

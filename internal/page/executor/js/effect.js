@@ -94,6 +94,7 @@ function watchLeaving() {
 function watchRefusals() {
   /** @type {Event | null} */
   let cause = null;
+  let caused = 0; // not its timeStamp, which the test's clock changes
   let asked = false;
   for (const method of /** @type {const} */ (["requestSubmit", "reportValidity"])) {
     const native = HTMLFormElement.prototype[method];
@@ -108,15 +109,15 @@ function watchRefusals() {
     };
     Object.assign(HTMLFormElement.prototype, { [method]: wrapped });
   }
-  addEventListener("click", (event) => (cause = event), true);
-  addEventListener("keypress", (event) => (cause = event.key === "Enter" ? event : null), true);
+  addEventListener("click", (event) => ([cause, caused] = [event, now()]), true);
+  addEventListener("keypress", (event) => ([cause, caused] = [event.key === "Enter" ? event : null, now()]), true);
   addEventListener("submit", () => (cause = null), true);
   addEventListener("invalid", ({ target }) => {
     const field = /** @type {HTMLInputElement} */ (target);
     const source = /** @type {Element | undefined} */ (cause?.target);
     const sender = /** @type {HTMLButtonElement | null | undefined} */ (source?.closest?.(cause?.type === "click" ? "button, input" : "input"));
     const sends = sender?.form === field.form && (cause?.type !== "click" || /^(submit|image)$/.test(sender.type));
-    const byBrowser = sends && cause?.eventPhase === Event.NONE && !cause.defaultPrevented && cause.timeStamp >= activity.acted;
+    const byBrowser = sends && cause?.eventPhase === Event.NONE && !cause.defaultPrevented && caused >= activity.acted;
     if (!asked && !byBrowser) return;
     memos.clear();
     refusedField ??= { field: nameOf(field) || nearbyLabel(field) || field.name, message: field.validationMessage };

@@ -57,7 +57,7 @@ function watchClick() {
   /** @param {Event} event */
   const note = (event) => void (click ??= { events: [], time: now(), state: state() }).events.push(event);
   for (const name of POINTER_EVENTS) addEventListener(name, note, { capture: true, signal: stop.signal });
-  const requested = (/** @type {number} */ since) => performance.getEntriesByType("resource").some((entry) => entry.startTime >= since);
+  const requested = (/** @type {number} */ since) => timingEntries("resource").some((entry) => entry.startTime >= since);
   const movedFocus = () => isField(focused() ?? document.documentElement);
   clickWatch = {
     taken: () => !click || [changed, click.events.some((e) => e.defaultPrevented), click.state !== state(), requested(click.time), movedFocus()].includes(true),
