@@ -79,6 +79,8 @@ func (r *renderer) step(from yamlspec.Step) suite.Step {
 		to.Tool = from.Text
 	case yamlspec.As:
 		to.As = from.Text
+	case yamlspec.Mock:
+		to.Mock = from.Text
 	case yamlspec.Go:
 		to.Text, to.Go = from.Text, uncompiled
 	}

@@ -41,7 +41,7 @@ type (
 	// A Row gives a Test's placeholders their Values.
 	Row = suite.Row
 
-	// A Step sets one of Text, Verify, Action, Tool, As, Go and Judge.
+	// A Step sets one of Text, Verify, Action, Tool, Mock, As, Go and Judge.
 	Step = suite.Step
 
 	// Config holds the options under a spec's `config` key. A zero field inherits.

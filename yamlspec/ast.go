@@ -100,11 +100,12 @@ const (
 	Tool               // the name of a registered tool
 	Go                 // inline Go
 	As                 // the name of the user whose steps follow
+	Mock               // the requests to answer
 )
 
 // String returns the key that marks a step of kind k, or "" for Plain.
 func (k Kind) String() string {
-	return [...]string{"", "verify", "action", "judge", "tool", "go", "as"}[k]
+	return [...]string{"", "verify", "action", "judge", "tool", "go", "as", "mock"}[k]
 }
 
 // A Step is one line of a test, hook or fixture. It is written in a shared
@@ -118,7 +119,7 @@ type Step struct {
 	// follow it one for one, each at the same column.
 	TextPos Pos
 
-	// With holds a tool's arguments as a JSON object, or is empty. Unquoted
+	// With holds the arguments of a tool or a mock as a JSON object, or is empty. Unquoted
 	// numbers, true, false and null are typed. A number keeps its spelling
 	// (10.50), and is a string if JSON cannot spell it so (01234).
 	With string

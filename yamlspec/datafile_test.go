@@ -38,8 +38,8 @@ func TestDataFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"name,zip\npot,\" a \"\"b\"\"\n - c #1\"\n": `map["name":"pot" "zip":" a \"b\"\n - c #1"]`,
-		"name,zip,skip\nAnn,,ill\n":                     `map["name":"Ann" "zip":""]ill`,
-		"name,zip\n5\" pot,1\nAnn,2\n":                  `map["name":"5\" pot" "zip":"1"] map["name":"Ann" "zip":"2"]`,
+		"name,zip,skip\nAnn,,ill\n":                 `map["name":"Ann" "zip":""]ill`,
+		"name,zip\n5\" pot,1\nAnn,2\n":              `map["name":"5\" pot" "zip":"1"] map["name":"Ann" "zip":"2"]`,
 	} {
 		if _, got, problems := rowsFrom(t, "p.csv", text); got != want || len(problems) > 0 {
 			t.Errorf("%q:\ngot  %s\nwant %s\n%v", text, got, want, problems)

@@ -89,7 +89,11 @@ func (s *scope) walk(once string, items []item, params []string) {
 		case it.Kind == Tool:
 			s.check(located{it.With, it.Pos}, params)
 			s.afterTool = true
+		case it.Kind == Mock:
+			s.check(located{it.Text, it.TextPos}, params)
+			s.check(located{it.With, it.Pos}, params)
 		case it.Kind != Go:
+			s.vet(it.Step)
 			// One step may remember a value and then use it.
 			s.unread = append(s.unread, it.Text)
 			s.check(located{it.Text, it.TextPos}, params)

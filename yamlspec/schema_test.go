@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/openqa-go/openqa/internal/core/mock"
 	"github.com/openqa-go/openqa/internal/core/source"
 	"github.com/openqa-go/openqa/internal/testkit/schematest"
 )
@@ -14,7 +15,7 @@ func TestSchemaEqualsParser(t *testing.T) {
 	schema.HasKeys(map[string][]string{
 		"": specKeys, "specConfig": specConfigKeys, "config": new(Config).Options().Keys(),
 		"hooks": hookKeys, "fixture": fixtureKeys, "group": groupKeys,
-		"user": userKeys, "test": testKeys, "keyedStep": stepKeys,
+		"user": userKeys, "test": testKeys, "keyedStep": stepKeys, "mock": mock.Keys,
 	})
 	for _, name := range []string{"shop.spec.yaml", "team.shared.yaml"} {
 		if err := schema.Validate(read(t, name)); err != nil {
@@ -22,11 +23,15 @@ func TestSchemaEqualsParser(t *testing.T) {
 		}
 	}
 	for test, valid := range map[string]bool{
-		"steps: [Reload]":                         true,
-		"steps: Reload, tags: smoke, skip: true":  true,
-		"steps: [Verify total: 5], slow: yes":     true,
-		"steps: [{tool: a, with: {b: 1}}]":        true,
-		"steps: [a], config: {viewport: 800x600}": true,
+		"steps: [Reload]":                                                 true,
+		"steps: Reload, tags: smoke, skip: true":                          true,
+		"steps: [Verify total: 5], slow: yes":                             true,
+		"steps: [{tool: a, with: {b: 1}}]":                                true,
+		"steps: [a], config: {viewport: 800x600}":                         true,
+		"steps: [{mock: /a, with: {json: [1], delay: 2s}}]":               true,
+		"steps: [{mock: /a, with: {status: 99}}]":                         false,
+		"steps: [{mock: /a, with: {code: 500}}]":                          false,
+		"steps: [a], config: {geolocation: {latitude: 91, longitude: 0}}": false,
 		"steps: []":                                    false,
 		"steps: ":                                      false,
 		"steps: [{verfy: a}]":                          false,

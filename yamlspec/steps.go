@@ -12,7 +12,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/yamldoc"
 )
 
-var kinds = map[string]Kind{"verify": Verify, "action": Action, "judge": Judge, "tool": Tool, "go": Go, "as": As}
+var kinds = map[string]Kind{"verify": Verify, "action": Action, "judge": Judge, "tool": Tool, "go": Go, "mock": Mock, "as": As}
 
 // steps returns the steps of the list n. A step with an error is kept, so that
 // its list is not also reported as empty.
@@ -103,8 +103,8 @@ func (r reader) keyedStep(n *yaml.Node) item {
 		}
 	}
 	with := fields.Get("with")
-	if with != nil && (main == nil || main.Name != "tool" && main.Name != "do") {
-		r.Errorf(r.keyPos(fields, "with", n), "`with` belongs in the same step as `tool` or `do`")
+	if with != nil && (main == nil || !slices.Contains([]string{"tool", "do", "mock"}, main.Name)) {
+		r.Errorf(r.keyPos(fields, "with", n), "`with` belongs in the same step as `tool`, `do` or `mock`")
 	}
 	if main == nil {
 		return item{}
@@ -116,6 +116,8 @@ func (r reader) keyedStep(n *yaml.Node) item {
 			it.args = append(it.args, argument{located{p.Name, r.Pos(p.Key)}, located{r.Cell(p), r.Pos(p.Value)}})
 			r.WarnOfShellVariables(r.Pos(p.Value), p.Value.Value)
 		}
+	case it.Kind == Mock:
+		it.With = r.mock(it.Step, with)
 	case it.Kind == Tool && r.Pairs(with, "with") != nil:
 		it.With = r.json(with)
 	}

@@ -24,7 +24,7 @@ var (
 	groupKeys      = []string{"description", "phrase", "params", "steps"}
 	userKeys       = []string{"description", "use", "config"}
 	testKeys       = []string{"name", "description", "tags", "use", "users", "slow", "skip", "only", "config", "data", "steps"}
-	stepKeys       = []string{"verify", "action", "judge", "tool", "go", "do", "as", "with"}
+	stepKeys       = []string{"verify", "action", "judge", "tool", "go", "do", "mock", "as", "with"}
 
 	stepLists = append([]string{"steps", "setup", "teardown"}, hookKeys...)
 )

@@ -28,6 +28,7 @@ type Settings struct {
 	URLSource   string // where the first of URLOverride and URL came from
 	Origins     []string
 	Server      Server
+	Mail        Mail
 	Config      testconfig.Config // the defaults, overridden by openqa.yaml
 	Override    testconfig.Config // from flags and variables, such as OPENQA_RETRIES; beats a spec
 	Env         []Variable        // declared under `env`

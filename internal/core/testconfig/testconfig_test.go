@@ -21,6 +21,9 @@ viewport: {width: 800, height: 600}
 device: Pixel 7
 locale: de-DE
 timezone: Europe/Berlin
+colorScheme: dark
+geolocation: 0, 0
+permissions: [camera]
 headers: {X-A: "1"}
 httpCredentials: {username: ada, password: }
 ignoreHTTPSErrors: no

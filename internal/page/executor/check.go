@@ -72,6 +72,9 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 			return true, nil
 		}
 		settled := c.calm.settled(v.unrest) && !v.early
+		if o.Kind == plan.CheckRequest && v.held && !last && !c.calm.hasLasted() {
+			return false, nil
+		}
 		if o.Optional { // a condition asks about the page as it is
 			if !v.held && (settled || last) {
 				return true, errSkipped

@@ -219,7 +219,7 @@ func (e *Executor) AwaitMocks(ctx context.Context) []Unmet {
 			return true, nil
 		}
 		u, err := e.unrest(ctx)
-		return c.settled(u), err
+		return c.settled(u) && c.hasLasted(), err
 	})
 	return e.UnmetMocks()
 }

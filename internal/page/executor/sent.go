@@ -75,6 +75,12 @@ func (v *events) requestsSoFar() (all []exchange, acted time.Time) {
 	return all, v.acted
 }
 
+// newsTime is how long after a page has sent a beacon or asked for an image that may yet be reported.
+const newsTime = 300 * time.Millisecond
+
+// hasLasted reports whether the page has been idle for so long that all its requests are known.
+func (c *calm) hasLasted() bool { return !c.since.IsZero() && time.Since(c.since) > newsTime }
+
 func vacuousRequest(o *operation) (bool, error) {
 	if _, err := mock.ParseRoute(o.Name); err != nil {
 		return false, err

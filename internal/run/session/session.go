@@ -107,7 +107,7 @@ func New(opts Options) *Session {
 		opts.Secrets = secret.Of(opts.Settings)
 	}
 	if opts.Mail == nil {
-		opts.Mail = mail.Open("", nil)
+		opts.Mail = mail.Open(opts.Settings.MailURL())
 	}
 	s := &Session{opts: opts, secrets: opts.Secrets, learned: map[recording.Key]recording.Entry{}}
 	s.exec = executor.New(opts.Page, executor.Options{

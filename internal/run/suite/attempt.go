@@ -15,10 +15,12 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
+	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
 	"github.com/openqa-go/openqa/internal/model/provider"
 	"github.com/openqa-go/openqa/internal/page/browser"
+	"github.com/openqa-go/openqa/internal/page/mail"
 	"github.com/openqa-go/openqa/internal/run/runlog"
 	"github.com/openqa-go/openqa/internal/run/session"
 )
@@ -89,6 +91,7 @@ type attempt struct {
 	options attemptOptions
 	rec     *record
 	values  *placeholder.Values
+	mail    *mail.Inbox
 	code    *stepTB
 	stopped bool // by a failure or a skip
 
@@ -101,6 +104,7 @@ type attempt struct {
 // caller ends, or why there is none.
 func (r *Runner) begin(ctx context.Context, rec *record, o attemptOptions) (*attempt, verdict) {
 	a := &attempt{runner: r, options: o, rec: rec, speaker: o.user, values: placeholder.NewValues(o.row, rec.secrets.Lookup)}
+	a.mail = mail.Open(r.settings.MailURL())
 	for name, value := range o.remembered {
 		if _, own := o.row[name]; !own {
 			a.values.Set(name, value)
@@ -138,7 +142,7 @@ func (a *attempt) sit(ctx context.Context, o attemptOptions) verdict {
 		o.provider, a.returnModel = r.models.Take()
 	}
 	a.session = session.New(session.Options{
-		Page: page, Settings: r.settings, Config: cfg, BaseURL: baseURL, Values: a.values,
+		Page: page, Settings: r.settings, Config: cfg, BaseURL: baseURL, Values: a.values, Mail: a.mail,
 		Store: r.options.Store, Provider: o.provider, Secrets: rec.secrets, Artifacts: a.folder, OpenEnded: o.byHand,
 	})
 	if o.page == nil {
@@ -241,12 +245,17 @@ func (a *attempt) run(ctx context.Context, calls, following []call) {
 	}
 }
 
-// arrive opens the base URL before a user's first step, unless that step opens a page itself.
+// arrive opens the base URL before a user's first step that does more than set
+// the scene, unless that step opens a page itself.
 func (a *attempt) arrive(ctx context.Context, c call) {
-	if a.used = true; a.unopened != "" && c.navigates(a.runner.settings.Pages) {
-		a.unopened = ""
+	if a.used = true; a.unopened == "" {
+		return
 	}
-	a.open(ctx)
+	if first, ok := c.begins(a.runner.settings.Pages); first == plan.Navigate {
+		a.unopened = ""
+	} else if ok {
+		a.open(ctx)
+	}
 }
 
 // add lists a step as the current user's.
@@ -368,6 +377,7 @@ func (a *attempt) end() verdict {
 	if late := a.closeCode(); late != "" {
 		a.fail(o.failed(fmt.Errorf("inline Go failed after its step: %s", late)).failure)
 	}
+	a.checkMocks()
 	for _, s := range a.seats {
 		if err := s.session.Finish(a.status() == results.Passed); err != nil {
 			a.fail(o.failed(err).failure)
@@ -384,6 +394,20 @@ func (a *attempt) end() verdict {
 		}
 	}
 	return a.verdict
+}
+
+// checkMocks fails an attempt that would pass though a mock has done nothing.
+func (a *attempt) checkMocks() {
+	ctx := context.Background() // a run that was stopped has failed already
+	for _, s := range a.seats {
+		if a.status() != results.Passed {
+			return
+		}
+		if step, found := s.session.UnmetMock(ctx); found {
+			a.returnTo(s)
+			a.account(ctx, step)
+		}
+	}
 }
 
 // closeCode runs inline Go's cleanups, and returns their failure.

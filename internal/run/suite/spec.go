@@ -71,7 +71,7 @@ type Row struct {
 	SkipUnasked bool   // nobody wrote Skip: another row is marked `only`
 }
 
-// A Step sets one of Text, Verify, Action, Tool, As, Go and Judge.
+// A Step sets one of Text, Verify, Action, Tool, Mock, As, Go and Judge.
 type Step struct {
 	Line int
 	File string // set when the step is written in a shared file
@@ -85,7 +85,8 @@ type Step struct {
 	Judge  string // a claim for a model to judge
 	As     string // the user whose steps follow, or "me" for the one that the test starts as
 	Tool   string // the name of a registered tool
-	With   string // its arguments, as a JSON object
+	Mock   string // the requests to answer, such as "GET /api/plants"
+	With   string // the arguments of Tool or Mock, as a JSON object
 
 	// Params holds the arguments of the group that the step came from. They
 	// are placeholders for this step, and may themselves hold placeholders.

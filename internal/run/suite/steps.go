@@ -31,10 +31,17 @@ type call struct {
 }
 
 // text returns the step as reports show it.
-func (s Step) text() string { return cmp.Or(s.Verify, s.Action, s.Judge, s.Tool, s.Text) }
+func (s Step) text() string {
+	if s.Mock != "" {
+		return "mock: " + s.Mock
+	}
+	return cmp.Or(s.Verify, s.Action, s.Judge, s.Tool, s.Text)
+}
 
 // recorded reports whether the step is of a kind that has a recording.
-func (s Step) recorded() bool { return s.Go == nil && s.As == "" && s.Tool == "" && s.Judge == "" }
+func (s Step) recorded() bool {
+	return s.Go == nil && s.As == "" && s.Tool == "" && s.Mock == "" && s.Judge == ""
+}
 
 func (s Step) declared() wording.Declared {
 	switch {
@@ -46,13 +53,17 @@ func (s Step) declared() wording.Declared {
 	return wording.Undeclared
 }
 
-// navigates reports whether the step starts by opening a page.
-func (s Step) navigates(pages grammar.Pages) bool {
+// begins returns the step's first operation that does more than set the scene,
+// as far as its words tell. It reports false if the step only sets the scene.
+func (s Step) begins(pages grammar.Pages) (first plan.Kind, ok bool) {
 	if !s.recorded() {
-		return false
+		return "", s.Mock == ""
 	}
-	p, ok := grammar.Parse(pages.Spell(s.text(), s.declared()), s.declared())
-	return ok && len(p) > 0 && p[0].Kind == plan.Navigate
+	p, parsed := grammar.Parse(pages.Spell(s.text(), s.declared()), s.declared())
+	if i := slices.IndexFunc(p, func(op plan.Op) bool { return !op.Kind.Is(plan.Prepares) }); i >= 0 {
+		return p[i].Kind, true
+	}
+	return "", !parsed
 }
 
 // A scope gives the steps of one test, hook or fixture their keys.
@@ -96,7 +107,7 @@ func (a *attempt) chain(calls []call) []session.Step {
 	steps := make([]session.Step, len(calls))
 	for i, c := range calls {
 		c.key.Project = a.options.project
-		steps[i] = session.Step{Key: c.key, Line: c.Line, Phase: c.phase, Declared: c.declared(), Tool: c.Tool, With: c.With, Judge: c.Judge != "", Params: c.Params}
+		steps[i] = session.Step{Key: c.key, Line: c.Line, Phase: c.phase, Declared: c.declared(), Tool: c.Tool, Mock: c.Mock, With: c.With, Judge: c.Judge != "", Params: c.Params}
 		if c.Go != nil {
 			steps[i].Go = func() error { return nil } // marks its kind until its turn, when it is bound to the attempt
 		}

@@ -53,7 +53,7 @@ func (t *Trial) mark(calls []call) []call {
 // perform has the session run step, as the attempt's Trial has it.
 func (a *attempt) perform(ctx context.Context, c call, step session.Step) results.Step {
 	if c.blank && !a.blanked {
-		a.blanked = true
+		a.blanked, a.unopened = true, ""
 		if opened := a.session.Open(ctx, "about:blank"); opened.Status != results.Passed {
 			return opened
 		}
