@@ -1,7 +1,7 @@
 // Widgets runs plain specs, with no model, on galleries made of real widget
 // libraries, and then once on each of the galleries' bugs. See README.md.
 //
-//	go run ./bench/widgets [-run REGEXP] [-bugs=false] [-build=false]
+//	go run ./bench/widgets [-run REGEXP] [-bugs=false] [-build=false] [-export [-code]]
 //	go run ./bench/widgets -serve 127.0.0.1:8080 [-bug NAME]
 package main
 
@@ -23,6 +23,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/openqa-go/openqa/internal/compile/specfiles"
+	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/run/suite"
@@ -34,11 +35,13 @@ const (
 )
 
 var (
-	only     = flag.String("run", "", "run only the tests whose GALLERY/NAME matches this")
-	withBugs = flag.Bool("bugs", true, "see that each bug fails its test")
-	rebuild  = flag.Bool("build", true, "bundle the galleries first")
-	address  = flag.String("serve", "", "only serve the galleries, at this address")
-	bug      = flag.String("bug", "", "with -serve, a bug of bugs.yaml to switch on")
+	only      = flag.String("run", "", "run only the tests whose GALLERY/NAME matches this")
+	withBugs  = flag.Bool("bugs", true, "see that each bug fails its test")
+	rebuild   = flag.Bool("build", true, "bundle the galleries first")
+	exports   = flag.Bool("export", false, "measure the tests as openqa export prints them")
+	printCode = flag.Bool("code", false, "with -export, print them")
+	address   = flag.String("serve", "", "only serve the galleries, at this address")
+	bug       = flag.String("bug", "", "with -serve, a bug of bugs.yaml to switch on")
 )
 
 func main() {
@@ -71,7 +74,11 @@ func start() error {
 	}
 	var total score
 	for _, gallery := range slices.Sorted(maps.Keys(bugs)) {
-		s, err := measureGallery(ctx, gallery, wanted, bugs[gallery])
+		measure := measureGallery
+		if *exports {
+			measure = measureExport
+		}
+		s, err := measure(ctx, gallery, wanted, bugs[gallery])
 		if err != nil {
 			return err
 		}
@@ -147,6 +154,9 @@ func run(ctx context.Context, gallery, bug string, isWanted func(test string) bo
 	project, err := settings.Load(dir, map[string]string{"BASE_URL": server.URL, "OPENQA_FROZEN": "false", "OPENQA_SCREENSHOTS": "none"})
 	if err != nil {
 		return nil, err
+	}
+	if *exports {
+		project.Vars[noted.Variable] = "true"
 	}
 	project.Model, project.Override.Retries = "", new(0)
 	spec, err := specfiles.ParseSuite(project, file, src)

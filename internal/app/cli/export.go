@@ -26,7 +26,7 @@ func exportCommand() *cli.Command {
 			&cli.BoolFlag{Name: "force", Usage: "let --out replace a file", DisableDefaultText: true},
 			&cli.StringFlag{Name: "package", Value: export.DefaultPackage, Usage: "put the code in the package `NAME`"},
 			&cli.BoolFlag{Name: "no-try", Usage: "do not run the exported tests", DisableDefaultText: true},
-		}, settingFlags("url", "tags", "grep", "workers", "timeout", "wait", "headed", "browser-path", "server-command", "server-url", "exclude", "tests-dir")...),
+		}, settingFlags("url", "project", "tags", "grep", "workers", "timeout", "wait", "headed", "browser-path", "server-command", "server-url", "exclude", "tests-dir")...),
 		Action: exportTests,
 	}
 }

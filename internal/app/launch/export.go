@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"strings"
 
 	"github.com/openqa-go/openqa/internal/author/appserver"
 	"github.com/openqa-go/openqa/internal/compile/export"
@@ -31,6 +32,9 @@ type ExportOptions struct {
 func Export(ctx context.Context, s *settings.Settings, o ExportOptions) (*export.Result, error) {
 	if err := s.Missing(); err != nil {
 		return nil, err
+	}
+	if projects := s.ProjectNames(); len(projects) > 1 {
+		return nil, usageErrorf("an export is of one project: choose with --project among %s", strings.Join(projects, ", "))
 	}
 	generated, err := generate.Run(ctx, s, generate.Options{Paths: o.SpecPaths, NoRepair: true, ForRun: true})
 	if err != nil {

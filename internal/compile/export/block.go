@@ -27,6 +27,8 @@ type block struct {
 	wants     map[string]bool // the placeholders that it reads from the tab
 	navigates bool            // it starts by opening a page
 
+	switchUser func(name string, navigates bool) string // nil outside a test's own steps
+
 	step     yamlspec.Step // in hand
 	gap      error         // why that cannot be exported
 	seen     []string      // what earlier checks expected
@@ -57,11 +59,11 @@ func (f *file) todo(at yamlspec.Pos, why string) string {
 func (b *block) steps(ctx context.Context, steps []yamlspec.Step, ran []results.Step) string {
 	done := make([][]noted.Operation, len(steps))
 	for i := range min(len(ran), len(steps)) {
-		if done[i] = ran[i].Noted; steps[i].Kind == yamlspec.Go || steps[i].Kind == yamlspec.Tool {
+		if done[i] = ran[i].Noted; slices.Contains([]yamlspec.Kind{yamlspec.Go, yamlspec.Tool, yamlspec.As}, steps[i].Kind) {
 			done[i] = []noted.Operation{{Op: plan.Op{Kind: plan.Tool}}} // an action, to those who look ahead
 		}
 	}
-	b.navigates = len(ran) > 0 && len(ran[0].Plan) > 0 && ran[0].Plan[0].Kind == plan.Navigate
+	b.navigates = navigates(ran)
 	var out []string
 	for i, step := range steps {
 		b.step, b.gap = step, nil
@@ -71,6 +73,8 @@ func (b *block) steps(ctx context.Context, steps []yamlspec.Step, ran []results.
 		case i >= len(ran) || ran[i].Status == results.Skipped && ran[i].Via == "":
 			out = append(out, heading)
 			continue
+		case step.Kind == yamlspec.As:
+			heading, code = comment(ran[i].Text)+"\n", b.as(ran[i], ran[i+1:])
 		case step.Kind == yamlspec.Go:
 			body, err := b.inlineGo(ctx)
 			b.lack(err)
@@ -87,6 +91,11 @@ func (b *block) steps(ctx context.Context, steps []yamlspec.Step, ran []results.
 		out = append(out, heading+code+"\n")
 	}
 	return strings.Join(out, "\n")
+}
+
+// navigates reports whether steps start by opening a page.
+func navigates(steps []results.Step) bool {
+	return len(steps) > 0 && len(steps[0].Plan) > 0 && steps[0].Plan[0].Kind == plan.Navigate
 }
 
 // english returns the code of a step that is not Go.

@@ -149,6 +149,9 @@ func (b *block) condition(n noted.Operation) string {
 func (b *block) deniedNotice(op plan.Op) string {
 	t, text := op.Target, op.Value
 	isAlert := t != nil && (t.Role == "alert" || t.Role == "status")
+	if op.Kind == plan.CheckCount && op.Match == plan.Equals && op.Value == "0" && !op.Not {
+		op.Kind, op.Not = plan.CheckVisible, true
+	}
 	switch {
 	case !op.Not || op.Waits || op.Match == plan.Regexp || t != nil && t.In != nil:
 		return ""

@@ -25,7 +25,7 @@ const DefaultPackage = "e2e_test"
 
 // Options say what to export.
 type Options struct {
-	Ran     []results.Test // of a run that took notes
+	Ran     []results.Test // of a run that took notes, in one project
 	Package string
 }
 
@@ -75,6 +75,9 @@ func Print(ctx context.Context, s *settings.Settings, o Options) (*Result, error
 	o.Package = cmp.Or(o.Package, DefaultPackage)
 	if err := CheckPackage(o.Package); err != nil {
 		return nil, err
+	}
+	if len(o.Ran) > 0 {
+		s = s.In(o.Ran[0].Project)
 	}
 	var names []string
 	for _, test := range o.Ran {

@@ -138,7 +138,7 @@ func TestEveryKind(t *testing.T) {
 	url := serve(t, mux)
 	p := newProject(t, os.DirFS("testdata/tests"), url)
 	p.Config.Wait *= 2 // the machine may be busy
-	ran := p.run("kinds", "hooks")
+	ran := p.run("kinds", "hooks", "users")
 	for _, d := range plan.Definitions() {
 		holdsIt := func(step results.Step) bool {
 			return slices.ContainsFunc(step.Plan, func(op plan.Op) bool { return op.Kind == d.Kind })

@@ -33,6 +33,9 @@ func (b *block) gestures(n noted.Operation, fleeting bool) string {
 		b.lack(fmt.Errorf("to %s, the run made no gesture that Playwright can repeat", n.Op))
 	}
 	var lines []string
+	if wasSoAlready := len(n.Gestures) == 0 && n.Effect != nil && n.Op.Kind == plan.Tick; wasSoAlready {
+		return fmt.Sprintf("page.do(%s.SetChecked(%t))", b.locator(n.Subject), !n.Op.Not)
+	}
 	for i, g := range n.Gestures {
 		isLast, wait := i == len(n.Gestures)-1, "page.do("
 		if isLast && fleeting || !isLast && g.Device != noted.Element {

@@ -55,10 +55,10 @@ func (f *file) addSpec(ctx context.Context, spec *yamlspec.Spec) error {
 		return err
 	}
 	start := ""
-	if after := g.share(ctx, nil, "afterAll", spec.AfterAll); after != nil {
+	if after := g.share(ctx, nil, "", "afterAll", spec.AfterAll); after != nil {
 		start += fmt.Sprintf("t.Cleanup(func() { app.once(t, %s) })\n", g.alone(after))
 	}
-	if before := g.share(ctx, nil, "beforeAll", spec.BeforeAll); before != nil {
+	if before := g.share(ctx, nil, "", "beforeAll", spec.BeforeAll); before != nil {
 		start += fmt.Sprintf("app = app.once(t, %s)\n", g.alone(before))
 	}
 	if g.visits || start != "" {
@@ -73,14 +73,15 @@ func (f *file) addSpec(ctx context.Context, spec *yamlspec.Spec) error {
 
 // ranIn returns the steps of a phase as test ran them. What runs once for
 // several tests shows in only one, which may be of another spec.
-func (g *group) ranIn(test *results.Test, phase string, steps []yamlspec.Step) []results.Step {
+func (g *group) ranIn(test *results.Test, user, phase string, steps []yamlspec.Step) []results.Step {
 	tests := g.options.Ran
 	if test != nil {
 		tests = []results.Test{*test}
 	}
 	for _, t := range tests {
 		ran := slices.DeleteFunc(slices.Clone(t.Steps), func(step results.Step) bool {
-			return step.Phase != phase || !slices.ContainsFunc(steps, func(s yamlspec.Step) bool { return s.Pos.File == step.File && s.Pos.Line == step.Line })
+			isOthers := strings.Contains(phase, " ") && step.User != user // several users may have one fixture
+			return step.Phase != phase || isOthers || !slices.ContainsFunc(steps, func(s yamlspec.Step) bool { return s.Pos.File == step.File && s.Pos.Line == step.Line })
 		})
 		if len(ran) > 0 {
 			return ran
@@ -91,8 +92,8 @@ func (g *group) ranIn(test *results.Test, phase string, steps []yamlspec.Step) [
 
 // share returns the function for the steps of a hook or of a part of a fixture, or
 // nil if none ran. Tests share it unless they went through the steps in different ways.
-func (g *group) share(ctx context.Context, test *results.Test, phase string, steps []yamlspec.Step) *shared {
-	ran := g.ranIn(test, phase, steps)
+func (g *group) share(ctx context.Context, test *results.Test, user, phase string, steps []yamlspec.Step) *shared {
+	ran := g.ranIn(test, user, phase, steps)
 	if ran == nil {
 		return nil
 	}
@@ -139,7 +140,7 @@ func (g *group) test(ctx context.Context, t *yamlspec.Test) string {
 		g.result.places[g.goName+"/"+gotest.SubtestName(name)] = t.Pos
 		b := *table
 		b.wants = map[string]bool{}
-		body := g.body(ctx, t, ran, &b)
+		body := b.body(ctx, t, ran)
 		if len(t.Data) == 0 {
 			return fmt.Sprintf("\nt.Run(%s, func(t *testing.T) {\n%s})\n", quote(name), body)
 		}
@@ -163,7 +164,7 @@ func (g *group) test(ctx context.Context, t *yamlspec.Test) string {
 func (g *group) resultOf(t *yamlspec.Test, name string) *results.Test {
 	name = secret.Of(g.settings).Text(name)
 	for i, ran := range g.options.Ran {
-		if ran.File == g.spec.File && ran.Line == t.Pos.Line && (len(t.Data) == 0 || ran.Name == name) {
+		if ran.File == g.spec.File && ran.Line == t.Pos.Line && (len(t.Data) == 0 || ran.Name == results.InProject(name, ran.Project)) {
 			return &g.options.Ran[i]
 		}
 	}
@@ -189,89 +190,4 @@ func (g *group) table(t *yamlspec.Test) (b *block, fields []string) {
 		}
 	}
 	return b, fields
-}
-
-// body returns the statements of one subtest.
-func (g *group) body(ctx context.Context, t *yamlspec.Test, ran *results.Test, b *block) string {
-	if ran.Status == results.Skipped && len(ran.Steps) == 0 && !ran.SkipUnasked {
-		return "t.Skip(" + quote(ran.SkipReason) + ")\n\n" + b.steps(ctx, t.Steps, nil)
-	}
-	var start, before []string
-	var first *shared // what runs first in the test's tab
-	wants := map[string]bool{}
-	use := func(functions ...*shared) {
-		for _, s := range functions {
-			if s != nil {
-				maps.Copy(wants, s.wants)
-			}
-		}
-	}
-	around := func(setup, teardown *shared) {
-		if use(setup, teardown); teardown != nil {
-			before = append(before, "defer "+teardown.name+"(page)")
-		}
-		if first = cmp.Or(first, setup); setup != nil {
-			before = append(before, setup.name+"(page)")
-		}
-	}
-	for _, name := range uniq(t.Use) {
-		f := &g.spec.Fixtures[slices.IndexFunc(g.spec.Fixtures, func(f yamlspec.Fixture) bool { return f.Name == name })]
-		in := ran
-		if f.Reuse {
-			in = nil
-		}
-		switch setup, teardown := g.share(ctx, in, "setup "+name, f.Setup), g.share(ctx, in, "teardown "+name, f.Teardown); {
-		case f.Reuse && setup != nil:
-			g.reuses = true
-			use(setup, teardown)
-			start = append(start, fmt.Sprintf(".reuse(group, t, %s, %s, %s)", quote(name), g.alone(setup), g.alone(teardown)))
-		default:
-			around(setup, teardown)
-		}
-	}
-	around(g.share(ctx, ran, "beforeEach", g.spec.BeforeEach), g.share(ctx, ran, "afterEach", g.spec.AfterEach))
-	own := g.ranIn(ran, "", t.Steps)
-	steps := b.steps(ctx, t.Steps, own)
-	if failedInOwnStep := slices.ContainsFunc(own, func(s results.Step) bool { return s.Failure != nil }); ran.Status != results.Passed && !failedInOwnStep {
-		steps += "\n" + g.todo(t.Pos, "the test does not pass: "+cmp.Or(ran.Error, ran.SkipReason)) + "\n"
-	}
-
-	var lines, expanded []string
-	app := "app"
-	site, _ := g.site(t) // addSpec meets the same error
-	if common, _ := g.site(nil); site != common {
-		lines = append(lines, "app := "+site)
-		if len(g.spec.BeforeAll) > 0 {
-			lines[len(lines)-1] += ".with(app.values)"
-		}
-	} else {
-		g.visits = true
-	}
-	passed := map[string]string{}
-	for _, column := range slices.Sorted(maps.Keys(b.columns)) {
-		cell := "row." + b.columns[column]
-		if wants[column] {
-			passed[column] = cell
-		}
-		if b.expands[column] {
-			expanded = append(expanded, fmt.Sprintf("%s = page.expand(%[1]s)", cell))
-		}
-	}
-	if len(passed) > 0 {
-		app += ".withRow(" + stringMap(passed) + ")"
-	}
-	lines = append(append(lines, "page := "+app+strings.Join(start, "")+".open(t)"), expanded...)
-	if first != nil && !first.navigates || first == nil && !b.navigates {
-		lines = append(lines, "page.visitHome()")
-	}
-	return strings.Join(append(lines, before...), "\n") + "\n\n" + steps
-}
-
-func uniq(names []string) (each []string) {
-	for _, name := range names {
-		if !slices.Contains(each, name) {
-			each = append(each, name)
-		}
-	}
-	return each
 }

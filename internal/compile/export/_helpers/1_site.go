@@ -149,6 +149,16 @@ func (s site) open(t *testing.T) *tab {
 	return p
 }
 
+// beside returns a tab for another user of other's test, who shares its values.
+func (s site) beside(other *tab) *tab {
+	other.t.Helper()
+	p := s.open(other.t)
+	maps.Copy(p.values, other.values)
+	maps.Copy(other.values, p.values)
+	p.unique, p.values = other.unique, other.values
+	return p
+}
+
 func (p *tab) options() playwright.BrowserNewContextOptions {
 	o := p.context
 	if pw, _ := driver(); p.device != "" {

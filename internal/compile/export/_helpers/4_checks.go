@@ -110,7 +110,9 @@ func (p *tab) expectHidden(l playwright.Locator) {
 // expectThere waits for the scope of a check, without which an absence proves nothing.
 func (p *tab) expectThere(scope playwright.Locator) {
 	p.t.Helper()
-	p.must(scope.First().WaitFor(playwright.LocatorWaitForOptions{State: playwright.WaitForSelectorStateAttached}))
+	p.must(scope.First().WaitFor(playwright.LocatorWaitForOptions{
+		State: playwright.WaitForSelectorStateAttached, Timeout: playwright.Float(float64(p.wait.Milliseconds())),
+	}))
 }
 
 // expectNoNotice fails if the last action brought up such a message, even one that goes away.
