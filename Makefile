@@ -29,6 +29,7 @@ browser: ## Get the Playwright driver and a browser
 
 demo: browser ## Run the examples against the demo shop, with no model
 	cd examples/shop && ../../bin/openqa run --frozen
+	cd examples/shop/team && ../../../bin/openqa run --frozen
 	cd examples/godog && ../../bin/openqa run --frozen
 
 test: browser lint cross $(ACTIONLINT) ## All that CI checks

@@ -20,11 +20,22 @@ import (
 	"github.com/openqa-go/openqa/internal/page/browser"
 )
 
+func checkBrowsers(ctx context.Context, s *settings.Settings) (checks []browser.Check) {
+	for _, o := range browser.OptionsOfProjects(s) {
+		for _, check := range browser.Doctor(ctx, o) {
+			if !slices.Contains(checks, check) { // they share a driver
+				checks = append(checks, check)
+			}
+		}
+	}
+	return checks
+}
+
 // examine installs nothing, calls no model and shows no variable's value.
 func examine(ctx context.Context, s *settings.Settings) []browser.Check {
 	return slices.Concat(
 		[]browser.Check{checkGo(ctx, s)},
-		browser.Doctor(ctx, browser.OptionsFrom(s)),
+		checkBrowsers(ctx, s),
 		[]browser.Check{checkProject(s)},
 		checkVariables(s),
 		[]browser.Check{checkModel(s)},

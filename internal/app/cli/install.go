@@ -15,7 +15,7 @@ func installCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "install",
 		Usage: "get the Playwright driver and a browser, if the machine lacks them",
-		Flags: append(settingFlags("browser", "browser-path", "browser-url", "headed", "video"),
+		Flags: append(settingFlags("project", "browser", "browser-path", "browser-url", "headed", "video"),
 			&cli.BoolFlag{Name: "with-deps", Usage: "take the system's packages first, with apt", DisableDefaultText: true}),
 		Before: noArguments,
 		Action: func(c *cli.Context) error {
@@ -32,7 +32,7 @@ func doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",
 		Usage: "say what this machine and project are missing",
-		Flags: append(settingFlags("browser", "browser-path", "browser-url", "headed", "model"),
+		Flags: append(settingFlags("project", "browser", "browser-path", "browser-url", "headed", "model"),
 			&cli.BoolFlag{Name: "call-model", Usage: "also send the model one small prompt, which spends a few tokens", DisableDefaultText: true}),
 		Before: noArguments,
 		Action: runDoctor,
@@ -47,7 +47,12 @@ func noArguments(c *cli.Context) error {
 }
 
 func install(c *cli.Context, s *settings.Settings, withDeps bool) error {
-	return browser.Install(c.Context, browser.InstallOptions{Options: browser.OptionsFrom(s), WithDeps: withDeps, Video: s.Video, Out: c.App.Writer})
+	for _, o := range browser.OptionsOfProjects(s) {
+		if err := browser.Install(c.Context, browser.InstallOptions{Options: o, WithDeps: withDeps, Video: s.Video, Out: c.App.Writer}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func runDoctor(c *cli.Context) error {

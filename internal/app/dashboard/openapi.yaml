@@ -109,7 +109,7 @@ paths:
               schema:
                 type: object
                 additionalProperties: false
-                properties: {id: {type: string, description: Tells it from a project of the same name}, name: &text {type: string}, version: *text, url: *text, model: *text, frozen: &flag {type: boolean}, screenshots: *text}
+                properties: {id: {type: string, description: Tells it from a project of the same name}, name: &text {type: string}, version: *text, url: *text, model: *text, frozen: &flag {type: boolean}, screenshots: *text, projects: {type: array, items: *text}}
         default: *error
   /api/specs:
     get:

@@ -45,6 +45,10 @@ func libraryStatus(err error) error {
 
 func showProject(w http.ResponseWriter, _ *http.Request, s *settings.Settings) error {
 	address, _, _ := s.BaseURL("") // a run reports a bad one
+	var projects []string
+	if len(s.Projects) > 0 {
+		projects = s.ProjectNames()
+	}
 	return reply(w, http.StatusOK, struct {
 		ID          string `json:"id"`
 		Name        string `json:"name"`
@@ -53,7 +57,9 @@ func showProject(w http.ResponseWriter, _ *http.Request, s *settings.Settings) e
 		Model       string `json:"model"`
 		Frozen      bool   `json:"frozen"`
 		Screenshots string `json:"screenshots"`
-	}{fmt.Sprintf("%.6x", sha256.Sum256([]byte(s.Root))), filepath.Base(s.Root), version.String(), secret.Of(s).Text(address), s.Model, s.Frozen, s.Screenshots})
+
+		Projects []string `json:"projects,omitempty"`
+	}{fmt.Sprintf("%.6x", sha256.Sum256([]byte(s.Root))), filepath.Base(s.Root), version.String(), secret.Of(s).Text(address), s.Model, s.Frozen, s.Screenshots, projects})
 }
 
 func listSpecs(w http.ResponseWriter, _ *http.Request, specs *library.Library) error {

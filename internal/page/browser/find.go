@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,6 +39,16 @@ type Options struct {
 // OptionsFrom returns the Options that s asks for.
 func OptionsFrom(s *settings.Settings) Options {
 	return Options{Name: s.Browser, Path: s.BrowserPath, URL: s.BrowserURL, Headed: !s.Headless || s.PauseOnFailure}
+}
+
+// OptionsOfProjects returns the Options of each browser that the projects of s use.
+func OptionsOfProjects(s *settings.Settings) (all []Options) {
+	for _, project := range s.ProjectNames() {
+		if o := OptionsFrom(s.In(project)); !slices.Contains(all, o) {
+			all = append(all, o)
+		}
+	}
+	return all
 }
 
 func (o Options) name() string { return cmp.Or(o.Name, Chromium) }

@@ -1,7 +1,9 @@
 package recording
 
 import (
+	"maps"
 	"path"
+	"reflect"
 	"strings"
 )
 
@@ -29,6 +31,21 @@ func projectOf(lock, source string) string {
 		return ""
 	}
 	return project
+}
+
+// unborrowed returns those of a project's entries that it would not borrow just
+// as they are. A copy would be one more file to review, and say nothing.
+func (st *Store) unborrowed(file Key, entries map[Key]Entry) map[Key]Entry {
+	own, err := load(st.lockFile(file))
+	if file.Project == "" || err != nil {
+		return entries
+	}
+	entries = maps.Clone(entries)
+	maps.DeleteFunc(entries, func(k Key, e Entry) bool {
+		lent, ok := st.borrow(k)
+		return ok && reflect.DeepEqual(lent, e) && index(st.current(own, k.File, k.Scope), k) < 0
+	})
+	return entries
 }
 
 // borrow returns an entry for k, which has none, from the lock file that a run

@@ -156,7 +156,7 @@ func (st *Store) Find(k Key) (Entry, bool, error) {
 // that would say the same is not written, nor is any in a frozen run.
 func (st *Store) Save(entries map[Key]Entry) error {
 	return st.saveEach(entries, func(file Key, entries map[Key]Entry) error {
-		if err := st.merge(st.lockFile(file), entries); err != nil {
+		if err := st.merge(st.lockFile(file), st.unborrowed(file, entries)); err != nil {
 			return err
 		}
 		return st.dropDrafts(file, slices.Collect(maps.Keys(entries)))
@@ -239,7 +239,7 @@ func (st *Store) saveEach(entries map[Key]Entry, save func(file Key, entries map
 // merge adds entries, all of one source, to a file. The caller holds the lock.
 func (st *Store) merge(file string, entries map[Key]Entry) error {
 	old, err := reload(file)
-	if err != nil {
+	if err != nil || len(entries) == 0 {
 		return err
 	}
 	doc, touched := old.clone(), map[string][]record{}

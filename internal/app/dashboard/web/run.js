@@ -57,15 +57,16 @@ function specsForm(project, specs) {
 
   const url = h("input", { name: "url", placeholder: project.url || "As the specs say", inputMode: "url", spellcheck: false });
   const tags = h("input", { name: "tags", placeholder: "Any", spellcheck: false });
+  const under = h("select", { name: "project" }, new Option("All", ""), project.projects?.map((name) => new Option(name)));
   const model = modelChoice(project);
   const out = outlet();
   const onsubmit = attempt(submit, out, () =>
-    start({ paths: all.checked ? [] : chosen().map((spec) => spec.path), url: url.value.trim(), tags: tags.value.trim(), model: model.value() }));
+    start({ paths: all.checked ? [] : chosen().map((spec) => spec.path), url: url.value.trim(), project: under.value, tags: tags.value.trim(), model: model.value() }));
   return remembered("run", h("form", { onsubmit, onchange: count },
     h("label.pick.all", {}, all, "All specs"),
     h("ul.picks", {}, specs.map((spec, i) =>
       h("li", {}, h("label.pick", {}, boxes[i], h("span.grow", {}, h("span.strong", {}, spec.name), " ", h("span.path", {}, spec.path)), specBadge(spec))))),
-    h("div.pad.stack.tray.pinned", {}, h("div.fields", {}, field("Base URL", url), field("Tags", tags), model.fields, submit),
+    h("div.pad.stack.tray.pinned", {}, h("div.fields", {}, field("Base URL", url), field("Tags", tags), project.projects && field("Project", under), model.fields, submit),
       project.frozen && h("p.hint", {}, "Runs are frozen: they call no model, and only propose heals."), out)));
 }
 

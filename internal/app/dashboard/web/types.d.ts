@@ -8,11 +8,11 @@ export type Child = Node | string | false | 0 | null | undefined;
 export type Screen = (rest: string, signal: AbortSignal) => Promise<Child[]>;
 
 export interface Usage { requests?: number; inputTokens?: number; outputTokens?: number; costUsd?: number }
-export interface Project { id: string; name: string; version: string; url: string; model: string; frozen: boolean; screenshots: string }
+export interface Project { id: string; name: string; version: string; url: string; model: string; frozen: boolean; screenshots: string; projects?: string[] }
 
 export interface RunRequest {
   paths?: string[]; rerunOf?: string; explore?: boolean; scenario?: string;
-  url?: string; model?: string; tags?: string; frozen?: boolean; screenshots?: string;
+  url?: string; model?: string; project?: string; tags?: string; frozen?: boolean; screenshots?: string;
 }
 
 export interface Run {

@@ -55,7 +55,7 @@ function ask(key, value) {
 /** @param {number} i */
 function haystack(i) {
   const t = run.tests[i];
-  haystacks[i] ??= [t.name, t.spec, t.file, t.error, t.cause?.summary, t.tags, t.marks, t.steps.map((s) => s.text)].flat().join("\n").toLowerCase();
+  haystacks[i] ??= [t.name, t.spec, t.file, t.error, t.cause?.summary, t.tags, t.marks, t.steps.flatMap((s) => [s.text, s.user])].flat().join("\n").toLowerCase();
   return haystacks[i];
 }
 
