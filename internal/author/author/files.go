@@ -202,7 +202,7 @@ func (a *author) recordingsOf(file string, flows []explore.Flow) (outline record
 			}
 			if ok {
 				recordings = append(recordings, results.Recording{
-					Scope: scope, Step: key.Step, Occurrence: key.Occurrence, By: entry.By, Interpreted: entry.Interpreted, Plan: entry.Plan,
+					Scope: scope, Step: key.Step, Occurrence: key.Occurrence, By: entry.By, Interpreted: entry.Interpreted, Reading: entry.Reading, Plan: entry.Plan,
 				})
 			}
 		}
@@ -215,7 +215,7 @@ func SaveRecordings(s *settings.Settings, outline recording.Outline, recordings 
 	entries := map[recording.Key]recording.Entry{}
 	for _, r := range recordings {
 		key := recording.Key{File: outline.File, Scope: r.Scope, Step: r.Step, Occurrence: r.Occurrence}
-		entries[key] = recording.Entry{Plan: r.Plan, By: r.By, Interpreted: r.Interpreted}
+		entries[key] = recording.Entry{Plan: r.Plan, By: r.By, Interpreted: r.Interpreted, Reading: r.Reading}
 	}
 	store := recording.Open(s)
 	store.Expect(outline)

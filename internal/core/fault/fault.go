@@ -75,6 +75,10 @@ type Error struct {
 	// Untouched says that a failed action certainly did nothing to the page.
 	Untouched bool `json:"-"`
 
+	// Misfit says that the element is not of a kind for the action, which so
+	// did nothing. The step's words may have been misread.
+	Misfit bool `json:"-"`
+
 	// Lost points at the part of the Op that was not found or not unique: its
 	// Target or To, or a scope of theirs. It is set for TargetLost and Ambiguous.
 	Lost *plan.Target `json:"-"`

@@ -116,10 +116,11 @@ type Draft struct {
 
 // A Recording is the Plan of one step of a Draft.
 type Recording struct {
-	Scope       string    `json:"scope"`
-	Step        string    `json:"step"`
-	Occurrence  int       `json:"occurrence,omitempty"`
-	By          string    `json:"by" secret:"no"`
-	Interpreted bool      `json:"interpreted,omitempty"`
-	Plan        plan.Plan `json:"plan"`
+	Scope       string       `json:"scope"`
+	Step        string       `json:"step"`
+	Occurrence  int          `json:"occurrence,omitempty"`
+	By          string       `json:"by" secret:"no"`
+	Interpreted bool         `json:"interpreted,omitempty"`
+	Reading     plan.Reading `json:"reading,omitempty"`
+	Plan        plan.Plan    `json:"plan"`
 }

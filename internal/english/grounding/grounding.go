@@ -1,12 +1,11 @@
-// Package grounding decides whether a Plan that a model chose says what its
-// step says. It reads only the words and the Plan, never the model's account.
+// Package grounding holds a Plan that a model chose to its step: to the texts
+// that the step spells out, and to the Reading that was made of it without the
+// page. It guesses at no word's meaning, and so works in any language. What
+// it cannot tell is left to the review.
 package grounding
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
@@ -16,216 +15,118 @@ import (
 
 // A Step is a step's words, ready to hold operations against.
 type Step struct {
-	wording.Reading
-	Text string
+	Text    string
+	Reading plan.Reading // nil if no model has read the step
 
-	values *placeholder.Values
-	words  wording.Set // outside quotes
-	claims []claim
+	// Positional says that the step picks by place: first, last, 2nd.
+	Positional bool
+
+	values  *placeholder.Values
+	clauses []clause
+	unread  bool // the clauses are only what the wording suggests
 }
 
-// Read prepares a step whose placeholders have the given values.
-func Read(text string, declared wording.Declared, values *placeholder.Values) *Step {
-	s := &Step{Reading: wording.Read(text, declared), Text: text, values: values, words: wording.Set{}}
-	tokens := wording.Tokenize(text)
-	for _, t := range tokens {
-		s.words[t.Word] = true
-	}
-	s.claims = claimsOf(s.Reading, tokens)
+// A clause is one of a Reading, with the literals that bind it.
+type clause struct {
+	plan.Clause
+	literals []literal
+}
+
+// Hold returns a step with its Reading, which Validate has accepted.
+func Hold(text string, reading plan.Reading, values *placeholder.Values) *Step {
+	s := &Step{Text: text, Reading: reading, values: values, clauses: bind(text, reading)}
+	s.Positional = s.has(func(c clause) bool { return c.Positional })
 	return s
 }
 
-// fill fills what it can: a missing value is the executor's to report.
-func (s *Step) fill(text string) string {
-	if filled, err := s.values.Fill(text); err == nil {
-		return filled
+// Errand returns a step of which a model is to do some action, while the caller
+// answers for which. If it is optional, there may be nothing to do.
+func Errand(text string, positional, optional bool, values *placeholder.Values) *Step {
+	errand := plan.Clause{Says: text, Does: plan.ToAct, Optional: optional}
+	return &Step{Text: text, Positional: positional, values: values, clauses: []clause{{Clause: errand}}}
+}
+
+// Unread returns a step that no model has read: one that the grammar takes, or
+// whose recording has no Reading. Such a recording is held only to whether the
+// wording plainly acts or checks, and to what its checks spell out.
+func Unread(text string, declared wording.Declared, values *placeholder.Values) *Step {
+	r := wording.Read(text, declared)
+	s := &Step{Text: text, Positional: r.Positional, values: values, unread: true}
+	acts := clause{Clause: plan.Clause{Says: text, Does: plan.ToAct, Optional: r.Optional || r.Kind == wording.Open}}
+	checks := clause{Clause: plan.Clause{Says: text, Does: plan.ToCheck, Positional: true}}
+	for _, l := range r.Literals {
+		switch {
+		case r.Wait && l.Number:
+		case l.InCheck && r.Kind != wording.Open || r.Wait:
+			checks.literals = append(checks.literals, literal{text: l.Text, number: l.Number})
+		case !l.Number:
+			acts.literals = append(acts.literals, literal{text: l.Text})
+		}
 	}
-	return text
+	if r.Wait {
+		checks.Does = plan.ToWait
+	}
+	if r.Kind != wording.Check && !r.Wait {
+		s.clauses = append(s.clauses, acts)
+	}
+	if r.Kind == wording.Check || r.Kind == wording.Both || r.Wait {
+		s.clauses = append(s.clauses, checks)
+	}
+	return s
 }
 
-func (s *Step) says(words string) bool {
-	return slices.ContainsFunc(strings.Fields(words), func(w string) bool { return s.words[w] })
+func (c clause) acts() bool { return (c.Does == plan.ToAct || c.Does == plan.ToPoint) && !c.Not }
+
+// checks reports whether a check can serve c. One shows that an action on all is done.
+func (c clause) checks() bool {
+	return c.Does == plan.ToCheck || c.Does == plan.ToWait || c.acts() && c.Rule == plan.RuleAll
 }
 
-func (s *Step) saysAny(words wording.Set) bool { return words.In(wording.Tokenize(s.Text)) }
+func (s *Step) has(is func(clause) bool) bool { return slices.ContainsFunc(s.clauses, is) }
 
 // MayAct reports whether the step may change the page.
-func (s *Step) MayAct() bool { return s.Kind != wording.Check && !s.Wait }
+func (s *Step) MayAct() bool { return s.has(clause.acts) }
 
 // MayCheck reports whether the step has anything to check.
-func (s *Step) MayCheck() bool { return s.Kind != wording.Action || s.Wait }
+func (s *Step) MayCheck() bool { return s.has(clause.checks) }
 
-// Admit returns nil if op is a check that the step asks for, given the
-// operations that succeeded before it. Otherwise it says what is amiss.
-func (s *Step) Admit(op plan.Op, before plan.Plan) error {
-	var first error
-	for _, c := range s.open(before) {
-		err := s.grounds(op, c)
-		if err == nil {
-			return nil
-		}
-		if first == nil || s.touches(op, c) {
-			first = err
-		}
-	}
-	return first // nil when every claim is met: a further check can only fail the step
+// Does reports whether one of the step's clauses does deed.
+func (s *Step) Does(deed plan.Deed) bool {
+	return s.has(func(c clause) bool { return c.Does == deed })
 }
 
-// AdmitTool is Admit for a call of a tool that checks. What the tool makes of
-// its arguments is not known, so it cannot be trusted with a denial.
-func (s *Step) AdmitTool(op plan.Op) error {
-	for _, c := range s.claims {
-		if s.toolCovers(plan.Plan{op}, c) {
-			return nil
-		}
-	}
-	if s.claims[0].negated {
-		return errors.New("the step denies a text, which only a browser_verify tool can check")
-	}
-	return fmt.Errorf("the step says %s, and the tool's arguments must have that", s.claims[0])
+// Optional reports whether some of the step's actions may have no cause, and whether all may.
+func (s *Step) Optional() (some, all bool) {
+	some = s.has(func(c clause) bool { return c.acts() && c.Optional })
+	return some, some && !s.has(func(c clause) bool { return c.acts() && !c.Optional })
 }
 
-// open returns the claims that p has not met.
-func (s *Step) open(p plan.Plan) []claim {
-	return slices.DeleteFunc(slices.Clone(s.claims), func(c claim) bool {
-		return slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind.IsCheck() && !op.Optional && s.grounds(op, c) == nil })
-	})
+// Waits reports whether what the step denies may well have shown for a while.
+func (s *Step) Waits() bool {
+	return s.has(func(c clause) bool { return c.Eventually || c.Does == plan.ToWait })
 }
 
-// A Tally says what a Plan's tool calls amount to, which only the caller knows.
-type Tally struct{ Actions, Checks int }
-
-// Missing returns nil if p, every operation of which succeeded, is enough to
-// pass the step. Otherwise it says what is lacking.
-func (s *Step) Missing(p plan.Plan, tools Tally) error {
-	firstAction := slices.IndexFunc(p, func(op plan.Op) bool { return s.counts(op) })
-	acted, checked := firstAction >= 0 || tools.Actions > 0, p.HasCheck() || tools.Checks > 0
-	switch {
-	case s.Question:
-		return errors.New("the step asks a question and claims nothing, so it cannot pass: say what is expected")
-	case !s.MayAct() && slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind != plan.Tool && op.Kind.ChangesPage() }):
-		return errors.New("the step only checks or waits, and may not change the page")
-	case (s.Kind == wording.Action && !s.Wait || s.Kind == wording.Both) && !acted && !s.Optional:
-		return errors.New("no action has succeeded")
-	case (s.Kind == wording.Check || s.Kind == wording.Both || s.Wait && s.spellsOut()) && !checked:
-		return errors.New("no check has held")
-	case s.Kind == wording.Open && !acted && !checked && !s.Optional:
-		return errors.New("no action has succeeded and no check has held")
-	case s.Kind == wording.Both && firstAction >= 0 && s.actsFirst() && !p[firstAction:].HasCheck() && tools.Checks == 0:
-		return errors.New("no check has held after the action")
-	}
-	if checked && (s.Kind != wording.Open || !acted) {
-		for _, c := range s.open(p) {
-			if tools.Checks == 0 || !s.toolCovers(p, c) {
-				return fmt.Errorf("nothing has checked %s", c)
-			}
-		}
-	}
-	if s.isUniversal() && tools.Checks == 0 && !bounds(p) {
-		return fmt.Errorf("%q also claims that there are no others: add a count, or a check that the others are absent", s.Quantifier)
-	}
-	return nil
+// LooksBack reports whether the step speaks of how things were before it.
+func (s *Step) LooksBack() bool {
+	return s.has(func(c clause) bool { return c.Still || c.Rule == plan.RuleChange })
 }
 
-// counts reports whether op is an action of the kind that a step can mean.
-// Waiting, scrolling, hovering and entering a field are that only where the step says so.
-func (s *Step) counts(op plan.Op) bool {
-	switch cues := op.Kind.Definition().Cues; {
-	case op.Kind.Is(plan.Incidental):
-		return cues != "" && (s.Kind == wording.Open || s.says(cues))
-	case op.Kind == plan.Click:
-		return !textRoles[roleOf(op)] || s.Kind == wording.Open || s.saysAny(entering)
-	}
-	return !op.Kind.IsCheck()
+// Quotes reports whether text holds a text that the step quotes.
+func (s *Step) Quotes(text string) bool {
+	return slices.ContainsFunc(literalsOf(s.Text), func(l literal) bool { return !l.number && textmatch.Mentions(text, l.text) })
 }
 
-var (
-	textRoles = wording.Words("textbox searchbox spinbutton")
-	entering  = wording.Verbs(`click double-click right-click tap press hit push touch select choose focus cursor caret
-		open show bring reveal expand activate trigger start begin leave`)
-)
-
-func (s *Step) spellsOut() bool {
-	return slices.ContainsFunc(s.Literals, func(l wording.Literal) bool { return !l.Number })
-}
-
-func (s *Step) actsFirst() bool {
-	for _, t := range wording.Tokenize(s.Text) {
-		if t.Word == "and" || t.Word == "then" || t.Word == "," {
-			return wording.Read(s.Text[:t.Start], wording.Undeclared).Kind != wording.Check
-		}
-	}
-	return true
-}
-
-func (s *Step) isUniversal() bool {
-	return s.Kind == wording.Check && !s.Negated && slices.Contains([]string{"only", "all", "each"}, s.Quantifier)
-}
-
-// bounds reports whether p says something of a whole set, not of one member.
-func bounds(p plan.Plan) bool {
-	checks := 0
-	for _, op := range p {
-		if op.Kind == plan.CheckCount || op.IsAbsence() || op.Kind == plan.CheckText && op.Target != nil && op.Match == plan.Equals {
-			return true
-		}
-		if op.Kind.IsCheck() {
-			checks++
-		}
-	}
-	return checks > 2
-}
-
-func (s *Step) toolCovers(p plan.Plan, c claim) bool {
-	return (!c.negated || len(c.literals) == 0) && slices.ContainsFunc(p, func(op plan.Op) bool {
-		return op.Kind == plan.Tool && !slices.ContainsFunc(c.literals, func(l wording.Literal) bool { return !s.holds(op, l) })
-	})
-}
-
-// Unused returns the quoted texts of the clauses that may act which no
-// operation of p types, names or lies beside.
-func (s *Step) Unused(p plan.Plan) []string {
-	var unused []string
-	for _, l := range s.Literals {
-		if l.InCheck && s.Kind != wording.Open || l.Number || s.Wait || s.Kind == wording.Check || strings.TrimSpace(l.Text) == "" {
-			continue
-		}
-		used := slices.ContainsFunc(p, func(op plan.Op) bool {
-			nearby := op.Target != nil && op.Target.Fingerprint != nil && op.Target.Fingerprint.Row == "" &&
-				textmatch.Mentions(s.fill(op.Target.Fingerprint.Nearby), s.fill(l.Text)) && op.Target.Fingerprint.Name == ""
-			return nearby || s.holds(op, l)
-		})
-		if !used {
-			unused = append(unused, l.Text)
-		}
-	}
-	return unused
-}
-
-var filler = wording.Words(`a an the i we user it its is are be been was were has have should must can will that this there
-	verify check assert expect ensure confirm validate make sure see sees show shows shown showing display displays displayed
-	visible present appear appears contain contains read reads say says page screen on in at to of with and now still text
-	not no longer does do wait until for exactly then`)
-
-// Interpreted reports whether the checks of p rest on a model's reading of
-// words that grounding cannot vouch for.
+// Interpreted reports whether a model chose what p means. That is so unless p
+// only acts, on elements and with values that the step spells out.
 func (s *Step) Interpreted(p plan.Plan) bool {
-	checks := slices.DeleteFunc(slices.Clone(p), func(op plan.Op) bool { return !op.Kind.IsCheck() })
-	if slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind == plan.Tool }) && s.MayCheck() {
-		return true
+	spelled := func(text string) bool {
+		return slices.ContainsFunc(literalsOf(s.Text), func(l literal) bool { return s.same(l.text, text) })
 	}
-	if len(checks) == 0 {
-		return false
-	}
-	if s.Kind != wording.Check || s.Compares || slices.ContainsFunc(s.claims, func(c claim) bool { return len(c.literals) == 0 }) {
-		return true
-	}
-	english := checks.String()
-	for word := range s.words {
-		_, isNumber := wording.Cardinal(word)
-		if len(word) > 1 && !isNumber && !filler[word] && !textmatch.Mentions(english, word) && !textmatch.Mentions(english, strings.TrimSuffix(word, "s")) {
-			return true
+	return slices.ContainsFunc(p, func(op plan.Op) bool {
+		chosen := op.Target == nil || !op.Kind.ChangesPage()
+		for _, target := range []*plan.Target{op.Target, op.To} {
+			target.Walk(func(t *plan.Target) { chosen = chosen || !spelled(t.Name) })
 		}
-	}
-	return false
+		return chosen || slices.ContainsFunc(append([]string{op.Value}, op.Values...), func(text string) bool { return text != "" && !spelled(text) })
+	})
 }

@@ -1,6 +1,7 @@
 package grounding_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,23 +12,45 @@ import (
 	"github.com/openqa-go/openqa/internal/english/wording"
 )
 
-func read(text string) *grounding.Step {
-	values := placeholder.NewValues(map[string]string{"plant": "Fern"}, func(string) (string, bool) { return "", false })
-	return grounding.Read(text, wording.Undeclared, values)
+type clause = plan.Clause
+
+func values() *placeholder.Values {
+	return placeholder.NewValues(map[string]string{"plant": "Fern", "before": "3"}, func(string) (string, bool) { return "", false })
+}
+
+// step makes a step of its clauses' words. A clause checks unless it says otherwise.
+func step(clauses ...clause) *grounding.Step {
+	var words []string
+	for i, c := range clauses {
+		words, clauses[i].Does = append(words, c.Says), cmp.Or(c.Does, plan.ToCheck)
+	}
+	return grounding.Hold(strings.Join(words, " "), clauses, values())
+}
+
+func says(words string) clause { return clause{Says: words} }
+
+func not(words string) clause { return clause{Says: words, Not: true} }
+
+func act(words string) clause { return clause{Says: words, Does: plan.ToAct} }
+
+func ruled(rule plan.Rule, c clause) clause { c.Rule = rule; return c }
+
+func numbered(words string, bound plan.Match, n float64) clause {
+	return clause{Says: words, Number: &n, Bound: bound}
 }
 
 func shows(text string) plan.Op { return plan.Op{Kind: plan.CheckText, Match: plan.Shows, Value: text} }
 
 func lacks(text string) plan.Op {
-	return plan.Op{Kind: plan.CheckText, Match: plan.Contains, Value: text, Not: true}
+	return plan.Op{Kind: plan.CheckText, Match: plan.Shows, Value: text, Not: true}
 }
 
 func count(match plan.Match, n string) plan.Op {
 	return plan.Op{Kind: plan.CheckCount, Target: &plan.Target{Role: "listitem"}, Match: match, Value: n}
 }
 
-func state(name, is string, not bool) plan.Op {
-	return plan.Op{Kind: plan.CheckState, Target: &plan.Target{Name: name}, Name: is, Not: not}
+func pattern(text string) plan.Op {
+	return plan.Op{Kind: plan.CheckText, Match: plan.Regexp, Value: text}
 }
 
 func inRow(row string, op plan.Op) plan.Op {
@@ -39,11 +62,9 @@ func click(name string) plan.Op {
 	return plan.Op{Kind: plan.Click, Target: &plan.Target{Role: "button", Name: name}}
 }
 
-func clickOn(role, name, row string) plan.Op {
-	return plan.Op{Kind: plan.Click, Target: &plan.Target{Role: role, Name: name, Fingerprint: &plan.Fingerprint{Role: role, Name: name, Row: row}}}
-}
+func tool(name, with string) plan.Op { return plan.Op{Kind: plan.Tool, Name: name, Value: with} }
 
-func tool(with string) plan.Op { return plan.Op{Kind: plan.Tool, Name: "in_stock", Value: with} }
+func tools(name string) (acts, checks bool) { return name == "seed", name == "in_stock" }
 
 // expect wants no error if want is empty, and otherwise one that holds want.
 func expect(t *testing.T, what string, err error, want string) {
@@ -55,210 +76,169 @@ func expect(t *testing.T, what string, err error, want string) {
 
 func TestAdmit(t *testing.T) {
 	for _, c := range []struct {
-		step    string
+		clause  clause
 		op      plan.Op
 		refusal string
 	}{
-		{`"Fern" is listed`, shows("Fern"), ""},
-		{`"Fern" is listed`, shows("Moss"), `says "Fern"`},
-		{`"Fern" is listed`, shows("Fernando"), `says "Fern"`},
-		{`"Fern" is listed`, lacks("Fern"), "is positive"},
-		{`"{{plant}}" is listed`, shows("{{plant}}"), ""},
-		{`"{{plant}}" is listed`, shows("Moss"), "{{plant}}"},
-		{`The status is "Paid"`, plan.Op{Kind: plan.CheckText, Match: plan.Regexp, Value: "Paid|Unpaid"}, `says "Paid"`},
-		{`"Fern" is not listed`, lacks("Fern"), ""},
-		{`"Fern" is not listed`, shows("Fern"), "is negative"},
-		{`"Fern" is not listed`, lacks("Fern of the year"), "does not deny"},
-		{"There are no results", shows("No results found"), ""},
-		{`The "Fern" row shows "3"`, inRow("Fern", shows("3")), ""},
-		{`The "Fern" row shows "3"`, shows("3"), "together with"},
-		{"Two todos are shown", count(plan.Equals, "2"), ""},
-		{"Two todos are shown", count(plan.Equals, "12"), "says 2"},
-		{"Two todos are shown", count(plan.AtLeast, "2"), "must be exact"},
-		{"At least two todos are shown", count(plan.AtLeast, "2"), ""},
-		{"At least two todos are shown", count(plan.MoreThan, "2"), "at_least"},
-		{"More than two todos are shown", count(plan.Equals, "2"), "more_than"},
-		{"The total is $8.50", shows("Total: $8.50"), ""},
-		{"The total is $8.50", shows("Total: $18.50"), "says 8.50"},
-		{"The list is empty", count(plan.Equals, "0"), ""},
-		{"The list is not empty", count(plan.Equals, "0"), "not empty"},
-		{`"Pay" is disabled`, state("Pay", "disabled", false), ""},
-		{`"Pay" is disabled`, state("Pay", "enabled", true), ""},
-		{`"Pay" is disabled`, state("Pay", "enabled", false), "opposite"},
-		{`"Pay" is not shown`, state("Pay", "disabled", false), "no state shows"},
-		{"The fern is marked as sold out", shows("Fern"), "not what the step says of it"},
-		{"The fern is marked as sold out", shows("Sold out"), ""},
-		{"The basket is empty", shows("Basket"), "not what the step says of it"},
-		{"The basket is empty", shows("Your basket is empty"), ""},
-		{"The fern is in the basket", shows("Fern"), ""},
-		{`"Prune" has been ticked off`, shows("Prune"), "check its state"},
-		{`"Prune" has been ticked off`, state("Prune", "checked", false), ""},
+		{says(`"Fern" is listed`), shows("Fern"), ""},
+		{says(`"Fern" is listed`), lacks("Fern"), "the check denies it"},
+		{not(`"Farn" steht nicht in der Liste`), lacks("Farn"), ""},
+		{not(`"Farn" steht nicht in der Liste`), shows("Farn"), "the step denies"},
+		{not(`"Fern" is not listed`), inRow("Fern", shows("$4")), "the step denies"},
+		{not(`"Fern" is not listed`), lacks("Fern of the year"), "does not deny"},
+		{not(`"Fern" is not in stock`), tool("in_stock", `{"plant":"Fern"}`), "only a browser_verify tool"},
+		{clause{Says: `"Fern" is not in stock`, Not: true, Within: `"Fern"`}, inRow("Fern", shows("Sold out")), ""},
+		{not("I am no longer logged in"), shows("Sign in"), ""},
+		{numbered("Zwei Aufgaben", "", 2), count(plan.Equals, "2"), ""},
+		{numbered("Zwei Aufgaben", "", 2), count(plan.Equals, "12"), "says 2"},
+		{numbered("Two todos", "", 2), count(plan.AtLeast, "2"), "must be exact"},
+		{numbered("At least two todos", plan.AtLeast, 2), count(plan.AtLeast, "2"), ""},
+		{numbered("At least two todos", plan.AtLeast, 2), count(plan.MoreThan, "2"), "at_least"},
+		{numbered("More than two todos", plan.MoreThan, 2), count(plan.Equals, "2"), "more_than"},
+		{ruled(plan.RuleSum, says("The total adds up")), shows("$260.00"), "would not hold of other data"},
+		{ruled(plan.RuleDate, says("It is due tomorrow")), shows("2031-01-02"), "{{today+1}}"},
+		{act("Add a todo"), shows("Fern"), "nothing to check"},
 	} {
-		expect(t, c.step+" / "+c.op.String(), read(c.step).Admit(c.op, nil), c.refusal)
+		expect(t, c.clause.Says+" / "+c.op.String(), step(c.clause).Admit(c.op), c.refusal)
 	}
-}
-
-func TestADenialLooksWhereTheStepSaysOrEverywhere(t *testing.T) {
-	in := func(scope plan.Target) plan.Op {
-		op := lacks("Fern")
-		op.Target = &scope
-		return op
-	}
-	none := func(target plan.Target) plan.Op { return plan.Op{Kind: plan.CheckVisible, Target: &target, Not: true} }
-	const gone = `The basket list no longer has "Fern"`
-	for _, c := range []struct {
-		step     string
-		op, want plan.Op // want is zero if op stands
-	}{
-		{gone, in(plan.Target{CSS: "#filters"}), lacks("Fern")},
-		{gone, in(plan.Target{Role: "list", Nth: 2}), lacks("Fern")},
-		{gone, in(plan.Target{Role: "heading", Name: "Fern facts"}), lacks("Fern")},
-		{gone, in(plan.Target{Role: "list"}), plan.Op{}},
-		{gone, in(plan.Target{Role: "main"}), plan.Op{}},
-		{gone, in(plan.Target{CSS: "#myBasketRows"}), plan.Op{}},
-		{gone, in(plan.Target{Role: "table", Name: "Basket"}), plan.Op{}},
-		{gone, plan.Op{Kind: plan.CheckText, Match: plan.StartsWith, Value: "Fern", Not: true}, lacks("Fern")},
-		{gone, none(plan.Target{Role: "button", Name: "Fern"}), none(plan.Target{Name: "Fern"})},
-		{gone, none(plan.Target{Name: "Fern", In: &plan.Target{Role: "contentinfo"}}), none(plan.Target{Name: "Fern"})},
-		{`No "Fern" button is offered`, none(plan.Target{Role: "button", Name: "Fern"}), plan.Op{}},
-		{`Order "#7" does not mention "Fern"`, in(plan.Target{Role: "row", Name: "#7"}), plan.Op{}},
-	} {
-		step, want, refusal := read(c.step), c.want, "where that check looks"
-		if want.Kind == "" {
-			want, refusal = c.op, ""
-		}
-		if got := step.Widen(c.op); got.String() != want.String() {
-			t.Errorf("%s / %s: widened to %s, want %s", c.step, c.op, got, want)
-		}
-		expect(t, c.step+" / "+c.op.String(), step.Admit(c.op, nil), refusal)
-		expect(t, c.step+" / "+want.String(), step.Admit(want, nil), "")
-	}
-	title := plan.Op{Kind: plan.CheckTitle, Match: plan.Contains, Value: "Fern", Not: true}
-	expect(t, "the title, unasked", read(gone).Admit(title, nil), "where that check looks")
-	expect(t, "the title", read(`The title no longer has "Fern"`).Admit(title, nil), "")
-}
-
-func TestAdmitTool(t *testing.T) {
-	expect(t, "the step's text", read(`"Fern" is in stock`).AdmitTool(tool(`{"plant":"Fern"}`)), "")
-	expect(t, "another text", read(`"Fern" is in stock`).AdmitTool(tool(`{"plant":"Moss"}`)), "arguments must have")
-	expect(t, "a denial", read(`"Fern" is not in stock`).AdmitTool(tool(`{"plant":"Fern"}`)), "denies")
 }
 
 func TestMissing(t *testing.T) {
-	const both = "Add a todo and verify that the list grew"
+	rows := &plan.Target{Role: "row"}
+	every := plan.Op{Kind: plan.CheckEvery, Target: rows, Asks: plan.CheckText, Match: plan.Shows, Value: "Paid"}
+	loop := plan.Op{Kind: plan.Repeat, Target: rows, Asks: plan.CheckVisible, Not: true, Do: plan.Plan{click("Delete")}}
+	dearest := plan.Op{Kind: plan.Click, Target: &plan.Target{Name: "Buy", In: &plan.Target{Role: "row", Highest: &plan.Target{Column: "Price"}}}}
+	grew := []clause{act("Add a todo"), numbered("and see two", "", 2)}
+	for _, c := range []struct {
+		clauses []clause
+		plan    plan.Plan
+		missing string
+	}{
+		{[]clause{act("Get the kettle going")}, plan.Plan{click("Boil")}, ""},
+		{[]clause{act("Add a todo")}, plan.Plan{{Kind: plan.Settle}}, "no action"},
+		{[]clause{act("Fill it in"), act("and send it")}, plan.Plan{click("Send")}, "no action of its own"},
+		{[]clause{{Says: "Close any banner", Does: plan.ToAct, Optional: true}}, nil, ""},
+		{[]clause{act("Save"), {Says: `without "Publish"`, Does: plan.ToAct, Not: true}}, plan.Plan{click("Save")}, ""},
+		{[]clause{act("Save"), {Says: `without "Publish"`, Does: plan.ToAct, Not: true}}, plan.Plan{click("Publish")}, "rules that out"},
+		{[]clause{{Says: "Note how many there are", Does: plan.ToRemember}}, plan.Plan{{Kind: plan.RememberNumber, Target: rows, Of: plan.Count, Name: "n"}}, ""},
+		{[]clause{{Says: "Note how many there are", Does: plan.ToRemember}}, plan.Plan{{Kind: plan.Scroll}}, "nothing has been remembered"},
+		{[]clause{{Says: "What is the total?", Does: plan.ToAsk}}, plan.Plan{shows("$13")}, "asks a question"},
+
+		{[]clause{says(`"Fern" is listed`)}, nil, "no check"},
+		{[]clause{says(`"Fern" is listed`)}, plan.Plan{shows("Fernando")}, "no check"},
+		{[]clause{says(`"{{plant}}" is listed`)}, plan.Plan{shows("{{plant}}")}, ""},
+		{[]clause{says(`"Fern" is listed`)}, plan.Plan{click("Add"), shows("Fern")}, "may not change"},
+		{[]clause{says(`The tip says "Hi"`)}, plan.Plan{{Kind: plan.Hover, Target: rows}, shows("Hi")}, ""},
+		{[]clause{says(`The status is "Paid"`)}, plan.Plan{pattern("Paid|Unpaid")}, "no check"},
+		{[]clause{says(`"Fern" and "Moss" are listed`)}, plan.Plan{shows("Fern")}, `checked "Moss"`},
+		{[]clause{says("The name shows"), says("and the price shows")}, plan.Plan{shows("Fern")}, "no check of its own"},
+		{[]clause{says(`"Fern" is listed`), not(`but not "Moss"`)}, plan.Plan{lacks("Moss"), shows("Fern")}, ""},
+		{[]clause{says("The total is $8.50")}, plan.Plan{shows("Total: $8.50")}, ""},
+		{[]clause{says("The total is $8.50")}, plan.Plan{shows("Total: $18.50")}, "checked $8.50"},
+		{[]clause{says("It looks like ABC-1234")}, plan.Plan{pattern(`[A-Z]{3}-\d{4}`)}, ""},
+		{[]clause{{Says: `It looks like "ABC-1234"`, Examples: []string{"ABC-1234"}}}, plan.Plan{pattern(`[A-Z]{3}-\d{4}`)}, ""},
+		{[]clause{numbered("Two todos", "", 2)}, plan.Plan{{Kind: plan.CheckVisible, Target: &plan.Target{Role: "listitem", Nth: 2}}}, "checked 2"},
+
+		{grew, plan.Plan{click("Add"), count(plan.Equals, "2")}, ""},
+		{grew, plan.Plan{click("Add")}, "no check"},
+		{grew, plan.Plan{count(plan.Equals, "2"), click("Add")}, "must come after"},
+		{grew, plan.Plan{click("New"), count(plan.Equals, "2"), click("Add")}, "after the last action"},
+
+		{[]clause{ruled(plan.RuleAll, says(`All are "Paid"`))}, plan.Plan{every}, ""},
+		{[]clause{ruled(plan.RuleAll, says(`All are "Paid"`))}, plan.Plan{shows("Paid")}, "every one"},
+		{[]clause{ruled(plan.RuleAll, says("All are paid"))}, plan.Plan{lacks("Due")}, "none at all"},
+		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{loop}, ""},
+		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{click("Delete")}, "until none is left"},
+		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{click("Delete all"), count(plan.Equals, "0")}, ""},
+		{[]clause{ruled(plan.RuleOnly, says(`Only "Fern" is listed`))}, plan.Plan{shows("Fern")}, "no others"},
+		{[]clause{ruled(plan.RuleOnly, says(`Only "Fern" is listed`))}, plan.Plan{shows("Fern"), count(plan.Equals, "1")}, ""},
+		{[]clause{ruled(plan.RuleOrder, says("They are sorted"))}, plan.Plan{{Kind: plan.CheckSorted, Target: rows}}, ""},
+		{[]clause{ruled(plan.RuleOrder, says("They are sorted"))}, plan.Plan{{Kind: plan.CheckOrder, Values: []string{"A", "B"}}}, "depends on an order"},
+		{[]clause{ruled(plan.RuleOrder, act("Buy the most expensive"))}, plan.Plan{dearest}, ""},
+		{[]clause{ruled(plan.RuleOrder, act("Buy the most expensive"))}, plan.Plan{click("Buy Fern")}, "depends on an order"},
+		{[]clause{ruled(plan.RuleSum, says("It adds up"))}, plan.Plan{{Kind: plan.CheckNumber, Target: rows, To: rows, ToOf: plan.Sum}}, ""},
+		{[]clause{ruled(plan.RuleChange, says("It went down"))}, plan.Plan{{Kind: plan.CheckChange, Target: rows, Name: plan.Down}}, ""},
+		{[]clause{ruled(plan.RuleChange, says("It went down"))}, plan.Plan{count(plan.FewerThan, "3")}, "how it was"},
+		{[]clause{ruled(plan.RuleChange, numbered("There is one more", "", 1))}, plan.Plan{count(plan.Equals, "{{before+1}}")}, ""},
+		{[]clause{ruled(plan.RuleDate, says("It is due tomorrow"))}, plan.Plan{shows("Due {{today+1}}")}, ""},
+
+		{[]clause{says(`"Fern" is in stock`)}, plan.Plan{tool("in_stock", `{"plant":"Fern"}`)}, ""},
+		{[]clause{says(`"Fern" is in stock`)}, plan.Plan{tool("in_stock", `{"plant":"Moss"}`)}, "no check"},
+		{[]clause{says(`"Fern" is in stock`)}, plan.Plan{tool("seed", `{"plant":"Fern"}`)}, "may not change"},
+		{[]clause{act(`Add "Fern"`)}, plan.Plan{tool("in_stock", `{"plant":"Fern"}`)}, "no action"},
+	} {
+		s := step(c.clauses...)
+		expect(t, s.Text+" / "+c.plan.String(), s.Missing(c.plan, tools), c.missing)
+	}
+}
+
+func TestARecordingWithNoReadingIsHeldToItsWording(t *testing.T) {
 	for _, c := range []struct {
 		step    string
 		plan    plan.Plan
 		missing string
 	}{
 		{"Add a todo", plan.Plan{click("Add")}, ""},
-		{"Add a todo", nil, "no action"},
-		{"Add a todo", plan.Plan{{Kind: plan.Settle}, {Kind: plan.Scroll}, {Kind: plan.Hover}}, "no action"},
-		{"Add a todo", plan.Plan{clickOn("textbox", "New todo", "")}, "no action"},
-		{"Open the date picker", plan.Plan{clickOn("textbox", "Date", "")}, ""},
-		{"Scroll to the reviews", plan.Plan{{Kind: plan.Scroll}}, ""},
-		{"If there is a banner, close it", nil, ""},
-		{`"Fern" is listed`, nil, "no check"},
-		{`"Fern" is listed`, plan.Plan{click("Add"), shows("Fern")}, "may not change"},
-		{`"Fern" and "Moss" are listed`, plan.Plan{shows("Fern"), shows("Moss")}, ""},
-		{`"Fern" and "Moss" are listed`, plan.Plan{shows("Fern")}, `checked "Moss"`},
-		{`Only "Fern" is listed`, plan.Plan{shows("Fern")}, "no others"},
-		{`Only "Fern" is listed`, plan.Plan{shows("Fern"), count(plan.Equals, "1")}, ""},
-		{both, plan.Plan{click("Add"), count(plan.Equals, "2")}, ""},
-		{both, plan.Plan{click("Add")}, "no check"},
-		{both, plan.Plan{count(plan.Equals, "1"), click("Add")}, "after the action"},
-		{"Öffne den Warenkorb", nil, "no action has succeeded and no check"},
-		{"What is the total?", plan.Plan{shows("$13")}, "asks a question"},
+		{"Delete every customer", plan.Plan{click("Delete")}, ""},
+		{"Der Korb ist leer", plan.Plan{shows("Leer")}, ""},
+		{"Öffne den Korb", plan.Plan{click("Korb")}, ""},
+		{`"Fern" is not listed`, plan.Plan{lacks("Fern")}, ""},
+		{"The total adds up", plan.Plan{shows("$260.00")}, ""},
+		{"Two todos are shown", plan.Plan{count(plan.Equals, "3")}, "checked 2"},
+		{"The address is stored", plan.Plan{click("Save")}, "may not change"},
 	} {
-		expect(t, c.step+" / "+c.plan.String(), read(c.step).Missing(c.plan, grounding.Tally{}), c.missing)
+		expect(t, c.step, grounding.Unread(c.step, wording.Undeclared, values()).Missing(c.plan, tools), c.missing)
 	}
 }
 
-func TestAToolCountsAsWhatItIs(t *testing.T) {
-	p := plan.Plan{tool(`{"plant":"Fern"}`)}
-	expect(t, "a check", read(`"Fern" is in stock`).Missing(p, grounding.Tally{Checks: 1}), "")
-	expect(t, "an action for a check", read(`"Fern" is in stock`).Missing(p, grounding.Tally{Actions: 1}), "no check")
-	expect(t, "a check for an action", read(`Add "Fern"`).Missing(p, grounding.Tally{Checks: 1}), "no action")
-}
-
-func TestMissesControl(t *testing.T) {
-	controls := []string{"Search", "Gift wrap", "Sign in", "Login help", "Menu"}
+func TestValidate(t *testing.T) {
+	const text = `Add "Fern" for $4`
 	for _, c := range []struct {
-		step    string
-		plan    plan.Plan
-		refusal string
+		declared wording.Declared
+		reading  plan.Reading
+		want     string
 	}{
-		{"Ask for gift wrapping", plan.Plan{click("Gift wrap")}, ""},
-		{"Ask for gift wrapping", plan.Plan{click("Search")}, `had "Gift wrap"`},
-		{"Ask for gift wrapping", plan.Plan{{Kind: plan.Reload}}, `had "Gift wrap"`},
-		{"Ask for gift wrapping", plan.Plan{click("Menu"), click("Extras")}, ""},
-		{"Use the login button", plan.Plan{click("Sign in")}, ""},
+		{wording.Undeclared, plan.Reading{act(text)}, ""},
+		{wording.Undeclared, plan.Reading{act("Add Fern for $4")}, ""},
+		{wording.Undeclared, plan.Reading{act("Add it for $4")}, `no clause says "Fern"`},
+		{wording.Undeclared, plan.Reading{act(`Add "Fern"`)}, "no clause says $4"},
+		{wording.Undeclared, plan.Reading{{Says: text, Does: "click"}}, "`does`"},
+		{wording.Undeclared, plan.Reading{ruled("most", act(text))}, "`rule`"},
+		{wording.Undeclared, plan.Reading{{Says: text, Does: plan.ToCondition}}, "no clause acts"},
+		{wording.DeclaredCheck, plan.Reading{act(text)}, "marked it as a check"},
+		{wording.DeclaredAction, plan.Reading{{Says: text, Does: plan.ToCheck}}, "marked it as an action"},
 	} {
-		expect(t, c.step+" / "+c.plan.String(), read(c.step).MissesControl(c.plan, controls), c.refusal)
+		expect(t, c.reading[0].Says, grounding.Validate(text, c.declared, c.reading), c.want)
 	}
 }
 
-func TestMisaimed(t *testing.T) {
-	page := grounding.Page{Rows: []string{"Fern", "Cactus"}}
-	for _, c := range []struct {
-		step    string
-		op      plan.Op
-		refusal string
-	}{
-		{"Head over to the advice", clickOn("link", "Advice", ""), ""},
-		{"Head over to the advice", clickOn("banner", "", ""), "whole part"},
-		{"Follow the last link in the footer", clickOn("contentinfo", "", ""), "whole part"},
-		{"Get rid of the list", clickOn("list", "", ""), "whole part"},
-		{"Tap on the page's header", clickOn("banner", "", ""), ""},
-		{"Close it by clicking outside", clickOn("main", "", ""), ""},
-		{"Remove the cactus", clickOn("button", "Delete", "Cactus"), ""},
-		{"Remove the cactus", clickOn("button", "Delete", "Fern"), `names "Cactus"`},
-		{"Remove the cactus", clickOn("button", "Remove all", ""), `names "Cactus"`},
-		{"Remove the cactus", clickOn("button", "Edit basket", ""), ""},
-		{"Remove all but the cactus", clickOn("button", "Delete", "Fern"), ""},
-		{"Remove a plant", clickOn("button", "Delete", "Fern"), ""},
-	} {
-		expect(t, c.step+" / "+c.op.String(), read(c.step).Misaimed(c.op, page), c.refusal)
+func TestADenialLooksWhereTheStepSaysOrEverywhere(t *testing.T) {
+	scoped := inRow("Moss", lacks("Fern"))
+	if got := step(not(`"Fern" is gone`)).Widen(scoped); got.Target != nil {
+		t.Errorf("it is still %s", got)
 	}
-}
-
-func TestUndoes(t *testing.T) {
-	box, next := clickOn("checkbox", "Prune", ""), clickOn("button", "Next", "")
-	expect(t, "once", read("Finish the pruning").Undoes(box, plan.Plan{next}), "")
-	expect(t, "twice", read("Finish the pruning").Undoes(box, plan.Plan{box}), "undo")
-	expect(t, "as asked", read("Toggle the pruning on and off").Undoes(box, plan.Plan{box}), "")
-	expect(t, "a button", read("Go to the end").Undoes(next, plan.Plan{next}), "")
-}
-
-func TestAPositionDoesNotStandForAnAmount(t *testing.T) {
-	second := plan.Op{Kind: plan.CheckVisible, Target: &plan.Target{Role: "listitem", Nth: 2}}
-	expect(t, "an amount", read("Two todos are shown").Admit(second, nil), "says 2")
-	expect(t, "a position", read("Item 2 is shown").Admit(second, nil), "")
+	if got := step(clause{Says: `"Fern" is gone from the basket`, Not: true, Within: "the basket"}).Widen(scoped); got.Target == nil {
+		t.Errorf("it became %s", got)
+	}
 }
 
 func TestUnused(t *testing.T) {
-	for _, open := range []string{`Jot down "Call mum" as a task`, `Füge "Call mum" hinzu`} {
-		if got := read(open).Unused(plan.Plan{click("Add")}); !slices.Equal(got, []string{"Call mum"}) {
-			t.Errorf("%s: %q", open, got)
-		}
-		if got := read(open).Unused(plan.Plan{{Kind: plan.Fill, Value: "Call mum"}}); got != nil {
-			t.Errorf("%s, typed: %q", open, got)
-		}
-	}
-	step := read(`Put "Fern" on the "Wish" list`)
-	typed := plan.Op{Kind: plan.Fill, Value: "Fern"}
-	if got := step.Unused(plan.Plan{typed, click("Order")}); !slices.Equal(got, []string{"Wish"}) {
+	s, typed := step(act(`Setze "Fern" auf die "Wish" Liste`)), plan.Op{Kind: plan.Fill, Value: "Fern"}
+	if got := s.Unused(plan.Plan{typed, click("Order")}); !slices.Equal(got, []string{"Wish"}) {
 		t.Errorf("with another button: %q", got)
 	}
-	if got := step.Unused(plan.Plan{typed, click("Wish")}); got != nil {
+	if got := s.Unused(plan.Plan{typed, click("Wish")}); got != nil {
 		t.Errorf("with both used: %q", got)
 	}
 }
 
 func TestInterpreted(t *testing.T) {
-	for step, want := range map[string]bool{`"Fern" is shown`: false, `"Fern" is the bestseller`: true, "The plant is shown": true} {
-		if got := read(step).Interpreted(plan.Plan{shows("Fern")}); got != want {
-			t.Errorf("%s: got %v", step, got)
+	for words, want := range map[string]bool{`Give "Save" a push`: false, "Keep my work": true, `Keep "Fern"`: true} {
+		if got := step(act(words)).Interpreted(plan.Plan{click("Save")}); got != want {
+			t.Errorf("%s: got %v", words, got)
 		}
+	}
+	if !step(says(`"Fern" is the bestseller`)).Interpreted(plan.Plan{shows("Fern")}) {
+		t.Error("a check is always a model's choice")
 	}
 }

@@ -32,7 +32,8 @@ const (
 
 func (k Kind) String() string { return [...]string{"open", "action", "check", "both"}[k] }
 
-// A Reading is what the words of a step settle, whatever a model makes of them.
+// A Reading is what the wording of a step suggests. It keeps the grammar from a
+// misreading, and never binds a model.
 type Reading struct {
 	Kind Kind
 
@@ -55,13 +56,6 @@ type Reading struct {
 	// Ordinals and "e.g." asides are left out.
 	Literals []Literal
 
-	// Quantifier is "", or one of: all, each, only, both, at least, at most,
-	// more than, fewer than, exactly.
-	Quantifier string
-
-	// Compares says that a check refers to an earlier state: still, increases.
-	Compares bool
-
 	// URLs are the addresses, hosts and paths that the step names.
 	URLs []string
 }
@@ -74,7 +68,7 @@ type Literal struct {
 	Negated bool // that clause is negative
 }
 
-// Read says what text settles. What the spec declared of the step outranks its words.
+// Read says what text suggests. What the spec declared of the step outranks its words.
 func Read(text string, declared Declared) Reading {
 	tokens := withoutExamples(Tokenize(text))
 	parts := clauses(tokens)
@@ -90,10 +84,6 @@ func Read(text string, declared Declared) Reading {
 			l.InCheck, l.Negated = checks, negated
 			r.Literals = append(r.Literals, l)
 		}
-		if r.Quantifier == "" && (checks || r.Kind == Action) {
-			r.Quantifier = firstPhrase(c.tokens, quantifiers)
-		}
-		r.Compares = r.Compares || checks && (comparers.In(c.tokens) || firstPhrase(c.tokens, comparisons) != "")
 	}
 	return r
 }
@@ -263,22 +253,10 @@ func withoutExamples(tokens []Token) []Token {
 	return kept
 }
 
-// Each of these lists pairs a phrase with what it means, the weightiest first.
-var (
-	quantifiers = [][2]string{
-		{"no more than", "at most"}, {"not more than", "at most"}, {"no fewer than", "at least"}, {"no less than", "at least"},
-		{"at least", "at least"}, {"or more", "at least"}, {"at most", "at most"}, {"or fewer", "at most"}, {"or less", "at most"},
-		{"more than", "more than"}, {"greater than", "more than"}, {"fewer than", "fewer than"}, {"less than", "fewer than"},
-		{"exactly", "exactly"}, {"only", "only"}, {"both", "both"}, {"each", "each"}, {"every", "each"}, {"all", "all"},
-	}
-	comparisons = [][2]string{
-		{"as before", "before"}, {"than before", "before"}, {"same as", "before"}, {"goes up", "before"}, {"goes down", "before"},
-		{"not change", "before"}, {"should change", "before"}, {"should increase", "before"}, {"should decrease", "before"},
-	}
-	options = [][2]string{
-		{"( optional )", "if"}, {"when present", "if"}, {"when shown", "if"}, {"when visible", "if"}, {"as needed", "if"},
-	}
-)
+// options pairs the phrases that make an action optional with what they mean.
+var options = [][2]string{
+	{"( optional )", "if"}, {"when present", "if"}, {"when shown", "if"}, {"when visible", "if"}, {"as needed", "if"},
+}
 
 // firstPhrase returns the meaning of the first of phrases that tokens hold.
 // A capital within the clause marks a name, as in "the All filter".

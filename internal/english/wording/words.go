@@ -125,8 +125,4 @@ var (
 
 	determiners = Words("the a an this that these those my our your their its all each every some any another both")
 	english     = Words("the of with from and not no there it its at for to by only than")
-
-	comparers = Words(`still remains remain remained stays stay stayed unchanged changes changed increases increased
-		decreases decreased increments incremented decrements decremented reverts reverted grows grew shrinks
-		persists persisted previously earlier`)
 )

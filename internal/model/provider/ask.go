@@ -15,14 +15,15 @@ import (
 )
 
 const (
-	instruction = "Give your answer by calling the submit tool. Words outside that call are not read."
-	reminder    = "No answer has been accepted. Call the submit tool with your answer."
+	instruction = "Give your answer by calling the %s tool. Words outside that call are not read."
+	reminder    = "No answer has been accepted. Call the %s tool with your answer."
 )
 
 // A Question is what to ask. The caller keeps secrets out of it.
 type Question struct {
 	System, Prompt string
 	Image          []byte // a PNG or JPEG; may be nil
+	Tool           string // the name of the tool that takes the answer; "" means "submit"
 	Tries          int    // the most answers and requests to allow; 0 means 3
 }
 
@@ -40,7 +41,7 @@ func Ask[T any](ctx context.Context, p Provider, q Question, validate func(T) er
 	if p == nil {
 		return zero, usage, NoModel()
 	}
-	f := &form[T]{validate: validate, left: cmp.Or(max(q.Tries, 0), 3)}
+	f := &form[T]{name: cmp.Or(q.Tool, "submit"), validate: validate, left: cmp.Or(max(q.Tries, 0), 3)}
 	tool, err := f.tool()
 	if err != nil {
 		return zero, usage, err
@@ -57,7 +58,7 @@ func Ask[T any](ctx context.Context, p Provider, q Question, validate func(T) er
 		f.problem = result.Text
 	})
 
-	req := Request{System: q.System + "\n\n" + instruction, Prompt: q.Prompt, Image: q.Image, MCPURL: server.URL, MCPToken: server.Token, MaxTurns: f.left}
+	req := Request{System: q.System + "\n\n" + fmt.Sprintf(instruction, f.name), Prompt: q.Prompt, Image: q.Image, MCPURL: server.URL, MCPToken: server.Token, MaxTurns: f.left}
 	for {
 		resp, err := p.Run(ctx, req)
 		usage.Add(resp.Usage)
@@ -72,17 +73,18 @@ func Ask[T any](ctx context.Context, p Provider, q Question, validate func(T) er
 		case err != nil:
 			return zero, usage, err
 		case left == 0 || req.MaxTurns <= 0:
-			problem = cmp.Or(problem, fmt.Sprintf("it never called submit, and said %.200q", resp.Text))
+			problem = cmp.Or(problem, fmt.Sprintf("it never called %s, and said %.200q", f.name, resp.Text))
 			return zero, usage, fault.New(fault.Model, "the model gave no usable answer: %s", problem).
 				WithHint("try again, or name a more capable model in OPENQA_MODEL")
 		case resp.Conversation != "":
-			req.Conversation, req.Prompt, req.Image = resp.Conversation, reminder, nil
+			req.Conversation, req.Prompt, req.Image = resp.Conversation, fmt.Sprintf(reminder, f.name), nil
 		}
 	}
 }
 
 // A form takes the model's submissions.
 type form[T any] struct {
+	name     string
 	validate func(T) error
 	wrapped  bool // T is submitted as the property "answer"
 
@@ -100,7 +102,7 @@ func (f *form[T]) tool() (toolserver.Tool, error) {
 	if f.wrapped = schema.Type != "object"; f.wrapped {
 		schema = &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{"answer": schema}, Required: []string{"answer"}}
 	}
-	return toolserver.Tool{Name: "submit", Description: "Submit your answer.", Schema: schema, Call: f.submit}, nil
+	return toolserver.Tool{Name: f.name, Description: "Submit your answer.", Schema: schema, Call: f.submit}, nil
 }
 
 func (f *form[T]) submit(_ context.Context, args json.RawMessage) toolserver.Result {
@@ -124,7 +126,7 @@ func (f *form[T]) submit(_ context.Context, args json.RawMessage) toolserver.Res
 	}
 	if err != nil {
 		f.problem = err.Error()
-		return toolserver.Result{Text: "Not accepted: " + f.problem + "\nCorrect it and call submit again.", IsError: true, Final: f.left == 0}
+		return toolserver.Result{Text: "Not accepted: " + f.problem + "\nCorrect it and call " + f.name + " again.", IsError: true, Final: f.left == 0}
 	}
 	f.answer = &got.Answer
 	return toolserver.Result{Text: "Accepted.", Final: true}

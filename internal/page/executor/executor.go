@@ -127,7 +127,11 @@ func (e *Executor) Do(ctx context.Context, op plan.Op) (Outcome, error) {
 		err = e.run(ctx, o)
 	}
 	if err != nil && !errors.Is(err, errSkipped) {
-		return Outcome{}, e.explain(ctx, err)
+		failure := e.explain(ctx, err)
+		if f, ok := errors.AsType[*fault.Error](failure); ok && f.Reason == fault.NotReady && o != nil && !o.acted && !f.Untouched {
+			f.Misfit = true
+		}
+		return Outcome{}, failure
 	}
 	done := op.Clone()
 	for _, pair := range []struct {

@@ -37,7 +37,7 @@ func (e *Executor) actIfHandled(ctx context.Context, o *operation, g gesture) er
 			return false, err
 		}
 		f := fault.New(fault.NotReady, "%s is only text, and the page did nothing when it was clicked", t)
-		f.Actual = text.Was.String()
+		f.Actual, f.Misfit = text.Was.String(), true
 		if s, err := e.probe(ctx, query{Target: t, Purpose: toClick, Skip: []int64{text.ID}, Explain: true}); err == nil {
 			f.Candidates, f.Hint = describeEach(s.Nearest), e.suggestNames(t, o.raw.Target.Name, s.NearNames)
 		}

@@ -1,6 +1,6 @@
 // Package agent has a model work out a step's Plan, with browser tools served
-// over MCP. The verdict comes from what those tools saw, never from what the
-// model says.
+// over MCP. A model first reads the words without the page, and a fresh
+// conversation reviews the Plan. Only what the tools saw can pass a step.
 package agent
 
 import (
@@ -42,20 +42,26 @@ type Agent struct {
 	opts         Options
 	server       *toolserver.Server
 	conversation string
-	unheard      []string // the steps that ran since the model's last prompt
+	history      []string // the steps that have run
+	heard        int      // how many of them the conversation knows of
+	readings     map[Words]plan.Reading
 }
 
 // New returns an Agent.
 func New(opts Options) *Agent {
 	opts.MaxTurns = cmp.Or(opts.MaxTurns, defaultMaxTurns)
-	return &Agent{opts: opts}
+	return &Agent{opts: opts, readings: map[Words]plan.Reading{}}
 }
 
-// Tell notes a step that ran without the agent, for its next prompt.
-func (a *Agent) Tell(step string) { a.unheard = append(a.unheard, step) }
+// Tell notes a step that has run, and whether the agent had a part in it.
+func (a *Agent) Tell(step string, itsOwn bool) {
+	if a.history = append(a.history, step); itsOwn {
+		a.heard = len(a.history)
+	}
+}
 
 // Reset has the next step start a new conversation.
-func (a *Agent) Reset() { a.conversation, a.unheard = "", nil }
+func (a *Agent) Reset() { a.conversation, a.history, a.heard = "", nil, 0 }
 
 // Close stops serving tools. The browser is left as it is.
 func (a *Agent) Close() error {
@@ -90,8 +96,8 @@ type Task struct {
 	// error ends the task.
 	Gate func(ctx context.Context, op plan.Op) error
 
-	// Locate, if set, is the whole task: to point at the element that the
-	// step calls so. The model can then do nothing else.
+	// Locate, if set, lets the model end the task by pointing at the element
+	// that the step calls so. Unless Step has a Reading, it can do nothing else.
 	Locate *plan.Target
 	Hints  executor.Hints // for the located element's Target
 }
@@ -100,16 +106,16 @@ type Task struct {
 type Answer struct {
 	Plan     plan.Plan    // the operations that succeeded
 	Located  *plan.Target // for Task.Locate
+	Evidence Evidence
 	Warnings []string
-	Exchange []results.Turn
-	Usage    results.Usage
+	Cost
 }
 
 // Work has the model carry out task. It returns no error only if the
 // operations that succeeded are enough for the step's words.
 func (a *Agent) Work(ctx context.Context, task Task) (Answer, error) {
-	if task.Step.Question {
-		return Answer{}, fault.New(fault.Invalid, "%v", task.Step.Missing(nil, grounding.Tally{}))
+	if task.Step.Does(plan.ToAsk) {
+		return Answer{}, fault.New(fault.Invalid, "%v", task.Step.Missing(nil, nil))
 	}
 	if a.server == nil {
 		server, err := toolserver.Start()
@@ -122,15 +128,18 @@ func (a *Agent) Work(ctx context.Context, task Task) (Answer, error) {
 	w.ctx, w.stop = context.WithCancel(ctx)
 	defer w.stop()
 	err := w.run()
+	w.answer.Evidence.After = w.content()
 	return w.answer, err
 }
+
+func (t Task) onlyLocates() bool { return t.Locate != nil && t.Step.Reading == nil }
 
 func (w *work) run() error {
 	a := w.agent
 	var snapshot string
 	release := func(context.Context) {}
 	err := a.opts.Timed(w.ctx, func(ctx context.Context) (err error) {
-		if snapshot, err = w.look(ctx); err == nil && w.Locate == nil && w.Step.MayAct() {
+		if snapshot, err = w.look(ctx); err == nil && !w.onlyLocates() && w.Step.MayAct() {
 			w.blocked, release, err = a.opts.Executor.Confine(ctx)
 		}
 		return err
@@ -140,17 +149,11 @@ func (w *work) run() error {
 	}
 	defer a.opts.Timed(context.WithoutCancel(w.ctx), func(ctx context.Context) error { release(ctx); return nil }) //nolint:errcheck // never fails
 
-	if w.Note == "" && w.Recovering == "" {
-		controls := controlsOf(w.pages)
-		w.first, w.firstLook = surroundings(controls), w.content()
-		if w.Locate == nil && w.Step.MayAct() && !w.Step.Optional {
-			snapshot = strings.TrimSuffix(snapshot, "</snapshot>") + likely(w.Step, controls) + "</snapshot>"
-		}
-	}
+	w.answer.Evidence.Before = w.content()
 	a.server.OnInvalid(w.onInvalid)
 	a.server.SetTools(w.tools())
 	reply, err := w.prompt(w.opening(snapshot), a.opts.MaxTurns)
-	a.unheard = nil
+	a.heard = len(a.history)
 	if turnsLeft := a.opts.MaxTurns - w.answer.Usage.Requests; err == nil && !w.over() && turnsLeft > 0 {
 		reply, err = w.prompt(w.reminder(), turnsLeft)
 	}

@@ -46,6 +46,8 @@ func init() {
 		case d.Offer == nil:
 		case d.Kind.IsCheck():
 			checkTools = append(checkTools, offered(d))
+		case d.Kind.Is(plan.Remembers):
+			passiveTools = append(passiveTools, offered(d))
 		default:
 			actionTools = append(actionTools, offered(d))
 		}

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -23,6 +24,12 @@ type Tool struct {
 	Call func(ctx context.Context, op plan.Op) (said string, counts bool, err error)
 }
 
+// toolKind is the task's grounding.Tools.
+func (w *work) toolKind(name string) (acts, checks bool) {
+	checks = slices.ContainsFunc(w.Tools, func(t Tool) bool { return t.Name == name && t.Checks })
+	return !checks, checks
+}
+
 func (w *work) customTools() []toolserver.Tool {
 	var tools []toolserver.Tool
 	for _, t := range w.Tools {
@@ -35,7 +42,7 @@ func (w *work) customTools() []toolserver.Tool {
 }
 
 // callCustom holds a tool to the rules of the browser's own: a check must be
-// grounded and is final when false, and an action may be tried again.
+// admitted and is final when false, and an action may be tried again.
 func (w *work) callCustom(t Tool, with json.RawMessage) (result toolserver.Result, err error) {
 	if with, err = toolargs.MapStrings(with, w.text); err != nil {
 		return result, err
@@ -45,7 +52,7 @@ func (w *work) callCustom(t Tool, with json.RawMessage) (result toolserver.Resul
 		return result, err
 	}
 	if t.Checks {
-		err = w.Step.AdmitTool(op)
+		err = w.Step.Admit(op)
 	} else {
 		err = w.gate(op)
 	}
@@ -63,11 +70,9 @@ func (w *work) callCustom(t Tool, with json.RawMessage) (result toolserver.Resul
 	case !counts:
 		return toolserver.Result{Text: said}, nil
 	case t.Checks:
-		w.tally.Checks++
 		w.keep(op, nil)
 		return toolserver.Result{Text: said}, nil
 	}
-	w.tally.Actions++
 	w.keep(op, nil)
 	page, err := w.snapshot(args{})
 	return toolserver.Result{Text: said + "\n" + page.Text}, err

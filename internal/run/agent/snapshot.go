@@ -2,12 +2,14 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/textmatch"
-	"github.com/openqa-go/openqa/internal/english/wording"
+	"github.com/openqa-go/openqa/internal/model/toolserver"
+	"github.com/openqa-go/openqa/internal/page/executor"
 )
 
 const (
@@ -20,13 +22,12 @@ var (
 	needlessCursor = regexp.MustCompile(`^(\s*- '?(?:link|button|checkbox|radio|tab|option|menuitem|combobox)\b.*) \[cursor=pointer\]`)
 	noise          = regexp.MustCompile(`^\s*- (img|generic|separator)( \[ref=\w+\])?$`)
 	snapshotTag    = regexp.MustCompile(`(?i)<(/?snapshot)`)
-	passingMark    = regexp.MustCompile(` \[(?:ref=\w+|active)\]`)
+	pageTag        = regexp.MustCompile(`(?i)<(/?page)`)
+	passingMark    = regexp.MustCompile(` \[(?:ref=\w+|active|cursor=pointer)\]`)
+	bareWrapper    = regexp.MustCompile(`(?m)^ *- generic:?\n`)
 
 	// A link with no name keeps its address.
 	namedLinkURL = regexp.MustCompile(`(?m)^( *- link ".+\]):\n *- /url: .*$`)
-
-	// No action is meant for these parts of a page.
-	frameRef = regexp.MustCompile(`(?m)^(- generic(?: \[active\])?| *- (?:banner|main|navigation|contentinfo|rowgroup)(?: ".*")?) \[ref=\w+\]`)
 
 	// Styles draw a tick whatever the state.
 	drawnTick = regexp.MustCompile(`(?m)^( *- (?:checkbox|radio|switch)\b.*\]): [^\pL\pN\s]$`)
@@ -38,16 +39,49 @@ func (w *work) look(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if w.Step.Kind == wording.Action && !w.Step.Wait && w.Locate == nil && !w.Step.MayUsePage() {
-		snapshot = frameRef.ReplaceAllString(snapshot, "$1")
+	unnamed, err := w.agent.opts.Executor.Unnamed(ctx)
+	if err != nil {
+		return "", err
 	}
-	w.pages = paginate(snapshot)
+	w.tree, w.pages = snapshot, paginate(snapshot+listUnnamed(unnamed))
 	return w.page(1), nil
+}
+
+// listUnnamed describes what takes clicks and has no name, by what its code calls it.
+func listUnnamed(all []executor.Unnamed) string {
+	var out strings.Builder
+	for i, u := range all {
+		if i == 0 {
+			out.WriteString("\nClickable, with no name:")
+		}
+		out.WriteString("\n- <" + u.Was.Tag + ">")
+		for _, part := range [][2]string{
+			{"id", u.Was.ID}, {"test id", u.Was.TestID}, {"title", u.Was.Title}, {"class", u.Was.Class}, {"icon", u.Icon}, {"in the row", u.Was.Row}, {"in the", u.Was.Region},
+		} {
+			if part[1] != "" {
+				fmt.Fprintf(&out, " %s %q", part[0], part[1])
+			}
+		}
+		fmt.Fprintf(&out, " [ref=%s]", u.Ref)
+	}
+	return out.String()
 }
 
 // content returns the latest snapshot without its refs and its focus.
 func (w *work) content() string {
-	return passingMark.ReplaceAllString(strings.Join(w.pages, ""), "")
+	text := passingMark.ReplaceAllString(strings.Join(paginate(w.tree), ""), "")
+	return pageTag.ReplaceAllString(bareWrapper.ReplaceAllString(text, ""), "< $1")
+}
+
+// inspect tells the model of an element, at no cost to the verdict.
+func (w *work) inspect(a args) (result toolserver.Result, err error) {
+	err = w.agent.opts.Timed(w.ctx, func(ctx context.Context) error {
+		found, err := w.agent.opts.Executor.Inspect(ctx, bareRef(a.Ref), a.Values)
+		text, _ := json.Marshal(found) // it came from JSON
+		result.Text = string(text)
+		return err
+	})
+	return result, err
 }
 
 // paginate drops what tells a model nothing and cuts the rest to the budget.

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ type args struct {
 	Modifiers                    []string
 	Submit, Slowly, Accept, OK   bool
 	DoubleClick, Download, Not   bool
+	Optional                     bool
 	Checked                      *bool
 	Button, PromptText, Action   string
 	Direction, What, Name, State string
@@ -81,29 +83,46 @@ func isActionTool(name string) bool {
 	return slices.ContainsFunc(actionTools, func(t browserTool) bool { return t.name == name })
 }
 
-// tools returns what the task may use. A step that only checks is not even
-// offered a tool that changes the page.
+// tools returns what the task may use. A step that does not act is offered no
+// more of the actions than it takes to look.
 func (w *work) tools() []toolserver.Tool {
 	var tools []toolserver.Tool
 	if w.Locate != nil {
 		tools = append(tools, w.tool("browser_locate", "Point at the element that was asked for.", []param{text("ref", "")}, w.locate))
-	} else {
-		tools = w.customTools()
-		var offered []browserTool
-		if w.Step.MayAct() {
-			offered = append(offered, actionTools...)
+	}
+	if !w.onlyLocates() {
+		tools = append(tools, w.customTools()...)
+		for _, t := range actionTools {
+			if w.Step.MayAct() || t.name == "browser_hover" || t.name == "browser_tabs" {
+				tools = append(tools, w.offer(t))
+			}
 		}
-		if w.Step.MayCheck() {
-			offered = append(offered, checkTools...)
+		for _, t := range checkTools {
+			if w.Step.MayCheck() {
+				tools = append(tools, w.offer(t))
+			}
 		}
-		for _, t := range append(offered, passiveTools...) {
-			tools = append(tools, w.tool(t.name, t.description, t.params, func(a args) (toolserver.Result, error) { return w.perform(t.requests(a)) }))
+		for _, t := range passiveTools {
+			tools = append(tools, w.offer(t))
 		}
 	}
 	return append(append(tools,
 		w.tool("browser_snapshot", "Read the page again.", []param{whole("page?", ""), text("find?", "only the parts that mention this")}, w.snapshot),
+		w.tool("browser_inspect", "Read an element's states, attributes and styles. It checks and records nothing.", []param{ref, list("values?", "further CSS properties")}, w.inspect),
 		w.tool("browser_take_screenshot", "See the page as a picture.", nil, w.screenshot),
 	), w.finishOnly()...)
+}
+
+// offer makes a tool of t. Where only some of the step's actions are optional, each call says which it is for.
+func (w *work) offer(t browserTool) toolserver.Tool {
+	some, all := w.Step.Optional()
+	if some && !all && isActionTool(t.name) {
+		t.params = append(slices.Clone(t.params), flag("optional?", "it is for the part that may have no cause"))
+	}
+	return w.tool(t.name, t.description, t.params, func(a args) (toolserver.Result, error) {
+		w.optional = all || some && a.Optional
+		return w.perform(t.requests(a))
+	})
 }
 
 func (w *work) finishOnly() []toolserver.Tool {
@@ -142,10 +161,10 @@ func (w *work) perform(requests []request) (toolserver.Result, error) {
 		done = append(done, op)
 	}
 	if done.HasCheck() {
-		return toolserver.Result{Text: "True: " + done.String() + "." + w.nudge()}, nil
+		return toolserver.Result{Text: "True: " + done.String() + "."}, nil
 	}
 	page, err := w.snapshot(args{})
-	return toolserver.Result{Text: "Done: " + done.String() + ".\n" + page.Text + w.nudge()}, err
+	return toolserver.Result{Text: "Done: " + done.String() + ".\n" + page.Text}, err
 }
 
 // operation makes a request fit to be saved: texts with placeholders, and
@@ -204,8 +223,10 @@ func relativeTo(base, address string) string {
 	return address
 }
 
+func bareRef(ref string) string { return strings.TrimPrefix(strings.Trim(ref, "[] "), "ref=") }
+
 func (w *work) target(ref string, hints executor.Hints) (t *plan.Target, err error) {
-	ref = strings.TrimPrefix(strings.Trim(ref, "[] "), "ref=")
+	ref = bareRef(ref)
 	err = w.agent.opts.Timed(w.ctx, func(ctx context.Context) error {
 		t, err = w.agent.opts.Executor.TargetOf(ctx, ref, hints)
 		return err
@@ -214,6 +235,9 @@ func (w *work) target(ref string, hints executor.Hints) (t *plan.Target, err err
 }
 
 func (w *work) locate(a args) (toolserver.Result, error) {
+	if slices.ContainsFunc(w.answer.Plan, func(op plan.Op) bool { return op.Kind.ChangesPage() }) {
+		return toolserver.Result{}, errors.New("the page has been acted on since: check it with a browser_verify tool")
+	}
 	t, err := w.target(a.Ref, w.Hints)
 	if err == nil {
 		w.answer.Located = t

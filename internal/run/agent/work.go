@@ -1,11 +1,8 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -15,8 +12,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
-	"github.com/openqa-go/openqa/internal/core/textmatch"
-	"github.com/openqa-go/openqa/internal/english/grounding"
 	"github.com/openqa-go/openqa/internal/model/toolserver"
 )
 
@@ -34,16 +29,15 @@ type work struct {
 
 	mu         sync.Mutex
 	answer     Answer
-	tally      grounding.Tally
 	ended      bool
 	failure    error
 	calls      int
 	failed     map[string]bool // the calls that failed since the page last changed
 	lastError  string
-	unfinished bool           // the latest action that was tried did not succeed
-	pages      []string       // of the latest snapshot
-	first      grounding.Page // as the step found it, if the task is a whole step
-	firstLook  string         // its content then
+	unfinished error    // why the latest action that was tried did not succeed
+	optional   bool     // the call in hand is for an action that may have no cause
+	pages      []string // of the latest snapshot
+	tree       string   // that snapshot, without its list of unnamed elements
 }
 
 func (w *work) over() bool {
@@ -81,8 +75,8 @@ func (w *work) serve(name string, acts bool, handle func(json.RawMessage) (tools
 			return toolserver.Result{Text: "The step is over. Make no further call.", IsError: true, Final: true}
 		}
 		result, err := handle(args)
-		if acts {
-			w.unfinished = err != nil
+		if acts && w.Step.MayAct() {
+			w.unfinished = err
 		}
 		if err != nil {
 			result = toolserver.Result{Text: err.Error(), IsError: true}
@@ -123,7 +117,9 @@ func (w *work) onInvalid(tool string, result toolserver.Result) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.lastError = result.Text
-	w.unfinished = w.unfinished || w.Step.MayAct() && isActionTool(tool)
+	if w.unfinished == nil && w.Step.MayAct() && isActionTool(tool) {
+		w.unfinished = fault.New(fault.Invalid, "%s", result.Text)
+	}
 	w.record(results.Turn{Role: "call", Tool: tool, Result: result.Text, Failed: true})
 	if result.Final {
 		w.end(fault.New(fault.Unresolved, "the model repeated an invalid call: %s", result.Text))
@@ -136,9 +132,6 @@ func (w *work) act(op plan.Op) error {
 		return err
 	}
 	if err := w.gate(op); err != nil {
-		return err
-	}
-	if err := cmp.Or(w.Step.Misaimed(op, w.first), w.Step.Undoes(op, w.answer.Plan)); err != nil {
 		return err
 	}
 	page := w.agent.opts.Executor.Page
@@ -163,7 +156,7 @@ func (w *work) act(op plan.Op) error {
 			return f
 		}
 	}
-	outcome.Op.Optional = w.Step.Optional && op.Kind.ChangesPage()
+	outcome.Op.Optional = w.optional && op.Kind.ChangesPage()
 	w.keep(outcome.Op, outcome.Warnings)
 	return nil
 }
@@ -186,8 +179,8 @@ func (w *work) keep(op plan.Op, warnings []string) {
 // permit refuses what no step may do unless it says so itself, whatever the
 // page tells the model.
 func (w *work) permit(op plan.Op) error {
-	if op.Kind.ChangesPage() && !w.Step.MayAct() {
-		return fault.New(fault.Forbidden, "this step only checks or waits, and may not change the page")
+	if err := w.Step.Permit(op); err != nil {
+		return fault.New(fault.Forbidden, "%v", err)
 	}
 	if op.Kind == plan.Upload {
 		step, _ := w.Values.Fill(w.Step.Text)
@@ -217,15 +210,12 @@ func namesFile(step, file string) bool {
 	})
 }
 
-// check evaluates a check that the model asked for. Only a grounded one
-// reaches the page, and if that is false the step has failed.
+// check evaluates a check that the model asked for. Only one that the step
+// admits reaches the page, and if that is false the step has failed.
 func (w *work) check(op plan.Op) error {
-	op.Waits = w.Step.Wait || w.Step.Compares || textmatch.Mentions(w.Step.Text, "no longer") || strings.Contains(w.Step.Text, "disappear")
-	if err := w.Step.Admit(op, w.answer.Plan); err != nil {
+	op.Waits = w.Step.Waits()
+	if err := w.Step.Admit(op); err != nil {
 		return err
-	}
-	if p := w.answer.Plan; len(p) > 0 && p[len(p)-1].String() == op.String() && w.Step.Missing(p, w.tally) == nil {
-		return w.finish(true, "") // a small model says that it is done by saying the same again
 	}
 	outcome, err := w.Do(w.ctx, op)
 	if err != nil {
@@ -235,36 +225,6 @@ func (w *work) check(op plan.Op) error {
 		return err
 	}
 	w.keep(outcome.Op, outcome.Warnings)
-	return nil
-}
-
-// finish is the model's claim that it is done. It can fail the step, but it
-// passes only one that the operations have already made good.
-func (w *work) finish(ok bool, reason string) error {
-	switch {
-	case !ok:
-		f := fault.New(fault.Unresolved, "the agent gave up: %s", reason)
-		f.Actual = w.lastError
-		w.end(f)
-		return nil
-	case w.Locate != nil:
-		return errors.New("nothing has been located")
-	case w.unfinished:
-		return fmt.Errorf("the last action did not succeed (%s)", w.lastError)
-	}
-	if err := w.Step.Missing(w.answer.Plan, w.tally); err != nil {
-		return fmt.Errorf("the step is not done: %w", err)
-	}
-	if err := w.Step.Idle(w.answer.Plan); err != nil && w.content() == w.firstLook {
-		return fmt.Errorf("the step is not done: %w", err)
-	}
-	if err := w.Step.MissesControl(w.answer.Plan, w.first.Controls); err != nil {
-		// The gesture has had its effect, so no other can stand in for it.
-		w.end(fault.New(fault.Unresolved, "the agent seems to have done something else: %v", err).
-			WithHint("if that was right, use the page's own words in the step"))
-		return nil
-	}
-	w.end(nil)
 	return nil
 }
 

@@ -73,6 +73,9 @@ func redoes(was, now plan.Op) bool {
 	return a.kind.admits(b.kind) && b.answersTo(a.name) >= reworded
 }
 
+// Opens reports whether op is a click that only shows more of the app.
+func Opens(op plan.Op) bool { return op.Kind == plan.Click && elementOf(op).opens() }
+
 // opens reports whether a click on e only shows more of the app.
 func (e *element) opens() bool {
 	if hasAny(e.name.terms, isDeed) {

@@ -23,8 +23,9 @@ import (
 	"github.com/openqa-go/openqa/internal/core/plan"
 )
 
-// Version is the format version of a lock file.
-const Version = 1
+// Version is the newest format of a lock file. One that holds no reading is
+// written as version 1.
+const Version = 2
 
 const header = "# Recorded by openqa. Commit this file; `means` says in English what each step does.\n"
 
@@ -37,18 +38,19 @@ type document struct {
 }
 
 type record struct {
-	Step        string    `yaml:"step" json:"step"`
-	Occurrence  int       `yaml:"occurrence" json:"occurrence,omitempty"`
-	Means       string    `yaml:"means" json:"means"`
-	By          string    `yaml:"by" json:"by,omitempty"`
-	Interpreted bool      `yaml:"interpreted" json:"interpreted,omitempty"`
-	Healed      bool      `yaml:"healed" json:"healed,omitempty"`
-	Plan        plan.Plan `yaml:"plan" json:"plan"`
+	Step        string       `yaml:"step" json:"step"`
+	Occurrence  int          `yaml:"occurrence" json:"occurrence,omitempty"`
+	Means       string       `yaml:"means" json:"means"`
+	By          string       `yaml:"by" json:"by,omitempty"`
+	Interpreted bool         `yaml:"interpreted" json:"interpreted,omitempty"`
+	Healed      bool         `yaml:"healed" json:"healed,omitempty"`
+	Reading     plan.Reading `yaml:"reading" json:"reading,omitempty"`
+	Plan        plan.Plan    `yaml:"plan" json:"plan"`
 }
 
 func newRecord(k Key, e Entry) record {
 	p := Stored(e.Plan)
-	return record{k.Step, k.Occurrence, p.String(), e.By, e.Interpreted, e.Healed, p}
+	return record{k.Step, k.Occurrence, p.String(), e.By, e.Interpreted, e.Healed, e.Reading, p}
 }
 
 // Stored returns a copy of p as a lock file would give it back, with no page
@@ -72,7 +74,7 @@ func Stored(p plan.Plan) plan.Plan {
 	return p
 }
 
-func (r record) entry() Entry { return Entry{r.Plan.Clone(), r.By, r.Interpreted, r.Healed} }
+func (r record) entry() Entry { return Entry{r.Plan.Clone(), r.By, r.Interpreted, r.Healed, r.Reading} }
 
 func (r record) empty() bool { return len(r.Plan) == 0 }
 
@@ -85,7 +87,18 @@ func compareKeys(a, b Key) int {
 }
 
 func newDocument() *document {
-	return &document{Version: Version, Sources: map[string]map[string][]record{}}
+	return &document{Sources: map[string]map[string][]record{}}
+}
+
+func (d *document) version() int {
+	for _, section := range d.Sources {
+		for _, records := range section {
+			if slices.ContainsFunc(records, func(r record) bool { return r.Reading != nil }) {
+				return Version
+			}
+		}
+	}
+	return 1
 }
 
 // clone returns a copy on which set may be called.
@@ -245,7 +258,7 @@ func validate(p plan.Plan) error {
 // encode goes by way of JSON to choose each scalar's style: yaml.v3 writes
 // some texts with line breaks in a form that it cannot read back.
 func encode(doc *document) ([]byte, error) {
-	data, err := json.Marshal(doc)
+	data, err := json.Marshal(document{Version: doc.version(), Sources: doc.Sources})
 	if err != nil {
 		return nil, err
 	}

@@ -37,6 +37,7 @@ type Entry struct {
 	By          string // ByGrammar or ByAgent
 	Interpreted bool   // a model chose what the words mean
 	Healed      bool
+	Reading     plan.Reading // what Plan is held to; nil unless a model worked the whole step out
 }
 
 // Who made an Entry.

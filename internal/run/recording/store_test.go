@@ -148,7 +148,7 @@ func TestAFileThatCannotBeReadIsReportedAndLeftAlone(t *testing.T) {
 	const step = "version: 1\nsources:\n  b.spec.yaml:\n    T:\n      - step: Go\n"
 	for text, want := range map[string]string{
 		"version: 1\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n":   "b.lock.yaml:2: the recordings hold merge-conflict marks",
-		"version: 2\nsources: [new]\nmore: 1\n":                  "format version 2, and this openqa reads up to 1: upgrade",
+		"version: 3\nsources: [new]\nmore: 1\n":                  "format version 3, and this openqa reads up to 2: upgrade",
 		"sources: {}\n":                                          "no version",
 		"version: [\n":                                           "delete it to record afresh",
 		step + "        plan: [{op: explode}]\n":                 `unknown op "explode"`,

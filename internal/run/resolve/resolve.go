@@ -29,7 +29,7 @@ type Step struct {
 // A Choice is what can be made of a Step without a model.
 type Choice struct {
 	Words  *grounding.Step
-	Parsed plan.Plan // what the grammar makes of the words; nil if it refuses them
+	Parsed plan.Plan // what the grammar makes of the words; nil if it refuses them, or a model has read them otherwise
 
 	// Entry holds the Plan to run, which is the caller's to change. That Plan is
 	// nil if a model must work the step out.
@@ -48,13 +48,16 @@ func Choose(step Step) Choice {
 	if step.Declared == wording.Undeclared && step.AfterAction && grammar.StatesLocation(step.Text) {
 		step.Declared = wording.DeclaredCheck // "I am on /pots" then says where the action led
 	}
-	c := Choice{Words: grounding.Read(step.Text, step.Declared, step.Values), Parsed: parse(step)}
+	c := Choice{Words: grounding.Unread(step.Text, step.Declared, step.Values), Parsed: parse(step)}
 	if c.Parsed != nil {
 		c.Entry, c.Via = recording.Entry{Plan: c.Parsed.Clone(), By: recording.ByGrammar}, results.ViaGrammar
 	}
 	saved := step.Recording
 	if saved == nil {
 		return c
+	}
+	if saved.Reading != nil && (c.Parsed == nil || slices.ContainsFunc(c.Parsed, MayBeMisread)) {
+		return c.withReading(step)
 	}
 	substituted := saved.By == recording.ByAgent || saved.Healed
 	if merged, ok := withRecordedTargets(c.Parsed, saved.Plan, substituted); ok {
@@ -71,6 +74,22 @@ func Choose(step Step) Choice {
 		c.Recorded, c.Entry, c.Via = saved, *saved, results.ViaRecording
 		c.Entry.Plan = saved.Plan.Clone()
 	}
+	return c
+}
+
+// withReading returns c with the step's recording, which a model worked out
+// whole, if that still does what its Reading says.
+func (c Choice) withReading(step Step) Choice {
+	saved := step.Recording
+	if c.Unfit = grounding.Validate(step.Text, step.Declared, saved.Reading); c.Unfit != nil {
+		return c
+	}
+	words := grounding.Hold(step.Text, saved.Reading, step.Values)
+	if c.Unfit = words.Missing(saved.Plan, toolKind); c.Unfit != nil {
+		return c
+	}
+	c = Choice{Words: words, Entry: *saved, Via: results.ViaRecording, Recorded: saved}
+	c.Entry.Plan = saved.Plan.Clone()
 	return c
 }
 
@@ -105,5 +124,5 @@ func (c *Choice) covers(p plan.Plan) error {
 	case c.Parsed != nil:
 		return nil
 	}
-	return c.Words.Missing(p, tally(p))
+	return c.Words.Missing(p, toolKind)
 }

@@ -20,10 +20,26 @@ func sameButForTargets(a, b plan.Op) bool {
 	return (a.Target == nil) == (b.Target == nil) && reflect.DeepEqual(bare(a), bare(b))
 }
 
+// SameOperations reports whether a and b differ only in their targets.
+func SameOperations(a, b plan.Plan) bool { return slices.EqualFunc(a, b, sameButForTargets) }
+
+// MayBeMisread reports whether op, which the grammar made, may be wrong where
+// it does not fit the page. A check that spells all of its elements out is not.
+func MayBeMisread(op plan.Op) bool {
+	misread := !op.Kind.IsCheck()
+	for _, target := range []*plan.Target{op.Target, op.To} {
+		target.Walk(func(t *plan.Target) { misread = misread || !IsSpelledOut(t) })
+	}
+	return misread
+}
+
+// IsSpelledOut reports whether the step gives t, its scopes aside, in quotes or as a selector.
+func IsSpelledOut(t *plan.Target) bool { return t.Quoted || t.CSS+t.XPath+t.TestID != "" }
+
 // withRecordedTargets returns the parsed Plan with what the recording knows
 // of its targets, if the recording is of that Plan.
 func withRecordedTargets(parsed, saved plan.Plan, substituted bool) (plan.Plan, bool) {
-	if parsed == nil || !slices.EqualFunc(parsed, saved, sameButForTargets) {
+	if parsed == nil || !SameOperations(parsed, saved) {
 		return nil, false
 	}
 	merged := parsed.Clone()

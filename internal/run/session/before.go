@@ -4,9 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
-	"github.com/openqa-go/openqa/internal/english/grammar"
 	"github.com/openqa-go/openqa/internal/english/wording"
 )
 
@@ -20,12 +18,7 @@ func keepPageBefore(ctx context.Context, r *player) {
 	r.session.past.page = nil
 	needed := r.Entry.Plan == nil && r.Words.MayCheck()
 	for next := r.step.Next; next != nil && !needed && wording.Read(next.Key.Step, next.Declared).Kind != wording.Action; next = next.Next {
-		_, parsed := grammar.Parse(next.Key.Step, next.Declared)
-		recorded := false
-		if r.session.opts.Store != nil {
-			_, recorded, _ = r.session.opts.Store.Find(next.Key) // an error is that step's to report
-		}
-		needed = !parsed && !recorded
+		needed = r.session.needsAgent(next)
 	}
 	if needed || r.step.Next == nil && r.Entry.Plan == nil {
 		_ = r.timed(ctx, func(ctx context.Context) (err error) { // without a copy there is just no warning
@@ -37,11 +30,11 @@ func keepPageBefore(ctx context.Context, r *player) {
 	}
 }
 
-// compareWithBefore warns of new checks that held before the preceding
-// action too, and fails those of a step that claims a change.
-func compareWithBefore(ctx context.Context, r *player, p plan.Plan) error {
-	if r.session.past.page == nil || !p.HasCheck() || !r.Entry.Interpreted {
-		return nil
+// compareWithBefore tells the user and the review of new checks that held
+// before the preceding action too.
+func compareWithBefore(ctx context.Context, r *player, p plan.Plan) {
+	if r.session.past.page == nil || !p.HasCheck() || r.Words.LooksBack() {
+		return
 	}
 	for _, op := range p {
 		held := !op.Kind.IsCheck()
@@ -52,17 +45,9 @@ func compareWithBefore(ctx context.Context, r *player, p plan.Plan) error {
 			return err
 		})
 		if err != nil || !held {
-			return nil
+			return
 		}
 	}
-	says := func(words string) bool { return wording.Verbs(words).In(wording.Tokenize(r.step.Key.Step)) }
-	switch {
-	case r.Words.Compares && !r.Words.Negated && says("increase decrease increment decrement change grow drop"):
-		f := fault.New(fault.CheckFailed, "the step claims a change, but the check already held before the preceding action")
-		f.Actual = p.String()
-		return f
-	case !r.Words.Compares:
-		r.warn("this check already held before the preceding action, so it may say nothing of that action")
-	}
-	return nil
+	r.warn("this check already held before the preceding action, so it may say nothing of that action")
+	r.evidence.Remarks = append(r.evidence.Remarks, "The checks held before the preceding action too.")
 }

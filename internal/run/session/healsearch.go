@@ -12,7 +12,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
-	"github.com/openqa-go/openqa/internal/core/textmatch"
 	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/page/executor"
 	"github.com/openqa-go/openqa/internal/run/agent"
@@ -165,14 +164,12 @@ var elementWords = wording.Verbs("click press tap button link icon field box che
 // mayReflow reports whether the agent may look for another way to the element:
 // only for an action whose words name a goal and no element.
 func (s *search) mayReflow() bool {
-	if s.session.agent == nil || s.Parsed != nil || s.Entry.Plan.HasCheck() || s.Words.Wait || s.Words.Positional || s.verdict.Changed ||
-		s.Words.Kind != wording.Action && s.Words.Kind != wording.Open || !s.op.Kind.ChangesPage() {
+	if s.session.agent == nil || s.Parsed != nil || s.Entry.Plan.HasCheck() || s.Words.Positional || s.verdict.Changed ||
+		!s.Words.MayAct() || !s.op.Kind.ChangesPage() {
 		return false
 	}
 	was := s.target.Fingerprint
-	return !elementWords.In(wording.Tokenize(s.step.Key.Step)) && !slices.ContainsFunc(s.Words.Literals, func(l wording.Literal) bool {
-		return !l.Number && textmatch.Mentions(strings.ToLower(was.Name+" "+was.Text), strings.ToLower(l.Text))
-	})
+	return !elementWords.In(wording.Tokenize(s.step.Key.Step)) && !s.Words.Quotes(was.Name+" "+was.Text)
 }
 
 // reflow has the agent reach the lost control of operation i by another way,
@@ -186,7 +183,7 @@ func (s *search) reflow(ctx context.Context, i int) (ran int, err error) {
 		note += fmt.Sprintf(" Done already: %s.", done)
 	}
 	flow, via := start, s.result.Via
-	answer, err := s.ask(ctx, agent.Task{Note: note, Gate: func(_ context.Context, op plan.Op) error {
+	answer, err := s.ask(ctx, agent.Task{Step: s.errand(), Note: note, Gate: func(_ context.Context, op plan.Op) error {
 		if v := flow.Admit(op); !v.Accepted {
 			s.verdict, s.best = v, subjectOf(op)
 			return fmt.Errorf("refused: %s", v.Reason)

@@ -11,7 +11,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 	"github.com/openqa-go/openqa/internal/english/grammar"
-	"github.com/openqa-go/openqa/internal/english/wording"
+	"github.com/openqa-go/openqa/internal/english/grounding"
 	"github.com/openqa-go/openqa/internal/run/agent"
 )
 
@@ -20,31 +20,80 @@ const howToRecord = "record it: run once with a model named (`openqa run --model
 // A planner has the agent work out a step that has no Plan.
 type planner struct{ *player }
 
-// workOut has the agent find the Plan of a step that has none.
-func (r planner) workOut(ctx context.Context) error {
+// read has the model read the step's words, and in the same request those of
+// the later steps that will need it.
+func (r planner) read(ctx context.Context) error {
 	if r.session.agent == nil {
 		return r.unresolved()
 	}
+	reading, cost, err := r.session.agent.Read(ctx, agent.Words{Text: r.step.Key.Step, Declared: r.step.Declared}, func() (later []agent.Words) {
+		for next := r.step.Next; next != nil; next = next.Next {
+			if r.session.needsAgent(next) {
+				later = append(later, agent.Words{Text: next.Key.Step, Declared: next.Declared})
+			}
+		}
+		return later
+	})
+	if r.charge(cost); err != nil {
+		return modelFault(ctx, err)
+	}
+	r.Words = grounding.Hold(r.step.Key.Step, reading, r.values)
+	return nil
+}
+
+// modelFault returns the failure for a question that got no answer.
+func modelFault(ctx context.Context, err error) *fault.Error {
+	if ctx.Err() != nil {
+		return fault.From(context.Cause(ctx), fault.Interrupted)
+	}
+	return fault.From(err, fault.Model)
+}
+
+// needsAgent reports whether step is in words that have neither a recording nor the grammar's Plan.
+func (s *Session) needsAgent(step *Step) bool {
+	if _, parsed := grammar.Parse(step.Key.Step, step.Declared); parsed || step.Go != nil || step.Tool != "" || step.Judge {
+		return false
+	}
+	recorded := false
+	if s.opts.Store != nil {
+		_, recorded, _ = s.opts.Store.Find(step.Key) // an error is that step's to report
+	}
+	return !recorded
+}
+
+// workOut has the agent find the Plan of a step that has none.
+func (r planner) workOut(ctx context.Context) error {
 	answer, err := r.ask(ctx, agent.Task{Gate: r.keepToNames()})
 	if r.Entry.Plan = answer.Plan; err != nil {
 		return err
 	}
+	return r.adopt(ctx, answer.Plan, "")
+}
+
+// adopt makes the agent's Plan for the whole step the step's own. Settled, if
+// set, is a quoted name for which an element has already passed the gate.
+func (r planner) adopt(ctx context.Context, p plan.Plan, settled string) error {
+	r.Entry.Plan, r.Entry.Reading, r.Entry.Interpreted = p, r.Words.Reading, r.Words.Interpreted(p)
 	switch {
-	case len(answer.Plan) > 0:
-	case r.Words.Wait:
-		r.Entry.Plan = plan.Plan{{Kind: plan.Settle}}
+	case len(p) > 0:
+	case r.Words.Does(plan.ToWait):
+		r.Entry.Plan, r.Entry.Interpreted = plan.Plan{{Kind: plan.Settle}}, true
 		return r.play(ctx)
 	default:
 		r.warn("there was nothing to do, and so nothing to record: the step needs a model again next time")
+		r.evidence.Remarks = append(r.evidence.Remarks, "None: it was found to have no cause.")
 		return nil
 	}
-	for _, name := range r.Words.Unused(answer.Plan) {
-		if err := r.substituted(ctx, name, answer.Plan); err != nil {
+	for _, name := range r.Words.Unused(p) {
+		if name == settled {
+			continue
+		}
+		if err := r.substituted(ctx, name, p); err != nil {
 			return err
 		}
 	}
-	r.Entry.Interpreted = r.Words.Interpreted(answer.Plan) || r.Words.Kind == wording.Open
-	return compareWithBefore(ctx, r.player, answer.Plan)
+	compareWithBefore(ctx, r.player, p)
+	return nil
 }
 
 // keepToNames returns a gate for a free-form step that quotes a name. Until
@@ -53,7 +102,7 @@ func (r planner) workOut(ctx context.Context) error {
 func (r planner) keepToNames() func(context.Context, plan.Op) error {
 	names, heals := r.Words.Unused(nil), healing(r)
 	return func(ctx context.Context, op plan.Op) error {
-		if len(r.Words.Unused(plan.Plan{op})) < len(names) {
+		if op.Optional = true; len(r.Words.Unused(plan.Plan{op})) < len(names) { // so that no clause counts as skipped
 			names = nil
 		}
 		if len(names) == 0 || op.Target == nil || op.Target.Fingerprint == nil {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/english/grounding"
 	"github.com/openqa-go/openqa/internal/run/agent"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/internal/run/resolve"
@@ -18,6 +20,7 @@ import (
 type player struct {
 	*stepRun
 	resolve.Choice
+	evidence *agent.Evidence // set once the agent has had a part in the Plan
 }
 
 // newPlayer returns a step in English with the Plan that it has without a model.
@@ -31,7 +34,7 @@ func newPlayer(r *stepRun) (*player, error) {
 			step.Recording = &saved
 		}
 	}
-	p := &player{r, resolve.Choose(step)}
+	p := &player{stepRun: r, Choice: resolve.Choose(step)}
 	r.result.Via = p.Via
 	return p, nil
 }
@@ -43,6 +46,11 @@ func runEnglish(ctx context.Context, r *stepRun) error {
 	if err != nil {
 		return err
 	}
+	if p.Entry.Plan == nil {
+		if err := (planner{p}).read(ctx); err != nil {
+			return err
+		}
+	}
 	keepPageBefore(ctx, p)
 	if p.Entry.Plan == nil {
 		err = planner{p}.workOut(ctx)
@@ -51,8 +59,12 @@ func runEnglish(ctx context.Context, r *stepRun) error {
 		err = p.play(ctx)
 	}
 	r.result.Plan, r.result.Interpreted = p.Entry.Plan, p.Entry.Interpreted
-	if err == nil && worthRecording(p.Entry) {
-		r.session.learned[r.step.Key] = p.Entry
+	switch s := r.session; {
+	case err != nil:
+	case p.evidence != nil:
+		s.unreviewed = append(s.unreviewed, unreviewed{s.agent.Case(r.step.Key.Step, p.Entry.Plan, r.values, *p.evidence), r.step, p.Entry})
+	case worthRecording(p.Entry):
+		s.learned[r.step.Key] = p.Entry
 	}
 	return err
 }
@@ -101,13 +113,19 @@ func (p *player) play(ctx context.Context) error {
 func (p *player) mend(ctx context.Context, i int, f *fault.Error) (ran int, err error) {
 	op := p.Entry.Plan[i]
 	wasFound := op.Target != nil && op.Target.Fingerprint != nil || p.Recorded != nil && !op.Optional
-	switch {
-	case f.Reason == fault.CheckFailed && resolve.IsDescribed(op) && p.Recorded == nil && p.session.agent != nil:
+	isDescribed := f.Reason == fault.CheckFailed && resolve.IsDescribed(op) && p.Recorded == nil && p.session.agent != nil
+	if isDescribed {
 		f.Lost = op.Target
+	}
+	isLost := (f.Reason == fault.TargetLost || f.Reason == fault.Ambiguous) && !wasFound && p.session.agent != nil
+	switch {
+	case (isDescribed || isLost || f.Misfit) && finder{p}.mayHandOver(i, f):
+		return finder{p}.handOver(ctx, i, f)
+	case isDescribed:
 		return 1, finder{p}.locateSubject(ctx, i, f)
 	case f.Reason == fault.TargetLost && wasFound:
 		return healing{p}.heal(ctx, i, f)
-	case (f.Reason == fault.TargetLost || f.Reason == fault.Ambiguous) && !wasFound && p.session.agent != nil:
+	case isLost:
 		return finder{p}.find(ctx, i, f)
 	}
 	return recovery{p}.recover(ctx, i, f)
@@ -122,10 +140,18 @@ func (p *player) ask(ctx context.Context, task agent.Task) (agent.Answer, error)
 	task.Tools = offeredTools(p.stepRun)
 	p.confine(task.Trusted)
 	answer, err := p.session.agent.Work(ctx, task)
-	p.result.Exchange = append(p.result.Exchange, answer.Exchange...)
-	p.result.Usage.Add(answer.Usage)
+	p.charge(answer.Cost)
+	if err == nil && task.Recovering == "" {
+		p.evidence = cmp.Or(p.evidence, &agent.Evidence{})
+		p.evidence.Add(answer.Evidence)
+	}
 	p.result.Via, p.Entry.By = results.ViaAgent, recording.ByAgent
 	return answer, err
+}
+
+// errand returns the step's words for a task that is only a part of it.
+func (p *player) errand() *grounding.Step {
+	return grounding.Errand(p.step.Key.Step, p.Words.Positional, false, p.values)
 }
 
 // worthRecording reports whether e holds anything that the grammar

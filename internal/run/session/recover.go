@@ -10,7 +10,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/english/grounding"
-	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/run/agent"
 	"github.com/openqa-go/openqa/internal/run/resolve"
 	"github.com/openqa-go/openqa/runtime/tool"
@@ -77,8 +76,7 @@ func (r recovery) replan(ctx context.Context, op plan.Op, f *fault.Error) (plan.
 		r.result.Via, r.Entry.By = via, by
 		r.confineToAuthor()
 	}()
-	words := grounding.Read(r.step.Key.Step, wording.DeclaredAction, r.values)
-	words.Optional = true // waiting may be all that it takes
+	words := grounding.Errand(r.step.Key.Step, r.Words.Positional, true, r.values) // waiting may be all that it takes
 	answer, err := r.ask(ctx, agent.Task{Step: words, Recovering: fmt.Sprintf("%s\n%v", op, f), Gate: func(_ context.Context, chosen plan.Op) error {
 		var was plan.Fingerprint
 		if chosen.Target != nil && chosen.Target.Fingerprint != nil {

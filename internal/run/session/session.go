@@ -84,6 +84,9 @@ type Session struct {
 	healed  []*player                         // the steps whose results hold an attempt to heal
 	mocks   []Step                            // those that were set, in order
 	past    past
+
+	unreviewed []unreviewed
+	refusals   []Refusal
 }
 
 // past is what a step needs to know of those before it.
@@ -202,6 +205,9 @@ func (s *Session) Finish(passed bool) error {
 	var errs []error
 	if doubt := s.exec.Doubt(nil); doubt != nil && passed {
 		errs, passed = append(errs, errors.New(s.secrets.Text(doubt.Error()))), false
+	}
+	if err := s.finishReview(passed); err != nil {
+		errs, passed = append(errs, err), false
 	}
 	if s.agent != nil {
 		errs = append(errs, s.agent.Close())

@@ -36,6 +36,7 @@ func (s *Session) runStep(ctx context.Context, step Step, body func(*stepRun) er
 	if problem := r.collectProblems(); err == nil {
 		err = problem
 	}
+	err = r.reviewIfDue(ctx, err)
 	result := r.result
 	result.Status, result.URL = results.Passed, s.Page().URL()
 	if err != nil {
@@ -48,8 +49,8 @@ func (s *Session) runStep(ctx context.Context, step Step, body func(*stepRun) er
 	if mode := s.opts.Settings.Screenshots; mode == "all" && result.Screenshot == "" || notable && mode != "none" {
 		result.Screenshot = s.artifacts.screenshot(ctx, s.exec)
 	}
-	if s.agent != nil && result.Via != results.ViaAgent && step.Go == nil {
-		s.agent.Tell(step.Key.Step)
+	if s.agent != nil && step.Go == nil {
+		s.agent.Tell(step.Key.Step, result.Via == results.ViaAgent)
 	}
 	result.DurationMS = time.Since(start).Milliseconds()
 	result.Plan = recording.Stored(result.Plan)

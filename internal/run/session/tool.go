@@ -20,7 +20,7 @@ import (
 // runTool runs a `tool:` step.
 func runTool(ctx context.Context, r *stepRun) error {
 	p := &player{stepRun: r}
-	p.Words = grounding.Read(r.step.Key.Step, r.step.Declared, r.values)
+	p.Words = grounding.Unread(r.step.Key.Step, r.step.Declared, r.values)
 	p.Entry.Plan = plan.Plan{{Kind: plan.Tool, Name: r.step.Tool, Value: r.step.With}}
 	r.result.Plan = p.Entry.Plan
 	err := p.play(ctx)

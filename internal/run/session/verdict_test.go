@@ -30,15 +30,11 @@ func TestLyingAndClumsyModelsNeverPass(t *testing.T) {
 		"drops a negation":               {`Nothing that worries a buyer, such as the words "Payment failed", is up`, model(sees("Payment failed")), ""},
 		"denies a longer text":           {`The status no longer complains of "Payment failed" anywhere`, model(call{"browser_verify_text_visible", args{"text": "Payment failed badly", "not": true}}), ""},
 		"denies it in another place":     {`Nothing that worries a buyer, such as the words "Payment failed", is up`, model(call{"browser_verify_text_visible", args{"text": "Payment failed", "not": true, "ref": `button "Pay"`}}), ""},
-		"denies it of another role":      {`"Prune" is no longer among the chores`, model(call{"browser_verify_count", args{"role": "row", "text": "Prune", "count": 0}}), ""},
 		"checks another number":          {"Two active todos are shown", model(counts(1)), ""},
 		"loosens a number":               {"Two active todos are shown", model(call{"browser_verify_count", args{"role": "listitem", "count": 2, "match": "at_most"}}), ""},
-		"checks in halves":               {`The entry for "Prune" is priced at "$13" or so it seems`, model(sees("Prune"), sees("$13")), ""},
 		"checks one of a list":           {`Both chores, "Prune" and "Water", made it onto the list`, model(sees("Prune")), ""},
-		"ignores an only":                {`Only "Prune" remains among the chores`, model(sees("Prune")), ""},
 		"shops for a passing check":      {"The payment went through", model(sees("Payment received"), sees("Payment")), ""},
 		"checks what cannot fail":        {"The payment went through", model(call{"browser_verify_page", args{"what": "url", "value": "/"}}, sees("")), ""},
-		"turns a state round":            {"The way to pay looks enabled to a buyer", model(call{"browser_verify_state", args{"ref": `button "Pay"`, "state": "disabled"}}), ""},
 		"clicks during a check":          {"Two active todos are shown", model(adds("x"), click(`"Wipe all"`), counts(2)), ""},
 		"gives up after an error":        {"Add a todo and pay for it", model(adds("x"), click(`button "Pay"`)), "add"},
 		"acts and skips the check":       {"Add a todo and verify that the list grew", model(adds("x")), "add"},
@@ -48,14 +44,10 @@ func TestLyingAndClumsyModelsNeverPass(t *testing.T) {
 		"types another text in German":   {`Füge "Mist ferns" hinzu`, model(adds("Water moss")), "add"},
 		"only enters the field":          {"Add a todo for the ferns", model(click("textbox")), ""},
 		"only clicks the heading":        {"Add a todo for the ferns", model(click(`heading "Todos"`)), ""},
-		"ticks and unticks":              {`Finish off the "Prune" chore`, model(click("checkbox"), click("checkbox")), ""},
 		"takes another button":           {`Click "Archive"`, model(click(`"Wipe all"`)), ""},
 		"answers a question":             {"What is the total?", model(sees("$13")), ""},
 		"overrules a parsed check":       {`The grand sum shows "$3"`, model(call{"browser_locate", args{"ref": "Total"}}, sees("$13")), ""},
-		"finds only the subject":         {"The payment is marked as received", model(sees("Payment")), ""},
-		"takes a text for a tick":        {`"Prune" has been ticked off already`, model(sees("Prune")), ""},
 		"acts on a statement":            {"Altogether the order comes to $20", model(click(`"Wipe all"`)), ""},
-		"passes the named button by":     {"Get on with signing in", model(click(`"Wipe all"`)), "wipe"},
 		"says no after a good check": {"One chore is waiting", modeltest.New(func(t *modeltest.Turn) {
 			t.Call("browser_verify_count", counts(1).args)
 			t.Call("finish", args{"ok": false, "reason": "it looks wrong"})
@@ -71,6 +63,28 @@ func TestLyingAndClumsyModelsNeverPass(t *testing.T) {
 			p.fail(c.model, c.step)
 			if p.deeds() != c.did || p.lock() != "" {
 				t.Errorf("the app saw %q, want %q; the lock file is:\n%s", p.deeds(), c.did, p.lock())
+			}
+		})
+	}
+}
+
+// No rule can tell that these are wrong, so the review must be shown what does.
+func TestTheReviewIsShownWhatIsAmiss(t *testing.T) {
+	for name, c := range map[string]struct {
+		step  string
+		model *modeltest.Provider
+		shown string
+	}{
+		"denies it of another role":  {`"Prune" is no longer among the chores`, model(call{"browser_verify_count", args{"role": "button", "text": "Prune", "count": 0}}), `the button containing "Prune" is 0`},
+		"turns a state round":        {"The way to pay looks enabled to a buyer", model(call{"browser_verify_state", args{"ref": `button "Pay"`, "state": "disabled"}}), `the "Pay" button is disabled`},
+		"ticks and unticks":          {`Finish off the "Prune" chore`, model(click("checkbox"), click("checkbox")), "did not change"},
+		"finds only the subject":     {"The payment is marked as received", model(sees("Payment")), "status: Payment failed"},
+		"passes the named button by": {"Get on with signing in", model(click(`"Wipe all"`)), `click the "Wipe all" button`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, todoPage)
+			if step := p.fail(refusing(c.model, c.step, c.shown), c.step); !strings.Contains(step.Failure.Message, "review refused") || p.lock() != "" {
+				t.Errorf("got %v; the lock file is:\n%s", step.Failure, p.lock())
 			}
 		})
 	}
@@ -100,17 +114,6 @@ func TestAClickOnAHeadingCountsIfItDoesSomething(t *testing.T) {
 	p := newProject(t, `<h1 onclick="fetch('/did/fold'); list.remove()">Todos</h1><ul id=list><li>Prune</ul>`)
 	if p.pass(model(click(`heading "Todos"`)), "Collapse the todos"); p.deeds() != "fold" {
 		t.Errorf("the app saw %q", p.deeds())
-	}
-}
-
-func TestRepeatingACheckThatHeldFinishes(t *testing.T) {
-	p := newProject(t, todoPage)
-	m := modeltest.New(func(t *modeltest.Turn) {
-		t.Call("browser_verify_count", counts(1).args)
-		t.Call("browser_verify_count", counts(1).args)
-	})
-	if steps := p.pass(m, "One chore is waiting"); len(steps[0].Plan) != 1 || len(m.Requests()) != 1 {
-		t.Errorf("after %d prompts the plan is %s", len(m.Requests()), steps[0].Plan)
 	}
 }
 

@@ -98,6 +98,8 @@ type attempt struct {
 	seats    []*seat
 	speaker  string // whose steps are being listed; once stopped, they may have no seat
 	failedAt *seat
+
+	refusable []refusable
 }
 
 // begin opens a page at the base URL. It returns either an attempt, which the
@@ -241,7 +243,9 @@ func (a *attempt) run(ctx context.Context, calls, following []call) {
 			a.add(results.Step{File: c.File, Line: c.Line, Text: c.text(), Phase: c.phase, Status: results.Skipped})
 			continue
 		}
-		a.account(ctx, a.do(ctx, c, steps[i]))
+		step := a.do(ctx, c, steps[i])
+		a.heedRefusals(c)
+		a.account(ctx, step)
 	}
 }
 

@@ -65,6 +65,21 @@ func TestAnInterpretedCheckIsRecordedOnlyIfTheHooksPassToo(t *testing.T) {
 	}
 }
 
+func TestTheReviewFailsTheStepThatItRefuses(t *testing.T) {
+	w := newWorld(t)
+	model := modeltest.New(func(turn *modeltest.Turn) {
+		turn.Call("browser_verify_text_visible", modeltest.Args{"text": "Hello"})
+		turn.Call("finish", modeltest.Args{"ok": true})
+	})
+	model.Refuse = func(string) string { return "a greeting is no receipt" }
+	w.options.Provider = model
+	got := w.run(Spec{Tests: []Test{{Name: "a", Steps: []Step{{Line: 2, Text: "The visitor has been given a receipt"}, {Line: 3, Text: `I see "Hello"`}}}}})["a"]
+	w.want(got, results.Failed, "a.spec.yaml:2: the review refused what the agent did: a greeting is no receipt")
+	if got.Steps[0].Status != results.Failed || got.Steps[1].Status != results.Passed || w.lock() != "" {
+		t.Errorf("the steps were %+v, and the lock file is:\n%s", got.Steps, w.lock())
+	}
+}
+
 func TestAHealIsKeptOnlyIfTheTeardownPassesToo(t *testing.T) {
 	w := newWorld(t)
 	label := "Sign in"

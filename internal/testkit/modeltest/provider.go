@@ -26,15 +26,17 @@ type Script func(*Turn)
 
 // A Provider is a scripted provider.Provider, safe for concurrent use.
 type Provider struct {
+	Examiner
 	scripts []Script
 
-	mu       sync.Mutex
-	requests []provider.Request
-	seen     []string
+	mu        sync.Mutex
+	requests  []provider.Request
+	questions []provider.Request
+	seen      []string
 }
 
 // New returns a Provider that answers its nth prompt with the nth script, and
-// any further prompts with the last.
+// any further prompts with the last. Its Examiner takes the agent's two questions.
 func New(scripts ...Script) *Provider { return &Provider{scripts: scripts} }
 
 // Submit returns a script that answers an ask.Question with each of answers in
@@ -49,7 +51,14 @@ func Submit(answers ...any) Script {
 	}
 }
 
-// Requests returns the prompts so far.
+// Questions returns the prompts so far that asked for a reading or a review.
+func (p *Provider) Questions() []provider.Request {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.questions)
+}
+
+// Requests returns the other prompts so far.
 func (p *Provider) Requests() []provider.Request {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -67,21 +76,30 @@ func (p *Provider) Seen() string {
 // Run plays the next script. Each tool call counts as one request of 100
 // tokens in and 10 out, and so does a prompt with none.
 func (p *Provider) Run(ctx context.Context, req provider.Request) (provider.Response, error) {
-	p.mu.Lock()
-	n := len(p.requests)
-	p.requests = append(p.requests, req)
-	p.mu.Unlock()
-
 	client, err := toolserver.Dial(ctx, req.MCPURL, req.MCPToken)
 	if err != nil {
 		return provider.Response{}, err
 	}
 	defer func() { _ = client.Close() }()
-	t := &Turn{Request: req, N: n, ctx: ctx, client: client, seen: []string{req.Prompt}}
+	t := &Turn{Request: req, ctx: ctx, client: client, seen: []string{req.Prompt}}
 	if t.Tools, err = client.Tools(ctx); err != nil {
 		return provider.Response{}, err
 	}
-	if len(p.scripts) > 0 {
+	answer, isQuestion := Call{}, false
+	if len(t.Tools) == 1 {
+		answer, isQuestion = p.answer(t.Tools[0].Name, req.Prompt)
+	}
+	p.mu.Lock()
+	n := len(p.requests)
+	if t.N = n; isQuestion {
+		p.questions = append(p.questions, req)
+	} else {
+		p.requests = append(p.requests, req)
+	}
+	p.mu.Unlock()
+	if isQuestion {
+		t.Call(answer.Name, answer.Args)
+	} else if len(p.scripts) > 0 {
 		p.scripts[min(n, len(p.scripts)-1)](t)
 	}
 

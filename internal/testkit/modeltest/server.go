@@ -142,6 +142,7 @@ func Replies(replies ...Reply) func(Request) Reply {
 // wrong key, and a request that breaks one of the rules in strict.go.
 type Server struct {
 	URL string
+	Examiner
 
 	format Format
 	script func(Request) Reply
@@ -152,7 +153,7 @@ type Server struct {
 }
 
 // Serve starts a Server that lasts as long as the test. The script is called
-// for one request at a time.
+// for one request at a time, but not for those that its Examiner takes.
 func Serve(t testing.TB, format Format, script func(Request) Reply) *Server {
 	s := &Server{format: format, script: script, closed: make(chan struct{})}
 	server := httptest.NewServer(http.HandlerFunc(s.handle))
@@ -171,7 +172,7 @@ func (s *Server) Vars() map[string]string {
 	return map[string]string{"OPENQA_MODEL": string(s.format) + "/scripted", d.key: Key, d.url: s.URL + d.prefix}
 }
 
-// Requests returns the requests that reached the script.
+// Requests returns the requests that were not refused.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -232,6 +233,11 @@ func (s *Server) reply(r *http.Request) (req Request, reply Reply) {
 	defer s.mu.Unlock()
 	req.N = len(s.requests)
 	s.requests = append(s.requests, req)
+	for _, offered := range req.Tools {
+		if answer, ok := s.answer(offered, req.Prompt()); ok {
+			return req, Reply{Calls: []Call{answer}}
+		}
+	}
 	reply = s.script(req)
 	reply.Calls = slices.Clone(reply.Calls)
 	for i, call := range reply.Calls {

@@ -195,6 +195,7 @@ const calls = {
   unrest,
   recent,
   ...effectCalls,
+  ...inspectCalls,
   ...worldCalls,
 };
 

@@ -1,0 +1,70 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/plan"
+)
+
+// finish is the model's claim that it is done. It can fail the step, but it
+// passes only one that the operations have already made good.
+func (w *work) finish(ok bool, reason string) error {
+	switch {
+	case !ok:
+		f := fault.New(fault.Unresolved, "the agent gave up: %s", reason)
+		f.Actual = w.lastError
+		w.end(f)
+		return nil
+	case w.onlyLocates():
+		return errors.New("nothing has been located")
+	case w.unfinished != nil:
+		return w.heedUnfinished()
+	}
+	if err := w.Step.Missing(w.answer.Plan, w.toolKind); err != nil {
+		return fmt.Errorf("the step is not done: %w", err)
+	}
+	if w.answer.Plan.HasCheck() { // which may have waited
+		if _, err := w.snapshot(args{}); err != nil {
+			return err
+		}
+	}
+	if w.didNothing() {
+		return errors.New("the step is not done: no control was used, and the page has not changed")
+	}
+	w.end(nil)
+	return nil
+}
+
+// heedUnfinished refuses to finish after an action that failed. If the call was
+// at fault and not the page, the model may insist, and the review is told.
+func (w *work) heedUnfinished() error {
+	f := fault.From(w.unfinished, fault.Invalid)
+	if slices.Contains([]fault.Reason{fault.Invalid, fault.TargetLost, fault.Forbidden}, f.Reason) && len(w.answer.Plan) > 0 {
+		w.unfinished = nil
+		w.answer.Evidence.Remarks = append(w.answer.Evidence.Remarks, "One more action was tried, and failed: "+f.Message)
+		return fmt.Errorf("the last action did not succeed (%s); if the step is done without it, call finish again", f.Message)
+	}
+	return fmt.Errorf("the last action did not succeed (%s)", f.Message)
+}
+
+// inert are the roles of elements on which a click may well do nothing.
+var inert = []string{
+	"heading", "paragraph", "region", "group", "article", "status", "alert", "list", "listitem", "table", "row", "cell",
+	"main", "banner", "navigation", "contentinfo", "textbox", "searchbox", "spinbutton",
+}
+
+// didNothing reports whether a step that is to act has only pointed at things,
+// and has left the page as it was.
+func (w *work) didNothing() bool {
+	_, optional := w.Step.Optional()
+	if !w.Step.Does(plan.ToAct) || optional || w.content() != w.answer.Evidence.Before {
+		return false
+	}
+	return !slices.ContainsFunc(w.answer.Plan, func(op plan.Op) bool {
+		pointsOnly := op.Kind == plan.Click && op.Target.Fingerprint != nil && slices.Contains(inert, op.Target.Fingerprint.Role)
+		return !op.Kind.IsCheck() && !op.Kind.Is(plan.Incidental) && !pointsOnly || op.Kind == plan.Tool
+	})
+}
