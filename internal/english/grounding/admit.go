@@ -55,6 +55,9 @@ func (s *Step) conflict(op plan.Op, c clause) error {
 			return err
 		}
 	}
+	if op.Kind == plan.Tool && len(c.literals) > 0 && !s.touches(op, c) {
+		return fmt.Errorf("the step says %s, and the tool's arguments must have that", c.literals[0])
+	}
 	if err := s.quantity(op, c); err != nil {
 		return err
 	}

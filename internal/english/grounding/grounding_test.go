@@ -108,6 +108,8 @@ func TestMissing(t *testing.T) {
 	every := plan.Op{Kind: plan.CheckEvery, Target: rows, Asks: plan.CheckText, Match: plan.Shows, Value: "Paid"}
 	loop := plan.Op{Kind: plan.Repeat, Target: rows, Asks: plan.CheckVisible, Not: true, Do: plan.Plan{click("Delete")}}
 	dearest := plan.Op{Kind: plan.Click, Target: &plan.Target{Name: "Buy", In: &plan.Target{Role: "row", Highest: &plan.Target{Column: "Price"}}}}
+	deleteAnn := click("Delete")
+	deleteAnn.Target.In, deleteAnn.Target.Fingerprint = &plan.Target{Role: "row", Name: "Ann"}, &plan.Fingerprint{Row: "Ann"}
 	grew := []clause{act("Add a todo"), numbered("and see two", "", 2)}
 	for _, c := range []struct {
 		clauses []clause
@@ -150,6 +152,7 @@ func TestMissing(t *testing.T) {
 		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{loop}, ""},
 		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{click("Delete")}, "until none is left"},
 		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{click("Delete all"), count(plan.Equals, "0")}, ""},
+		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{deleteAnn, lacks("Ann")}, "until none is left"},
 		{[]clause{ruled(plan.RuleOnly, says(`Only "Fern" is listed`))}, plan.Plan{shows("Fern")}, "no others"},
 		{[]clause{ruled(plan.RuleOnly, says(`Only "Fern" is listed`))}, plan.Plan{shows("Fern"), count(plan.Equals, "1")}, ""},
 		{[]clause{ruled(plan.RuleOrder, says("They are sorted"))}, plan.Plan{{Kind: plan.CheckSorted, Target: rows}}, ""},

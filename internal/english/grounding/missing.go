@@ -35,7 +35,7 @@ func (s *Step) Missing(p plan.Plan, tools Tools) error {
 				return fmt.Errorf("nothing has checked %s", l)
 			}
 		}
-		if err := lacksRule(p, c); err != nil {
+		if err := s.lacksRule(p, c); err != nil {
 			return err
 		}
 	}

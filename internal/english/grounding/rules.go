@@ -40,10 +40,19 @@ func picksAnEnd(op plan.Op) (picks bool) {
 	return picks
 }
 
-// bounds reports whether the check op says something of a whole set, not of one member.
+// bounds reports whether op is a check of a whole set, not of one member.
 func bounds(op plan.Op) bool {
 	wholeText := op.Kind == plan.CheckText && op.Target != nil && op.Match == plan.Equals
-	return op.Kind == plan.CheckCount && op.Match == plan.Equals || op.IsAbsence() || op.Follows(plan.RuleAll) || wholeText
+	return op.Kind == plan.CheckCount && op.Match == plan.Equals || op.IsAbsence() || op.Kind == plan.CheckEvery || wholeText
+}
+
+// picksOneItem reports whether op acts within a row that the step does not quote.
+func (s *Step) picksOneItem(op plan.Op) bool {
+	if !isAction(op) || op.Target == nil || op.Target.In == nil || op.Target.Fingerprint == nil {
+		return false
+	}
+	was := op.Target.Fingerprint
+	return was.Row != "" && op.Target.In.Name != "" && !strings.Contains(was.Path, "thead") && !s.Quotes(was.Row)
 }
 
 var ruleAdvice = map[plan.Rule]string{
@@ -64,14 +73,14 @@ func needsRule(c clause) error {
 
 // lacksRule returns an error if p as a whole lacks what the rule of c needs
 // besides the clause's own operation.
-func lacksRule(p plan.Plan, c clause) error {
+func (s *Step) lacksRule(p plan.Plan, c clause) error {
 	some := func(p plan.Plan, is func(plan.Op) bool) bool { return slices.ContainsFunc(p, is) }
 	follows := func(op plan.Op) bool { return op.Follows(c.Rule) || op.Kind == plan.Tool }
 	switch {
 	case c.Rule == "" || some(p, follows) || c.Optional && len(p) == 0:
 		return nil
 	case c.acts() && c.Rule == plan.RuleAll:
-		if some(p[max(0, slices.IndexFunc(p, isAction)):], func(op plan.Op) bool { return op.Kind.IsCheck() && bounds(op) }) {
+		if some(p[max(0, slices.IndexFunc(p, isAction)):], bounds) && !some(p, s.picksOneItem) {
 			return nil
 		}
 	case c.acts() && c.Rule == plan.RuleOrder:
@@ -81,7 +90,7 @@ func lacksRule(p plan.Plan, c clause) error {
 	case c.Does != plan.ToCheck:
 		return nil
 	case c.Rule == plan.RuleOnly:
-		if some(p, func(op plan.Op) bool { return op.Kind.IsCheck() && bounds(op) }) {
+		if some(p, bounds) {
 			return nil
 		}
 	case c.Rule == plan.RuleAll && !c.Not:

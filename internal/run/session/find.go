@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 	"github.com/openqa-go/openqa/internal/page/executor"
@@ -202,6 +203,9 @@ func (r finder) standsFor(ctx context.Context, lost *fault.Error, chosen *plan.T
 		return lost
 	}
 	name, was := lost.Lost.Name, *chosen.Fingerprint
+	if was.Label() == "" && strings.EqualFold(was.Row, name) && !lexicon.Risky(was.Class, was.ID) {
+		return nil // the name is its row's, as it has none of its own
+	}
 	for _, text := range []string{chosen.Name, was.Name, was.Text, was.Placeholder, was.Title} {
 		if strings.EqualFold(text, name) || lost.Reason == fault.Ambiguous && r.mentions(text, name) {
 			return nil

@@ -67,8 +67,8 @@ func TestNoWordListStandsInTheWay(t *testing.T) {
 func TestDeletingOneIsNotDeletingEvery(t *testing.T) {
 	const step = "Delete every customer"
 	p := newProject(t, officePage)
-	got := p.fail(reading(model(click(`button "Delete"`)), step, plan.Clause{Does: plan.ToAct, Rule: plan.RuleAll}), step)
-	if !strings.Contains(got.Exchange[len(got.Exchange)-1].Result, "until none is left") || p.lock() != "" {
+	m := reading(model(click(`button "Delete"`)), step, plan.Clause{Does: plan.ToAct, Rule: plan.RuleAll})
+	if got := p.fail(m, step); !strings.Contains(m.Seen(), "until none is left") || p.lock() != "" {
 		t.Errorf("%+v\n%s", got.Exchange, p.lock())
 	}
 }
