@@ -128,8 +128,8 @@ func TestTheAgentGetsTheWholeStepThatTheGrammarMisread(t *testing.T) {
 		"a check of something that has no such name": {
 			`<p>Hello, Ann</p>`, `The greeting shows "Ann"`, []call{sees("Hello, Ann")}, `<p>Goodbye, Ann</p>`,
 		},
-		"an element of another kind": {
-			`<ul><li><input type=checkbox> <button>Prune</button></ul>`, `Set "Prune" to done`, []call{{"browser_check", args{"ref": "checkbox"}}}, `<ul><li><button>Prune</button></ul>`,
+		"an element that only its row names": {
+			`<ul><li><input type=checkbox> <span>Prune</span> $4<li><input type=checkbox> <span>Water</span> $2</ul>`, `Set "Prune" to done`, []call{{"browser_check", args{"ref": "checkbox"}}}, `<ul><li><span>Prune</span></ul>`,
 		},
 		"a control in a menu": {
 			`<details><summary>More</summary><button>Archive</button></details>`, `Click "Archive"`, []call{click("More"), click(`button "Archive"`)}, `<details><summary>More</summary></details>`,
