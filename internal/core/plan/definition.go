@@ -14,11 +14,6 @@ type Definition struct {
 	// Says words the operation in English: an action as an order, a check as a claim.
 	Says func(Op) string
 
-	// Cues are the words by which a step speaks of it, between spaces. An
-	// Incidental action needs one to count as the step's work, and a check
-	// needs one to deny a text in something other than the page.
-	Cues string
-
 	// Tool names the agent's tool that yields it. The tools browser_page,
 	// browser_element and browser_verify_page take in every kind that names them.
 	Tool string
@@ -64,7 +59,7 @@ const (
 	Enters                        // it puts its Value or Values into a field
 	Idempotent                    // doing it again changes nothing more
 	Repeatable                    // a step may ask for it several times
-	Incidental                    // it is a step's work only if the step has one of its Cues
+	Incidental                    // it only points or waits, so that an action needs more, or the page must change
 	Detour                        // the agent may do it to clear the way; it enters no data
 	Remembers                     // it gives {{Name}} a value
 	Prepares                      // it sets the scene, and may come before the first page is opened

@@ -115,11 +115,8 @@ var definitions = []Definition{
 	{Kind: Click, Traits: NeedsTarget | Repeatable | Detour | Explores, Tool: "browser_click", Says: plainly},
 	{Kind: DoubleClick, Traits: NeedsTarget | Repeatable | Explores, Tool: "browser_click", Says: plainly},
 	{Kind: RightClick, Traits: NeedsTarget, Tool: "browser_click", Says: plainly},
-	{
-		Kind: Hover, Traits: NeedsTarget | Idempotent | Detour | Explores | Incidental, Tool: "browser_hover", Says: plainly,
-		Cues: "hover hovers hovered hovering mouse pointer cursor point reveal tooltip menu",
-	},
-	{Kind: Focus, Traits: NeedsTarget | Idempotent | Incidental, Tool: "browser_element", Says: plainly, Cues: "focus focuses focused cursor caret"},
+	{Kind: Hover, Traits: NeedsTarget | Idempotent | Detour | Explores | Incidental, Tool: "browser_hover", Says: plainly},
+	{Kind: Focus, Traits: NeedsTarget | Idempotent | Incidental, Tool: "browser_element", Says: plainly},
 	{Kind: Fill, Traits: Enters | Idempotent | Explores, Tool: "browser_type", Says: func(op Op) string {
 		return "fill " + op.Target.or("the focused field") + " with " + quote(op.Value)
 	}},
@@ -144,10 +141,7 @@ var definitions = []Definition{
 		return "upload " + quoteAll(op.Values) + op.Target.after(" to ")
 	}},
 	{Kind: Download, Traits: NeedsTarget | Explores, Tool: "browser_click", Says: plainly},
-	{
-		Kind: Scroll, Traits: Passive | Idempotent | Explores | Incidental, Tool: "browser_scroll", Says: plainly,
-		Cues: "scroll scrolls scrolled scrolling swipe swipes bring find locate view",
-	},
+	{Kind: Scroll, Traits: Passive | Idempotent | Explores | Incidental, Tool: "browser_scroll", Says: plainly},
 	{Kind: AcceptDialog, Traits: Detour | Explores, Tool: "browser_handle_dialog", Says: plainly},
 	{Kind: DismissDialog, Traits: Detour | Explores, Tool: "browser_handle_dialog", Says: plainly},
 	{Kind: OpenTab, Traits: Addresses, Tool: "browser_tabs", Says: plainly},
@@ -160,7 +154,6 @@ var definitions = []Definition{
 		Kind: Remember, Traits: Passive | ReadsText | Incidental | Remembers, Tool: "browser_remember",
 		Offer: &Offer{About: "Keep an element's text as {{name}} for later steps.", Args: []Arg{{Field: "name"}, {Field: "ref?", About: "none for the URL"}}},
 		Says:  remembering(func(op Op) string { return op.Target.or("the URL") }),
-		Cues:  "remember remembers note save store capture record keep read extract copy get",
 	},
 	{Kind: Sleep, Traits: Passive | Incidental, Tool: "browser_wait_for", Says: plainly},
 	{Kind: Settle, Traits: Passive | Incidental, Tool: "browser_wait_for", Says: saying("wait for the page to settle")},
@@ -174,10 +167,7 @@ var definitions = []Definition{
 		return join(op.Target.String(), pick(op.Not, "is not", "is"), "visible")
 	}},
 	{Kind: CheckText, Traits: Checks | ReadsText, Tool: "browser_verify_text_visible", Says: comparing("{target}")},
-	{
-		Kind: CheckValue, Traits: Checks | NeedsTarget, Tool: "browser_verify_value", Says: comparing("the value of {target}"),
-		Cues: "value field input box dropdown selected filled set holds typed entered",
-	},
+	{Kind: CheckValue, Traits: Checks | NeedsTarget, Tool: "browser_verify_value", Says: comparing("the value of {target}")},
 	{Kind: CheckState, Traits: Checks | NeedsTarget, Tool: "browser_verify_state", Says: func(op Op) string {
 		return join(op.Target.String(), pick(op.Not, "is not", "is"), op.Name)
 	}},
@@ -185,32 +175,17 @@ var definitions = []Definition{
 	{Kind: CheckOrder, Traits: Checks | ReadsText, Tool: "browser_verify_order", Says: func(op Op) string {
 		return join(quoteAll(op.Values), pick(op.Not, "are not", "are"), "in this order") + op.Target.after(" in ")
 	}},
+	{Kind: CheckAttribute, Traits: Checks | NeedsTarget, Tool: "browser_verify_property", Says: comparing("the attribute {name} of {target}")},
+	{Kind: CheckStyle, Traits: Checks | NeedsTarget, Tool: "browser_verify_property", Says: comparing("the style {name} of {target}")},
+	{Kind: CheckURL, Traits: Checks | NoTarget | Addresses, Tool: "browser_verify_page", Says: comparing("the URL")},
+	{Kind: CheckTitle, Traits: Checks | NoTarget, Tool: "browser_verify_page", Says: comparing("the title")},
+	{Kind: CheckDialog, Traits: Checks | NoTarget, Tool: "browser_verify_page", Says: comparing("the browser's dialog")},
 	{
-		Kind: CheckAttribute, Traits: Checks | NeedsTarget, Tool: "browser_verify_property", Says: comparing("the attribute {name} of {target}"),
-		Cues: "attribute class href src alt placeholder title link links points",
-	},
-	{
-		Kind: CheckStyle, Traits: Checks | NeedsTarget, Tool: "browser_verify_property", Says: comparing("the style {name} of {target}"),
-		Cues: "style css colour color background font",
-	},
-	{
-		Kind: CheckURL, Traits: Checks | NoTarget | Addresses, Tool: "browser_verify_page", Says: comparing("the URL"),
-		Cues: "url address path link query parameter redirected redirect page",
-	},
-	{Kind: CheckTitle, Traits: Checks | NoTarget, Tool: "browser_verify_page", Says: comparing("the title"), Cues: "title titled tab"},
-	{
-		Kind: CheckDialog, Traits: Checks | NoTarget, Tool: "browser_verify_page", Says: comparing("the browser's dialog"),
-		Cues: "dialog alert prompt confirm confirmation popup asked",
-	},
-	{
-		Kind: CheckDownload, Traits: Checks | NoTarget, Tool: "browser_verify_page", Cues: "download downloaded downloads file",
+		Kind: CheckDownload, Traits: Checks | NoTarget, Tool: "browser_verify_page",
 		Says: func(op Op) string { return comparing("the download's " + cmp.Or(op.Name, "name"))(op) },
 	},
 	{Kind: CheckTabs, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the number of tabs")},
-	{
-		Kind: CheckStatus, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the response status"),
-		Cues: "status response http code",
-	},
+	{Kind: CheckStatus, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the response status")},
 
 	{Kind: CheckEvery, Traits: Checks | NeedsTarget | ReadsText, Says: sayEvery, Lacks: notYet},
 	{Kind: CheckSorted, Traits: Checks | NeedsTarget | ReadsText, Says: saySorted, Lacks: notYet},
