@@ -29,7 +29,7 @@ var library = sync.OnceValue(func() string {
 	patterns, _ := json.Marshal(textmatch.Patterns()) // a map of strings always can be
 	fmt.Fprintf(&out, "const PATTERNS = %s;\n", patterns)
 	for _, name := range []string{
-		"dom", "words", "aria", "visible", "cover", "handlers", "text", "names", "table", "layout", "find", "describe", "explain",
+		"dom", "words", "aria", "visible", "cover", "handlers", "text", "sieve", "names", "table", "layout", "find", "describe", "explain",
 		"activity", "recent", "effect", "direct", "pagecopy", "inspect", "world", "locators", "readers", "api",
 	} {
 		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there

@@ -14,6 +14,9 @@ func (e *Executor) evaluate(ctx context.Context, o *operation, explain bool) (v 
 	q.Explain = explain
 	var s *sighting
 	if o.target == nil {
+		if showsText := o.Kind == plan.CheckText && !o.Not && (o.Match == plan.Shows || o.Match == plan.Contains); showsText && !explain {
+			q.Seeks = e.opts.Secrets.Text(o.Value)
+		}
 		s, err = e.probe(ctx, q)
 	} else {
 		s, err = e.sight(ctx, o.target, q)

@@ -41,6 +41,7 @@ type query struct {
 	Skip    []int64      `json:"skip,omitempty"`
 	Absence bool         `json:"absence,omitempty"` // the check would hold on an empty page
 	Explain bool         `json:"explain,omitempty"`
+	Seeks   string       `json:"seeks,omitempty"` // any part of the page that shows this will do for its text
 }
 
 type reading struct {

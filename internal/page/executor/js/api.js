@@ -73,7 +73,7 @@ let paints = [];
 const calls = {
   /**
    * Looks for a target; with none, reads the whole page.
-   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], absence?: boolean, explain?: boolean}} q
+   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], absence?: boolean, explain?: boolean, seeks?: string}} q
    */
   probe(q) {
     const t = q.target ?? {};
@@ -81,7 +81,7 @@ const calls = {
     const root = document.body ?? document.documentElement;
     const found = q.target ? find(t, q.purpose, { skip, absence: q.absence }) : { matches: [{ el: root, rank: 0 }], at: [] };
     const lost = found.at.reduce((part, key) => part[/** @type {"in"} */ (key)] ?? part, t);
-    const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : textsOf(found.matches[0], "", q.absence === true) };
+    const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : (q.seeks && textsShowing(root, q.seeks)) || textsOf(found.matches[0], "", q.absence === true) };
     const explains = q.explain && !found.matches.length;
     const lostPurpose = found.at.length ? (found.at.at(-1) === "in" ? "scope" : "point") : q.purpose;
     const uses = ACTS.has(q.purpose) && q.purpose !== "point" && !found.at.length;

@@ -17,16 +17,16 @@ const INPUT_ROLES = {
 };
 
 const roleOf = memo("role", (el) => {
-  const explicit = attr(el, "role").trim().split(/\s+/)[0];
+  const explicit = el.hasAttribute("role") ? attr(el, "role").trim().split(/\s+/)[0] : "";
   if (explicit && !["none", "presentation", "generic"].includes(explicit)) return explicit === "image" ? "img" : explicit;
   if (el instanceof HTMLInputElement) return INPUT_ROLES[el.type] ?? (el.list ? "combobox" : "textbox");
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? "listbox" : "combobox";
-  if (is(el, "[contenteditable]:not([contenteditable=false])")) return "textbox";
-  if (is(el, "a[href], area[href]")) return "link";
+  if (el.hasAttribute("contenteditable") && !is(el, "[contenteditable=false]")) return "textbox";
+  if ((el.localName === "a" || el.localName === "area") && el.hasAttribute("href")) return "link";
   if (el.localName === "button") return "button"; // what takes the focus cannot be mere presentation
   if (explicit) return "";
   if (el.localName === "th") return headsColumn(el) ? "columnheader" : "rowheader";
-  if (is(el, "header, footer") && !el.parentElement?.closest("article, aside, main, nav, section")) {
+  if ((el.localName === "header" || el.localName === "footer") && !el.parentElement?.closest("article, aside, main, nav, section")) {
     return el.localName === "header" ? "banner" : "contentinfo";
   }
   return TAG_ROLES[el.localName] ?? "";
@@ -58,7 +58,7 @@ const isNamedByText = anyRole(
 );
 
 /** @param {Element} el */
-const isFileInput = (el) => is(el, "input[type=file]");
+const isFileInput = (el) => el.localName === "input" && is(el, "[type=file]");
 /** @param {Element} el */
 const isField = (el) => hasFieldRole(el) || isTickable(el) || isFileInput(el);
 /** @param {Element} el */

@@ -62,7 +62,7 @@ function fingerprint(el, step) {
   const box = el.getBoundingClientRect();
   const name = cut(calledBy(el), 120);
   const text = isField(el) || textOf(el) === nameOf(el) ? "" : uncounted(textOf(el));
-  const around = closest(parentOf(el), (a) => textOf(a).length > textOf(el).length);
+  const around = closest(parentOf(el), (a) => showsMoreThan(a, textOf(el).length) || textOf(a).length > textOf(el).length);
   const path = [];
   for (let at = /** @type {Element | null} */ (el); at && at !== document.body; at = parentOf(at)) path.unshift(at.localName);
   const href = el instanceof HTMLAnchorElement && el.hasAttribute("href") ? el.href : "";
@@ -81,7 +81,7 @@ function fingerprint(el, step) {
     class: steadyClasses(el).slice(0, 4).join(" "),
     row: rowName(el, step),
     region: regionOf(el),
-    nearby: around && textOf(around).length <= 2000 ? cut(fold(visibleText(around, { skip: (c) => c === el || hasFieldRole(c) })), 80) : "",
+    nearby: around && !showsMoreThan(around, 2000) && textOf(around).length <= 2000 ? cut(fold(visibleText(around, { skip: (c) => c === el || hasFieldRole(c) })), 80) : "",
     path: path.slice(-8).join(">"),
     box: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round),
   };

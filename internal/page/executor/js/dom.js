@@ -39,8 +39,11 @@ function placeOf(node) {
 /** @param {Element} el @param {string} name */
 const attr = (el, name) => el.getAttribute(name) ?? "";
 
-/** A control's labels. A form has none, but would answer with a field that is named so. @param {Element} el */
-const labelsOf = (el) => (el instanceof HTMLFormElement ? [] : [...(/** @type {HTMLInputElement} */ (el).labels ?? [])]);
+/** The labels in a tree, by their control. The browser's own `labels` searches the whole tree for each control. */
+const labelsIn = memo("labels", (host) => Map.groupBy((host.shadowRoot ?? document).querySelectorAll("label"), (label) => label.control));
+
+/** A control's labels. @param {Element} el */
+const labelsOf = (el) => labelsIn(styleHostOf(el)).get(/** @type {HTMLElement} */ (el)) ?? [];
 
 /** @type {(this: Element, selector: string) => boolean} Safe on a form with a field named "matches". */
 const nativeMatches = Element.prototype.matches;
@@ -84,11 +87,14 @@ const descendants = memo("descendants", (root) => {
   const all = [];
   /** @param {Element} el */
   const visit = (el) => {
-    for (const child of childrenOf(el)) {
-      if (!(child instanceof Element) || UNSEEN.has(child.localName)) continue;
-      all.push(child);
-      visit(child);
-    }
+    if (el instanceof HTMLSlotElement) childrenOf(el).filter((child) => child instanceof Element).forEach(add);
+    else for (let child = (el.shadowRoot ?? el).firstElementChild; child; child = child.nextElementSibling) add(child); // makes no object for a text
+  };
+  /** @param {Element} el */
+  const add = (el) => {
+    if (UNSEEN.has(el.localName)) return;
+    all.push(el);
+    visit(el);
   };
   visit(root);
   return all;
@@ -108,7 +114,7 @@ const hasOwnText = (el) => childrenOf(el).some((n) => n instanceof Text && n.dat
 const wordsOf = (id) => id.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_.:[\]\s]+/g, " ").trim().toLowerCase();
 
 /** Whether the class or id says what an element is. @param {Element} el @param {RegExp} words */
-const isCalled = (el, words) => words.test(wordsOf(attr(el, "class") + " " + attr(el, "id")));
+const isCalled = (el, words) => el.hasAttributes() && words.test(wordsOf(attr(el, "class") + " " + attr(el, "id")));
 
 /** @type {WeakMap<CSSStyleSheet, {size: number, rules: CSSStyleRule[]}>} */
 const sheetRules = new WeakMap();

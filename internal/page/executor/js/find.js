@@ -91,12 +91,12 @@ const SOURCES = /** @type {const} */ (["label", "hint", "text", "piece", "title"
 /** The rank of el by name, over all that it may be called. @param {Element} el @param {Target} t @param {string} name @param {Purpose} purpose */
 function rankByName(el, t, name, purpose) {
   const role = t.role ?? "";
-  const names = namesOf(el, role, /[\p{L}\p{N}]+/u.exec(name.toLowerCase())?.[0]);
+  const names = namesOf(el, role, wordsIn(name));
   const ranks = SOURCES.map((source, i) => names[source].reduce((least, text) => Math.min(least, likeness(text, name)), Infinity) + i * SOURCE);
   const [byLabel, byHint, byText, byPiece, byTitle] = ranks;
   const byContent = Math.min(byText, byPiece);
-  const captions = purpose === "subject" && startsItsLine(el);
-  const inPhrase = byContent < Infinity && !role && !t.css && !captions && !standsAlone(el);
+  const captions = () => purpose === "subject" && startsItsLine(el);
+  const inPhrase = byContent < Infinity && !role && !t.css && !captions() && !standsAlone(el);
   const rank = Math.min(byLabel, byHint, byTitle, inPhrase ? Infinity : byContent, rankByID(el, t, name));
   const introduces = rank === Infinity && purpose === "subject" && !role && names.text.some((text) => isCaptionOf(text, name));
   return introduces ? PLAIN + 2 * SOURCE : rank;
@@ -111,6 +111,7 @@ const isCaptionOf = (text, name) =>
 
 /** The rank of el by its test id, id, name attribute or class. @param {Element} el @param {Target} t @param {string} name */
 function rankByID(el, t, name) {
+  if (t.quoted && !el.hasAttributes()) return Infinity;
   const role = t.role ?? "";
   const field = isField(el);
   const ids = [testIDOf(el), attr(el, "id"), isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : [...el.classList, isControl(el) ? "" : roleOf(el)])];
@@ -189,7 +190,8 @@ function selected(t, roots, scoped) {
 
 /** Whether a part is in el's text, or in another of its names. @param {Element} el @param {string} part */
 function isCalledInPart(el, part) {
-  const shows = mayShow(el, /[\p{L}\p{N}]+/u.exec(part.toLowerCase())?.[0] ?? "") || rowParts(el).length > 1;
+  const [first = "", ...rest] = wordsIn(part);
+  const shows = (mayShow(el, first) && mayShowAll(el, rest)) || rowParts(el).length > 1;
   const lines = shows && !isEditor(el) ? rowParts(el).map((p) => linesOf(p).trim()).join("\t") : "";
   const label = isCell(el) ? "" : nameOf(el) || nearbyLabel(el) || (lines.trim() ? "" : attr(el, "title"));
   return [lines, lines.replaceAll(SEAM, "\t"), label, placeholderOf(el)].some((text) => text && mentions(text, part));

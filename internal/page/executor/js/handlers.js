@@ -32,7 +32,7 @@ function listensTo(el, kind) {
 function takesClicks(el) {
   if (styleOf(el).cursor === "pointer" || closest(el, (a) => isControl(a) || is(a, "label, [draggable=true]"))) return true;
   const listener = closest(el, (a) => listensTo(a, "mouse"));
-  return listener !== null && (textOf(listener) === textOf(el) || isRow(listener) || isCard(listener));
+  return listener !== null && (isRow(listener) || isCard(listener) || (!showsMoreThan(listener, textOf(el).length) && textOf(listener) === textOf(el)));
 }
 
 /** @type {{taken: () => boolean, end: () => void} | null} */

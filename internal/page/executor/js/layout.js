@@ -5,7 +5,7 @@ const shapeOf = (el) => [el.localName, el.classList[0], ...elementsIn(el).slice(
 
 /** One of several like blocks, each with parts of its own. */
 const isRepeated = memo("repeated", (el) => {
-  if (!elementsIn(el).length || roleOf(el) || styleOf(el).display === "inline") return false;
+  if (roleOf(el) || !el.firstElementChild || styleOf(el).display === "inline") return false;
   const alike = [el.previousElementSibling, el.nextElementSibling].some((s) => s && shapeOf(s) === shapeOf(el));
   return alike && el.childNodes.length > 1 && (el.classList.length > 0 || descendants(el).some(isControl));
 });
@@ -13,7 +13,7 @@ const isRepeated = memo("repeated", (el) => {
 /** @param {Element} el */
 const isCard = (el) =>
   ["article", "listitem"].includes(roleOf(el)) ||
-  [...el.classList].some((c) => /(^|[-_])(card|tile|item|row)$/i.test(c) && elementsIn(el).length > 0 && !isControl(el)) ||
+  (/(^|[-_\s])(card|tile|item|row)(\s|$)/i.test(attr(el, "class")) && elementsIn(el).length > 0 && !isControl(el)) ||
   isRepeated(el);
 
 /** Whether el lies in a menu, header, footer or sidebar, not in the page's content. @param {Element} el */
@@ -67,8 +67,8 @@ function captioned(el) {
   const whole = caption && textOf(caption) === textOf(el) ? caption : el;
   if (whole instanceof HTMLLabelElement && whole.control) return whole.control;
   if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : whole.nextElementSibling;
-  const around = closest(el, (a) => textOf(a) !== textOf(el));
-  if (around && elementsIn(around).length <= 3 && textOf(around).length <= 200 && textOf(around).startsWith(textOf(el))) return around;
+  const around = outerText(el);
+  if (around && elementsIn(around).length <= 3 && !showsMoreThan(around, 200) && textOf(around).length <= 200 && textOf(around).startsWith(textOf(el))) return around;
   return el.nextElementSibling && textOf(el).endsWith(":") ? el.nextElementSibling : null;
 }
 

@@ -122,7 +122,7 @@ const piecesOf = memo("pieces", (el) => {
 /** Whether el's text is a name in its own right, and not some words of a longer phrase. */
 const standsAlone = memo("alone", (el) => {
   const text = textOf(el);
-  const outer = closest(el, (a) => textOf(a) !== text);
+  const outer = outerText(el);
   if (!outer || text.endsWith(":")) return true;
   const whole = /** @type {Element} */ (closest(el, (a) => parentOf(a) === outer));
   const marksItself = (/** @type {Element} */ a) => isControl(a) || looksClickable(a) || is(a, "abbr, label, [title], [draggable=true]") || listensTo(a, "mouse");
@@ -153,37 +153,31 @@ const rowTexts = memo("rowTexts", (row) => {
   return [...texts].map(([text, el]) => ({ el, text })).filter((p) => /[\p{L}\p{N}]/u.test(p.text) && p.text.length <= 120);
 });
 
-/** Whether a word is anywhere in el's markup, which is much cheaper to know than its text. @param {Element} el @param {string} word */
-function mayShow(el, word) {
-  const markup = panesOf(el).map((pane) => pane.textContent).join(" ");
-  const generated = generatorsIn(styleHostOf(el));
-  if (el.shadowRoot || el.localName === "slot" || evened(markup).toLowerCase().includes(word)) return true;
-  return (markup.length < 200 && generated !== "" && is(el, generated)) || (/[^ -~\s]/.test(markup) && markup.toUpperCase().includes(word.toUpperCase()));
-}
-
 const NAMED_BY_CONTENT = new Set(["row", "listitem", "card", "article", "dialog", "alertdialog", "alert", "status"]);
 const NAMED_BY_HEADING = new Set([...NAMED_BY_CONTENT, "section", "region", "group", "form", "table", "list", "navigation", "complementary", "tabpanel"]);
 
 /**
  * All that el may be called when it is taken for role, the surest kind of name first.
  * @param {Element} el @param {string} role
- * @param {string} [word] a word of the wanted name, so that texts without it need not be read
+ * @param {string[]} [words] those of the wanted name, so that texts without them need not be read
  * @returns {Record<"label" | "hint" | "text" | "piece" | "title", string[]>}
  */
-function namesOf(el, role, word = "") {
-  const shows = mayShow(el, word);
+function namesOf(el, role, words = []) {
+  const shows = mayShow(el, words[0] ?? "");
   const own = shows || !isCell(el) || el.hasAttribute("aria-label") ? nameOf(el) : "";
   const beside = own ? null : labelBeside(el);
   const labels = [...labelsOf(el), ...referredTo(el, "aria-labelledby"), ...(beside instanceof Element ? [beside] : [])];
   const heading = NAMED_BY_HEADING.has(role) ? headingOf(el) : null;
   const headed = heading && (holds(el, heading) || !NAMED_BY_CONTENT.has(role));
-  const byText = shows && !isTypeable(el) && (!NAMED_BY_HEADING.has(role) || NAMED_BY_CONTENT.has(role));
+  const mayBeText = shows && mayShowAll(el, words.slice(1)) && (NAMED_BY_CONTENT.has(role) || !NAMED_BY_HEADING.has(role));
+  const byText = mayBeText && !isTypeable(el);
+  const brief = byText && !(words.length && showsMoreThan(el, 2000 + 2 * words.join().length)); // no name is a whole page
   const pieces = () => (NAMED_BY_CONTENT.has(role) ? [...rowTexts(el).map((p) => p.text), ...panesOf(el).flatMap(cellsIn).map(textOf)] : piecesOf(el));
   const styled = () => (styleOf(el).textTransform === "uppercase" ? textOf(el).toUpperCase() : "");
   return {
     label: [own, own && steadyName(el), textOfNode(beside)],
     hint: [placeholderOf(el), ...(headed ? [textOf(heading), ...piecesOf(heading)] : [])],
-    text: byText ? [textOf(el), styled()] : [],
+    text: brief ? [textOf(el), styled()] : [],
     piece: [...(byText ? pieces() : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
     title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el)].map(fold),
   };

@@ -33,7 +33,7 @@ const panesByRow = memo("panes", (table) => new Map(rowsOf(table).flatMap((panes
 
 /** The elements that make up the row that el is, or is a pane of. @param {Element} el */
 function panesOf(el) {
-  const table = isRow(el) ? tableOf(el) : null;
+  const table = isRow(el) && (el.localName !== "tr" || el.hasAttribute("aria-rowindex")) ? tableOf(el) : null;
   return (table && panesByRow(table).get(el)) ?? [el];
 }
 
@@ -73,7 +73,10 @@ function rowParts(row) {
   return [...((table && hasTallCells(table) && gridOf(table).fromAbove.get(row)) || []), ...panesOf(row)];
 }
 
-const isHeaderRow = memo("headerRow", (row) => row.closest("thead") !== null || panesOf(row).some((pane) => cellsIn(pane).some((c) => roleOf(c) === "columnheader")));
+const isColumnHeader = anyRole("columnheader");
+
+/** Its markup is asked first, which is cheaper than which cells show. */
+const isHeaderRow = memo("headerRow", (row) => row.closest("thead") !== null || panesOf(row).some((pane) => descendants(pane).some(isColumnHeader) && cellsIn(pane).some(isColumnHeader)));
 
 /** A table row, or a pane of one, that is neither its head nor its foot. @param {Element} el */
 const isBodyRow = (el) => isRow(el) && !el.closest("tfoot") && !isHeaderRow(el);

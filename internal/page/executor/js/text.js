@@ -129,6 +129,10 @@ function generatedRun(el, pseudo) {
   return { node: null, text, gap: style.display !== "inline" ? "\t" : padded ? " " : "" };
 }
 
+/** Whether the text in el's children can be a part of its own. @param {Element} el */
+const showsChildren = (el) =>
+  !UNSEEN.has(el.localName) && !/^(select|textarea|iframe|canvas|video|audio|object)$/.test(el.localName) && displayOf(el) !== "none" && !isFadedOut(el);
+
 /**
  * @typedef {object} TextOptions
  * @property {(el: Element) => boolean} [skip] leaves an element out
@@ -143,9 +147,8 @@ function generatedRun(el, pseudo) {
  * @returns {string}
  */
 function visibleText(el, options) {
-  if (UNSEEN.has(el.localName) || displayOf(el) === "none" || isFadedOut(el)) return "";
-  if (el instanceof HTMLInputElement || el instanceof HTMLSelectElement) return hasBox(el) && !options?.hides?.(el, el) ? faceOf(el) : "";
-  if (/^(textarea|iframe|canvas|video|audio|object)$/.test(el.localName)) return "";
+  if (el instanceof HTMLInputElement || el instanceof HTMLSelectElement) return !isFadedOut(el) && hasBox(el) && !options?.hides?.(el, el) ? faceOf(el) : "";
+  if (!showsChildren(el)) return "";
   let text = "";
   let between = "";
   /** @type {Run | undefined} */
@@ -207,18 +210,23 @@ function isEcho(el) {
 /**
  * The ways to read a match's text: as written, as styled, and without its own caption.
  * @param {Match} m @param {string} name @param {boolean} absence a popup over a text is no proof that it is gone
+ * @param {TextOptions["breakAt"]} [breakAt]
  */
-function textsOf(m, name, absence) {
+function textsOf(m, name, absence, breakAt) {
   const value = hasFieldRole(m.el) && m.el !== document.body ? valueOf(m.el) : null;
   if (value !== null) return [value];
   const parts = m.parts ?? [m.el];
+  let transforms = false;
   /** @type {TextOptions["hides"]} */
-  const hides = (el, node) => coverOf(el, { node, popups: !absence }) !== null;
+  const hides = (el, node) => {
+    transforms ||= styleOf(el).textTransform !== "none";
+    return coverOf(el, { node, popups: !absence }) !== null;
+  };
   /** @param {TextOptions} options */
   const read = (options) =>
-    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: isEcho, hides, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
+    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: isEcho, hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
   const texts = [read({})];
-  if ([m.el, ...descendants(m.el)].some((el) => hasOwnText(el) && styleOf(el).textTransform !== "none")) texts.push(read({ styled: true }));
+  if (transforms) texts.push(read({ styled: true }));
   if (isDialog(m.el) || isNotice(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
   const readings = texts.flatMap((text) => (text.includes(SEAM) ? [text, text.replaceAll(SEAM, "\t")] : [text])).map(foldWithin);
   if (name && readings[0].toLowerCase().startsWith(name.toLowerCase())) readings.push(readings[0].slice(name.length).replace(/^[\s:]+/, ""));
