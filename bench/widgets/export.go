@@ -35,10 +35,11 @@ func measureExport(ctx context.Context, gallery string, wanted *regexp.Regexp, b
 	if err != nil || len(ran) == 0 {
 		return s, err
 	}
-	project, err := settings.Load(home, map[string]string{})
+	project, err := settings.Load(scratch, map[string]string{})
 	if err != nil {
 		return s, err
 	}
+	project.Root = home
 	exported, err := export.Print(ctx, project, export.Options{Ran: ran})
 	if err != nil {
 		return s, err
