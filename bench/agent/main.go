@@ -133,7 +133,7 @@ func (c benchCase) run(ctx context.Context, page playwright.Page, base string, s
 	if err := errors.Join(test.Settle(ctx), test.Finish(step.Status == results.Passed), ctx.Err()); err != nil {
 		return result{}, err
 	}
-	if step.Failure != nil && step.Failure.Reason == fault.Model && step.Usage.Requests == 0 {
+	if step.Failure != nil && step.Failure.Reason == fault.Model && step.Usage.InputTokens == 0 {
 		return result{}, step.Failure // the model was never reached
 	}
 	after, err := c.scene.read(page, base)

@@ -108,7 +108,7 @@ function verdict() {
     if (shares.length === 1) return `${count(groups.length, "cause")}, most likely ${shares[0].phrase}.`;
     return `${count(groups.length, "cause")}: ${shares.map(({ n, phrase }) => `${n} ${phrase}`).join(", ")}.`;
   }
-  const caveats = Object.entries({ healed: "healed", "model-judged": "with a model-judged step", interpreted: "with an interpreted check", "no checks": "with no checks" })
+  const caveats = Object.entries({ healed: "healed", "model-judged": "with a model-judged step", interpreted: "with an interpreted step", "no checks": "with no checks" })
     .map(([mark, phrase]) => ({ phrase, n: run.tests.filter((t) => t.marks?.includes(mark)).length }))
     .filter(({ n }) => n);
   return caveats.length ? `Worth a look: ${caveats.map(({ n, phrase }) => `${count(n, "test")} ${phrase}`).join(", ")}.` : "";
