@@ -38,6 +38,7 @@ func TestDataFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"name,zip\npot,\" a \"\"b\"\"\n - c #1\"\n": `map["name":"pot" "zip":" a \"b\"\n - c #1"]`,
+		"NAME,zip,Skip\nAnn,1,ill\n":                `map["NAME":"Ann" "name":"Ann" "zip":"1"]ill`,
 		"name,zip,skip\nAnn,,ill\n":                 `map["name":"Ann" "zip":""]ill`,
 		"name,zip\n5\" pot,1\nAnn,2\n":              `map["name":"5\" pot" "zip":"1"] map["name":"Ann" "zip":"2"]`,
 	} {
@@ -58,7 +59,9 @@ func TestDataFileErrors(t *testing.T) {
 		{"p.csv", "name,zip\nAnn,1\nname,zip\n", "p.csv:3:1: this row repeats the names"},
 		{"p.csv", "name,zip,zip\nAnn,1,2\n", `p.csv:1:10: duplicate key "zip"`},
 		{"p.csv", "name,zip\nZo\xeb,1\n", "p.csv:2:3: byte 0xEB is not UTF-8"},
-		{"p.csv", "Name,zip\nAnn,1\n", "a.spec.yaml:4:21: unknown placeholder {{name}}; did you mean {{Name}}?"},
+		{"p.csv", "names,zip\nAnn,1\n", "a.spec.yaml:4:21: unknown placeholder {{name}}; did you mean {{names}}?"},
+		{"p.csv", "name,zip\nAnn,1\nTotal,\n", "p.csv:3:1: warning: this looks like a row of totals"},
+		{"p.csv", "```csv\nname,zip\nAnn,1\n```", "p.csv:1:1: this is the fence"},
 		{"p.csv", "who,zip\nAnn,1\n", "tests/p.csv has no such column (columns: who, zip)"},
 		{"p.csv", "name,zip\n,\n", "a.spec.yaml:3:11: tests/p.csv has no rows"},
 		{"p.json", "", "a.spec.yaml:3:11: tests/p.json has no rows"},

@@ -53,10 +53,11 @@ func link(d *draft, shared *Shared) {
 		fixtures, t.Use = l.use(t.use)
 		t.Steps = l.expand(make([]Step, 0, len(t.steps)), t.steps, nil, nil)
 		var ofUsers map[string][]*fixture
-		if !t.rowsUnknown {
+		rowsKnown := !t.fromFile || len(t.Data) > 0 // else every column would be reported as missing
+		if rowsKnown {
 			ofUsers = l.cast(t)
 		}
-		if l.countRuns(t); !l.runaway && !t.rowsUnknown {
+		if l.countRuns(t); !l.runaway && rowsKnown {
 			l.checkPlaceholders(t, fixtures, ofUsers)
 		}
 		spec.Tests = append(spec.Tests, t.Test)

@@ -67,7 +67,7 @@ type test struct {
 	users map[string]*user
 	steps []item
 
-	rowsUnknown bool // its data file could not be read, so neither are its columns
+	fromFile bool // its Data comes from a data file
 }
 
 type fixture struct {

@@ -158,7 +158,7 @@ func (s *scope) check(in located, params []string) {
 			s.errorf(pos, "{{%s}} does not name a variable: use letters, digits and _", name)
 		case name == strings.ToUpper(name) && variableName.MatchString(name):
 			s.errorf(pos, "unknown placeholder {{%s}}; did you mean {{env.%s}}?", name, strings.TrimPrefix(name, "ENV."))
-		case len(s.test.Data) > 0 && s.test.Data[0].Pos.File != s.file.Name:
+		case s.test.fromFile:
 			s.errorf(pos, "unknown placeholder {{%s}}: %s has no such column%s", name, s.test.Data[0].Pos.File, source.Suggest(name, s.columns(), "columns"))
 		default:
 			s.errorf(pos, `unknown placeholder {{%s}}: add it to the data of test %q, remember it in an earlier step, or write \{{ for plain braces`, name, s.test.Name)
@@ -170,12 +170,30 @@ func (s *scope) check(in located, params []string) {
 // each row that runs without it.
 func (s *scope) isColumn(name string) bool {
 	has := func(row Row) bool { _, ok := row.Values[name]; return ok }
-	if !slices.ContainsFunc(s.test.Data, has) {
+	if !slices.ContainsFunc(s.test.Data, has) && !s.respell(name) {
 		return false
 	}
 	for _, row := range s.test.Data {
 		if !has(row) && row.Skip == "" {
 			s.errorf(row.Pos, "this row has no %q, which the test uses: add it, with \"\" for an empty value", name)
+		}
+	}
+	return true
+}
+
+// respell gives name the cells of a data file's column that differs from it
+// only in case, as a spreadsheet's headings do, if there is just one.
+func (s *scope) respell(name string) bool {
+	if !s.test.fromFile {
+		return false
+	}
+	alike := slices.DeleteFunc(s.columns(), func(column string) bool { return !strings.EqualFold(column, name) })
+	if len(alike) != 1 {
+		return false
+	}
+	for _, row := range s.test.Data {
+		if cell, ok := row.Values[alike[0]]; ok {
+			row.Values[name] = cell
 		}
 	}
 	return true

@@ -229,8 +229,8 @@ func (r reader) test(n *yaml.Node, tags []string, files *dataFiles) test {
 	}
 	t.use, t.users = r.use(fields.Get("use")), r.users(fields.Get("users"))
 	if data := fields.Get("data"); yamldoc.Is(data, yaml.ScalarNode) && !yamldoc.Absent(data) {
+		t.fromFile = true
 		t.Data = r.fileRows(data, &t, files)
-		t.rowsUnknown = len(t.Data) == 0
 	} else if data != nil {
 		if len(yamldoc.Items(data)) == 0 {
 			r.Errorf(r.keyPos(fields, "data", n), "data has no rows, so the test would never run: add a row, or remove the key")
@@ -260,6 +260,9 @@ func (r reader) rows(data *yaml.Node, t *test) []Row {
 		}
 		return refers(t.Name) || slices.ContainsFunc(t.steps, func(s item) bool { return refers(s.Text) })
 	}
+	marks := func(column, mark string) bool {
+		return (column == mark || t.fromFile && strings.EqualFold(column, mark)) && !isColumn(column) && !isColumn(mark)
+	}
 	var rows []Row
 	for _, n := range yamldoc.Items(data) {
 		if !yamldoc.Is(n, yaml.MappingNode) {
@@ -269,9 +272,9 @@ func (r reader) rows(data *yaml.Node, t *test) []Row {
 		row := Row{Pos: r.Pos(n), Values: map[string]string{}}
 		for _, p := range r.Pairs(n, "a row of data") {
 			switch problem := badName(p.Name); {
-			case p.Name == "skip" && !isColumn(p.Name):
+			case marks(p.Name, "skip"):
 				row.Skip = r.skip(p.Value)
-			case p.Name == "only" && !isColumn(p.Name):
+			case marks(p.Name, "only"):
 				isBlank := yamldoc.Is(p.Value, yaml.ScalarNode) && yamldoc.Resolve(p.Value).Value == "" // as in most rows of a CSV file
 				row.Only = !isBlank && yamldoc.Value(r.Doc, p.Value, "only", literal.Bool)
 			case problem != "":

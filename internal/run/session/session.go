@@ -156,6 +156,10 @@ func (s *Session) ToolOutcome() tool.Outcome { return s.past.outcome }
 // Extend gives the session its whole timeout again, as a teardown needs.
 func (s *Session) Extend() { s.clock.reset(s.opts.Config.Timeout) }
 
+// Resume says that other users have had their turn in a phase. "I am on /pots"
+// then says where that led, and does not set a scene.
+func (s *Session) Resume(phase string) { s.past.phase, s.past.acted = phase, true }
+
 // Reset has the agent forget the steps so far.
 func (s *Session) Reset() {
 	if s.agent != nil {

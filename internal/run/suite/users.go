@@ -85,10 +85,12 @@ func (a *attempt) switchUser(ctx context.Context, c call, following []call) {
 	if a.add(step); a.stopped {
 		return
 	}
-	if i := slices.IndexFunc(a.seats, func(s *seat) bool { return s.user == a.speaker }); i >= 0 {
-		a.seat = a.seats[i]
-	} else {
+	if i := slices.IndexFunc(a.seats, func(s *seat) bool { return s.user == a.speaker }); i < 0 {
 		a.admit(ctx, c, following)
+	} else if a.seat != a.seats[i] {
+		if a.seat = a.seats[i]; a.used {
+			a.session.Resume(c.phase)
+		}
 	}
 }
 

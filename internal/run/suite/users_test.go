@@ -107,6 +107,10 @@ func TestEachTestRunsUnderEachProject(t *testing.T) {
 func TestANamedPageIsCheckedAfterAnAction(t *testing.T) {
 	w := newWorld(t)
 	w.settings.Config.Wait, w.settings.Pages = 300*time.Millisecond, map[string]string{"checkout": "/checkout"}
-	tests := w.run(Spec{Tests: []Test{{Name: "stays", Steps: script(`Click "Sign in"`, "I am on the checkout page")}}})
+	tests := w.run(Spec{Tests: []Test{
+		{Name: "stays", Steps: script(`Click "Sign in"`, "I am on the checkout page")},
+		{Name: "is not sent there", Steps: script(`I see "Hello"`, "@bob", "I am on the checkout page", `Click "Sign in"`, "@me", "I am on the checkout page")},
+	}})
+	w.want(tests["is not sent there"], results.Failed, "a.spec.yaml:6: ")
 	w.want(tests["stays"], results.Failed, "/checkout")
 }

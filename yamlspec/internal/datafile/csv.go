@@ -62,7 +62,19 @@ func readCSV(f *source.File) *yaml.Node {
 		}
 		list.Content = append(list.Content, row)
 	}
+	warnOfTotal(f, records[len(records)-1])
 	return list
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^(?:grand |sub)?(?:total|sum)s?:?$`)
+
+// warnOfTotal reports a last row that looks like a spreadsheet's sums.
+func warnOfTotal(f *source.File, last record) {
+	isEmpty := func(n *yaml.Node) bool { return n.Value == "" }
+	i := slices.IndexFunc(last, func(n *yaml.Node) bool { return totalLabel.MatchString(n.Value) })
+	if i >= 0 && slices.ContainsFunc(last, isEmpty) {
+		f.Warnf(f.At(last[i].Line, last[i].Column), "this looks like a row of totals, and runs as a test: remove it if it is one")
+	}
 }
 
 func isPadding(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }

@@ -28,15 +28,23 @@ func Parse(name string, src []byte) *yamldoc.Doc {
 	var d *yamldoc.Doc
 	switch extension(name) {
 	case ".csv", ".tsv":
-		d = &yamldoc.Doc{File: source.NewFile(name, src)}
-		d.Root = readCSV(d.File)
+		d = parseWith(readCSV, name, src)
 	case ".json", ".jsonl":
-		d = &yamldoc.Doc{File: source.NewFile(name, src)}
-		d.Root = readJSON(d.File)
+		d = parseWith(readJSON, name, src)
 	default:
 		d = yamldoc.Parse(name, src)
 	}
 	d.Root = unwrapped(d.Root)
+	return d
+}
+
+func parseWith(read func(*source.File) *yaml.Node, name string, src []byte) *yamldoc.Doc {
+	d := &yamldoc.Doc{File: source.NewFile(name, src)}
+	if strings.HasPrefix(d.Text, "```") {
+		d.Errorf(d.At(1, 1), source.FenceMessage)
+	} else {
+		d.Root = read(d.File)
+	}
 	return d
 }
 
