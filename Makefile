@@ -1,10 +1,12 @@
-# Needs Go and make. Each target installs what else it lacks: linters under
+# Needs Go and make. Each target installs what else it lacks: linters and Mailpit under
 # bin/ and .ci/, and Node.js, browsers and ffmpeg from the system's packages.
 
 GOLANGCI_VERSION   := 2.12.2
 ACTIONLINT_VERSION := 1.7.12
+MAILPIT_VERSION    := 1.30.1
 GOLANGCI   := bin/tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 ACTIONLINT := bin/tools/actionlint-$(ACTIONLINT_VERSION)/actionlint
+MAILPIT    := bin/tools/mailpit-$(MAILPIT_VERSION)/mailpit
 JS_LINTERS := .ci/node_modules/.package-lock.json
 APT        := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
 GO_TEST    := PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -vet=off -timeout 20m
@@ -15,7 +17,7 @@ RACE := ./runtime $(addprefix ./internal/,page/browser model/toolserver run/heal
 # The page cases that also run in Firefox.
 FIREFOX_CASES := (healthy|effect)$$
 
-.PHONY: build install browser demo test lint cross generate clean
+.PHONY: build install browser mailpit demo test lint cross generate clean
 
 build: ## Build both programs into bin/
 	go build -o bin/ ./cmd/...
@@ -27,12 +29,14 @@ browser: ## Get the Playwright driver and a browser
 	go build -o bin/ ./cmd/openqa
 	bin/openqa install --with-deps
 
+mailpit: $(MAILPIT) ## Get the mail server that the tests of mail start
+
 demo: browser ## Run the examples against the demo shop, with no model
 	cd examples/shop && ../../bin/openqa run --frozen
 	cd examples/shop/team && ../../../bin/openqa run --frozen
 	cd examples/godog && ../../bin/openqa run --frozen
 
-test: browser lint cross $(ACTIONLINT) ## All that CI checks
+test: browser mailpit lint cross $(ACTIONLINT) ## All that CI checks
 	@command -v gcc >/dev/null || { $(APT) update && $(APT) install -y gcc libc6-dev; } # for -race
 	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { $(APT) update && $(APT) install -y postgresql; }
 	OPENQA_VIDEO=1 bin/openqa install --with-deps --browser firefox
@@ -61,6 +65,9 @@ $(GOLANGCI):
 
 $(ACTIONLINT):
 	.ci/tool actionlint $(ACTIONLINT_VERSION) github.com/rhysd/actionlint/cmd/actionlint
+
+$(MAILPIT):
+	.ci/tool mailpit $(MAILPIT_VERSION) github.com/axllent/mailpit
 
 $(JS_LINTERS): .ci/package-lock.json
 	@command -v npm >/dev/null || { $(APT) update && $(APT) install -y npm; }

@@ -72,3 +72,9 @@ func (s *shop) plant(v *visit) {
 	}
 	v.render(http.StatusOK, "plant", catalog[i].Name, catalog[i])
 }
+
+// offer is filled in by its script. The cookie beta=1 adds what is not yet for everybody.
+func (s *shop) offer(v *visit) {
+	beta, err := v.r.Cookie("beta")
+	v.render(http.StatusOK, "offer", "Morning offer", err == nil && beta.Value == "1")
+}

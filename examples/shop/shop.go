@@ -1,6 +1,6 @@
 // Package shop is Fern & Friends, a small plant shop to point tests at.
 //
-// The server holds no state. A visitor's login, basket and orders live in one
+// The server holds nothing but its mail. A visitor's login, basket and orders live in one
 // cookie, so parallel tests never meet, even when they start from one saved
 // login. The cookie is not signed: this is a demo, for loopback only.
 package shop
@@ -26,40 +26,53 @@ var pages = template.Must(template.ParseFS(files, "templates/*.html"))
 
 // Options configure a shop. The zero value is a shop that works.
 type Options struct {
-	Bugs []Bug // the bugs to switch on
+	Bugs []Bug  // the bugs to switch on
+	SMTP string // the host and port of a mail server; with none, the shop keeps its mail at /mailpit
 }
 
-type shop struct{ bugs []Bug }
+type shop struct {
+	bugs   []Bug
+	smtp   string
+	outbox outbox
+}
 
 // New returns the shop's handler. It expects to be served at the root.
 func New(opts Options) http.Handler {
-	s := &shop{bugs: slices.Clone(opts.Bugs)}
+	s := &shop{bugs: slices.Clone(opts.Bugs), smtp: opts.SMTP}
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(files))
 	for pattern, handle := range map[string]func(*visit){
-		"GET /{$}":                     s.home,
-		"GET /plants":                  s.plants,
-		"GET /plants/{slug}":           s.plant,
-		"GET /care":                    s.care,
-		"GET /care-guide.txt":          s.careGuide,
-		"GET /basket":                  s.basket,
-		"POST /basket/add":             s.add,
-		"POST /basket/remove":          s.remove,
-		"POST /basket/empty":           s.empty,
-		"GET /checkout":                s.checkout,
-		"POST /checkout":               s.placeOrder,
-		"GET /orders/{number}":         s.order,
-		"POST /orders/{number}/delete": s.deleteOrder,
-		"GET /login":                   s.loginForm,
-		"POST /login":                  s.login,
-		"GET /logout":                  s.logout,
-		"GET /account":                 s.account,
-		"POST /care/photo":             s.uploadPhoto,
-		"GET /api/plants":              s.apiPlants,
-		"GET /api/plants/{slug}":       s.apiPlant,
-		"GET /api/basket":              s.apiBasket,
-		"POST /api/basket":             s.apiAdd,
-		"/":                            (*visit).notFound,
+		"GET /{$}":                         s.home,
+		"GET /plants":                      s.plants,
+		"GET /plants/{slug}":               s.plant,
+		"GET /care":                        s.care,
+		"GET /care-guide.txt":              s.careGuide,
+		"GET /basket":                      s.basket,
+		"POST /basket/add":                 s.add,
+		"POST /basket/remove":              s.remove,
+		"POST /basket/empty":               s.empty,
+		"GET /checkout":                    s.checkout,
+		"POST /checkout":                   s.placeOrder,
+		"GET /orders/{number}":             s.order,
+		"POST /orders/{number}/delete":     s.deleteOrder,
+		"GET /login":                       s.loginForm,
+		"POST /login":                      s.login,
+		"GET /logout":                      s.logout,
+		"GET /account":                     s.account,
+		"GET /signup":                      s.signupForm,
+		"POST /signup":                     s.signup,
+		"GET /signup/confirm":              s.confirm,
+		"GET /two-step":                    s.twoStepForm,
+		"POST /two-step":                   s.twoStep,
+		"GET /offer":                       s.offer,
+		"GET /mailpit/api/v1/messages":     s.outbox.list,
+		"GET /mailpit/api/v1/message/{id}": s.outbox.read,
+		"POST /care/photo":                 s.uploadPhoto,
+		"GET /api/plants":                  s.apiPlants,
+		"GET /api/plants/{slug}":           s.apiPlant,
+		"GET /api/basket":                  s.apiBasket,
+		"POST /api/basket":                 s.apiAdd,
+		"/":                                (*visit).notFound,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Cache-Control", "no-store")

@@ -172,6 +172,9 @@ func (w *work) perform(requests []request) (toolserver.Result, error) {
 func (w *work) operation(r request) (op plan.Op, err error) {
 	op = r.Clone()
 	texts := []*string{&op.Value}
+	if op.Kind == plan.OpenEmail || op.Kind.Definition().Tool == "browser_verify_outside" { // their Name is data too
+		texts = append(texts, &op.Name)
+	}
 	for i := range op.Values {
 		texts = append(texts, &op.Values[i])
 	}

@@ -190,6 +190,9 @@ func (w *work) permit(op plan.Op) error {
 			}
 		}
 	}
+	if op.Kind == plan.OpenEmail && !isOwnAddress(op.Name, w.Step.Text, w.Values) {
+		return fault.New(fault.Forbidden, "neither the step nor the test's values name %q, so its mail may not be opened", op.Name)
+	}
 	if t := op.Target; op.Kind.ChangesPage() && op.Kind != plan.Hover && t != nil && t.Fingerprint != nil {
 		if href := t.Fingerprint.Href; strings.HasPrefix(href, "http") && !w.Trusted(href) {
 			return fault.New(fault.Forbidden, "that link leads to %s, outside the app", href)

@@ -15,10 +15,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/openqa-go/openqa/internal/core/literal"
 	"github.com/openqa-go/openqa/internal/core/toolargs"
 	"github.com/openqa-go/openqa/internal/page/executor"
 	"github.com/openqa-go/openqa/runtime/tool"
@@ -33,16 +35,50 @@ type apiArgs struct {
 	Schema   json.RawMessage            `json:"schema,omitempty" jsonschema:"a JSON Schema for the answer, or the path of one"`
 	Fields   map[string]json.RawMessage `json:"fields,omitempty" jsonschema:"expected values by path, such as items.0.name or items.length"`
 	Remember map[string]string          `json:"remember,omitempty" jsonschema:"paths to hand on, by placeholder name"`
+	Wait     json.RawMessage            `json:"wait,omitempty" jsonschema:"how long to ask again until all holds, such as 30s; true is the test's wait"`
 }
 
 func init() {
 	tool.Register(tool.Info{
 		Name: "check_api", Category: tool.Assertion, Cues: []string{"api", "endpoint", "request", "json", "response"},
-		Short: "Send a request with the browser's cookies, and check the answer's status, schema and fields.",
+		Short:   "Send a request with the browser's cookies, and check the answer's status, schema and fields.",
+		Timeout: longestAPIWait + time.Minute,
 	}, checkAPI)
 }
 
-func checkAPI(_ context.Context, call *tool.Call, args apiArgs) tool.Outcome {
+const longestAPIWait = 10 * time.Minute
+
+// readWait returns how long check_api may ask again, which is not at all by default: a request may have effects.
+func readWait(given json.RawMessage, standard time.Duration) (time.Duration, error) {
+	text := toolargs.Text(given)
+	if on, err := literal.Bool(cmp.Or(text, "false")); err == nil {
+		return map[bool]time.Duration{true: min(standard, longestAPIWait)}[on], nil
+	}
+	if wait, err := literal.Wait(text); err == nil && wait <= longestAPIWait {
+		return wait, nil
+	}
+	return 0, fmt.Errorf("wait must be true, or a duration such as 30s and of at most %.0f minutes, not %s", longestAPIWait.Minutes(), given)
+}
+
+func checkAPI(ctx context.Context, call *tool.Call, args apiArgs) tool.Outcome {
+	wait, err := readWait(args.Wait, call.Settings.Wait)
+	if err != nil {
+		return invalid(err)
+	}
+	if wait == 0 {
+		return askAPI(call, args)
+	}
+	var last tool.Outcome
+	eventually(ctx, wait, func() tool.Outcome {
+		if last = askAPI(call, args); last.Type == tool.NetworkError {
+			return tool.Failure("the server may be starting")
+		}
+		return last
+	})
+	return last
+}
+
+func askAPI(call *tool.Call, args apiArgs) tool.Outcome {
 	method := strings.ToUpper(cmp.Or(args.Method, http.MethodGet))
 	address, err := call.Expand(args.URL, executor.EscapeInURL)
 	if err != nil {

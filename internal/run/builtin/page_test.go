@@ -85,6 +85,20 @@ func TestCheckAPI(t *testing.T) {
 	expect(t, b, "check_api", `{"url": "/api", "schema": {"required": ["total"]}}`, "FAILURE", "total")
 }
 
+func TestCheckAPIWaitsOnlyIfAsked(t *testing.T) {
+	var asked atomic.Int32
+	app := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/job" {
+			fmt.Fprintf(w, `{"done": %t}`, asked.Add(1) > 3)
+		}
+	})
+	b := tooltest.New(t, tooltest.Options{Handler: app})
+	expect(t, b, "check_api", `{"url": "/job", "fields": {"done": true}}`, "FAILURE", "done is false")
+	expect(t, b, "check_api", `{"url": "/job", "fields": {"done": true}, "wait": "20s"}`, "SUCCESS")
+	expect(t, b, "check_api", `{"url": "/job", "fields": {"done": false}, "wait": 200}`, "FAILURE", "done is true")
+	expect(t, b, "check_api", `{"url": "/job", "wait": "soon"}`, "CRITICAL", "wait must be true, or a duration")
+}
+
 func TestCheckScreenshot(t *testing.T) {
 	t.Parallel()
 	root := t.TempDir()

@@ -17,6 +17,7 @@ func main() {
 	log.SetFlags(0)
 	port := flag.Int("port", 3000, "the port; 0 picks a free one")
 	names := flag.String("bugs", os.Getenv("SHOP_BUGS"), "bugs to switch on, with commas between them (SHOP_BUGS)")
+	smtp := flag.String("smtp", os.Getenv("SHOP_SMTP"), "the host and port of a mail server, such as Mailpit (SHOP_SMTP)")
 	list := flag.Bool("list-bugs", false, "list the bugs and exit")
 	flag.Parse()
 	if *list {
@@ -34,6 +35,6 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Printf("http://%s (log in as %s, password %s)\n", listener.Addr(), shop.Username, shop.Password)
-	server := http.Server{Handler: shop.New(shop.Options{Bugs: bugs}), ReadHeaderTimeout: 10 * time.Second}
+	server := http.Server{Handler: shop.New(shop.Options{Bugs: bugs, SMTP: *smtp}), ReadHeaderTimeout: 10 * time.Second}
 	log.Fatal(server.Serve(listener))
 }
