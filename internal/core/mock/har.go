@@ -231,7 +231,7 @@ func (a *Archive) entryOf(x Exchange) (e entry) {
 			e.Response.Headers = append(e.Response.Headers, pair{name, a.withoutSecrets(x.Answer.Headers[name])})
 		}
 	}
-	body := content{MimeType: x.Answer.Headers["content-type"]}
+	body := content{Size: len(x.Answer.Body), MimeType: x.Answer.Headers["content-type"]}
 	if text := string(x.Answer.Body); utf8.ValidString(text) {
 		body.Text = a.withoutSecrets(text)
 	} else if !a.secrets.In(text) {
