@@ -94,6 +94,7 @@ func watchTests(c *cli.Context, s *settings.Settings, specPaths []string, o laun
 		}
 		first, next.Generated, next.Browsers = false, result, browsers
 		err := executeRecorded(c, s, next)
+		browsers.Anticipate()
 		if err != nil && err.Error() != "" && !errors.Is(err, c.Context.Err()) {
 			fmt.Fprintln(c.App.ErrWriter, "openqa:", err)
 		}

@@ -31,6 +31,13 @@ func (b *Browsers) pool(s *settings.Settings) *browser.Pool {
 	return b.own
 }
 
+// Anticipate gets a page ready for the next run, while the user edits.
+func (b *Browsers) Anticipate() {
+	if b.own != nil {
+		b.own.Anticipate()
+	}
+}
+
 // share returns the variables that lead a test binary to the browser.
 func (b *Browsers) share(ctx context.Context, s *settings.Settings) []string {
 	if b.suit(s); b.shared == nil {

@@ -43,10 +43,14 @@ func Watch(ctx context.Context, load func() (*settings.Settings, error), opts Op
 	}
 	defer func() { w.close() }()
 	w.dirs = files.Dirs
-	return watchFolders(ctx, watchJob{Dirs: w.watched(), Matters: w.matters, Pass: func() []string {
+	job := watchJob{Dirs: w.watched(), Matters: w.matters, Pass: func() []string {
 		w.pass(ctx)
 		return w.watched()
-	}})
+	}}
+	if opts.ForRun {
+		job.Quiet = runDebounce
+	}
+	return watchFolders(ctx, job)
 }
 
 type watcher struct {

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,10 @@ import (
 // Debounce is how long files must be quiet before a pass.
 const Debounce = 100 * time.Millisecond
 
+// runDebounce takes its place when someone waits for the tests of what they saved.
+// It still joins the writes of one save.
+const runDebounce = 25 * time.Millisecond
+
 // maxDelay bounds how long a steady stream of events can put a pass off.
 const maxDelay = 20 * Debounce
 
@@ -25,6 +30,8 @@ type watchJob struct {
 	// Dirs lists the folders to watch at first, so that a change made during
 	// the first pass is not missed.
 	Dirs []string
+	// Quiet is how long files must be quiet before a pass; Debounce if zero.
+	Quiet time.Duration
 	// Matters reports whether an event on path calls for a pass. Events on a
 	// watched folder itself always do.
 	Matters func(path string) bool
@@ -52,7 +59,7 @@ func watchFolders(ctx context.Context, job watchJob) error {
 		if since.IsZero() {
 			since = time.Now()
 		}
-		timer.Reset(min(Debounce, maxDelay-time.Since(since)))
+		timer.Reset(min(cmp.Or(job.Quiet, Debounce), maxDelay-time.Since(since)))
 	}
 	for {
 		select {

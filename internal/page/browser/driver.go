@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"io"
 	"log/slog"
@@ -27,13 +28,12 @@ const driverVersion = "1.64.1"
 const (
 	nodeVariable  = "PLAYWRIGHT_NODEJS_PATH"
 	relayVariable = "OPENQA_RELAY_TO"
-	shimVariable  = "OPENQA_SHIM_NODE"
 )
 
 // SetsVariable reports whether this package sets the variable name, for the
 // moment that a driver takes to start.
 func SetsVariable(name string) bool {
-	return name == nodeVariable || name == relayVariable || name == shimVariable
+	return name == nodeVariable || name == relayVariable
 }
 
 //go:embed launcher.js
@@ -89,6 +89,25 @@ func launcherDir(dir string) string {
 		return dir
 	}
 	return own
+}
+
+// quickNode returns a script that stands in for node, or else node itself.
+// playwright-go starts the driver once just to ask its version, which the script
+// answers at once. own is the launcherDir of dir.
+func quickNode(dir, own, node string) string {
+	var installed struct{ Version string }
+	data, _ := os.ReadFile(filepath.Join(dir, "package", "package.json"))
+	if own == dir || json.Unmarshal(data, &installed) != nil || installed.Version != driverVersion ||
+		runtime.GOOS == "windows" || os.Getenv("PLAYWRIGHT_CLI_PATH") != "" {
+		return node
+	}
+	script := fmt.Appendf(nil, "#!/bin/sh\nif [ \"$2\" = --version ]; then echo Version %s; else exec '%s' \"$@\"; fi\n",
+		driverVersion, strings.ReplaceAll(node, "'", `'\''`))
+	path := filepath.Join(own, fmt.Sprintf("node-%.6x", sha256.Sum256(script)))
+	if atomicfile.Write(path, script, 0o755) != nil || exec.Command(path, "", "--version").Run() != nil { // the disk may allow no programs
+		return node
+	}
+	return path
 }
 
 // useNode has playwright-go use the Node.js at path until restore is called.
@@ -149,13 +168,9 @@ func startDriver(ctx context.Context, o Options) (*driver, error) {
 func runDriver(dir string, o Options, stderr *os.File) (*playwright.Playwright, error) {
 	library.Lock()
 	defer library.Unlock()
-	node, own, shared := findNode(dir), launcherDir(dir), sharedAddress(o)
-	defer setenv(shimVariable, node)()
-	if shim, err := exec.LookPath(shimPath(own)); err == nil && shared != "" {
-		node = shim
-	}
-	defer useNode(node)()
-	defer setenv(relayVariable, shared)()
+	own := launcherDir(dir)
+	defer useNode(quickNode(dir, own, findNode(dir)))()
+	defer setenv(relayVariable, sharedAddress(o))()
 	// Without a Logger, playwright-go would point the standard log at stderr.
 	options := &playwright.RunOptions{DriverDirectory: own, Stderr: stderr, Logger: slog.New(slog.DiscardHandler)}
 	if d, err := playwright.NewDriver(options); err == nil {

@@ -35,6 +35,11 @@ type instance struct {
 	driver  *driver
 	browser playwright.Browser
 	stop    func()
+	abandon func() // ends an installation that its start is waiting for
+
+	// The Pool's lock guards these.
+	latest *ContextOptions // of the last context, if one like it may be opened early
+	spare  *spare
 }
 
 // NewPool returns a Pool that the caller closes.
@@ -57,10 +62,11 @@ func (p *Pool) instance() *instance {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.current == nil {
-		in := &instance{ready: make(chan struct{}), stop: func() {}}
+		ctx, abandon := context.WithCancel(context.Background())
+		in := &instance{ready: make(chan struct{}), stop: func() {}, abandon: abandon}
 		p.current = in
 		go func() {
-			in.err = in.start(p.options)
+			in.err = in.start(ctx, p.options)
 			close(in.ready)
 			if in.err == nil {
 				<-in.driver.gone
@@ -78,6 +84,7 @@ func (p *Pool) discard(in *instance) {
 		p.current = nil
 	}
 	p.mu.Unlock()
+	in.abandon()
 	<-in.ready
 	in.stop()
 }
@@ -106,6 +113,9 @@ func (p *Pool) NewContext(ctx context.Context, o ContextOptions) (*Context, erro
 			p.discard(in)
 			return nil, in.err
 		}
+		if c := p.takeSpare(ctx, in, o); c != nil {
+			return c, nil
+		}
 		c, err := bounded(ctx, openTimeout, func() (*Context, error) { return in.newContext(o) })
 		if err == nil || ctx.Err() != nil {
 			return c, err
@@ -133,8 +143,8 @@ func (in *instance) answers(ctx context.Context) bool {
 	return err == nil
 }
 
-func (in *instance) start(o Options) (err error) {
-	if in.driver, err = startDriver(context.Background(), o); err != nil {
+func (in *instance) start(ctx context.Context, o Options) (err error) {
+	if in.driver, err = startDriver(ctx, o); err != nil {
 		return err
 	}
 	in.stop = sync.OnceFunc(in.driver.stop)

@@ -10,20 +10,10 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/openqa-go/openqa/internal/core/atomicfile"
 )
 
 // sharedVariable holds an offer, as JSON.
 const sharedVariable = "OPENQA_SHARED_BROWSER"
-
-// shim stands in for Node.js where a shell can run it. playwright-go starts the
-// driver once just to ask its version, which each test binary would wait for.
-const shim = `#!/bin/sh
-if [ "$2" = --version ]; then echo Version ` + driverVersion + `; else exec "$` + shimVariable + `" "$@"; fi
-`
-
-func shimPath(launcherDir string) string { return filepath.Join(launcherDir, "node-shim") }
 
 // An offer is a shared browser that a Pool with the same Options may use.
 type offer struct {
@@ -95,7 +85,6 @@ func shareCommand(ctx context.Context, o Options) *exec.Cmd {
 	if own == dir {
 		return nil
 	}
-	_ = atomicfile.Write(shimPath(own), []byte(shim), 0o755) // without it, children only start more slowly
 	options, _ := json.Marshal(launchOptions(o, path))
 	cmd := exec.Command(findNode(dir), filepath.Join(own, "package", "cli.js"), "share", o.name(), string(options))
 	detach(cmd)
