@@ -1,0 +1,112 @@
+// Package series reads the texts of a column, or of like elements, as the
+// values that a person takes them for: numbers, dates or mere texts.
+package series
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/plan"
+)
+
+// A Cell is one text of a series.
+type Cell struct {
+	Text     string
+	Language string // a tag such as "de-CH", or empty
+	Stamp    string // the machine-readable time that the page gives for it, if any
+}
+
+var blank = regexp.MustCompile(`(?i)^\s*([-–—]*|n/a)\s*$`)
+
+// IsBlank reports whether c says that it has no value.
+func (c Cell) IsBlank() bool { return blank.MatchString(c.Text) }
+
+// Read returns a value for each cell by which they can be ordered, or nil if
+// they are texts. as is plan.AsNumbers, plan.AsDates or plan.AsTexts, or empty
+// to let the cells tell. Cells that are mostly numbers, or mostly dates, are
+// never taken for texts, since "$130" would then come before "$40".
+func Read(cells []Cell, as string) ([]float64, error) {
+	most := func(fits func(Cell) bool) bool {
+		return as == "" && 2*len(slices.DeleteFunc(slices.Clone(cells), fits)) <= len(cells)
+	}
+	switch {
+	case as == plan.AsDates || most(isDate):
+		return dates(cells)
+	case as == plan.AsNumbers || most(isAmount):
+		return magnitudes(cells)
+	}
+	return nil, nil
+}
+
+// magnitudes reads amounts in one unit, or in units that convert.
+func magnitudes(cells []Cell) ([]float64, error) {
+	amounts, err := readAmounts(cells)
+	if err != nil {
+		return nil, err
+	}
+	unit := sharedUnit(amounts)
+	values := make([]float64, len(cells))
+	for i, a := range amounts {
+		values[i] = a.Value
+		if a.Unit == unit || a.Value == 0 {
+			continue
+		}
+		own, shared := scales[a.Unit], scales[unit]
+		if own.of == "" || own.of != shared.of {
+			return nil, errOtherUnit(cells[i], unit)
+		}
+		values[i] *= own.times / shared.times
+	}
+	return values, nil
+}
+
+// Aggregate returns the sum, average, minimum or maximum of cells, which must
+// be amounts in one unit. There must be at least one.
+func Aggregate(cells []Cell, of plan.Aggregate) (Amount, error) {
+	amounts, err := readAmounts(cells)
+	if err != nil {
+		return Amount{}, err
+	}
+	result := Amount{Unit: sharedUnit(amounts)}
+	values := make([]float64, len(cells))
+	for i, a := range amounts {
+		if a.Unit != result.Unit && a.Value != 0 {
+			return Amount{}, errOtherUnit(cells[i], result.Unit)
+		}
+		values[i], result.Value, result.Decimals = a.Value, result.Value+a.Value, max(result.Decimals, a.Decimals)
+	}
+	switch of {
+	case plan.Average:
+		result.Value /= float64(len(values))
+	case plan.Minimum:
+		result.Value = slices.Min(values)
+	case plan.Maximum:
+		result.Value = slices.Max(values)
+	}
+	return result, nil
+}
+
+func readAmounts(cells []Cell) ([]Amount, error) {
+	amounts := make([]Amount, len(cells))
+	for i, c := range cells {
+		var err error
+		if amounts[i], err = ReadAmount(c.Text, c.Language); err != nil {
+			return nil, fmt.Errorf("%s cannot be compared as a number: %w", c, err)
+		}
+	}
+	return amounts, nil
+}
+
+// sharedUnit is the unit of the first amount that is not zero, which needs none.
+func sharedUnit(amounts []Amount) string {
+	return amounts[max(0, slices.IndexFunc(amounts, func(a Amount) bool { return a.Value != 0 }))].Unit
+}
+
+func errOtherUnit(c Cell, unit string) error {
+	return fmt.Errorf("%s is not in the unit of the others (%q)", c, unit)
+}
+
+// String quotes the cell's text.
+func (c Cell) String() string { return `"` + strings.Join(strings.Fields(c.Text), " ") + `"` }

@@ -1,0 +1,81 @@
+// How a text looks to a person: its colour and its style, and whether it reads as an error.
+
+/** @type {Map<string, string[]>} */
+const colorNames = new Map();
+
+/** The hues that people call by each name, in degrees. Neighbours overlap, as opinions do. */
+const HUES = { red: [-22, 17], orange: [14, 44], yellow: [40, 68], green: [68, 175], blue: [178, 255], purple: [250, 310], pink: [305, 345] };
+
+/** What a person would call a CSS colour. @param {string} color */
+function namesOfColor(color) {
+  let names = colorNames.get(color);
+  const pen = names ? null : new OffscreenCanvas(1, 1).getContext("2d");
+  if (!pen) return names ?? [];
+  for (pen.fillStyle of ["#fff", color]) pen.fillRect(0, 0, 1, 1);
+  const [r, g, b] = pen.getImageData(0, 0, 1, 1).data;
+  const [most, least] = [Math.max(r, g, b), Math.min(r, g, b)];
+  const chroma = most - least;
+  const isGrey = chroma < (least > 215 ? 11 : 40);
+  const hue = (60 * (most === r ? (g - b) / chroma : most === g ? 2 + (b - r) / chroma : 4 + (r - g) / chroma) + 360) % 360;
+  const hues = Object.entries(HUES).filter(([, [from, to]]) => (hue >= from && hue <= to) || hue - 360 >= from).map(([name]) => name);
+  names = isGrey ? [most < 70 ? "black" : least > 250 ? "white" : "grey"] : hues.includes("red") && least > 170 ? [...hues, "pink"] : hues;
+  colorNames.set(color, names);
+  return names;
+}
+
+/** The looks of the text directly in el, with the fill that it has within top. @param {Element} el @param {Element} top */
+function looksOfText(el, top) {
+  const style = styleOf(el);
+  const isFilled = (/** @type {Element} */ a) => alphaOf(styleOf(a).backgroundColor) > 0;
+  const filled = closest(el, (a) => a === top || isFilled(a));
+  const fill = filled && isFilled(filled) ? namesOfColor(styleOf(filled).backgroundColor).filter((name) => name !== "white") : [];
+  const lined = (/** @type {string} */ line) => closest(el, (a) => styleOf(a).textDecorationLine.includes(line)) !== null;
+  const styles = { bold: Number(style.fontWeight) >= 600, italic: style.fontStyle !== "normal", underlined: lined("underline"), "struck through": lined("line-through") };
+  return new Set([...namesOfColor(style.color), ...fill, ...Object.entries(styles).filter(([, has]) => has).map(([name]) => name)]);
+}
+
+/** The looks that most of a match's text has. The controls in it have looks of their own. @param {Match} m */
+function looksOf(m) {
+  const roots = m.parts ?? [m.el];
+  const all = roots.flatMap((root) => {
+    const top = closest(root, (a) => textOf(parentOf(a) ?? a) !== textOf(root) || parentOf(a) === document.body || a === document.body) ?? root;
+    return [root, ...descendants(root)].filter((el) => (hasOwnText(el) || (el === root && !textOf(root))) && isVisible(el)).map((el) => ({ el, top }));
+  });
+  const plain = all.filter(({ el }) => roots.includes(closest(el, (a) => roots.includes(a) || isControl(a)) ?? el));
+  const texts = (plain.length ? plain : all).map(({ el, top }) => ({
+    size: childrenOf(el).reduce((sum, node) => sum + (node instanceof Text ? node.data.trim().length : 0), 0) || 1,
+    looks: looksOfText(el, top),
+  }));
+  const sizeOf = (/** @type {typeof texts} */ some) => some.reduce((sum, text) => sum + text.size, 0);
+  return [...new Set(texts.flatMap((text) => [...text.looks]))].filter((look) => 2 * sizeOf(texts.filter((text) => text.looks.has(look))) > sizeOf(texts));
+}
+
+const ANNOUNCES_ERROR = /^\W*((an? |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing\b)|oops\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+)[.!]?$/i;
+const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
+const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
+const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^errors?:? 0$/i;
+
+/** How sure it is that el is an error message: 2 for certain, 1 if it may be, 0 if it is none. */
+const errorGrade = memo("errorGrade", (el) => {
+  const marks = wordsOf([attr(el, "class"), attr(el, "id"), testIDOf(el), attr(el, "data-type"), attr(el, "data-variant")].join(" "));
+  const isMarked = /\b(errors?|errorlist|err|invalid|danger|destructive|failure)\b(?! boundary)/.test(marks);
+  const isAlert = roleOf(el) === "alert";
+  if ((!isMarked && !isAlert && !hasOwnText(el)) || el === document.body || closest(el, (a) => isControl(a) || isEcho(a) || roleOf(a) === "columnheader")) return 0;
+  const text = textOf(el);
+  if (!/\p{L}{2}/u.test(text) || text.length > 600 || DENIES_ERRORS.test(text) || descendants(el).some(hasFieldRole)) return 0;
+  const complains = COMPLAINS.test(text);
+  const isData = closest(el, isBodyRow) !== null;
+  const colors = isAlert || complains ? looksOf({ el, rank: 0 }) : [];
+  const isLabel = is(el, "label, legend") && !/\berror\b/.test(marks) || /^\W*required( fields?)?$/i.test(text) && text.includes("*");
+  if (isMarked && (isAlert || complains || (!isData && !isLabel && /\b(err\w*|invalid|alert|message|toast)\b/.test(marks)))) return isLabel ? 0 : 2;
+  if (!isData && text.length <= 200 && ANNOUNCES_ERROR.test(text)) return 2;
+  if (colors.includes("red") && !isLabel && (isAlert || !isData)) return 2;
+  const isCalm = /\b(success|info|warning)\b/.test(marks) || colors.includes("green") || (REASSURES.test(text) && !complains);
+  return isAlert && !isCalm ? (complains ? 2 : 1) : 0;
+});
+
+/** The surest error among el and what shows in it. @param {Element} el */
+const errorGradeWithin = (el) => [el, ...descendants(el).slice(0, 50)].reduce((most, d) => (errorGrade(d) > most && isVisible(d) ? errorGrade(d) : most), 0);
+
+KINDS["error"] = (el) => errorGrade(el) === 2;
+KINDS["possible error"] = (el) => errorGrade(el) > 0;

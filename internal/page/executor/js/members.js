@@ -1,0 +1,157 @@
+// The elements that a rule is about: all the matches of a target, and a part of each.
+
+/**
+ * @typedef {object} MemberQuery
+ * @property {Target} [part] what to read in each match, in place of the match itself
+ * @property {Purpose} partPurpose
+ * @property {boolean} [collate] to tell each one's place in the alphabet
+ */
+
+/** @type {Set<Element | null>} The elements that Go has found to hold a highest or a lowest value. */
+let picked = new Set();
+
+const SUMS_UP = /^((grand|sub|net|order) ?-?)?(totals?|sum|average|summe|gesamt(summe)?|zwischensumme)( \(.*\))?:?$/i;
+
+/** Whether el lies in a row that sums up the others. @param {Element} el */
+function isInSummary(el) {
+  const row = closest(el, isRow);
+  return row !== null && (row.closest("tfoot") !== null || SUMS_UP.test(panesOf(row).flatMap(cellsIn).map(textOf).find(Boolean) ?? ""));
+}
+
+/** The matches of a part within one member. What is no table has captions in place of columns. @param {Target} part @param {Purpose} purpose @param {Element[]} roots @returns {Match[]} */
+function partsOf(part, purpose, roots) {
+  const t = part.column && !roots.some(isRow) ? { name: part.column } : part;
+  const within = t.in ? partsOf(t.in, "scope", roots).map((m) => m.el) : roots;
+  const matches = within.length ? best(ranked({ ...t, in: {} }, purpose, within, {}), t, purpose) : [];
+  const nth = t.nth && inScreenOrder(matches).at(t.nth > 0 ? t.nth - 1 : t.nth);
+  return !t.nth ? matches : nth ? [nth] : [];
+}
+
+/** The text that gives el's value: not a price that is struck through, and a field's if it shows no other. @param {Element} el */
+function figureOf(el) {
+  const fields = [el, ...descendants(el)].filter((d) => isTypeable(d) && isVisible(d));
+  const skip = (/** @type {Element} */ d) => styleOf(d).textDecorationLine.includes("line-through") || (fields.length > 0 && isControl(d));
+  const text = fold(visibleText(el, { skip }));
+  return fields.length === 1 && !/\d/.test(text) ? fold(valueOf(fields[0]) ?? "") : text || textOf(el);
+}
+
+/** Whether a grid draws only the rows that are scrolled to. */
+const drawsInPart = memo("drawsInPart", (table) => {
+  const rows = rowsOf(table).map((panes) => panes[0]);
+  const count = Number(attr(table, "aria-rowcount"));
+  const last = rows.at(-1);
+  if (!last || (count !== -1 && count <= rows.length)) return false;
+  const scroller = closest(last, (a) => a === parentOf(table) || (a.scrollHeight > a.clientHeight && /auto|scroll/.test(styleOf(a).overflowY)));
+  return scroller !== null && scroller.scrollHeight > Math.max(scroller.clientHeight, rectOf(last).height * (rows.length + 5));
+});
+
+/** What Go needs of one member or part. A fingerprint of each would be slow. @param {Match} m @param {Target} t @param {Reading} reading */
+function memberFacts(m, t, reading) {
+  const { el } = m;
+  const onlyText = !isField(el) && !reading.state && !reading.attribute && !reading.style;
+  return {
+    ...(onlyText ? { texts: textsOf(m, fold(t.name ?? ""), reading.absence === true) } : factsOf(m, t, reading, "")),
+    language: closest(el, (a) => a.hasAttribute("lang"))?.getAttribute("lang") ?? "",
+    figure: figureOf(el),
+    stamp: [el, ...descendants(el)].find((d) => d.hasAttribute("datetime"))?.getAttribute("datetime") ?? "",
+    looks: reading.looks ? looksOf(m) : undefined,
+  };
+}
+
+/** Each text's place in the alphabet: with numbers by value, by their digits, and with no regard to punctuation. @param {string[]} texts @param {string} language */
+function placesInAlphabet(texts, language) {
+  const locale = /^[a-z]{2,3}\b/i.exec(language)?.[0] ?? "en";
+  const orders = [{ numeric: true }, {}, { ignorePunctuation: true }].map((options) => {
+    const { compare } = new Intl.Collator(locale, { sensitivity: "base", ...options });
+    const places = new Map();
+    texts.toSorted(compare).forEach((text, i, all) => places.set(text, i && !compare(all[i - 1], text) ? places.get(all[i - 1]) : i));
+    return places;
+  });
+  return texts.map((text) => orders.map((places) => places.get(text)));
+}
+
+/**
+ * Reads every match, in the order on the screen.
+ * @param {Match[]} matches @param {Target} t @param {MemberQuery} q @param {Reading} reading
+ */
+function membersOf(matches, t, q, reading) {
+  const members = inScreenOrder(matches).map((m) => {
+    const parts = q.part ? partsOf(q.part, q.partPurpose, m.parts ?? [m.el]) : [m];
+    const table = tableOf(m.el);
+    const row = isRow(m.el) || isCard(m.el) ? m.el : (rowOf(m.el) ?? (matches.length > 1 ? parentOf(m.el) : null));
+    return {
+      ...(parts.length === 1 ? memberFacts(parts[0], q.part ?? t, reading) : { figure: "", language: "" }),
+      id: idOf(m.el),
+      rank: m.rank,
+      parts: parts.length,
+      row: row ? cut(fold(rowParts(row).map(textOf).join(" ")), 120) : "",
+      table: table ? idOf(table) : 0,
+      sumsUp: (isRow(m.el) || closest(m.el, isCell) !== null) && isInSummary(m.el),
+      inPart: table !== null && drawsInPart(table),
+    };
+  });
+  const places = q.collate && members.length ? placesInAlphabet(members.map((m) => m.figure), members[0].language) : [];
+  return members.map((m, i) => ({ ...m, places: places[i] }));
+}
+
+/** How to say el, in a selector that its like share. @param {Element} el */
+const shapeSelector = (el) =>
+  testIDOf(el) && !/\d/.test(testIDOf(el)) ? { testid: testIDOf(el) } : { css: CSS.escape(el.localName) + steadyClasses(el).slice(0, 1).map((c) => "." + CSS.escape(c)).join("") };
+
+/** The row, item or card that el is or lies in. @param {Element} el */
+function memberAround(el) {
+  const hasTwin = (/** @type {Element} */ a) => [a.previousElementSibling, a.nextElementSibling].some((s) => s && shapeOf(s) === shapeOf(a));
+  return closest(el, (a) => isBodyRow(a) || ["listitem", "article"].includes(roleOf(a))) ?? closest(el, (a) => isRepeated(a) && isCard(a)) ?? closest(el, hasTwin);
+}
+
+/** Ways to say el within member, the lasting ones first. @param {Element} el @param {Element} member @param {boolean} read its text is what varies @returns {Target[]} */
+function partTargets(el, member, read) {
+  const cell = isRow(member) ? closest(el, isCell) : null;
+  const column = cell && headersOf(cell).map(textOf).at(-1);
+  if (column && read && textOf(cell) === textOf(el)) return [{ role: "cell", column }];
+  const [role, shape, parent] = [roleOf(el), shapeSelector(el), parentOf(el)];
+  /** @type {Target[]} */
+  const ways = [...(role && !read ? [{ role, name: nameOf(el) }, { role }] : []), shape];
+  if (column) ways.push({ ...shape, in: { role: "cell", column } });
+  if (parent && parent !== member) ways.push({ ...shape, in: shapeSelector(parent) });
+  return [...ways, { ...shape, nth: inScreenOrder(partsOf(shape, "count", [member])).findIndex((m) => m.el === el) + 1 }];
+}
+
+const memberCalls = {
+  /**
+   * How to find the rows, items or cards like the one around an element, and that element in each.
+   * @param {{id: number, read: boolean}} q
+   */
+  alike(q) {
+    const el = elementOf(q.id);
+    const member = el && memberAround(el);
+    const holder = member && (isRow(member) ? tableOf(member) : parentOf(member));
+    if (!el || !member || !holder) return null;
+    const peers = isRow(member) ? rowsOf(holder).map((panes) => panes[0]).filter(isBodyRow) : elementsIn(holder).filter((c) => c.localName === member.localName);
+    const isOnly = (/** @type {Target} */ t) => partsOf(t, "count", rowParts(member)).map((m) => holds(m.el, el)).join() === "true";
+    const reach = (/** @type {Target} */ t) => peers.filter((peer) => partsOf(t, "count", rowParts(peer)).length === 1).length;
+    const ways = el === member ? [] : partTargets(el, member, q.read).filter(isOnly);
+    const part = ways.toSorted((a, b) => reach(b) - reach(a))[0];
+    const members = isRow(member) || roleOf(member) === "listitem" ? { role: roleOf(member) } : shapeSelector(member);
+    return el === member || part ? { members, holder: holder === document.body ? 0 : idOf(holder), member: idOf(member), part } : null;
+  },
+
+  /** Other texts that may hold the number for which a caption was found. @param {{id: number, column: string}} q */
+  figuresBeside(q) {
+    const el = elementOf(q.id);
+    const row = el && closest(el, isRow);
+    const cells = el && row && isInSummary(el) ? panesOf(row).flatMap(cellsIn).filter((cell) => /\d/.test(textOf(cell))) : [];
+    const inColumn = q.column ? cells.filter((cell) => liesInColumn(cell, fold(q.column))) : [];
+    return { inColumn: inColumn.map(figureOf), others: [...(el ? [el] : []), ...(cells.length === 1 ? cells : [])].map(figureOf) };
+  },
+
+  columnNames: () => descendants(document.documentElement).filter((el) => isTable(el) && isVisible(el)).flatMap(columnHeaders).map(textOf).filter(Boolean),
+
+  /** All that a repeated action may move on. */
+  progress() {
+    const all = descendants(document.documentElement);
+    const states = all.filter(isField).map((el) => [valueOf(el), stateOf(el, "checked")]);
+    const chosen = all.filter((el) => el === focused() || is(el, "[aria-selected=true], [aria-current], img") || el.scrollTop + el.scrollLeft > 0);
+    return JSON.stringify([location.href, scrollX, scrollY, pageText(), states, chosen.map((el) => [nameOf(el), attr(el, "src"), el.scrollTop, el.scrollLeft])]);
+  },
+};

@@ -1,0 +1,224 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/series"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+)
+
+// The numbers that a page shows or adds up to, and the check that compares them.
+
+func init() {
+	defineCheck(plan.CheckNumber, execution{purpose: asSubject, rule: (*Executor).judgeNumber, vacuous: vacuousComparison})
+}
+
+// A measure is a number to take of the page.
+type measure struct {
+	*want
+	of     plan.Aggregate
+	column string // that of the numbers that it is compared with
+
+	underPopups bool // it may lie behind a dialog
+	explain     bool
+}
+
+// A measured is what a measure gave. Its verdict does not hold, and says what was read.
+type measured struct {
+	verdict
+	series.Amount
+	text      string // as the page has it, or the number
+	found     bool
+	hasNumber bool
+	unshown   bool // it is a counter that is left out while it is zero
+}
+
+func (e *Executor) measure(ctx context.Context, m measure) (measured, error) {
+	switch m.of {
+	case "":
+		return e.measureShown(ctx, m)
+	case plan.Count:
+		s, err := e.probe(ctx, query{Target: m.filled, Purpose: toCount, Explain: m.explain})
+		if err != nil {
+			return measured{}, err
+		}
+		got := measured{verdict: verdict{unrest: s.Unrest, blank: s.Blank}}
+		if len(s.At) > 0 {
+			got.miss = e.miss(m.want, s)
+			return got, nil
+		}
+		return got.with(series.Amount{Value: float64(s.Count)}), nil
+	}
+	all, v, err := e.members(ctx, m.want, query{Explain: m.explain, Members: &memberQuery{}})
+	got, members := measured{verdict: v}, withValues(all)
+	if all == nil {
+		return got, err
+	}
+	if got.actual = inSeveralTables(all); len(members) == 0 {
+		got.actual = "they are all blank, and a rule over nothing fails"
+	}
+	if got.actual != "" {
+		return got, nil
+	}
+	amount, err := series.Aggregate(cellsOf(members), m.of)
+	if err != nil {
+		got.actual = err.Error()
+		return got, nil //nolint:nilerr // the page may yet show what can be read
+	}
+	return got.with(amount), nil
+}
+
+func (m measured) with(amount series.Amount) measured {
+	m.Amount, m.found, m.hasNumber = amount, true, true
+	m.text = textmatch.FormatNumber(amount.Value)
+	m.actual = m.text
+	return m
+}
+
+// counterName matches "basket count", and gives what has the counter.
+var counterName = regexp.MustCompile(`(?i)^(.+) (?:count|counter|badge)$`)
+
+// measureShown reads the one element of m.
+func (e *Executor) measureShown(ctx context.Context, m measure) (measured, error) {
+	q := query{Purpose: asSubject, Reading: reading{Text: true}, Absence: m.underPopups, Explain: m.explain}
+	s, err := e.sight(ctx, m.want, q)
+	if err != nil {
+		return measured{}, err
+	}
+	got := measured{verdict: verdict{unrest: s.Unrest, blank: s.Blank}}
+	owner := counterName.FindStringSubmatch(cmp.Or(m.filled.Words, m.filled).Name)
+	switch {
+	case s.unique() && (owner == nil || s.Matches[0].Texts[0] != ""):
+		m.found, e.last = s.Matches[0], s.Matches[0].element()
+		return e.readNumber(ctx, got, m, s.Matches[0])
+	case s.unique():
+		got = got.with(series.Amount{})
+		got.unshown = true
+		return got, nil
+	case owner != nil && s.Count == 0 && len(s.At) == 0 && !m.filled.Quoted:
+		// "The basket count" is the number at "Basket", which may show none while it is empty.
+		q.Target = &plan.Target{Name: owner[1], In: m.filled.In}
+		at, err := e.probe(ctx, q)
+		if err != nil {
+			return got, err
+		}
+		if at.unique() && strings.ContainsAny(at.Matches[0].Texts[0], "0123456789") {
+			return e.readNumber(ctx, got, m, at.Matches[0])
+		}
+		if at.unique() && at.Matches[0].TakesClicks {
+			got = got.with(series.Amount{})
+			got.unshown = true
+			return got, nil
+		}
+	}
+	got.miss = e.miss(m.want, s)
+	return got, nil
+}
+
+// readNumber takes the first reading of el that holds one number. A caption in
+// a table's last row stands for the cell under the column that is compared.
+func (e *Executor) readNumber(ctx context.Context, got measured, m measure, el *match) (measured, error) {
+	beside, err := ask[struct{ InColumn, Others []string }](ctx, e, el.frame, "figuresBeside", struct {
+		ID     int64  `json:"id"`
+		Column string `json:"column"`
+	}{el.ID, m.column})
+	if err != nil {
+		return got, err
+	}
+	if m.filled.Name == "" || m.filled.Column != "" {
+		beside.InColumn, beside.Others = nil, beside.Others[:min(1, len(beside.Others))]
+	}
+	language := el.Language
+	if el.Was.Type == "number" || el.Was.Type == "range" { // whose value is written alike in every language
+		language = "en"
+	}
+	got.found, got.subject, got.fresh, got.text = true, el.element(), el.Fresh, textmatch.Fold(el.Texts[0])
+	if got.actual = quoteShort(got.text); el.Was.Type == "password" {
+		got.actual = "a password, which is not shown"
+		return got, nil
+	}
+	var unreadable error
+	for _, text := range slices.Concat(beside.InColumn, el.Texts, beside.Others) {
+		amount, err := series.ReadAmount(text, language)
+		if unreadable = cmp.Or(unreadable, err); err == nil {
+			got.Amount, got.hasNumber, got.text, got.actual = amount, true, textmatch.Fold(text), quoteShort(text)
+			return got, nil
+		}
+	}
+	got.hint = fmt.Sprintf("%v; name the element that holds just the number", unreadable)
+	return got, nil
+}
+
+func vacuousComparison(o *operation) (bool, error) {
+	if o.Match != plan.Equals && !textmatch.ComparesNumbers(o.Match) {
+		return false, fmt.Errorf("numbers cannot be compared by %q", o.Match)
+	}
+	if o.To == nil && o.Of == plan.Count {
+		return vacuousNumber(0)(o)
+	}
+	return o.To != nil && o.Of == o.ToOf && o.Target.String() == o.To.String(), nil
+}
+
+func (e *Executor) judgeNumber(ctx context.Context, o *operation, explain bool) (verdict, error) {
+	var left, right measured
+	m := measure{want: o.target, of: o.Of, explain: explain}
+	if o.To != nil {
+		m.column = o.To.Column
+	}
+	left, err := e.measure(ctx, m)
+	if err != nil || !left.hasNumber {
+		return left.verdict, err
+	}
+	if o.To == nil {
+		right.Amount, err = e.amountOf(o.Value)
+	} else if right, err = e.measure(ctx, measure{want: o.to, of: o.ToOf, column: o.Target.Column, explain: explain}); err == nil && !right.hasNumber {
+		return right.verdict, nil
+	}
+	if err != nil {
+		return verdict{}, err
+	}
+	v := left.verdict
+	if v.unrest = v.unrest.or(right.unrest); o.To != nil {
+		v.actual += ", and " + o.ToOf.Of(o.To) + " is " + right.actual
+	}
+	switch isNothing := func(of plan.Aggregate, m measured) bool { return of == plan.Count && m.Value == 0 || m.unshown }; {
+	case o.To != nil && (isNothing(o.Of, left) && right.Value == 0 || isNothing(o.ToOf, right) && left.Value == 0):
+		v.hint = "there is nothing to count, and a rule over nothing fails"
+	case o.To != nil && o.Of+o.ToOf == "" && left.subject == right.subject:
+		v.hint = "both names stand for one element"
+	case left.Clashes(right.Amount):
+		v.hint = "they are in different units"
+	case o.Of == plan.Average && right.Rounds(left.Value), o.ToOf == plan.Average && left.Rounds(right.Value):
+		v.held = fitsNumber(0, o.Match, 0) != o.Not // an average is shown rounded
+	default:
+		v.held = fitsNumber(left.Value, o.Match, right.Value) != o.Not
+	}
+	return v, nil
+}
+
+// fitsNumber compares two results of arithmetic.
+func fitsNumber(actual float64, match plan.Match, expected float64) bool {
+	difference, _ := strconv.ParseFloat(textmatch.FormatNumber(actual-expected), 64) // it has just been written
+	return textmatch.CompareNumbers(difference, match, 0)
+}
+
+// amountOf reads a number that a step gives. One that was remembered is in the language of its page.
+func (e *Executor) amountOf(text string) (series.Amount, error) {
+	language, remembered := e.languages[text]
+	if !remembered {
+		language = "en"
+	}
+	amount, err := series.ReadAmount(text, language)
+	if err != nil {
+		return amount, fault.New(fault.Invalid, "%s is not a number: %v", quoteShort(text), err)
+	}
+	return amount, nil
+}
