@@ -65,7 +65,7 @@ const (
 // Rules, and what they need. Where a Target stands for several elements, there must be at least one.
 const (
 	CheckEvery      Kind = "check_every"      // the check Asks holds of each match of Target, or of its part To; any of Values may stand for Value
-	CheckSorted     Kind = "check_sorted"     // the matches of Target are in the order Name, when read as Value
+	CheckSorted     Kind = "check_sorted"     // the matches of Target, or their parts To, are in the order Name, when read as Value
 	CheckNumber     Kind = "check_number"     // the number Of Target against the number ToOf To, or else against Value
 	CheckChange     Kind = "check_change"     // Target, or the number Of it, went the way Name since the last action, by Value as Match says
 	CheckRemembered Kind = "check_remembered" // the text Values[0], which is made of placeholders, against Value
@@ -79,7 +79,7 @@ const (
 )
 
 // notYet marks what is being built.
-var notYet = Lacks{Execution: "it is not built yet", Tool: "it is not built yet", Export: "it is not built yet"}
+var notYet = Lacks{Tool: "it is not built yet", Export: "it is not built yet"}
 
 // What is around the page. A route is a method and an address, as package mock reads it.
 const (

@@ -43,6 +43,12 @@ func (op Op) IsRule() bool {
 	return slices.ContainsFunc([]Rule{RuleAll, RuleOrder, RuleSum, RuleChange}, op.Follows)
 }
 
+// TakesAll reports whether op's Target stands for all its matches, so that no one element can take its place.
+func (op Op) TakesAll() bool { return op.ToIsPart() || op.Of != "" || op.Kind == Repeat }
+
+// ToIsPart reports whether op's To is looked for within each match of its Target.
+func (op Op) ToIsPart() bool { return op.Kind == CheckEvery || op.Kind == CheckSorted }
+
 // IsRanked reports whether t, or a target that it refers to, is picked by a
 // highest or a lowest value. It accepts nil.
 func (t *Target) IsRanked() (ranked bool) {
@@ -182,7 +188,7 @@ func sayEvery(op Op) string {
 }
 
 func saySorted(op Op) string {
-	return join(every(op.Target), pick(op.Not, "is not", "is"), "in", cmp.Or(op.Name, "ascending or descending"), "order", pick(op.Value == "", "", "as "+op.Value))
+	return join(every(op.Target), pick(op.Not, "is not", "is"), "in", cmp.Or(op.Name, "ascending or descending"), "order", pick(op.Value == "", "", "as "+op.Value)) + op.To.after(", by ")
 }
 
 func sayNumber(op Op) string {

@@ -58,8 +58,9 @@ func singular(unit string) string {
 	return strings.TrimSuffix(unit, "s")
 }
 
-func isAmount(c Cell) bool {
-	text := textmatch.Fold(c.Text)
+// IsAmount reports whether text is a number with no more than its unit.
+func IsAmount(text string) bool {
+	text = textmatch.Fold(text)
 	return amount.MatchString(text) && !version.MatchString(text) || strings.EqualFold(text, "free")
 }
 

@@ -34,7 +34,7 @@ func Read(cells []Cell, as string) ([]float64, error) {
 	switch {
 	case as == plan.AsDates || most(isDate):
 		return dates(cells)
-	case as == plan.AsNumbers || most(isAmount):
+	case as == plan.AsNumbers || most(func(c Cell) bool { return IsAmount(c.Text) }):
 		return magnitudes(cells)
 	}
 	return nil, nil

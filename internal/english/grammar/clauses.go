@@ -38,6 +38,9 @@ func (s span) step() (p plan.Plan) {
 		if p == nil {
 			p = rest.scopedAfter()
 		}
+		if p == nil {
+			p = rest.loop()
+		}
 		return p != nil
 	})
 	return p
@@ -247,6 +250,8 @@ func (s span) elidedCheck(head string, last plan.Op) clause {
 		if last.Not && s.to-s.from == 1 {
 			return clause{} // "is not visible and enabled"
 		}
+	case "<remembered>":
+		m.Values = last.Values
 	case "$see":
 		if last.Not || isScoped(last) {
 			return clause{}

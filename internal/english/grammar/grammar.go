@@ -6,6 +6,7 @@
 package grammar
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -31,11 +32,22 @@ func Parse(text string, declared wording.Declared) (plan.Plan, bool) {
 // ParseKnowing is Parse for a caller that knows which placeholders hold an
 // address. Parse goes by their names, so it leaves `Go to "{{page}}"` alone.
 func ParseKnowing(text string, declared wording.Declared, isAddress func(name string) bool) (plan.Plan, bool) {
+	return parse(text, declared, isAddress, nil)
+}
+
+// ParseWithData is Parse for a caller that knows which placeholders are the
+// test's data. In `"{{field}}" contains "a"`, such a one names an element, where
+// any other is a remembered value.
+func ParseWithData(text string, declared wording.Declared, isData func(name string) bool) (plan.Plan, bool) {
+	return parse(text, declared, nil, isData)
+}
+
+func parse(text string, declared wording.Declared, isAddress, isData func(name string) bool) (plan.Plan, bool) {
 	whole, ok := newSpan(text, declared)
 	if !ok {
 		return nil, false
 	}
-	whole.isAddress = isAddress
+	whole.isAddress, whole.isData = isAddress, isData
 	if p := whole.location(); p != nil {
 		return p, true
 	}
@@ -74,7 +86,7 @@ func Remembers(text string) []string {
 			continue
 		}
 		p, parsed := Parse(text, wording.Undeclared)
-		if slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind == plan.Remember && op.Name == name }) ||
+		if slices.ContainsFunc(p, func(op plan.Op) bool { return op.Kind.Is(plan.Remembers) && op.Name == name }) ||
 			!parsed && rememberVerbs.In(tokens[:i]) {
 			names = append(names, name)
 		}
@@ -94,7 +106,7 @@ type parser struct {
 	vocabulary wording.Set            // the words of tokens
 	possible   map[*compiledRule]bool // by rule, once asked
 
-	isAddress func(placeholder string) bool // may be nil
+	isAddress, isData func(placeholder string) bool // may be nil
 }
 
 func (p *parser) spend() bool {
@@ -161,7 +173,9 @@ func resolve(p plan.Plan) bool {
 				t.In, t.Near = previous, nil
 			}
 		}
-		previous = op.Target.Clone()
+		if previous = op.Target.Clone(); op.TakesAll() {
+			previous = nil
+		}
 		if op.Kind == plan.CheckText && op.Target == nil && op.Optional {
 			previous = &plan.Target{Name: op.Value, Quoted: true}
 		}
@@ -169,7 +183,7 @@ func resolve(p plan.Plan) bool {
 		for _, t := range []*plan.Target{op.Target, op.To} {
 			t.Walk(func(t *plan.Target) { dangling = dangling || t.Name == pronoun })
 		}
-		if dangling || !settle(op.Target, op.Kind == plan.CheckText || op.Kind == plan.CheckOrder) || !settle(op.To, true) {
+		if dangling || !settle(op.Target, op.Kind == plan.CheckText || op.Kind == plan.CheckOrder || op.Kind == plan.CheckError) || !settle(op.To, true) {
 			return false
 		}
 	}
@@ -247,6 +261,8 @@ type compiled struct {
 	actions, checks, fragments []compiledRule
 
 	element, counted, location, opener, actor, lead, led, joiner, fronted, trailing pattern
+
+	column, members, values, measure, noneLeft, empty, repeatedly pattern
 }
 
 var (
@@ -258,10 +274,13 @@ var (
 func tables() *compiled {
 	compileOnce.Do(func() {
 		c := compiler{slots: slots(), phrases: map[string]node{}}
+		maps.Copy(c.slots, ruleSlots())
 		compile := func(source string) pattern { return c.compile(source).match }
 		allTables = compiled{
-			actions: c.rules(slices.Concat(worldActions, actions)), checks: c.rules(slices.Concat(worldChecks, checks)), fragments: c.rules(fragments),
-			element:  compile(elementWords),
+			actions: c.rules(slices.Concat(worldActions, ruleActions, actions)), checks: c.rules(slices.Concat(worldChecks, ruleChecks, checks, lateRuleChecks)), fragments: c.rules(fragments),
+			column: compile(columnWords), members: compile(membersWords), values: compile(valuesWords), measure: compile(measureWords),
+			noneLeft: compile(noneLeftWords), empty: compile(emptyWords), repeatedly: compile(`[$person] (keep~ [on]|repeatedly)`),
+			element:  compile(rankedWords + "|" + elementWords),
 			counted:  compile(countedWords),
 			location: compile(`[given|and] [that] $person (am|is|are) (on|at) ($place|$home)`),
 			opener:   compile(`$opener`),

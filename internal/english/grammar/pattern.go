@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,6 +29,7 @@ type continuation func(at int, m parts) bool
 // parts is what the slots and marks of a pattern have gathered so far.
 type parts struct {
 	plan.Op
+	ruleParts
 	scope   *plan.Target // where a text is looked for
 	element plan.Target  // the element that a pattern of targets.go describes
 	bare    bool         // Value was not quoted, and may only describe a value
@@ -69,7 +71,9 @@ func (m *parts) mark(key, value string) {
 	case "twice":
 		m.times = 2
 	default:
-		panic("grammar: unknown mark +" + key)
+		if !m.markRule(key, value) {
+			panic("grammar: unknown mark +" + key)
+		}
 	}
 }
 
@@ -153,8 +157,8 @@ func (c *compiler) item(item string) node {
 
 func (c *compiler) phrase(name string) node {
 	if _, done := c.phrases[name]; !done {
-		source, ok := phrases[name]
-		if !ok {
+		source := cmp.Or(phrases[name], rulePhrases[name])
+		if source == "" {
 			panic("grammar: unknown phrase $" + name)
 		}
 		c.phrases[name] = c.compile(source)

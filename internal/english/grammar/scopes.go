@@ -33,13 +33,13 @@ func confine(p plan.Plan, scope *plan.Target) plan.Plan {
 			return nil // the scope may or may not reach the check
 		case op.Target != nil && op.Target.Name == pronoun:
 		case op.Target != nil:
-			if op.Target = inScope(op.Target, scope); op.To != nil {
+			if op.Target = inScope(op.Target, scope); op.To != nil && !op.ToIsPart() {
 				op.To = inScope(op.To, scope)
 			}
 		case i > 0 && (op.Kind == plan.Press || op.Kind == plan.AcceptDialog): // it follows on from what was done there
 		case op.Kind == plan.Type && holdsInput(scope):
 			op.Kind, op.Target = plan.Fill, scope
-		case op.Kind == plan.CheckText, op.Kind == plan.CheckOrder, op.Kind == plan.Press, op.Kind == plan.Select && holdsOptions(scope):
+		case op.Kind == plan.CheckText, op.Kind == plan.CheckOrder, op.Kind == plan.CheckError, op.Kind == plan.RememberMatch, op.Kind == plan.Press, op.Kind == plan.Select && holdsOptions(scope):
 			op.Target = scope
 		default:
 			return nil

@@ -75,7 +75,7 @@ func (s span) readTarget() *plan.Target {
 }
 
 // relatives are the words of a sentence that a target may hold: `the row that has "Fern"`.
-var relatives = wording.Words("that which whose has shows contains it its")
+var relatives = wording.Words("that which whose has shows contains it its highest lowest largest smallest biggest most least latest newest oldest")
 
 // endsTarget reports whether t can be no part of a target, which spares trying the patterns.
 func endsTarget(t wording.Token) bool {

@@ -29,7 +29,7 @@ var traps = map[string]map[string]string{
 	"dropped subject or scope": {
 		`The basket badge shows "3"`:           `"basket badge" shows "3"`,
 		`"Fern" is visible in the Sold column`: `"Fern" in the element in the column "Sold" is visible`,
-		`"Fern" is shown in red`:               refused,
+		`"Fern" is shown in red`:               `"Fern" is shown red`,
 		`"Fern" is shown in bold text`:         refused,
 		`"Fern" is shown at the top`:           refused,
 	},
@@ -46,13 +46,13 @@ var traps = map[string]map[string]string{
 		`"Fern" is not hidden`:          `the page shows "Fern"`,
 		`"Fern" is never shown`:         refused,
 		`I see "Fern" without "Moss"`:   refused,
-		`None of the rows shows "Fern"`: refused,
+		`None of the rows shows "Fern"`: `for every row, the row does not show "Fern"`,
 	},
 	"quantifiers": {
 		`Only "Fern" is listed`:         refused,
 		`I see only "Fern"`:             refused,
-		`All rows contain "Paid"`:       refused,
-		`Each row has a "Water" button`: refused,
+		`All rows contain "Paid"`:       `for every row, the row contains "Paid"`,
+		`Each row has a "Water" button`: `for every row, the "Water" button in the row is visible`,
 		`The table has at least 2 rows`: `the number of matches for the row in the table is at least 2`,
 	},
 	"before and after": {
@@ -60,7 +60,7 @@ var traps = map[string]map[string]string{
 		`The badge remains "3"`:           `"badge" is "3"`,
 		`The badge changes to "3"`:        refused,
 		`The total decreases to 4`:        refused,
-		`The total is the same as before`: refused,
+		`The total is the same as before`: `"total" has stayed the same since the last action`,
 	},
 	"counts of domain nouns": {
 		`3 thirsty plants are shown`: refused,

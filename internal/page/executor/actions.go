@@ -13,7 +13,6 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
-	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
 func init() {
@@ -295,13 +294,7 @@ func (e *Executor) remember(ctx context.Context, o *operation) error {
 	if err != nil {
 		return err
 	}
-	shortest := m.Texts[0] // without its caption
-	for _, text := range m.Texts {
-		if text != "" && len(text) < len(shortest) {
-			shortest = text
-		}
-	}
-	e.step.Values.Set(o.Name, textmatch.Fold(shortest))
+	e.keep(o.Name, m.uncaptioned(), m.Language)
 	return nil
 }
 

@@ -24,7 +24,9 @@ func (s Set) All() *plan.Target {
 	for outermost.In != nil {
 		outermost = outermost.In
 	}
-	outermost.In = s.Members.In.Clone()
+	if outermost.In = s.Members.Clone(); all.Column != "" {
+		outermost.In = outermost.In.In
+	}
 	return all
 }
 

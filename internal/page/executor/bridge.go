@@ -30,7 +30,7 @@ var library = sync.OnceValue(func() string {
 	fmt.Fprintf(&out, "const PATTERNS = %s;\n", patterns)
 	for _, name := range []string{
 		"dom", "words", "aria", "visible", "cover", "handlers", "text", "sieve", "names", "table", "layout", "find", "describe", "explain",
-		"activity", "recent", "effect", "direct", "pagecopy", "inspect", "world", "locators", "readers", "api",
+		"activity", "recent", "effect", "direct", "pagecopy", "members", "looks", "inspect", "world", "locators", "readers", "api",
 	} {
 		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
 		out.Write(source)

@@ -39,7 +39,7 @@ type baseline struct {
 	taken     bool
 	untouched bool // the action has yet to touch the page
 	watched   []*operation
-	values    map[string]measured // by measureKey
+	values    map[string]quantity // by measureKey
 	page      *PageCopy           // for what is not among them
 }
 
@@ -53,7 +53,7 @@ func (e *Executor) BeforeAction(ctx context.Context) {
 		return
 	}
 	ahead := e.before.ahead()
-	e.before = baseline{ahead: e.before.ahead, taken: true, untouched: true, values: map[string]measured{}}
+	e.before = baseline{ahead: e.before.ahead, taken: true, untouched: true, values: map[string]quantity{}}
 	if len(ahead.Changes) == 0 && !ahead.Unknown || e.Page().URL() == "about:blank" {
 		return
 	}
@@ -105,7 +105,7 @@ func (e *Executor) readWatched(ctx context.Context) (found int) {
 func measureKey(o *operation) string { return o.Of.Of(o.Target) }
 
 // valueBefore returns what o's measure gave before the last action.
-func (e *Executor) valueBefore(ctx context.Context, o *operation) (measured, error) {
+func (e *Executor) valueBefore(ctx context.Context, o *operation) (quantity, error) {
 	was, known := e.before.values[measureKey(o)]
 	if known || e.before.page == nil {
 		return was, nil
@@ -151,7 +151,7 @@ func (e *Executor) judgeChange(ctx context.Context, o *operation, explain bool) 
 	}
 	v.actual = "it was " + was.actual + ", and is " + now.actual
 	bothNumbers := was.hasNumber && now.hasNumber
-	switch isNothing := func(m measured) bool { return m.unshown || m.text == "" || o.Of == plan.Count && m.Value == 0 }; {
+	switch isNothing := func(m quantity) bool { return m.unshown || m.text == "" || o.Of == plan.Count && m.Value == 0 }; {
 	case isNothing(was) && isNothing(now):
 		v.hint = "there is nothing to compare, and a rule over nothing fails"
 	case o.Value == "" && (o.Name == plan.Same || o.Name == plan.Changed):

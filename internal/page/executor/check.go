@@ -91,7 +91,7 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 // finished reacting.
 func (c *checking) judgePresence(ctx context.Context, v verdict, _, last bool) (done bool, err error) {
 	waiting := c.unanswered()
-	isConclusive := v.held && v.fresh && c.o.Kind != plan.CheckCount && !c.events.wasRefused()
+	isConclusive := v.held && v.fresh && c.o.Kind != plan.CheckCount && !c.o.IsRule() && !c.events.wasRefused()
 	busy := len(waiting) > 0 || v.unrest.Asking || v.unrest.Reacting && !isConclusive
 	if busy && !last {
 		if v.held && v.fresh && c.sought != nil && !c.examined { // it may be gone by the time that the page is done
@@ -166,7 +166,7 @@ func (c *checking) accept(ctx context.Context, v verdict, waiting []request) err
 	if err := c.broken(); err != nil {
 		return err
 	}
-	isOfContent := c.o.Kind != plan.CheckURL && !c.o.Kind.Is(plan.OffPage)
+	isOfContent := c.o.Kind != plan.CheckURL && !c.o.Kind.Is(plan.OffPage) || c.o.Kind == plan.CheckChange
 	d, newPage, inAnswer := c.doubted(), c.isNewPage(), v.gone
 	if !inAnswer && (d != nil || len(waiting) > 0 || len(c.breakages()) > 0) {
 		r, err := c.recent(ctx, v.subject)
@@ -249,6 +249,9 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 func (c *checking) wasChecked() bool {
 	return slices.ContainsFunc(c.seen, func(earlier *operation) bool {
 		sameElement := c.o.Kind != plan.CheckText && earlier.Target != nil && earlier.Target.String() == c.o.Target.String()
+		if c.o.Kind == plan.CheckError && earlier.Kind == plan.CheckError {
+			return true
+		}
 		words := earlier.Value
 		if s := soughtBy(earlier); s != nil {
 			words = s.text.Value

@@ -166,7 +166,7 @@ func (e *Executor) noteRefusal(r *refusal) {
 	f.Actual = quoteShort(r.Message)
 	e.doubt = &doubt{fault: f, mendableIn: e.step.Text, unsent: true, meantBy: func(check plan.Op, fresh bool) bool {
 		ofField := check.Kind == plan.CheckState && (check.Name == "invalid" || check.Name == "focused" || check.Name == "required")
-		return ofField || fresh && !check.IsAbsence() && (check.Kind == plan.CheckText || check.Kind == plan.CheckVisible)
+		return ofField || fresh && !check.IsAbsence() && (check.Kind == plan.CheckText || check.Kind == plan.CheckError || check.Kind == plan.CheckVisible)
 	}}
 }
 

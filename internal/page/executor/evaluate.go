@@ -11,6 +11,9 @@ import (
 // what to show for a failure.
 func (e *Executor) evaluate(ctx context.Context, o *operation, explain bool) (v verdict, err error) {
 	x, q := executions[o.Kind], queryOf(o.Op)
+	if x.rule != nil {
+		return x.rule(e, ctx, o, explain)
+	}
 	q.Explain = explain
 	var s *sighting
 	if o.target == nil {

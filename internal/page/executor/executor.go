@@ -87,6 +87,10 @@ type Executor struct {
 	clock           pageClock
 	requestsChecked map[string]time.Time // when each check of a request last held
 	openedMail      []string             // the IDs of the messages
+
+	before    baseline
+	languages map[string]string       // of the pages that remembered values came from
+	aliases   map[string]*plan.Target // by the refs from Alias
 }
 
 // New returns an Executor for page, which stays the caller's to close.
@@ -125,6 +129,7 @@ func (e *Executor) Do(ctx context.Context, op plan.Op) (Outcome, error) {
 	if err == nil {
 		e.warnings = nil
 		err = e.run(ctx, o)
+		e.before.outdated = e.before.outdated || op.Kind.IsCheck()
 	}
 	if err != nil && !errors.Is(err, errSkipped) {
 		failure := e.explain(ctx, err)
@@ -173,6 +178,9 @@ func (e *Executor) run(ctx context.Context, o *operation) error {
 	if act == nil {
 		return fault.New(fault.Invalid, "the operation %s cannot run here: %s", o.Kind, o.Kind.Definition().Lacks.Execution)
 	}
+	if o.Kind.ChangesPage() && o.Kind != plan.AcceptDialog && o.Kind != plan.DismissDialog {
+		e.BeforeAction(ctx)
+	}
 	err := act(e, ctx, o)
 	if !errors.Is(err, errDialog) {
 		return err
@@ -191,5 +199,5 @@ func (e *Executor) warn(warning string) {
 
 func isPositional(t *plan.Target) (positional bool) {
 	t.Walk(func(part *plan.Target) { positional = positional || part.Nth != 0 })
-	return positional
+	return positional || t.IsRanked()
 }

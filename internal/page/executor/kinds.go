@@ -21,6 +21,9 @@ type execution struct {
 	all  func(*Executor, *operation, *sighting) verdict // every match, even none
 	one  func(*operation, *match) (verdict, error)      // the only match
 
+	// rule, if set, makes the check's own looks at the page, in place of all that.
+	rule func(e *Executor, ctx context.Context, o *operation, explain bool) (verdict, error)
+
 	// vacuous reports whether a check cannot fail. If it is nil, the check is
 	// taken to compare a text.
 	vacuous func(*operation) (bool, error)

@@ -16,7 +16,7 @@ func TestEveryKindHasAnExecution(t *testing.T) {
 		if ok {
 			defined++
 		}
-		if !d.Kind.IsCheck() {
+		if !d.Kind.IsCheck() || x.rule != nil || d.Kind == plan.CheckRemembered {
 			continue
 		}
 		if (x.page != nil) == d.Kind.Is(plan.NeedsTarget) {

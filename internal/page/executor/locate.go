@@ -47,7 +47,12 @@ func (e *Executor) miss(w *want, s *sighting) *fault.Error {
 		}
 		e.hintAtTabs(f)
 	}
-	f.Lost = raw
+	if f.Lost = raw; filled.Highest != nil || filled.Lowest != nil {
+		f.Lost = nil // no one element stands for a rule
+		if s.Count > 1 {
+			f.Hint = `they have the same value: say "the first row with ..." if any of them will do`
+		}
+	}
 	return f
 }
 

@@ -31,8 +31,8 @@ type measure struct {
 	explain     bool
 }
 
-// A measured is what a measure gave. Its verdict does not hold, and says what was read.
-type measured struct {
+// A quantity is what a measure gave. Its verdict does not hold, and says what was read.
+type quantity struct {
 	verdict
 	series.Amount
 	text      string // as the page has it, or the number
@@ -41,24 +41,24 @@ type measured struct {
 	unshown   bool // it is a counter that is left out while it is zero
 }
 
-func (e *Executor) measure(ctx context.Context, m measure) (measured, error) {
+func (e *Executor) measure(ctx context.Context, m measure) (quantity, error) {
 	switch m.of {
 	case "":
 		return e.measureShown(ctx, m)
 	case plan.Count:
 		s, err := e.probe(ctx, query{Target: m.filled, Purpose: toCount, Explain: m.explain})
 		if err != nil {
-			return measured{}, err
+			return quantity{}, err
 		}
-		got := measured{verdict: verdict{unrest: s.Unrest, blank: s.Blank}}
+		got := quantity{verdict: verdict{unrest: s.Unrest, blank: s.Blank}}
 		if len(s.At) > 0 {
 			got.miss = e.miss(m.want, s)
 			return got, nil
 		}
 		return got.with(series.Amount{Value: float64(s.Count)}), nil
 	}
-	all, v, err := e.members(ctx, m.want, query{Explain: m.explain, Members: &memberQuery{}})
-	got, members := measured{verdict: v}, withValues(all)
+	all, v, err := e.valuesOf(ctx, m)
+	got, members := quantity{verdict: v}, withValues(all)
 	if all == nil {
 		return got, err
 	}
@@ -76,7 +76,31 @@ func (e *Executor) measure(ctx context.Context, m measure) (measured, error) {
 	return got.with(amount), nil
 }
 
-func (m measured) with(amount series.Amount) measured {
+// valuesOf returns the matches of m. If one of its scopes has several, they are rows with one match each.
+func (e *Executor) valuesOf(ctx context.Context, m measure) ([]*match, verdict, error) {
+	all, v, err := e.members(ctx, m.want, query{Explain: m.explain, Members: &memberQuery{}})
+	if v.miss == nil || v.miss.Reason != fault.Ambiguous || m.filled.Column != "" {
+		return all, v, err
+	}
+	part, rows := m.filled.Clone(), m.raw
+	holder := part
+	for rows = rows.In; rows != nil && rows != v.miss.Lost; rows = rows.In {
+		holder = holder.In
+	}
+	if rows == nil {
+		return all, v, err
+	}
+	w := &want{raw: rows, filled: holder.In}
+	holder.In = nil
+	if all, v, err = e.members(ctx, w, query{Members: &memberQuery{Part: part, PartPurpose: asSubject}}); all != nil {
+		if v.actual = lacksOnePart(all, part); v.actual != "" {
+			all = nil
+		}
+	}
+	return all, v, err
+}
+
+func (m quantity) with(amount series.Amount) quantity {
 	m.Amount, m.found, m.hasNumber = amount, true, true
 	m.text = textmatch.FormatNumber(amount.Value)
 	m.actual = m.text
@@ -87,13 +111,13 @@ func (m measured) with(amount series.Amount) measured {
 var counterName = regexp.MustCompile(`(?i)^(.+) (?:count|counter|badge)$`)
 
 // measureShown reads the one element of m.
-func (e *Executor) measureShown(ctx context.Context, m measure) (measured, error) {
+func (e *Executor) measureShown(ctx context.Context, m measure) (quantity, error) {
 	q := query{Purpose: asSubject, Reading: reading{Text: true}, Absence: m.underPopups, Explain: m.explain}
 	s, err := e.sight(ctx, m.want, q)
 	if err != nil {
-		return measured{}, err
+		return quantity{}, err
 	}
-	got := measured{verdict: verdict{unrest: s.Unrest, blank: s.Blank}}
+	got := quantity{verdict: verdict{unrest: s.Unrest, blank: s.Blank}}
 	owner := counterName.FindStringSubmatch(cmp.Or(m.filled.Words, m.filled).Name)
 	switch {
 	case s.unique() && (owner == nil || s.Matches[0].Texts[0] != ""):
@@ -125,7 +149,7 @@ func (e *Executor) measureShown(ctx context.Context, m measure) (measured, error
 
 // readNumber takes the first reading of el that holds one number. A caption in
 // a table's last row stands for the cell under the column that is compared.
-func (e *Executor) readNumber(ctx context.Context, got measured, m measure, el *match) (measured, error) {
+func (e *Executor) readNumber(ctx context.Context, got quantity, m measure, el *match) (quantity, error) {
 	beside, err := ask[struct{ InColumn, Others []string }](ctx, e, el.frame, "figuresBeside", struct {
 		ID     int64  `json:"id"`
 		Column string `json:"column"`
@@ -140,7 +164,7 @@ func (e *Executor) readNumber(ctx context.Context, got measured, m measure, el *
 	if el.Was.Type == "number" || el.Was.Type == "range" { // whose value is written alike in every language
 		language = "en"
 	}
-	got.found, got.subject, got.fresh, got.text = true, el.element(), el.Fresh, textmatch.Fold(el.Texts[0])
+	got.found, got.subject, got.fresh, got.text = true, el.element(), el.Fresh, el.uncaptioned()
 	if got.actual = quoteShort(got.text); el.Was.Type == "password" {
 		got.actual = "a password, which is not shown"
 		return got, nil
@@ -149,7 +173,9 @@ func (e *Executor) readNumber(ctx context.Context, got measured, m measure, el *
 	for _, text := range slices.Concat(beside.InColumn, el.Texts, beside.Others) {
 		amount, err := series.ReadAmount(text, language)
 		if unreadable = cmp.Or(unreadable, err); err == nil {
-			got.Amount, got.hasNumber, got.text, got.actual = amount, true, textmatch.Fold(text), quoteShort(text)
+			if got.Amount, got.hasNumber = amount, true; !slices.Contains(el.Texts, text) {
+				got.text, got.actual = textmatch.Fold(text), quoteShort(text)
+			}
 			return got, nil
 		}
 	}
@@ -168,18 +194,21 @@ func vacuousComparison(o *operation) (bool, error) {
 }
 
 func (e *Executor) judgeNumber(ctx context.Context, o *operation, explain bool) (verdict, error) {
-	var left, right measured
+	var left, right quantity
 	m := measure{want: o.target, of: o.Of, explain: explain}
 	if o.To != nil {
 		m.column = o.To.Column
 	}
 	left, err := e.measure(ctx, m)
-	if err != nil || !left.hasNumber {
+	// Two elements that are said to be equal may show any texts.
+	areTexts := o.To != nil && o.Of+o.ToOf == "" && o.Match == plan.Equals
+	isRead := func(q quantity) bool { return q.hasNumber || areTexts && q.found && q.text != "" }
+	if err != nil || !isRead(left) {
 		return left.verdict, err
 	}
 	if o.To == nil {
 		right.Amount, err = e.amountOf(o.Value)
-	} else if right, err = e.measure(ctx, measure{want: o.to, of: o.ToOf, column: o.Target.Column, explain: explain}); err == nil && !right.hasNumber {
+	} else if right, err = e.measure(ctx, measure{want: o.to, of: o.ToOf, column: o.Target.Column, explain: explain}); err == nil && !isRead(right) {
 		return right.verdict, nil
 	}
 	if err != nil {
@@ -189,11 +218,13 @@ func (e *Executor) judgeNumber(ctx context.Context, o *operation, explain bool) 
 	if v.unrest = v.unrest.or(right.unrest); o.To != nil {
 		v.actual += ", and " + o.ToOf.Of(o.To) + " is " + right.actual
 	}
-	switch isNothing := func(of plan.Aggregate, m measured) bool { return of == plan.Count && m.Value == 0 || m.unshown }; {
+	switch isNothing := func(of plan.Aggregate, m quantity) bool { return of == plan.Count && m.Value == 0 || m.unshown }; {
 	case o.To != nil && (isNothing(o.Of, left) && right.Value == 0 || isNothing(o.ToOf, right) && left.Value == 0):
 		v.hint = "there is nothing to count, and a rule over nothing fails"
 	case o.To != nil && o.Of+o.ToOf == "" && left.subject == right.subject:
 		v.hint = "both names stand for one element"
+	case areTexts && (!series.IsAmount(left.text) || !series.IsAmount(right.text) || !left.hasNumber || !right.hasNumber):
+		v.held, v.hint = left.text == right.text != o.Not, ""
 	case left.Clashes(right.Amount):
 		v.hint = "they are in different units"
 	case o.Of == plan.Average && right.Rounds(left.Value), o.ToOf == plan.Average && left.Rounds(right.Value):

@@ -135,9 +135,9 @@ func inSeveralTables(members []*match) string {
 	return ""
 }
 
-// pick finds the elements of frame that hold the highest or the lowest value,
+// pickRanked finds the elements of frame that hold the highest or the lowest value,
 // for each part of t that asks for one. Or else it says why there is none.
-func (e *Executor) pick(ctx context.Context, frame playwright.Frame, t *plan.Target) (picked []int64, why string, err error) {
+func (e *Executor) pickRanked(ctx context.Context, frame playwright.Frame, t *plan.Target) (picked []int64, why string, err error) {
 	var ranked []*plan.Target
 	t.Walk(func(part *plan.Target) {
 		if part.Highest != nil || part.Lowest != nil {

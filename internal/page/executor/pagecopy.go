@@ -27,16 +27,30 @@ func (e *Executor) CopyPage(ctx context.Context) (*PageCopy, error) {
 
 // HeldIn reports whether a check was true of an earlier page. The copy is
 // shown in a context of its own, with no script and no network.
-func (e *Executor) HeldIn(ctx context.Context, copied *PageCopy, op plan.Op) (bool, error) {
+func (e *Executor) HeldIn(ctx context.Context, copied *PageCopy, op plan.Op) (held bool, err error) {
+	if op.Kind.Is(plan.OffPage) {
+		return false, errNoCopy
+	}
+	err = e.inCopy(ctx, copied, func(earlier *Executor) error {
+		held = earlier.holds(ctx, op)
+		return nil
+	})
+	return held, err
+}
+
+var errNoCopy = errors.New("the earlier page cannot be shown again")
+
+// inCopy calls look with an Executor of an earlier page.
+func (e *Executor) inCopy(ctx context.Context, copied *PageCopy, look func(earlier *Executor) error) error {
 	browser := e.page.Context().Browser()
-	if browser == nil || op.Kind.Is(plan.OffPage) {
-		return false, errors.New("the earlier page cannot be shown again")
+	if browser == nil {
+		return errNoCopy
 	}
 	page, err := await(ctx, e, func() (playwright.Page, error) {
 		return browser.NewPage(playwright.BrowserNewPageOptions{Viewport: e.page.ViewportSize()})
 	})
 	if err != nil {
-		return false, err
+		return err
 	}
 	defer e.call(ctx, func() error { return page.Close() }) //nolint:errcheck // it holds nothing
 	err = e.call(ctx, func() error {
@@ -56,11 +70,11 @@ func (e *Executor) HeldIn(ctx context.Context, copied *PageCopy, op plan.Op) (bo
 		return err
 	})
 	if err != nil {
-		return false, err
+		return err
 	}
 	earlier := New(page, e.opts)
 	earlier.Begin(e.step)
-	return earlier.holds(ctx, op), nil
+	return look(earlier)
 }
 
 // Confine stops tabs from navigating to addresses that the step does not

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -42,6 +43,9 @@ type query struct {
 	Absence bool         `json:"absence,omitempty"` // the check would hold on an empty page
 	Explain bool         `json:"explain,omitempty"`
 	Seeks   string       `json:"seeks,omitempty"` // any part of the page that shows this will do for its text
+
+	Members *memberQuery `json:"members,omitempty"`
+	Picked  []int64      `json:"picked,omitempty"` // the elements that hold the Target's highest and lowest values
 }
 
 type reading struct {
@@ -50,6 +54,7 @@ type reading struct {
 	Attribute string `json:"attribute,omitempty"`
 	Style     string `json:"style,omitempty"`
 	Expected  string `json:"expected,omitempty"`
+	Looks     bool   `json:"looks,omitempty"`
 }
 
 // A sighting is one look at the page.
@@ -70,6 +75,7 @@ type sighting struct {
 
 // A match is an element, and what was read off it.
 type match struct {
+	member
 	frame       playwright.Frame
 	ID          int64
 	Rank        int
@@ -119,10 +125,16 @@ func (e *Executor) stepWords() string {
 }
 
 func (e *Executor) probeFrame(ctx context.Context, frame playwright.Frame, q query) (*sighting, error) {
+	picked, noPick, err := e.pickRanked(ctx, frame, q.Target)
+	if err != nil {
+		return nil, err
+	}
+	q.Picked = picked
 	s, err := ask[*sighting](ctx, e, frame, "probe", q)
 	if err != nil {
 		return nil, err
 	}
+	s.Unseen = cmp.Or(noPick, s.Unseen)
 	for _, m := range s.Matches {
 		m.frame = frame
 	}
@@ -145,7 +157,7 @@ func (e *Executor) probeChild(ctx context.Context, child playwright.Frame, q que
 	if child.URL() == "" || child.IsDetached() { // a lazy frame has no document to ask
 		return nil
 	}
-	if q.Target != nil && q.Reading.Text && s.Count == 1 && len(s.At) == 0 && s.Matches[0].frame == child.ParentFrame() {
+	if q.Target != nil && q.Reading.Text && q.Members == nil && s.Count == 1 && len(s.At) == 0 && s.Matches[0].frame == child.ParentFrame() {
 		// The text of an element includes that of the frames in it.
 		if place, err := e.place(ctx, child, &plan.Target{In: q.Target}); err == nil && place != nil && place.Inside && place.Depth == 0 {
 			inner, err := e.probeFrame(ctx, child, query{Purpose: q.Purpose, Reading: q.Reading})

@@ -34,6 +34,7 @@ type glimpse struct {
 	Unconfirmed  bool   // a request was unanswered when it showed
 	Gone         bool
 	Replaced     bool // its element says something else now
+	Error        int  // how surely it is an error message
 	FirstHTML    bool // it came with the document
 	AfterFailure bool // a request had failed by then, so it answers that
 }
@@ -57,6 +58,7 @@ func (e *Executor) eachFrame(ctx context.Context, visit func(context.Context, pl
 
 // markFrames tells the libraries of all frames but except that an action begins.
 func (e *Executor) markFrames(ctx context.Context, except playwright.Frame) error {
+	e.beforeTouch(ctx)
 	return e.eachFrame(ctx, func(ctx context.Context, frame playwright.Frame) (err error) {
 		if frame != except {
 			_, err = ask[*none](ctx, e, frame, "mark", none{})
@@ -78,7 +80,7 @@ func (e *Executor) recent(ctx context.Context, about element) (all recent, err e
 		return err
 	})
 	for _, message := range e.events.alerts() {
-		all.Glimpses = append(all.Glimpses, glimpse{Text: message, Role: "alert", AfterFailure: true})
+		all.Glimpses = append(all.Glimpses, glimpse{Text: message, Role: "alert", AfterFailure: true, Error: gradeOfAlert(message)})
 	}
 	return all, err
 }
@@ -108,6 +110,7 @@ func (e *Executor) goneMessages(ctx context.Context) (messages []string) {
 type sought struct {
 	text   operation // a check of a text, which is negated if the check is an absence
 	roles  []string  // it must have one of these, if there are any
+	grade  int       // of the error that it must be
 	within bool      // it must lie in the check's subject
 }
 
@@ -121,6 +124,8 @@ func soughtBy(o *operation) *sought {
 	s, t := &sought{text: *o}, o.Target
 	s.text.Kind, s.text.Not = plan.CheckText, o.IsAbsence()
 	switch {
+	case o.Kind == plan.CheckError:
+		s.grade, s.within = errorSought(o), t != nil
 	case o.Kind == plan.CheckText && (textmatch.ComparesNumbers(o.Match) || o.Value == ""):
 		return nil
 	case o.Kind == plan.CheckText && t == nil:
@@ -172,7 +177,7 @@ func (s *sought) glimpsed(r recent) []glimpse {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(r.Glimpses), func(g glimpse) bool {
-		wrongKind := s.roles != nil && !slices.Contains(s.roles, g.Role)
+		wrongKind := s.roles != nil && !slices.Contains(s.roles, g.Role) || g.Error < s.grade
 		return wrongKind || s.within && !g.Within || !s.isIn(g.Text)
 	})
 }

@@ -49,7 +49,7 @@ func (e *Executor) differs(w *want, m *match) string {
 	if m.isInRow(was.Row) {
 		now.Row = was.Row
 	}
-	scoped := words.In != nil || words.Near != nil || words.Nth != 0 || words.Column != ""
+	scoped := words.In != nil || words.Near != nil || words.Nth != 0 || words.Column != "" || words.IsRanked()
 	bySelector := words.CSS+words.XPath+words.TestID != ""
 	return e.step.Differs(was, now, scoped || bySelector || varies(words.String()))
 }

@@ -36,6 +36,17 @@ func (e *Executor) keep(name, text, language string) {
 	e.step.Values.Set(name, text)
 }
 
+// uncaptioned returns the shortest reading of m's text.
+func (m *match) uncaptioned() string {
+	shortest := m.Texts[0]
+	for _, text := range m.Texts {
+		if text != "" && len(text) < len(shortest) {
+			shortest = text
+		}
+	}
+	return textmatch.Fold(shortest)
+}
+
 // awaitValue calls read until it gives no fault on a settled page. What was read is then final.
 func (e *Executor) awaitValue(ctx context.Context, read func(last bool) (unrest, *fault.Error, error)) error {
 	var c calm
@@ -62,7 +73,7 @@ func nothingToRemember(o *operation, actual, hint string) *fault.Error {
 }
 
 func (e *Executor) rememberNumber(ctx context.Context, o *operation) error {
-	var got measured
+	var got quantity
 	err := e.awaitValue(ctx, func(last bool) (_ unrest, _ *fault.Error, err error) {
 		if got, err = e.measure(ctx, measure{want: o.target, of: o.Of, explain: last}); err != nil || got.hasNumber {
 			return got.unrest, nil, err
@@ -189,8 +200,8 @@ func vacuousRemembered(o *operation) (bool, error) {
 	return vacuousText(o)
 }
 
-// plainNumber matches a number as a step writes it. With a leading zero it is a code.
-var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,11})(\.\d+)?$`)
+// bareNumber matches a number as a step writes it. With a leading zero it is a code.
+var bareNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,11})(\.\d+)?$`)
 
 // checkRemembered compares two values, and needs no page. A value is compared
 // by its characters: a code starts with its first digit.
@@ -211,7 +222,7 @@ func (e *Executor) checkRemembered(_ context.Context, o *operation) error {
 		right, rightErr := e.amountOf(expected)
 		areNumbers := leftErr == nil && rightErr == nil && !left.Clashes(right)
 		if o.Match == plan.Equals {
-			isFigure := plainNumber.MatchString(expected) && amountOnly.MatchString(actual) || plainNumber.MatchString(actual) && amountOnly.MatchString(expected)
+			isFigure := bareNumber.MatchString(expected) && amountOnly.MatchString(actual) || bareNumber.MatchString(actual) && amountOnly.MatchString(expected)
 			fits = actual == expected || isFigure && areNumbers && fitsNumber(left.Value, o.Match, right.Value)
 		} else if areNumbers {
 			fits = fitsNumber(left.Value, o.Match, right.Value)

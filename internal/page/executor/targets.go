@@ -69,6 +69,9 @@ func (e *Executor) TargetOf(ctx context.Context, ref string, hints Hints) (*plan
 }
 
 func (e *Executor) targetOf(ctx context.Context, ref string, hints Hints) (*plan.Target, error) {
+	if alias, ok := e.aliases[ref]; ok {
+		return e.aliased(ctx, alias, hints)
+	}
 	el, err := e.resolveRef(ctx, ref)
 	if err != nil {
 		return nil, err

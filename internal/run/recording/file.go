@@ -67,6 +67,7 @@ func Stored(p plan.Plan) plan.Plan {
 	for i, op := range p {
 		op.Target.Walk(strip)
 		op.To.Walk(strip)
+		p[i].Do = Stored(op.Do)
 		if len(op.Values) == 0 {
 			p[i].Values = nil
 		}

@@ -96,7 +96,7 @@ func (c Choice) withReading(step Step) Choice {
 // parse returns what the grammar makes of step. A placeholder's value has a say
 // only where the words alone are not taken, and only as to being an address.
 func parse(step Step) plan.Plan {
-	if p, ok := grammar.Parse(step.Text, step.Declared); ok {
+	if p, ok := grammar.ParseWithData(step.Text, step.Declared, step.Values.IsData); ok {
 		return p
 	}
 	p, _ := grammar.ParseKnowing(step.Text, step.Declared, func(name string) bool {

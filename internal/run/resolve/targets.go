@@ -11,13 +11,13 @@ import (
 // sameButForTargets reports whether a and b do or expect the same, wherever.
 func sameButForTargets(a, b plan.Op) bool {
 	bare := func(op plan.Op) plan.Op {
-		op.Target, op.To, op.Waits = nil, nil, false
+		op.Target, op.To, op.Waits, op.Do = nil, nil, false, nil
 		if len(op.Values) == 0 {
 			op.Values = nil
 		}
 		return op
 	}
-	return (a.Target == nil) == (b.Target == nil) && reflect.DeepEqual(bare(a), bare(b))
+	return (a.Target == nil) == (b.Target == nil) && a.Do.String() == b.Do.String() && reflect.DeepEqual(bare(a), bare(b))
 }
 
 // SameOperations reports whether a and b differ only in their targets.
@@ -45,7 +45,10 @@ func withRecordedTargets(parsed, saved plan.Plan, substituted bool) (plan.Plan, 
 	merged := parsed.Clone()
 	for i := range merged {
 		op := &merged[i]
-		if op.Kind == plan.CheckVisible && !IsDescribed(*op) || op.Kind == plan.CheckCount {
+		if op.Kind == plan.Repeat {
+			continue
+		}
+		if op.Kind == plan.CheckVisible && !IsDescribed(*op) || op.Kind == plan.CheckCount || op.TakesAll() {
 			// Here the target is what is expected, so only its scope can have been located.
 			if substituted && op.Target.In != nil && saved[i].Target.In != nil {
 				op.Target.In = saved[i].Target.In.Clone()

@@ -122,7 +122,7 @@ func (s *search) retarget(ctx context.Context, chosen executor.Candidate) (*plan
 	}
 	old := cmp.Or(s.target.Words, s.target)
 	counted := withCounter(old.Name, s.target.Fingerprint.Name, fresh.Fingerprint.Name)
-	if counted != "" || old.In != nil || old.Near != nil || old.Nth != 0 || old.Column != "" || old.Text != "" || old.State != "" {
+	if counted != "" || old.In != nil || old.Near != nil || old.Nth != 0 || old.Column != "" || old.Text != "" || old.State != "" || old.IsRanked() {
 		op := s.op
 		op.Target = old.Clone()
 		t := op.Target
@@ -135,7 +135,7 @@ func (s *search) retarget(ctx context.Context, chosen executor.Candidate) (*plan
 			fresh = t
 		case counted != "":
 			return nil, fmt.Errorf("the number in its name is not that of %q", old.Name)
-		case s.target.Words != nil || s.Words.Positional || !s.verdict.Singled:
+		case s.target.Words != nil || old.IsRanked() || s.Words.Positional || !s.verdict.Singled:
 			// A recording has a scope because there were like elements outside it.
 			return nil, fmt.Errorf("it is not where the step had %s", old)
 		}

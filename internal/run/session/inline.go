@@ -11,6 +11,7 @@ import (
 func runGo(ctx context.Context, r *stepRun) error {
 	r.result.Via, r.session.past.acted = results.ViaGo, true
 	return r.timed(ctx, func(ctx context.Context) error {
+		r.session.exec.BeforeAction(ctx)
 		done := make(chan error, 1)
 		go func() {
 			err := error(fault.New(fault.ToolFailed, "the Go code stopped before its end"))

@@ -68,6 +68,7 @@ func (s *Session) begin(step Step) *stepRun {
 	r := &stepRun{session: s, step: step, values: s.opts.Values.With(step.Params)}
 	r.result = results.Step{File: step.Key.File, Line: step.Line, Phase: step.Phase, Text: r.display()}
 	r.confine(nil)
+	s.exec.Anticipate(r.ahead)
 	return r
 }
 

@@ -37,6 +37,9 @@ func callTool(ctx context.Context, r *stepRun, op plan.Op) (executor.Outcome, er
 	if err := r.session.Settle(ctx); err != nil {
 		return executor.Outcome{}, err
 	}
+	if !t.Category.Checks() {
+		r.session.exec.BeforeAction(ctx)
+	}
 	// A tool has a timeout of its own, and may wait for a model; it is charged afterwards.
 	host, past, start := &toolHost{run: r}, &r.session.past, time.Now()
 	past.outcome = t.Run(ctx, host.call(), op.Value)

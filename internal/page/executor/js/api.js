@@ -20,7 +20,7 @@ function elementOf(id) {
   return el?.isConnected ? el : null;
 }
 
-/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string, absence?: boolean}} Reading What to read off each match. */
+/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string, absence?: boolean, looks?: boolean}} Reading What to read off each match. */
 
 /** A CSS value in the form in which it can be compared. @param {string} property @param {string} value */
 function normalStyle(property, value) {
@@ -54,6 +54,7 @@ function factsOf(m, t, reading, step) {
     state: state ? stateOf(el, state) : null,
     why: state ? whyNot(el, state) : "",
     property: attribute ? el.getAttribute(attribute) : style ? normalStyle(style, styleOf(el).getPropertyValue(style)) : null,
+    looks: reading.looks ? looksOf(m) : undefined,
     expected: style ? normalStyle(style, reading.expected ?? "") : undefined,
   };
 }
@@ -73,10 +74,11 @@ let paints = [];
 const calls = {
   /**
    * Looks for a target; with none, reads the whole page.
-   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], absence?: boolean, explain?: boolean, seeks?: string}} q
+   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], absence?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
    */
   probe(q) {
     const t = q.target ?? {};
+    picked = new Set(q.picked?.map(elementOf));
     const skip = new Set((q.skip ?? []).map(elementOf).filter((el) => el !== null));
     const root = document.body ?? document.documentElement;
     const found = q.target ? find(t, q.purpose, { skip, absence: q.absence }) : { matches: [{ el: root, rank: 0 }], at: [] };
@@ -87,11 +89,12 @@ const calls = {
     const uses = ACTS.has(q.purpose) && q.purpose !== "point" && !found.at.length;
     /** @param {Match} m */
     const facts = (m) => ({ ...factsOf(m, t, { ...q.reading, absence: q.absence }, q.step), obstacle: uses ? obstacle(m.el) : "" });
+    const members = q.members && !found.at.length && membersOf(found.matches, t, q.members, { ...q.reading, absence: q.absence });
     return {
       at: found.at,
       count: found.matches.length,
       ids: found.matches.slice(0, 200).map((m) => idOf(m.el)),
-      matches: q.target ? found.matches.slice(0, 8).map((m) => facts(narrowed(m, q.purpose))) : [brief],
+      matches: members || (q.target ? found.matches.slice(0, 8).map((m) => facts(narrowed(m, q.purpose))) : [brief]),
       nearest: explains ? nearest(lost).map((el) => fingerprint(el, q.step)) : [],
       nearNames: explains ? nearNames(lost, lostPurpose).filter((name) => name !== lost.name) : [],
       unseen: explains && !lost.in ? unseenNamesake(lost, lostPurpose) : "",
@@ -197,6 +200,7 @@ const calls = {
   ...effectCalls,
   ...inspectCalls,
   ...worldCalls,
+  ...memberCalls,
 };
 
 /** Where to click for el: on its label, if it is hidden behind that. @param {Element} el */
