@@ -78,7 +78,7 @@ const calls = {
    */
   probe(q) {
     const t = q.target ?? {};
-    picked = new Set(q.picked?.map(elementOf));
+    extremes = new Set(q.picked?.map(elementOf));
     const skip = new Set((q.skip ?? []).map(elementOf).filter((el) => el !== null));
     const root = document.body ?? document.documentElement;
     const found = q.target ? find(t, q.purpose, { skip, absence: q.absence }) : { matches: [{ el: root, rank: 0 }], at: [] };

@@ -333,7 +333,7 @@ function find(t, purpose, options = {}) {
     roots = /** @type {HTMLElement[]} */ (scope.matches.flatMap((m) => m.parts ?? [m.el]));
   }
   let matches = ranked(t, purpose, roots, options).filter((m) => !options.skip?.has(m.el));
-  if (t.highest || t.lowest) matches = matches.filter((m) => picked.has(m.el));
+  if (t.highest || t.lowest) matches = matches.filter((m) => extremes.has(m.el));
   if (t.near) {
     const anchor = find(t.near, "point", { acts });
     if (anchor.at.length || !anchor.matches.length) return { matches: anchor.matches, at: ["near", ...anchor.at] };

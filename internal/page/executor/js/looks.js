@@ -15,7 +15,7 @@ function namesOfColor(color) {
   const [r, g, b] = pen.getImageData(0, 0, 1, 1).data;
   const [most, least] = [Math.max(r, g, b), Math.min(r, g, b)];
   const chroma = most - least;
-  const isGrey = chroma < (least > 215 ? 11 : 40);
+  const isGrey = chroma < (least >= 225 ? 11 : least >= 190 ? 24 : 40);
   const hue = (60 * (most === r ? (g - b) / chroma : most === g ? 2 + (b - r) / chroma : 4 + (r - g) / chroma) + 360) % 360;
   const hues = Object.entries(HUES).filter(([, [from, to]]) => (hue >= from && hue <= to) || hue - 360 >= from).map(([name]) => name);
   names = isGrey ? [most < 70 ? "black" : least > 250 ? "white" : "grey"] : hues.includes("red") && least > 170 ? [...hues, "pink"] : hues;

@@ -8,7 +8,7 @@
  */
 
 /** @type {Set<Element | null>} The elements that Go has found to hold a highest or a lowest value. */
-let picked = new Set();
+let extremes = new Set();
 
 const SUMS_UP = /^((grand|sub|net|order) ?-?)?(totals?|sum|average|summe|gesamt(summe)?|zwischensumme)( \(.*\))?:?$/i;
 
