@@ -78,9 +78,6 @@ const (
 	RememberMatch     Kind = "remember_match"     // the text in Target, or the page, that the pattern Value matches, as {{Name}}
 )
 
-// notYet marks what is being built.
-var notYet = Lacks{Tool: "it is not built yet", Export: "it is not built yet"}
-
 // What is around the page. A route is a method and an address, as package mock reads it.
 const (
 	Mock              Kind = "mock"                // answers the route Name as the JSON object Value says
@@ -187,28 +184,28 @@ var definitions = []Definition{
 	{Kind: CheckTabs, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the number of tabs")},
 	{Kind: CheckStatus, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the response status")},
 
-	{Kind: CheckEvery, Traits: Checks | NeedsTarget | ReadsText, Says: sayEvery, Lacks: notYet},
-	{Kind: CheckSorted, Traits: Checks | NeedsTarget | ReadsText, Says: saySorted, Lacks: notYet},
-	{Kind: CheckNumber, Traits: Checks | NeedsTarget | ReadsText | Numeric, Says: sayNumber, Lacks: notYet},
-	{Kind: CheckChange, Traits: Checks | NeedsTarget | ReadsText | OffPage, Says: sayChange, Lacks: notYet},
-	{Kind: CheckRemembered, Traits: Checks | NoTarget | OffPage, Says: sayRemembered, Lacks: notYet},
-	{Kind: CheckLook, Traits: Checks | NeedsTarget, Lacks: notYet, Says: func(op Op) string {
+	{Kind: CheckEvery, Traits: Checks | NeedsTarget | ReadsText, Says: sayEvery, Tool: "browser_verify_every"},
+	{Kind: CheckSorted, Traits: Checks | NeedsTarget | ReadsText, Says: saySorted, Tool: "browser_verify_sorted"},
+	{Kind: CheckNumber, Traits: Checks | NeedsTarget | ReadsText | Numeric, Says: sayNumber, Tool: "browser_verify_number"},
+	{Kind: CheckChange, Traits: Checks | NeedsTarget | ReadsText | OffPage, Says: sayChange, Tool: "browser_verify_change"},
+	{Kind: CheckRemembered, Traits: Checks | NoTarget | OffPage, Says: sayRemembered, Tool: "browser_verify_remembered"},
+	{Kind: CheckLook, Traits: Checks | NeedsTarget, Tool: "browser_verify_look", Says: func(op Op) string {
 		return join(op.Target.String(), pick(op.Not, "is not", "is"), "shown", op.Name)
 	}},
-	{Kind: CheckError, Traits: Checks | ReadsText, Lacks: notYet, Says: func(op Op) string {
+	{Kind: CheckError, Traits: Checks | ReadsText, Tool: "browser_verify_error", Says: func(op Op) string {
 		return join(op.Target.String(), "shows", pick(op.Not, "no", "an"), "error")
 	}},
-	{Kind: Repeat, Says: sayRepeat, Lacks: notYet},
+	{Kind: Repeat, Says: sayRepeat, Tool: "browser_repeat"},
 	{
-		Kind: RememberNumber, Traits: Passive | NeedsTarget | ReadsText | Remembers, Lacks: notYet,
+		Kind: RememberNumber, Traits: Passive | NeedsTarget | ReadsText | Remembers, Tool: "browser_remember_value",
 		Says: remembering(func(op Op) string { return pick(op.Of == "", "the number in ", "") + op.Of.Of(op.Target) }),
 	},
 	{
-		Kind: RememberAttribute, Traits: Passive | NeedsTarget | Remembers, Lacks: notYet,
+		Kind: RememberAttribute, Traits: Passive | NeedsTarget | Remembers, Tool: "browser_remember_value",
 		Says: remembering(saying("the attribute {value} of {target}")),
 	},
 	{
-		Kind: RememberMatch, Traits: Passive | ReadsText | Remembers, Lacks: notYet,
+		Kind: RememberMatch, Traits: Passive | ReadsText | Remembers, Tool: "browser_remember_value",
 		Says: remembering(saying("the text matching /{value}/ in {target}")),
 	},
 

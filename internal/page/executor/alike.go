@@ -16,18 +16,24 @@ type Set struct {
 
 // All returns a Target that matches the part of every member.
 func (s Set) All() *plan.Target {
-	if s.Part == nil {
-		return s.Members.Clone()
+	if s.Part != nil && s.Part.Column != "" && s.Members.Text == "" {
+		return s.Within(s.Members.In)
 	}
-	all := s.Part.Clone()
-	outermost := all
+	return s.Within(s.Members)
+}
+
+// Within returns a Target for the part of member, or for member itself if there is no Part.
+func (s Set) Within(member *plan.Target) *plan.Target {
+	if s.Part == nil {
+		return member.Clone()
+	}
+	part := s.Part.Clone()
+	outermost := part
 	for outermost.In != nil {
 		outermost = outermost.In
 	}
-	if outermost.In = s.Members.Clone(); all.Column != "" {
-		outermost.In = outermost.In.In
-	}
-	return all
+	outermost.In = member.Clone()
+	return part
 }
 
 // Alike returns the Set of which the element behind ref is an example. With

@@ -79,7 +79,7 @@ func (e *Executor) measure(ctx context.Context, m measure) (quantity, error) {
 // valuesOf returns the matches of m. If one of its scopes has several, they are rows with one match each.
 func (e *Executor) valuesOf(ctx context.Context, m measure) ([]*match, verdict, error) {
 	all, v, err := e.members(ctx, m.want, query{Explain: m.explain, Members: &memberQuery{}})
-	if v.miss == nil || v.miss.Reason != fault.Ambiguous || m.filled.Column != "" {
+	if v.miss == nil || v.miss.Reason != fault.Ambiguous {
 		return all, v, err
 	}
 	part, rows := m.filled.Clone(), m.raw
@@ -87,7 +87,7 @@ func (e *Executor) valuesOf(ctx context.Context, m measure) ([]*match, verdict, 
 	for rows = rows.In; rows != nil && rows != v.miss.Lost; rows = rows.In {
 		holder = holder.In
 	}
-	if rows == nil {
+	if rows == nil || rows.Role == "table" {
 		return all, v, err
 	}
 	w := &want{raw: rows, filled: holder.In}

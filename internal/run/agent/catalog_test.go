@@ -12,7 +12,10 @@ import (
 // yields returns the kinds that tool gives, with each value of each argument in turn.
 func yields(t *testing.T, tool browserTool) (kinds []plan.Kind) {
 	for _, p := range append([]param{flag("none", "")}, tool.params...) {
-		values := map[string][]any{"boolean": {true}, "number": {1}}[p.kind]
+		values := map[string][]any{"boolean": {true}, "number": {1}, "string": {"x"}}[p.kind]
+		if len(p.choices) > 0 {
+			values = nil
+		}
 		for _, choice := range p.choices {
 			values = append(values, choice)
 		}

@@ -17,6 +17,7 @@ import (
 // args holds the arguments of every tool; each tool's schema admits its own.
 // They are named as in Playwright's MCP server, which models know.
 type args struct {
+	ruleArgs
 	Ref, StartRef, EndRef        string
 	Text, Value, URL, Key        string
 	Values, Paths, Items         []string
@@ -39,6 +40,9 @@ type request struct {
 	plan.Op
 	ref, to string
 	scope   bool // ref is the scope of Op.Target, not the target
+
+	complete func(*work, *plan.Op) error // if set, adds the targets that no one ref stands for
+	run      func(*work, plan.Op) error  // if set, runs an action in place of act
 }
 
 // A browserTool turns arguments into operations.
@@ -105,6 +109,7 @@ func (w *work) tools() []toolserver.Tool {
 		for _, t := range passiveTools {
 			tools = append(tools, w.offer(t))
 		}
+		tools = append(tools, w.pickTool())
 	}
 	return append(append(tools,
 		w.tool("browser_snapshot", "Read the page again.", []param{whole("page?", ""), text("find?", "only the parts that mention this")}, w.snapshot),
@@ -152,6 +157,8 @@ func (w *work) perform(requests []request) (toolserver.Result, error) {
 		case op.Kind.IsCheck():
 			op = w.Step.Widen(op)
 			err = w.check(op)
+		case r.run != nil:
+			err = r.run(w, op)
 		default:
 			err = w.act(op)
 		}
@@ -203,6 +210,9 @@ func (w *work) operation(r request) (op plan.Op, err error) {
 	}
 	if r.to != "" {
 		op.To, err = w.target(r.to, hints)
+	}
+	if r.complete != nil && err == nil {
+		err = r.complete(w, &op)
 	}
 	return op, err
 }
