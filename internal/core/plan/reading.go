@@ -15,11 +15,11 @@ type Clause struct {
 	Within   string   `yaml:"within,omitempty" json:"within,omitempty" jsonschema:"of a check: the words for the element or part of the page that it looks at, and which is itself to be there"`
 	Number   *float64 `yaml:"number,omitempty" json:"number,omitempty" jsonschema:"of a check: the count or amount that it expects"`
 	Bound    Match    `yaml:"bound,omitempty" json:"bound,omitempty" jsonschema:"if number is not exact: at_least, at_most, more_than or fewer_than"`
-	Examples []string `yaml:"examples,omitempty" json:"examples,omitempty" jsonschema:"its quoted texts and numbers that are only examples, and need not be on the page"`
+	Examples []string `yaml:"examples,omitempty" json:"examples,omitempty" jsonschema:"each quoted text or number that is only an example and need not be on the page, with the words that make it one"`
 
 	Optional   bool `yaml:"optional,omitempty" json:"optional,omitempty" jsonschema:"an action for which there may be no cause"`
 	Positional bool `yaml:"positional,omitempty" json:"positional,omitempty" jsonschema:"it picks by place: first, last, third"`
-	Eventually bool `yaml:"eventually,omitempty" json:"eventually,omitempty" jsonschema:"what it denies may show for a while first: no longer, disappears"`
+	Eventually bool `yaml:"eventually,omitempty" json:"eventually,omitempty" jsonschema:"it may be otherwise for a while first: wait until, no longer, disappears"`
 	Still      bool `yaml:"still,omitempty" json:"still,omitempty" jsonschema:"it claims that something is still as it was"`
 }
 

@@ -138,7 +138,7 @@ func TestMissing(t *testing.T) {
 		{[]clause{says("The total is $8.50")}, plan.Plan{shows("Total: $8.50")}, ""},
 		{[]clause{says("The total is $8.50")}, plan.Plan{shows("Total: $18.50")}, "checked $8.50"},
 		{[]clause{says("It looks like ABC-1234")}, plan.Plan{pattern(`[A-Z]{3}-\d{4}`)}, ""},
-		{[]clause{{Says: `It looks like "ABC-1234"`, Examples: []string{"ABC-1234"}}}, plan.Plan{pattern(`[A-Z]{3}-\d{4}`)}, ""},
+		{[]clause{{Says: `It looks like "ABC-1234"`, Examples: []string{`like "ABC-1234"`}}}, plan.Plan{pattern(`[A-Z]{3}-\d{4}`)}, ""},
 		{[]clause{numbered("Two todos", "", 2)}, plan.Plan{{Kind: plan.CheckVisible, Target: &plan.Target{Role: "listitem", Nth: 2}}}, "checked 2"},
 
 		{grew, plan.Plan{click("Add"), count(plan.Equals, "2")}, ""},
@@ -208,6 +208,9 @@ func TestValidate(t *testing.T) {
 		{wording.Undeclared, plan.Reading{{Says: text, Does: "click"}}, "`does`"},
 		{wording.Undeclared, plan.Reading{ruled("most", act(text))}, "`rule`"},
 		{wording.Undeclared, plan.Reading{{Says: text, Does: plan.ToCondition}}, "no clause acts"},
+		{wording.Undeclared, plan.Reading{{Says: text, Does: plan.ToAct, Optional: true}}, "needs a condition"},
+		{wording.Undeclared, plan.Reading{{Says: text, Does: plan.ToAct, Examples: []string{"Fern"}}}, "words that make it one"},
+		{wording.Undeclared, plan.Reading{{Says: text, Does: plan.ToAct, Examples: []string{`like "Fern"`}}}, "words that make it one"},
 		{wording.DeclaredCheck, plan.Reading{act(text)}, "marked it as a check"},
 		{wording.DeclaredAction, plan.Reading{{Says: text, Does: plan.ToCheck}}, "marked it as an action"},
 	} {

@@ -55,7 +55,7 @@ func bind(text string, reading plan.Reading) []clause {
 		for _, i := range owners(l, reading) {
 			c := &clauses[i]
 			isExample := slices.ContainsFunc(c.Examples, func(example string) bool {
-				return strings.Trim(example, `"'“”`) == l.text || slices.Contains(literalsOf(example), l)
+				return textmatch.Mentions(example, l.text)
 			})
 			if !isExample && (!l.number || c.Does == plan.ToCheck) {
 				c.literals = append(c.literals, l)

@@ -27,7 +27,7 @@ does:
 - point: only scrolls, hovers or moves the focus.
 - check: claims something of the page. A statement is a check, and so is a yes-or-no question.
 - remember: notes a value for a later step.
-- wait: only waits.
+- wait: only lets time pass, or the page come to rest. To wait until something is so is a check, with eventually.
 - condition: says when an action has cause ("if there is a banner"). That action is optional.
 - ask: wants an answer and claims nothing ("What is the total?").
 
@@ -46,7 +46,8 @@ Book the early train without paying: [{"says": "Book the early train", "does": "
 The board no longer lists "Oslo": [{"says": "The board no longer lists \"Oslo\"", "does": "check", "not": true, "within": "The board", "eventually": true}]
 The "Oslo" train is not cancelled: [{"says": "The \"Oslo\" train is not cancelled", "does": "check", "not": true, "within": "The \"Oslo\" train"}]
 At least four seats are free: [{"says": "At least four seats are free", "does": "check", "number": 4, "bound": "at_least"}]
-The ticket has a code like "XY-12": [{"says": "The ticket has a code like \"XY-12\"", "does": "check", "examples": ["XY-12"]}]`
+The ticket has a code like "XY-12": [{"says": "The ticket has a code like \"XY-12\"", "does": "check", "examples": ["like \"XY-12\""]}]
+Dismiss any adverts: [{"says": "any", "does": "condition"}, {"says": "Dismiss any adverts", "does": "act", "optional": true}]`
 
 // Words are a step as its spec has it.
 type Words struct {

@@ -51,7 +51,7 @@ func TestNoWordListStandsInTheWay(t *testing.T) {
 		"Note how many issues there are":      {clause: plan.Clause{Does: plan.ToRemember}, call: call{"browser_remember", args{"ref": "7 issues", "name": "issues"}}},
 		"I am no longer logged in":            {plan.Clause{Does: plan.ToCheck, Not: true}, sees("Sign in"), []string{`Click "Leave"`}},
 		`"Cy" steht nicht mehr in der Liste`:  {clause: plan.Clause{Does: plan.ToCheck, Not: true}, call: call{"browser_verify_text_visible", args{"text": "Cy", "not": true}}},
-		`Our reference looks like "ABC-1234"`: {clause: plan.Clause{Does: plan.ToCheck, Examples: []string{"ABC-1234"}}, call: call{"browser_verify_text_visible", args{"text": `[A-Z]{3}-\d{4}`, "match": "regexp"}}},
+		`Our reference looks like "ABC-1234"`: {clause: plan.Clause{Does: plan.ToCheck, Examples: []string{`like "ABC-1234"`}}, call: call{"browser_verify_text_visible", args{"text": `[A-Z]{3}-\d{4}`, "match": "regexp"}}},
 	} {
 		t.Run(step, func(t *testing.T) {
 			p, steps := newProject(t, officePage), append(c.first, step)

@@ -75,6 +75,8 @@ func suggested(text string, r wording.Reading) plan.Reading {
 		return plan.Reading{{Does: plan.ToAsk}}
 	case r.Wait:
 		return plan.Reading{{Does: plan.ToWait, Not: r.Negated}}
+	case r.Optional:
+		return plan.Reading{act, {Does: plan.ToCondition, Says: strings.Fields(text)[0]}}
 	case r.Kind == wording.Check:
 		return plan.Reading{check}
 	case r.Kind == wording.Both:
