@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
-	"github.com/openqa-go/openqa/internal/english/grammar"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
+	"github.com/openqa-go/openqa/internal/english/grammar"
 	"github.com/openqa-go/openqa/internal/run/recording"
 	"github.com/openqa-go/openqa/internal/run/suite"
 )
