@@ -26,9 +26,6 @@ import (
 	"github.com/openqa-go/openqa/internal/core/settings"
 )
 
-// DefaultIdle is how long a session waits for its next command.
-const DefaultIdle = 15 * time.Minute
-
 const (
 	longestRequest = 1 << 20
 	requestTime    = 10 * time.Second

@@ -34,7 +34,7 @@ func liveCommand() *cli.Command {
 		Subcommands: []*cli.Command{
 			{
 				Name: "open", Usage: "start a session in the background, in place of any other", ArgsUsage: liveTarget, Action: liveAnswer(liveOpen),
-				Flags: append(asJSON(&cli.DurationFlag{Name: "idle", Usage: "end after `TIME` with no command", Value: background.DefaultIdle}), liveFlags()...),
+				Flags: append(asJSON(&cli.DurationFlag{Name: "idle", Usage: "end after `TIME` with no command", Value: live.DefaultIdle}), liveFlags()...),
 			},
 			{Name: "step", Usage: "run a step, and keep it if it passes", ArgsUsage: "STEP...", Flags: asJSON(), Action: liveAnswer(liveSteps)},
 			{

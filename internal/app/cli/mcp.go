@@ -11,7 +11,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/urfave/cli/v2"
 
-	"github.com/openqa-go/openqa/internal/app/background"
 	"github.com/openqa-go/openqa/internal/app/mcpserver"
 	"github.com/openqa-go/openqa/internal/core/settings"
 )
@@ -34,7 +33,6 @@ func serveMCP(c *cli.Context) error {
 	return mcpserver.Serve(c.Context, transport, mcpserver.Options{
 		Settings: func() (*settings.Settings, error) { return loadSettings(c) },
 		Command:  func(ctx context.Context, args ...string) (string, int) { return runSelf(ctx, flagVariables(c), args) },
-		Idle:     background.DefaultIdle,
 	})
 }
 

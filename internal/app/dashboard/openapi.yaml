@@ -176,6 +176,48 @@ paths:
       summary: Runs a spec, and gives what it did as plain playwright-go
       responses: *code
 
+  /api/live:
+    post:
+      operationId: openLive
+      summary: Run a test up to a line and hold its page open, in place of any other
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [path, line], properties: {path: *text, line: {type: integer}}}}}}
+      responses: &liveAnswer
+        "200":
+          description: What came of it, as `openqa live` prints with --json
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status]
+                properties: {status: {enum: [passed, failed]}, message: *text, step: *text, plan: *text, error: *text, url: *text, line: {type: integer}}
+        default: *error
+  /api/live/step:
+    post:
+      operationId: stepLive
+      summary: Run a step on the live page
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [step], properties: {step: *text}}}}}
+      responses: *liveAnswer
+  /api/live/pick:
+    post:
+      operationId: pickLive
+      summary: Name the element at a point of the live page's picture
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {x: {type: number}, "y": {type: number}}}}}}
+      responses:
+        "200": {description: Its target, content: {application/json: {schema: {type: object, required: [target], properties: {target: *text, role: *text}}}}}
+        default: *error
+  /api/live/page:
+    get:
+      operationId: showLive
+      summary: A picture of the live page, with secrets blotted out
+      responses:
+        "200": {description: The viewport, content: {image/png: {}}}
+        default: *error
+  /api/live/close:
+    post:
+      operationId: closeLive
+      summary: Run the live test's teardown, and close its page
+      responses: *liveAnswer
+
   /api/insights:
     get:
       operationId: showInsights

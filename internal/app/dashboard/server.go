@@ -15,6 +15,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/app/dashboard/jobs"
 	"github.com/openqa-go/openqa/internal/app/dashboard/webhook"
+	"github.com/openqa-go/openqa/internal/author/live"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/run/heallog"
 )
@@ -45,6 +46,7 @@ type Server struct {
 	queue   *jobs.Queue
 	webhook string
 	sender  webhook.Sender
+	live    live.Holder
 
 	stopping   context.Context
 	stop       context.CancelFunc
@@ -105,6 +107,7 @@ func (srv *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if server.Shutdown(grace) != nil {
 		err = errors.Join(err, server.Close())
 	}
+	srv.live.Close()
 	srv.deliveries.Wait()
 	return err
 }
@@ -145,6 +148,12 @@ func (srv *Server) routes() []route {
 		{"POST /api/check", srv.library(checkSpec)},
 		{"GET /api/code/{path...}", srv.project(showCode(generatedGo))},
 		{"POST /api/export/{path...}", srv.project(showCode(exportedGo))},
+
+		{"POST /api/live", srv.project(srv.openLive)},
+		{"POST /api/live/step", srv.stepLive},
+		{"POST /api/live/pick", srv.pickLive},
+		{"GET /api/live/page", srv.showLive},
+		{"POST /api/live/close", srv.closeLive},
 
 		{"GET /api/insights", srv.project(showInsights)},
 		{"GET /api/heals", srv.project(listHeals)},

@@ -3,8 +3,6 @@ package mcpserver
 
 import (
 	"context"
-	"sync"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -25,76 +23,33 @@ type Options struct {
 
 	// Command runs `openqa ARGS`, and returns all that it printed and its exit code.
 	Command func(ctx context.Context, args ...string) (output string, code int)
-
-	Idle time.Duration // after which an unused session's browser is closed
 }
 
 type server struct {
 	Options
-
-	mu      sync.Mutex
-	session *live.Session
-	expiry  *time.Timer
-	expired live.Answer // what closing the last session said, if it was not asked to
+	live live.Holder
 }
 
 // Serve answers on transport until that or ctx ends, and then closes any session.
 func Serve(ctx context.Context, transport mcp.Transport, o Options) error {
 	srv := &server{Options: o}
-	defer srv.do(context.WithoutCancel(ctx), live.Request{Command: live.Close})
+	defer srv.live.Close()
 	s := mcp.NewServer(&mcp.Implementation{Name: "openqa", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
 	srv.addSessionTools(s)
 	srv.addRunTools(s)
 	return s.Run(ctx, transport)
 }
 
-// open starts a session in place of any other.
 func (srv *server) open(ctx context.Context, target string) live.Answer {
-	srv.mu.Lock()
-	defer srv.mu.Unlock()
-	defer srv.watchIdle()()
 	s, err := srv.Settings()
 	if err != nil {
 		return live.Answer{Status: live.Invalid, Error: err.Error()}
 	}
-	var answer live.Answer
-	srv.session, answer = live.Reopen(ctx, srv.session, s, live.Options{Target: target, ForModel: true})
-	srv.expired = live.Answer{}
-	return answer
+	return srv.live.Open(ctx, s, live.Options{Target: target, ForModel: true})
 }
 
 func (srv *server) do(ctx context.Context, r live.Request) live.Answer {
-	srv.mu.Lock()
-	defer srv.mu.Unlock()
-	defer srv.watchIdle()()
-	session := srv.session
-	if session == nil {
-		answer := live.NoSession(r, "the tool `open`")
-		answer.Steps = srv.expired.Steps
-		return answer
-	}
-	if r.Command == live.Close {
-		srv.session = nil
-	}
-	return session.Do(ctx, r)
-}
-
-// watchIdle stops the clock of idleness, and returns what starts it again. The caller holds the lock for both.
-func (srv *server) watchIdle() (restart func()) {
-	if srv.expiry != nil {
-		srv.expiry.Stop()
-	}
-	return func() {
-		var timer *time.Timer
-		timer = time.AfterFunc(srv.Idle, func() {
-			srv.mu.Lock()
-			defer srv.mu.Unlock()
-			if srv.expiry == timer && srv.session != nil {
-				srv.expired, srv.session = srv.session.Close(), nil
-			}
-		})
-		srv.expiry = timer
-	}
+	return srv.live.Do(ctx, r, "the tool `open`")
 }
 
 type openArgs struct {
@@ -142,15 +97,16 @@ func (srv *server) addSessionTools(s *mcp.Server) {
 
 func (srv *server) look(ctx context.Context, a lookArgs) *mcp.CallToolResult {
 	result := resultOf(srv.do(ctx, live.Request{Command: live.Look, Text: a.Search, Limit: a.Limit}))
-	srv.mu.Lock()
-	defer srv.mu.Unlock()
-	if a.Screenshot && srv.session != nil {
-		if image, err := srv.session.Screenshot(ctx); err != nil {
-			result.Content = append(result.Content, &mcp.TextContent{Text: "There is no picture: " + srv.session.Redact(err.Error())})
+	srv.live.Use(func(session *live.Session) {
+		if !a.Screenshot || session == nil {
+			return
+		}
+		if image, err := session.Screenshot(ctx); err != nil {
+			result.Content = append(result.Content, &mcp.TextContent{Text: "There is no picture: " + session.Redact(err.Error())})
 		} else {
 			result.Content = append(result.Content, &mcp.ImageContent{Data: image, MIMEType: "image/png"})
 		}
-	}
+	})
 	return result
 }
 

@@ -93,7 +93,7 @@ func (r *rig) open(want Status, o Options) Answer {
 	r.t.Helper()
 	s := r.load()
 	o.Pool = browser.ProcessPool(browser.OptionsFrom(s))
-	session, answer := Reopen(r.t.Context(), r.Session, s, o)
+	session, answer := Open(r.t.Context(), s, o)
 	if r.Session = session; session != nil {
 		r.t.Cleanup(func() { session.Close() })
 	}
@@ -136,7 +136,6 @@ func (r *rig) replayFrozen(name string) {
 	must(r.t, err)
 	defer runner.Close()
 	for _, test := range runner.Run(r.t.Context(), spec) {
-		for _, st := range test.Steps { if st.DurationMS > 1500 {r.t.Log("SLOW", st.DurationMS, st.Text)} }
 		if test.Status != results.Passed || test.NoChecks {
 			r.t.Errorf("%s is %s, with checks %t: %s", test.Name, test.Status, !test.NoChecks, test.Error)
 		}

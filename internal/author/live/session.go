@@ -119,16 +119,6 @@ func Open(ctx context.Context, s *settings.Settings, o Options) (*Session, Answe
 	return session, answer
 }
 
-// Reopen is Open in place of an old Session, which may be nil.
-func Reopen(ctx context.Context, old *Session, s *settings.Settings, o Options) (*Session, Answer) {
-	var closed Answer
-	if old != nil {
-		closed = old.Close()
-	}
-	session, answer := Open(ctx, s, o)
-	return session, answer.After(closed)
-}
-
 func (s *Session) open(ctx context.Context, o Options) (_ Answer, err error) {
 	if o.ForModel {
 		s.settings.Model, s.rules = "", newRules(s.settings, s.project)

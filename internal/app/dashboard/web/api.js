@@ -27,6 +27,8 @@ export const artifactURL = (path) => `${base}reports/${encodePath(path)}`;
 /** @param {string} id */
 export const reportURL = (id) => artifactURL(`runs/${id}/report.html`);
 
+export const livePageURL = () => `${base}api/live/page?at=${Date.now()}`;
+
 export const openAPIURL = `${base}api/openapi.json`;
 
 /**

@@ -30,6 +30,7 @@ export function editor(file, texts, place, draftOf) {
 
   function changed() {
     fill(mirror, lines(input.value, "spec"));
+    markCursor();
     fill(state, dirty() ? pill("warn", "Not saved") : h("span.hint", {}, "Saved"));
     discard.hidden = input.value === file.text;
     if (discard.hidden) {
@@ -48,16 +49,15 @@ export function editor(file, texts, place, draftOf) {
     const outline = await call("POST", "check", { path: name.value.trim(), text });
     if (text !== input.value) return;
     fill(mirror, lines(text, "spec", outline.problems));
+    markCursor();
     fill(problems, outline.problems.length ? h("ul.rows", {}, outline.problems.map(problemRow)) : h("p", {}, statusIcon("passed"), `No problems in ${plural(outline.tests, "test")}`));
   }
 
   /** @param {Problem} problem */
   function problemRow({ line, column, message, warning, fix }) {
     const select = () => {
-      const all = input.value.split("\n");
-      const from = all.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
       input.focus({ preventScroll: true });
-      input.setSelectionRange(from, from + (all[line - 1]?.length ?? 0));
+      input.setSelectionRange(startOf(line), startOf(line + 1) - 1);
       mirror.children[line - 1]?.scrollIntoView({ block: "center" });
     };
     const mend = () => {
@@ -67,6 +67,38 @@ export function editor(file, texts, place, draftOf) {
     return h("li", {}, pill(warning ? "warn" : "fail", warning ? "warning" : "error"), h("span.grow", {}, message),
       line && fix && h("button.small", { onclick: mend, title: fix }, "Fix"),
       line && h("button.small", { onclick: select }, column ? `Line ${line}:${column}` : `Line ${line}`));
+  }
+
+  const startOf = (/** @type {number} */ line) => input.value.split("\n").slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+  const isStep = (/** @type {string} */ text) => /^\s*(- (?!name:)|(\*|Given|When|Then|And|But) )/.test(text);
+
+  function cursor() {
+    const line = input.value.slice(0, input.selectionStart).split("\n").length;
+    return { line, text: input.value.split("\n")[line - 1] };
+  }
+
+  /** Shows the cursor's line even while the focus is elsewhere. */
+  function markCursor() {
+    mirror.querySelector(".here")?.classList.remove("here");
+    mirror.children[cursor().line - 1]?.classList.add("here");
+  }
+
+  /** @param {number} line */
+  function moveTo(line) {
+    input.setSelectionRange(startOf(line), startOf(line));
+    markCursor();
+  }
+
+  /** Writes a step before the one at the cursor, or else after the last one above it. @param {string} step */
+  function addStep(step) {
+    const { line, text } = cursor();
+    const above = input.value.split("\n").slice(0, line);
+    const indent = above.findLast(isStep)?.match(/^\s*/)?.[0] ?? "";
+    const last = isStep(text) ? line - 1 : above.findLastIndex((other) => other.startsWith(indent) && other.trim() !== "") + 1;
+    input.focus({ preventScroll: true });
+    input.setSelectionRange(startOf(last + 1) - 1, startOf(last + 1) - 1);
+    type(`\n${indent}${step}${last === input.value.split("\n").length ? "\n" : ""}`);
+    moveTo(last + 2);
   }
 
   /** Replaces the selection in a way that the user can undo. */
@@ -125,6 +157,7 @@ export function editor(file, texts, place, draftOf) {
   });
   const saveButton = action("small.primary", "Save", out, save);
   input.oninput = name.oninput = changed;
+  input.onselectionchange = input.onclick = input.onkeyup = markCursor;
   input.onkeydown = (event) => {
     if (event.key === "s" && (event.ctrlKey || event.metaKey)) {
       event.preventDefault();
@@ -135,10 +168,15 @@ export function editor(file, texts, place, draftOf) {
       type(`\n${line.match(/^ */)?.[0]}`);
     }
   };
+  input.setSelectionRange(input.value.length, input.value.length);
   changed();
   return {
     save,
     dirty,
+    cursor,
+    moveTo,
+    isStep,
+    addStep,
     node: h("div", {},
       isNew && h("div.pad", {}, field("Save as", name)),
       h("div.toolbar", {}, state, copyButton(() => input.value, out), discard, saveButton),

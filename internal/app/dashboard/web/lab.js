@@ -7,6 +7,7 @@ import { action, attempt, card, empty, failure, field, fill, glyph, h, notice, o
 import { editor } from "./editor.js";
 import { plural } from "./format.js";
 import { copyButton, listing } from "./listing.js";
+import { livePanel } from "./live.js";
 import { remembered, unsavedTexts } from "./memory.js";
 import { modelChoice } from "./model.js";
 import { specBadge } from "./run.js";
@@ -17,7 +18,7 @@ export async function labScreen(rest, signal) {
   const [, view, name] = rest.match(/^(\w*)\/?(.*)$/s) ?? [];
   const project = await getProject();
   const texts = unsavedTexts(project);
-  if (view === "spec") return specScreen(name, texts);
+  if (view === "spec") return specScreen(name, texts, signal);
   if (view === "draft") return watch(name, signal, (draft) => card("The spec", null, editor({ ...draft, version: "" }, texts, rest, name).node));
   /** @type {Library} */
   const library = await call("GET", "specs");
@@ -90,8 +91,9 @@ tests:
 /**
  * @param {string} path
  * @param {UnsavedTexts} texts
+ * @param {AbortSignal} signal
  */
-async function specScreen(path, texts) {
+async function specScreen(path, texts, signal) {
   const place = `spec/${path}`;
   /** @type {SpecFile} */
   const file = await call("GET", `specs/${encodePath(path)}`).catch((error) => {
@@ -107,11 +109,11 @@ async function specScreen(path, texts) {
   });
   return [
     pageHead(path.split("/").at(-1) ?? path, path, backToLab(), run), out,
-    h("div.card", {}, tabs("Forms of the spec", {
+    h("div.bench", {}, h("div.card", {}, tabs("Forms of the spec", {
       [path.endsWith(".feature") ? "Gherkin" : "YAML"]: () => source.node,
       "Generated Go": () => codePanel(call("GET", `code/${encodePath(path)}`), source.dirty(), "What go test runs."),
       "Playwright": () => exportPanel(path, source.dirty),
-    })),
+    })), livePanel(path, source, signal)),
   ];
 }
 

@@ -69,3 +69,8 @@ export interface Insights {
 
 export interface Setting { name: string; secret: boolean; saved: boolean; overridden: boolean; savedValue?: string; value?: string }
 export interface Settings { path: string; providers: { name: string; key?: string; baseUrl?: string }[]; settings: Setting[] }
+
+export interface LiveAnswer {
+  status: "passed" | "failed"; message?: string; step?: string; item: string; plan?: string; error?: string; warnings?: string[]; url?: string; line?: number;
+}
+export interface LiveElement { target: string; role?: string }

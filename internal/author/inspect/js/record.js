@@ -132,14 +132,16 @@ function watchHovers(on) {
   /** @type {{el: Element, at: number} | null} */
   let hovered = null;
   let acted = 0;
-  /** @type {Map<Element, Element>} What changed as the pointer arrived, and on what. */
+  /** @type {Map<Element, Element | null>} What changed as the pointer arrived, and on what; null if the last action changed it. */
   const revealed = new Map();
   on("pointerover", (_, el) => (hovered = { el, at: now() }));
   for (const type of /** @type {const} */ (["pointerup", "keydown"])) on(type, () => ((acted = now()), revealed.clear()));
   new MutationObserver((records) => {
-    if (!hovered || now() - hovered.at > ANSWER_MS || hovered.at < acted || now() - acted < ANSWER_MS) return;
-    for (const node of records.flatMap((r) => (r.type === "childList" ? [...r.addedNodes] : [r.target]))) {
-      if (node instanceof Element && !node.contains(hovered.el) && !revealed.has(node)) revealed.set(node, hovered.el);
+    const changed = records.flatMap((r) => (r.type === "childList" ? [...r.addedNodes] : [r.target])).filter((node) => node instanceof Element);
+    const cause = now() - acted > ANSWER_MS && hovered && hovered.at > acted && now() - hovered.at < ANSWER_MS ? hovered.el : null;
+    for (const el of changed) {
+      if (now() - acted <= ANSWER_MS) revealed.set(el, null);
+      else if (cause && !el.contains(cause) && !revealed.has(el)) revealed.set(el, cause);
     }
   }).observe(document, { subtree: true, childList: true, attributeFilter: ["class", "style", "hidden"] });
 
@@ -157,7 +159,8 @@ function watchHovers(on) {
   return (/** @type {Element} */ el) => {
     const shown = closest(el, (a) => revealed.has(a) && ["absolute", "fixed"].includes(positionOf(a)));
     const revealer = (shown && revealed.get(shown)) || byStyle(el);
-    return revealer?.isConnected ? meantBy(revealer) : null;
+    const meant = revealer?.isConnected ? meantBy(revealer) : null;
+    return meant && (isControl(meant) || hasOwnText(meant) || looksClickable(meant)) ? meant : null;
   };
 }
 
@@ -187,7 +190,10 @@ function recordEntries(on, tell, chooserPress) {
     const value = isEditor(el) ? /** @type {HTMLElement} */ (el).innerText.trim() : (valueOf(el) ?? "");
     tell({ op: "fill", value }, { ways: waysOf(el), password: holdsPassword(el) });
   };
-  on("pointerdown", () => (field = null));
+  on("pointerdown", (_, part) => {
+    field = null;
+    if (isTypeable(meantBy(part))) waysOf(meantBy(part)); // the list that it opens may share its name
+  });
   on("beforeinput", (event, el) => {
     waysOf(el);
     // An editor may make the change itself, and then sends no input event.
