@@ -26,6 +26,7 @@ type block struct {
 
 	wants     map[string]bool // the placeholders that it reads from the tab
 	navigates bool            // it starts by opening a page
+	unopened  bool            // it is yet to see to that, after the steps that set the scene
 
 	switchUser func(name string, navigates bool) string // nil outside a test's own steps
 
@@ -63,7 +64,8 @@ func (b *block) steps(ctx context.Context, steps []yamlspec.Step, ran []results.
 			done[i] = []noted.Operation{{Op: plan.Op{Kind: plan.Tool}}} // an action, to those who look ahead
 		}
 	}
-	b.navigates = navigates(ran)
+	b.unopened = b.setsScenes()
+	b.navigates = b.unopened || navigates(ran)
 	var out []string
 	for i, step := range steps {
 		b.step, b.gap = step, nil
@@ -81,6 +83,11 @@ func (b *block) steps(ctx context.Context, steps []yamlspec.Step, ran []results.
 			heading, code = "", b.foresee(following)+body
 		default:
 			code = b.english(ran[i], following)
+		}
+		if step.Kind == yamlspec.As {
+			b.unopened = b.setsScenes()
+		} else {
+			heading = b.arrival(ran[i]) + heading
 		}
 		if ran[i].Failure != nil {
 			b.gap = fmt.Errorf("the step fails: %w", ran[i].Failure)

@@ -144,5 +144,5 @@ func (b *block) as(ran results.Step, rest []results.Step) string {
 		b.lack(errors.New("only a test's own steps can switch user in an export"))
 		return ""
 	}
-	return b.switchUser(cmp.Or(ran.User, results.Me), navigates(rest))
+	return b.switchUser(cmp.Or(ran.User, results.Me), b.setsScenes() || navigates(rest))
 }

@@ -121,6 +121,8 @@ func (b *block) check(n noted.Operation) string {
 		b.seen = append(b.seen, op.Value, op.Target.String())
 	}
 	switch isOfControl := op.Kind == plan.CheckState || op.Kind == plan.CheckValue; {
+	case isAroundPage(op):
+		return checkAround(op, c)
 	case op.Kind == plan.CheckVisible && op.Not:
 		return code + "page.expectHidden(" + b.locator(n.Subject) + ")"
 	case op.Kind == plan.CheckVisible:

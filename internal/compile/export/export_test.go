@@ -135,10 +135,15 @@ func TestEveryKind(t *testing.T) {
 		diary = append(diary, r.PathValue("entry"))
 		fmt.Fprint(w, "noted")
 	})
+	plants := shop.New(shop.Options{})
+	for _, path := range []string{"/signup", "/signup/", "/account", "/two-step", "/offer", "/mailpit/", "/static/", "/api/", "/plants/"} {
+		mux.Handle(path, plants)
+	}
 	url := serve(t, mux)
 	p := newProject(t, os.DirFS("testdata/tests"), url)
 	p.Config.Wait *= 2 // the machine may be busy
-	ran := p.run("kinds", "hooks", "users")
+	p.Mail.URL = "/mailpit"
+	ran := p.run("kinds", "world", "hooks", "users")
 	for _, d := range plan.Definitions() {
 		holdsIt := func(step results.Step) bool {
 			return slices.ContainsFunc(step.Plan, func(op plan.Op) bool { return op.Kind == d.Kind })

@@ -18,6 +18,9 @@ import (
 
 	"github.com/openqa-go/openqa/internal/compile/inline"
 	"github.com/openqa-go/openqa/internal/core/lexicon"
+	"github.com/openqa-go/openqa/internal/core/literal"
+	"github.com/openqa-go/openqa/internal/core/mock"
+	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
@@ -67,7 +70,8 @@ type helpers struct {
 var library = sync.OnceValue(func() helpers {
 	h := helpers{imports: map[string]string{}}
 	h.decls = append(h.decls, decl{"denyingWords", "const denyingWords = " + strconv.Quote(strings.Join(lexicon.Denials(), "|"))})
-	for _, src := range slices.Concat(sources(helperFiles, "_helpers/*.go"), sources(plain.Source, "*.go"), sources(textmatch.Rules, "*.go")) {
+	for _, src := range slices.Concat(sources(helperFiles, "_helpers/*.go"), sources(plain.Source, "*.go"), sources(textmatch.Rules, "*.go"),
+		sources(mock.Source, "*.go"), sources(literal.TimeSource, "*.go"), sources(placeholder.CodeSource, "*.go")) {
 		parsed, err := parser.ParseFile(token.NewFileSet(), "", src, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			panic(err)

@@ -40,6 +40,11 @@ func (g *group) site(test *yamlspec.Test) (string, error) {
 	add(&context, cfg.Viewport != testconfig.Viewport{}, "Viewport: &playwright.Size{Width: %d, Height: %d}", cfg.Viewport.Width, cfg.Viewport.Height)
 	add(&context, cfg.Locale != "", "Locale: playwright.String(%q)", cfg.Locale)
 	add(&context, cfg.Timezone != "", "TimezoneId: playwright.String(%q)", cfg.Timezone)
+	add(&context, cfg.ColorScheme != "", "ColorScheme: playwright.ColorScheme%s", camel(cfg.ColorScheme))
+	if at := cfg.Geolocation; at != nil {
+		add(&context, true, "Geolocation: &playwright.Geolocation{Latitude: %v, Longitude: %v, Accuracy: playwright.Float(%v)}", at.Latitude, at.Longitude, at.Accuracy)
+	}
+	add(&context, len(cfg.Granted()) > 0, "Permissions: %s", stringList(cfg.Granted()))
 	add(&context, cfg.IgnoreHTTPSErrors != nil && *cfg.IgnoreHTTPSErrors, "IgnoreHttpsErrors: playwright.Bool(true)")
 	add(&context, login != testconfig.Credentials{}, "HttpCredentials: &playwright.HttpCredentials{Username: %s, Password: %s}", g.setting(login.Username), g.setting(login.Password))
 	headers := map[string]string{}
@@ -53,6 +58,8 @@ func (g *group) site(test *yamlspec.Test) (string, error) {
 	add(&fields, len(cfg.FailOn) > 0, "failOn: %s", stringList(cfg.FailOn))
 	ignored := slices.Concat(cfg.IgnoreErrors, cfg.IgnoreRequests)
 	add(&fields, len(ignored) > 0, "ignore: %s", stringList(ignored))
+	readiers := g.beforeOpening()
+	add(&fields, readiers != nil, "readiers: []func(*tab, playwright.BrowserContext){%s}", strings.Join(readiers, ", "))
 	if len(fields) == 2 {
 		return "site{" + strings.Join(fields, ", ") + "}", nil
 	}

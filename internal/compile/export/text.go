@@ -58,13 +58,16 @@ func (b *block) value(name string, params map[string]string) string {
 	if variable, ok := strings.CutPrefix(name, placeholder.EnvPrefix); ok {
 		return fmt.Sprintf("env(%s, %q)", b.t, variable)
 	}
+	if secret, ok := strings.CutPrefix(name, placeholder.TOTPPrefix); ok {
+		return b.oneTimeCode(secret, params)
+	}
 	if field, ok := b.columns[name]; ok {
 		return "row." + field
 	}
 	if name == placeholder.Unique {
 		return "page.unique"
 	}
-	if _, isSum := placeholder.Base(name); isSum || placeholder.IsDate(name) || strings.HasPrefix(name, placeholder.TOTPPrefix) {
+	if _, isSum := placeholder.Base(name); isSum || placeholder.IsDate(name) {
 		b.lack(fmt.Errorf("{{%s}} is worked out by openqa", name))
 	}
 	b.wants[name] = true

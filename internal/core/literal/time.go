@@ -8,13 +8,13 @@ import (
 	"time"
 )
 
-var (
-	dayLayouts  = []string{"2006-1-2", "2006/1/2", "2 January 2006", "2 Jan 2006", "January 2 2006", "Jan 2 2006"}
-	timeLayouts = []string{"15:04", "15:04:05", "3:04 PM", "3:04PM", "3:04:05 PM", "3 PM", "3PM"}
-	zoneLayouts = []string{"Z07:00", " Z07:00", "Z0700", " Z0700"}
+var dayLayouts = []string{"2006-1-2", "2006/1/2", "2 January 2006", "2 Jan 2006", "January 2 2006", "Jan 2 2006"}
 
-	timeMark = regexp.MustCompile(`(\d)T(\d)`)
-)
+var timeLayouts = []string{"15:04", "15:04:05", "3:04 PM", "3:04PM", "3:04:05 PM", "3 PM", "3PM"}
+
+var zoneLayouts = []string{"Z07:00", " Z07:00", "Z0700", " Z0700"}
+
+var timeMark = regexp.MustCompile(`(\d)T(\d)`)
 
 // Moment reads a day, a time of day, or both. What text leaves out is taken
 // from now, which has the zone, but a day alone begins at midnight. Its error,
@@ -43,10 +43,9 @@ func Moment(text string, now time.Time) (time.Time, error) {
 	return time.Time{}, problem
 }
 
-var (
-	spanPart  = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?(ms|millisecond|second|sec|minute|min|hour|hr|day|week|[smhdw])s?(?:,? and |, | |$|(\d))`)
-	spanUnits = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
-)
+var spanPart = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?(ms|millisecond|second|sec|minute|min|hour|hr|day|week|[smhdw])s?(?:,? and |, | |$|(\d))`)
+
+var spanUnits = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
 
 // longestSpan is well within what a time.Duration holds.
 const longestSpan = 100 * 365 * 24 * time.Hour

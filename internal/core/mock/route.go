@@ -1,5 +1,3 @@
-// Package mock holds what a `mock:` step says: which requests it means, and
-// what answers them. It knows nothing of a browser.
 package mock
 
 import (
@@ -9,34 +7,32 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/openqa-go/openqa/internal/core/literal"
 )
 
-// Methods are those that a Route may name.
+// Methods are those that a RoutePattern may name.
 var Methods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
 
-// A Route names some requests, as in "GET /api/plants/*?page=2".
+// A RoutePattern names some requests, as in "GET /api/plants/*?page=2".
 //
 // A path matches on any host, since an app may keep its API on another. In an
 // address, * stands for any text within a segment, ** for any at all, and {a,b}
-// for one of several. A request must have the parameters that the Route has,
+// for one of several. A request must have the parameters that the RoutePattern has,
 // and may have more.
-type Route struct {
+type RoutePattern struct {
 	method  string
 	address *regexp.Regexp // for the origin and the decoded path
-	query   []parameter
+	query   []routeParameter
 }
 
-type parameter struct {
+type routeParameter struct {
 	name  string
 	value *regexp.Regexp
 }
 
 const anyOrigin = `\w+://[^/]*`
 
-// ParseRoute reads a Route.
-func ParseRoute(text string) (r Route, err error) {
+// ParseRoute reads a RoutePattern.
+func ParseRoute(text string) (r RoutePattern, err error) {
 	address := strings.TrimSpace(text)
 	if first, rest, _ := strings.Cut(address, " "); slices.Contains(Methods, strings.ToUpper(first)) {
 		r.method, address = strings.ToUpper(first), strings.TrimSpace(rest)
@@ -59,8 +55,8 @@ func ParseRoute(text string) (r Route, err error) {
 		if !hasValue {
 			value = "*"
 		}
-		expr := translate(strings.ReplaceAll(value, "*", "**"), url.QueryUnescape)
-		r.query = append(r.query, parameter{decoded(name, url.QueryUnescape), regexp.MustCompile("(?s)^" + expr + "$")})
+		expr := globToRegexp(strings.ReplaceAll(value, "*", "**"), url.QueryUnescape)
+		r.query = append(r.query, routeParameter{unescaped(name, url.QueryUnescape), regexp.MustCompile("(?s)^" + expr + "$")})
 	}
 	r.address = regexp.MustCompile("(?s)^(?:" + addressPattern(address) + ")/?$")
 	return r, nil
@@ -68,18 +64,16 @@ func ParseRoute(text string) (r Route, err error) {
 
 func addressPattern(address string) string {
 	scheme, afterScheme, hasScheme := strings.Cut(address, "://")
-	expr := translate(strings.TrimSuffix(address, "/"), url.PathUnescape)
+	expr := globToRegexp(strings.TrimSuffix(address, "/"), url.PathUnescape)
 	switch {
 	case hasScheme:
 		host, path, hasPath := strings.Cut(afterScheme, "/")
-		origin := strings.ToLower(scheme + "://" + host)
-		if usual := literal.Origin(origin); usual != "" {
-			origin = usual
-		}
+		scheme = strings.ToLower(scheme)
+		origin := scheme + "://" + strings.TrimSuffix(strings.ToLower(host), map[string]string{"http": ":80", "https": ":443"}[scheme])
 		if !hasPath {
 			path = "**"
 		}
-		return translate(strings.TrimSuffix(origin+"/"+path, "/"), url.PathUnescape)
+		return globToRegexp(strings.TrimSuffix(origin+"/"+path, "/"), url.PathUnescape)
 	case strings.HasPrefix(address, "/"):
 		return anyOrigin + expr
 	case !strings.Contains(address, "/"): // a host with all that is on it, or the end of a path
@@ -90,10 +84,10 @@ func addressPattern(address string) string {
 
 var wildcard = regexp.MustCompile(`/\*\*/|/\*\*$|\*\*+|\*|\{[^{}]*,[^{}]*\}`)
 
-// translate returns a glob as a regular expression. What is escaped in it is text.
-func translate(glob string, unescape func(string) (string, error)) string {
+// globToRegexp returns a glob as a regular expression. What is escaped in it is text.
+func globToRegexp(glob string, unescape func(string) (string, error)) string {
 	text := func(part string) string {
-		return regexp.QuoteMeta(strings.ToValidUTF8(decoded(part, unescape), "\uFFFD"))
+		return regexp.QuoteMeta(strings.ToValidUTF8(unescaped(part, unescape), "\uFFFD"))
 	}
 	var expr strings.Builder
 	end := 0
@@ -111,7 +105,7 @@ func translate(glob string, unescape func(string) (string, error)) string {
 		default:
 			var choices []string
 			for choice := range strings.SplitSeq(mark[1:len(mark)-1], ",") {
-				choices = append(choices, translate(choice, unescape))
+				choices = append(choices, globToRegexp(choice, unescape))
 			}
 			expr.WriteString("(?:" + strings.Join(choices, "|") + ")")
 		}
@@ -120,7 +114,7 @@ func translate(glob string, unescape func(string) (string, error)) string {
 	return expr.String() + text(glob[end:])
 }
 
-func decoded(text string, unescape func(string) (string, error)) string {
+func unescaped(text string, unescape func(string) (string, error)) string {
 	if plain, err := unescape(text); err == nil {
 		return plain
 	}
@@ -128,12 +122,12 @@ func decoded(text string, unescape func(string) (string, error)) string {
 }
 
 // Matches reports whether r names a request.
-func (r Route) Matches(method, address string) bool {
+func (r RoutePattern) Matches(method, address string) bool {
 	address, _, _ = strings.Cut(address, "#")
 	address, query, _ := strings.Cut(address, "?")
-	if r.method != "" && r.method != method || !r.address.MatchString(decoded(address, url.PathUnescape)) {
+	if r.method != "" && r.method != method || !r.address.MatchString(unescaped(address, url.PathUnescape)) {
 		return false
 	}
 	given, _ := url.ParseQuery(query) // it keeps the pairs that are sound
-	return !slices.ContainsFunc(r.query, func(p parameter) bool { return !slices.ContainsFunc(given[p.name], p.value.MatchString) })
+	return !slices.ContainsFunc(r.query, func(p routeParameter) bool { return !slices.ContainsFunc(given[p.name], p.value.MatchString) })
 }

@@ -23,11 +23,11 @@ func TestCodesOfTheStandard(t *testing.T) {
 		{"otpauth://totp/a?digits=8&algorithm=SHA256&secret=" + key(32), 59, "46119246"},
 		{"otpauth://totp/a?digits=8&algorithm=sha512&secret=" + key(64), 59, "90693936"},
 	} {
-		g, err := readGenerator(c.secret)
+		g, err := readAuthenticator(c.secret)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := g.code(time.Unix(c.at, 0)); got != c.want {
+		if got := g.codeAt(time.Unix(c.at, 0)); got != c.want {
 			t.Errorf("%s at %d gives %s, want %s", c.secret, c.at, got, c.want)
 		}
 	}
@@ -39,9 +39,9 @@ func TestACodeFollowsTheRealClock(t *testing.T) {
 	v := NewValues(nil, func(name string) (string, bool) { value, ok := env[name]; return value, ok })
 	v.Set("shown", key)
 	v.ShiftClock(1000 * time.Hour)
-	g, _ := readGenerator(key)
+	g, _ := readAuthenticator(key)
 	for _, name := range []string{"totp.OTP", "totp.shown"} {
-		if got, err := v.Get(name); err != nil || got != g.code(time.Now()) {
+		if got, err := v.Get(name); err != nil || got != g.codeAt(time.Now()) {
 			t.Errorf("{{%s}} is %q, %v", name, got, err)
 		}
 	}

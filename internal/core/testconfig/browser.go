@@ -21,6 +21,15 @@ var permissions = []string{
 	"local-network-access", "screen-wake-lock",
 }
 
+// Granted returns the permissions in force. A Geolocation brings its own, unless
+// there is a list: one that leaves it out is a test of being refused.
+func (c Config) Granted() []string {
+	if c.Permissions == nil && c.Geolocation != nil {
+		return []string{"geolocation"}
+	}
+	return c.Permissions
+}
+
 // Geolocation is where the browser says that it is.
 type Geolocation struct {
 	Latitude, Longitude float64 // in degrees

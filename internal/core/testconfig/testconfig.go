@@ -25,7 +25,7 @@ type Config struct {
 	Timezone          string
 	ColorScheme       string // light, dark or no-preference
 	Geolocation       *Geolocation
-	Permissions       []string          // by Playwright's names; if nil, a Geolocation brings its own
+	Permissions       []string          // by Playwright's names; see Granted
 	Headers           map[string]string // values may hold {{env.NAME}}
 	HTTPCredentials   Credentials       // may hold {{env.NAME}}
 	IgnoreHTTPSErrors *bool

@@ -86,14 +86,11 @@ func contextOptions(o ContextOptions, origins []string, devices map[string]*play
 		BaseURL: optional(o.BaseURL), StorageStatePath: optional(o.StatePath),
 		Locale: optional(cfg.Locale), TimezoneId: optional(cfg.Timezone), IgnoreHttpsErrors: cfg.IgnoreHTTPSErrors,
 	}
-	if options.Permissions = cfg.Permissions; cfg.ColorScheme != "" {
+	if options.Permissions = cfg.Granted(); cfg.ColorScheme != "" {
 		options.ColorScheme = new(playwright.ColorScheme(cfg.ColorScheme))
 	}
 	if g := cfg.Geolocation; g != nil {
 		options.Geolocation = &playwright.Geolocation{Latitude: g.Latitude, Longitude: g.Longitude, Accuracy: &g.Accuracy}
-		if cfg.Permissions == nil { // a list that leaves it out is a test of being refused
-			options.Permissions = []string{"geolocation"}
-		}
 	}
 	if cfg.Device != "" {
 		d, err := findDevice(cfg.Device, devices)

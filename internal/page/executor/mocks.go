@@ -26,7 +26,7 @@ func init() { defineAction(toPoint, (*Executor).mock, plan.Mock) }
 type activeMock struct {
 	mock.Answer
 	name    string
-	route   mock.Route
+	route   mock.RoutePattern
 	archive *archive  // nil unless it has a HAR file
 	set     time.Time // when the step ran
 	after   time.Time // when the last action before it began

@@ -203,7 +203,7 @@ func (e *Executor) judgeResponse(_ context.Context, o *operation, _ *sighting) (
 	return verdict{actual: "no such request", nearest: nearRequests(all, o.Name)}, nil
 }
 
-func hadAnswerSince(all []exchange, route mock.Route, since time.Time) bool {
+func hadAnswerSince(all []exchange, route mock.RoutePattern, since time.Time) bool {
 	return slices.ContainsFunc(all, func(x exchange) bool {
 		return !x.start.Before(since) && x.status != 0 && route.Matches(x.Method(), x.URL())
 	})

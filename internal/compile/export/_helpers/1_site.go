@@ -33,6 +33,17 @@ type site struct {
 	ignore  []string          // patterns of those that do not count
 	row     map[string]string // cells that shared steps read
 	values  map[string]string // what steps have remembered
+
+	readiers []func(*tab, playwright.BrowserContext) // run before the first page
+	team     *team                                   // nil for a test's first user
+}
+
+// A team is what the users of one test share.
+type team struct {
+	tabs    []*tab
+	shift   time.Duration     // of the test's clock
+	mailpit string            // its address
+	mail    map[string]string // "old", "checked" or "opened", by a message's ID
 }
 
 // baseURL returns path below $BASE_URL, or else below otherwise.
@@ -107,9 +118,9 @@ type tab struct {
 	unique string // new for each test
 	left   []playwright.Page
 
-	mu        sync.Mutex // guards what events write
-	requests  map[playwright.Request]bool
-	status    int // of the last document
+	mu        sync.Mutex                  // guards what events write
+	requests  map[playwright.Request]bool // those that are open; false if a mock holds it back
+	status    int                         // of the last document
 	problems  []string
 	broken    string   // a page that came with a server's error, until a check has read its status
 	troubles  []string // what has gone wrong since the last action, until a check has seen what the page made of it
@@ -118,12 +129,22 @@ type tab struct {
 	answers   []func(playwright.Dialog) error
 	downloads []playwright.Download
 	checked   int // how many of them a check has seen
+
+	sent                  []playwright.Request
+	sentBefore, sentAfter int // how many of them came before the last action, and by its end
+	actions               int
+	statuses              map[playwright.Request]int
+	staged                map[playwright.Request]bool // its failure is the test's own doing
+	offline               bool
+	mocks                 []*mockedRoute
 }
 
 // open returns a blank tab that closes with t.
 func (s site) open(t *testing.T) *tab {
 	t.Helper()
 	p := &tab{site: s, t: t, unique: "u" + strings.ToLower(rand.Text()[:9]), requests: map[playwright.Request]bool{}}
+	p.statuses, p.staged, p.team = map[playwright.Request]int{}, map[playwright.Request]bool{}, cmp.Or(s.team, &team{})
+	p.team.tabs = append(p.team.tabs, p)
 	p.values = map[string]string{}
 	maps.Copy(p.values, s.values)
 	for name, cell := range s.row {
@@ -139,6 +160,9 @@ func (s site) open(t *testing.T) *tab {
 	})
 	context.SetDefaultTimeout(float64(max(s.wait, 5*time.Second).Milliseconds()))
 	context.SetDefaultNavigationTimeout(60_000)
+	for _, ready := range s.readiers {
+		ready(p, context)
+	}
 	p.must(context.AddInitScript(playwright.Script{Content: playwright.String(trackTimers + trackNotices + readers)}))
 	p.listen(context)
 	if len(s.headers) > 0 {
@@ -152,6 +176,7 @@ func (s site) open(t *testing.T) *tab {
 // beside returns a tab for another user of other's test, who shares its values.
 func (s site) beside(other *tab) *tab {
 	other.t.Helper()
+	s.team = other.team
 	p := s.open(other.t)
 	maps.Copy(p.values, other.values)
 	maps.Copy(other.values, p.values)
@@ -207,11 +232,18 @@ func (p *tab) addHeaders(route playwright.Route) {
 }
 
 func (p *tab) listen(context playwright.BrowserContext) {
-	context.OnRequest(func(r playwright.Request) { p.locked(func() { p.requests[r] = true }) })
+	context.OnRequest(func(r playwright.Request) {
+		p.locked(func() {
+			if p.requests[r], p.staged[r] = true, p.offline; !p.offline {
+				p.sent = append(p.sent, r)
+			}
+		})
+	})
 	context.OnRequestFinished(func(r playwright.Request) { p.locked(func() { delete(p.requests, r) }) })
 	context.OnRequestFailed(func(r playwright.Request) {
-		p.locked(func() { delete(p.requests, r) })
-		if why := fmt.Sprint(r.Failure()); !regexp.MustCompile(`(?i)abort|cancel`).MatchString(why) {
+		isStaged := false
+		p.locked(func() { delete(p.requests, r); isStaged = p.staged[r] })
+		if why := fmt.Sprint(r.Failure()); !isStaged && !regexp.MustCompile(`(?i)abort|cancel`).MatchString(why) {
 			p.report("failedRequests", fmt.Sprintf("%s %s failed: %s", r.Method(), r.URL(), why), p.mattersTo(r))
 		}
 	})
@@ -219,15 +251,16 @@ func (p *tab) listen(context playwright.BrowserContext) {
 		message := fmt.Sprintf("%s %s returned %d", r.Request().Method(), r.URL(), r.Status())
 		frame := r.Request().Frame() // a new tab has none yet
 		isPage := r.Request().IsNavigationRequest() && (frame == nil || frame.ParentFrame() == nil)
+		isStaged := false
 		p.locked(func() {
-			if isPage {
+			if p.statuses[r.Request()], isStaged = r.Status(), p.staged[r.Request()]; isPage {
 				p.status = r.Status()
 			}
-			if isPage && r.Status() >= 500 {
+			if isPage && r.Status() >= 500 && !isStaged {
 				p.broken = message
 			}
 		})
-		if isLost := isPage && slices.Contains([]int{403, 404, 410}, r.Status()); r.Status() >= 400 && !strings.HasSuffix(r.URL(), "/favicon.ico") {
+		if isLost := isPage && slices.Contains([]int{403, 404, 410}, r.Status()); r.Status() >= 400 && !isStaged && !strings.HasSuffix(r.URL(), "/favicon.ico") {
 			p.report("failedRequests", message, isLost || r.Status() >= 500 && p.mattersTo(r.Request()))
 		}
 	})
@@ -370,6 +403,7 @@ func fromHome(steps func(*tab)) func(*tab) {
 
 // once runs steps in a tab of their own, and returns s with what they remembered.
 func (s site) once(t *testing.T, steps func(*tab)) site {
+	s.team = nil
 	p := s.open(t)
 	steps(p)
 	return s.with(p.values)

@@ -49,6 +49,7 @@ func (p *tab) do(err error) {
 	}
 	p.settle(2*time.Second, 500*time.Millisecond)
 	p.locked(func() { p.troubles, p.judged = p.troubles[p.judged:], len(p.troubles)-p.judged })
+	p.locked(func() { p.sentBefore, p.sentAfter, p.actions = p.sentAfter, len(p.sent), p.actions+1 })
 	p.must(nil)
 }
 
@@ -64,8 +65,8 @@ func (p *tab) settle(bound, timers time.Duration) {
 		}
 		busy, err := p.Evaluate(`ms => document.readyState === "loading" || [...window.pendingTimers?.values() ?? []].some(t => t <= ms)`, timers.Milliseconds())
 		p.locked(func() {
-			for r := range p.requests {
-				if r.ResourceType() != "eventsource" {
+			for r, awaited := range p.requests {
+				if r.ResourceType() != "eventsource" && (awaited || timers > time.Second) {
 					busy = true
 				}
 			}
@@ -83,11 +84,17 @@ func (p *tab) visit(address string) {
 	if base == "" || strings.HasPrefix(address, "#") && p.URL() != "about:blank" {
 		base = p.URL()
 	}
+	before := 0
+	p.locked(func() { before = len(p.sent) })
 	_, err := p.Goto(resolve(base, address), playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateDomcontentloaded})
 	if err != nil && strings.Contains(err.Error(), "Download is starting") {
 		err = nil
 	}
-	p.locked(func() { clear(p.requests) }) // those of the page before never end
+	p.locked(func() { // those of the page before never end
+		for _, r := range p.sent[:before] {
+			delete(p.requests, r)
+		}
+	})
 	p.do(err)
 }
 

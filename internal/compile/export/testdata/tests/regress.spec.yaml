@@ -28,3 +28,18 @@ tests:
   - {name: no dialog, steps: [Click "Send" and accept the dialog]}
   - {name: server error, steps: [Click "Next"]}
   - {name: script error, steps: [Click "Break", I see "idle"]}
+
+  - name: A request that is not sent
+    steps:
+      - Click "Ping"
+      - A GET request to /list.txt was sent
+
+  - name: A request that is sent
+    steps:
+      - Click "Ping"
+      - No request to /other.html was sent
+
+  - name: A mock that nothing requests
+    steps:
+      - mock: /list.txt
+      - Click "Ping"
