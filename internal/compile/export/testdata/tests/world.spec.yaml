@@ -9,7 +9,7 @@ tests:
         with: {status: 503, times: 1}
       - mock: /api/*
         with: {delay: 1s, json: [{name: "Moss {{unique}}", light: Shade}]}
-      - I do not see "Fern"
+      - I do not see "Snake Plant"
       - The response from /api/plants has status 503
       - Reload the page
       - I see "Loading"
