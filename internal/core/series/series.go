@@ -31,7 +31,13 @@ func Read(cells []Cell, as string) ([]float64, error) {
 	most := func(fits func(Cell) bool) bool {
 		return as == "" && 2*len(slices.DeleteFunc(slices.Clone(cells), fits)) <= len(cells)
 	}
+	months := make([]float64, len(cells))
+	for i, c := range cells {
+		months[i] = float64(monthOf(strings.ToLower(c.Text)))
+	}
 	switch {
+	case as != plan.AsTexts && !slices.Contains(months, 0):
+		return months, nil
 	case as == plan.AsDates || most(isDate):
 		return dates(cells)
 	case as == plan.AsNumbers || most(func(c Cell) bool { return IsAmount(c.Text) }):

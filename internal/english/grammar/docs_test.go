@@ -17,7 +17,7 @@ func TestDocumentedSteps(t *testing.T) {
 	}
 	var heading string
 	inBlock := false
-	for _, line := range lines(t, "../../../docs/steps.md") {
+	for _, line := range append(lines(t, "../../../docs/rules.md"), lines(t, "../../../docs/steps.md")...) {
 		switch {
 		case strings.HasPrefix(line, "```"):
 			inBlock = line == "```steps"

@@ -39,6 +39,33 @@ func moved(m parts) plan.Plan {
 	return only(m)
 }
 
+// movedBetween reads "the count went from 1 to 2" as a change and where it ends.
+func movedBetween(m parts) plan.Plan {
+	from, isFrom := textmatch.Number(m.base)
+	to, isTo := textmatch.Number(m.Value)
+	way := map[bool]string{true: plan.Up, false: plan.Down}[to > from]
+	if !isFrom || !isTo || from == to || m.Not || m.Name != "" && m.Name != way || strings.Contains(m.base+m.Value, "{") {
+		return nil
+	}
+	end := plan.Op{Kind: plan.CheckNumber, Target: m.Target, Of: m.Of, Value: m.Value}
+	m.Name, m.Value = way, textmatch.FormatNumber(max(to-from, from-to))
+	if p := moved(m); p != nil {
+		return append(p, end)
+	}
+	return nil
+}
+
+// ofLength reads `"{{code}}" has 6 digits`, and "is empty" as the lack of any character.
+func ofLength(m parts) plan.Plan {
+	class := map[string]string{"": ".", "letters": `\pL`, "digits": `\d`}[m.Name]
+	if m.Name, m.Match = "", plan.Regexp; m.Value == "" {
+		m.Value = `\S`
+	} else {
+		m.Value = "^" + class + "{" + m.Value + "}$"
+	}
+	return only(m)
+}
+
 // countMoved reads "the table has one more row than before".
 func countMoved(m parts) plan.Plan {
 	if m.Target = inScope(m.Target, m.scope); !isPlainSet(m.Target) || m.Value == "0" {

@@ -8,13 +8,15 @@ import "github.com/openqa-go/openqa/internal/core/plan"
 // ruleChecks come before the other checks, which would take "the sum" for the name of an element.
 var ruleChecks = []rule{
 	{plan.CheckRemembered, `<remembered> ^ ($compares <said>|$matches <regexp>|$relation <operand>|$differs <said>)`, nil},
+	{plan.CheckRemembered, `<remembered> ^ ($is (empty|blank) +not|($has|$is) <count> (characters|letters +name=letters|digits +name=digits) [long])`, ofLength},
 
-	{plan.CheckSorted, `<column> $is ($sorted [$ordering]|in $direction order)`, nil},
+	{plan.CheckSorted, `<column> $is ($sorted [by date +value=dates [,]] [$ordering]|in $direction order)`, nil},
 	{plan.CheckSorted, `<sortable> $is $sorted ([$ordering] by <part>|by <part> [,] $ordering)`, sortedBy},
 	{plan.CheckSorted, `<sortable> $is ($sorted $ordering|in $direction order)`, sortedWhole},
 
 	{plan.CheckChange, `<measure> $moves`, moved},
-	{plan.CheckChange, `<measure> $is ([<operand>] ($more|$less) than before|the same as before +name=same|unchanged +name=same)`, moved},
+	{plan.CheckChange, `<measure> $is ([<operand>] ($more|$less) than before|(higher +name=up|lower +name=down) [now]|the same as before +name=same|unchanged +name=same)`, moved},
+	{plan.CheckChange, `<measure> $tensed ((go|goes|went|gone) [up +name=up|down +name=down]|change!|increase! +name=up|decrease! +name=down) from <least> to <operand>`, movedBetween},
 	{plan.CheckChange, `$holds ([<count>] ($more|$less) <counted>|<count> <counted> ($more|$less)) than before $where +of=count`, countMoved},
 	{plan.CheckChange, `$holds (as many|the same number of) <counted> as before $where +of=count +name=same`, countMoved},
 	{plan.CheckCount, `$holds ([<count>] ($more|$less) <counted>|<count> <counted> ($more|$less)) than <base> $where`, countedAgainst},
@@ -105,7 +107,7 @@ const (
 		| [the] ($extreme|average +of=average) <quotedname> [value] [(of|in) <scope>] +column
 		| [the] [total] (number|count) of <counted> [$visible] $where +of=count
 		| [the] row count [(of|in) <scope>] +of=count +rows
-		| <subject>`
+		| [[the] (text|value) (of|in)] <subject>`
 
 	membersWords = `(value|values|cell|cells|entry|entries) (in|of) <column>
 		| <counted> [(of|in|inside|within|on) (<scope>|$page)] [(containing|with|that (contains|contain)) <filter>]

@@ -70,7 +70,7 @@ func ruleSlots() map[string]slot {
 			m.base = s.first().Text
 			return m, isOnePlaceholder(m.base)
 		}},
-		"attribute": valueSlot(1, func(s span) (string, bool) { return s.first().Word, plainAttributes[s.first().Word] }),
+		"attribute": valueSlot(1, func(s span) (string, bool) { return s.first().Text, plainAttributes[s.first().Text] }),
 		"anyattribute": valueSlot(1, func(s span) (string, bool) {
 			return s.first().Text, identifier().MatchString(s.first().Text) && !articles[s.first().Word]
 		}),

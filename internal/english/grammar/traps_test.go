@@ -169,7 +169,7 @@ var traps = map[string]map[string]string{
 		`Click Next to continue`:               `click "Next"`,
 		`Click Back to Shop`:                   `click "Back to Shop"`,
 		`Click Next 3 times`:                   `click "Next"; click "Next"; click "Next"`,
-		`Click Next until "End" is shown`:      refused,
+		`Click Next until "End" is shown`:      `repeat (click "Next") until the page shows "End"`,
 		`Click Water for Fern`:                 `click "Water" next to "Fern"`,
 		`Click Close without saving`:           refused,
 		`Click "Delete", accepting the dialog`: `click "Delete"; accept dialog`,

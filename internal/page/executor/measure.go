@@ -110,6 +110,9 @@ func (m quantity) with(amount series.Amount) quantity {
 // counterName matches "basket count", and gives what has the counter.
 var counterName = regexp.MustCompile(`(?i)^(.+) (?:count|counter|badge)$`)
 
+// counted matches a name with a whole number that is no price: "Basket (2)".
+var counted = regexp.MustCompile(`^[^\d\p{Sc}]{0,24}\d[\d,]*[^\d\p{Sc}]{0,12}$`)
+
 // measureShown reads the one element of m.
 func (e *Executor) measureShown(ctx context.Context, m measure) (quantity, error) {
 	q := query{Purpose: asSubject, Reading: reading{Text: true}, Absence: m.underPopups, Explain: m.explain}
@@ -134,10 +137,10 @@ func (e *Executor) measureShown(ctx context.Context, m measure) (quantity, error
 		if err != nil {
 			return got, err
 		}
-		if at.unique() && strings.ContainsAny(at.Matches[0].Texts[0], "0123456789") {
+		if at.unique() && counted.MatchString(at.Matches[0].Texts[0]) {
 			return e.readNumber(ctx, got, m, at.Matches[0])
 		}
-		if at.unique() && at.Matches[0].TakesClicks {
+		if at.unique() && at.Matches[0].TakesClicks && !strings.ContainsAny(at.Matches[0].Texts[0], "0123456789") {
 			got = got.with(series.Amount{})
 			got.unshown = true
 			return got, nil

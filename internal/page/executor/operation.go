@@ -49,6 +49,7 @@ func (e *Executor) prepare(raw plan.Op) (*operation, error) {
 	} else {
 		f.fill(&o.Name, nil)
 	}
+	e.normalizeNumber(o)
 	for i := range o.Values {
 		f.fill(&o.Values[i], nil)
 	}

@@ -36,6 +36,18 @@ func (e *Executor) keep(name, text, language string) {
 	e.step.Values.Set(name, text)
 }
 
+// normalizeNumber rewrites a remembered number that a text is compared with, as a step would write it.
+func (e *Executor) normalizeNumber(o *operation) {
+	language, isRemembered := e.languages[o.Value]
+	readsText := o.Kind == plan.CheckText || o.Kind == plan.CheckValue || o.Kind == plan.CheckEvery
+	if !isRemembered || !readsText || o.Value == o.raw.Value || !textmatch.ComparesNumbers(o.Match) {
+		return
+	}
+	if n, err := textmatch.ReadNumber(o.Value, language); err == nil {
+		o.Value = textmatch.FormatNumber(n)
+	}
+}
+
 // uncaptioned returns the shortest reading of m's text.
 func (m *match) uncaptioned() string {
 	shortest := m.Texts[0]

@@ -50,7 +50,7 @@ function looksOf(m) {
   return [...new Set(texts.flatMap((text) => [...text.looks]))].filter((look) => 2 * sizeOf(texts.filter((text) => text.looks.has(look))) > sizeOf(texts));
 }
 
-const ANNOUNCES_ERROR = /^\W*((an? |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing\b)|oops\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+)[.!]?$/i;
+const ANNOUNCES_ERROR = /^\W*((an? |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+)[.!]?$/i;
 const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
 const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
 const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^errors?:? 0$/i;
@@ -68,7 +68,7 @@ const errorGrade = memo("errorGrade", (el) => {
   const colors = isAlert || complains ? looksOf({ el, rank: 0 }) : [];
   const isLabel = is(el, "label, legend") && !/\berror\b/.test(marks) || /^\W*required( fields?)?$/i.test(text) && text.includes("*");
   if (isMarked && (isAlert || complains || (!isData && !isLabel && /\b(err\w*|invalid|alert|message|toast)\b/.test(marks)))) return isLabel ? 0 : 2;
-  if (!isData && text.length <= 200 && ANNOUNCES_ERROR.test(text)) return 2;
+  if (!isData && text.length <= 200 && !text.endsWith("?") && ANNOUNCES_ERROR.test(text)) return 2;
   if (colors.includes("red") && !isLabel && (isAlert || !isData)) return 2;
   const isCalm = /\b(success|info|warning)\b/.test(marks) || colors.includes("green") || (REASSURES.test(text) && !complains);
   return isAlert && !isCalm ? (complains ? 2 : 1) : 0;
