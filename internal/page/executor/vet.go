@@ -31,7 +31,8 @@ func Vet(op plan.Op) error {
 // refuseVacuous refuses a check that cannot fail: one that expects an empty
 // placeholder, or a positive one that also holds on a blank page.
 func refuseVacuous(o *operation) error {
-	if !o.Kind.IsCheck() {
+	asksIfEmpty := o.Kind == plan.CheckRemembered && o.Match == plan.Regexp && o.Value == `\S`
+	if !o.Kind.IsCheck() || asksIfEmpty && len(placeholder.Find(o.raw.Values[0])) > 0 {
 		return nil
 	}
 	for i, raw := range append([]string{o.raw.Value}, o.raw.Values...) {
