@@ -151,7 +151,7 @@ func run(ctx context.Context, gallery, bug string, isWanted func(test string) bo
 	if err = errors.Join(err, os.CopyFS(filepath.Join(dir, "tests"), os.DirFS(filepath.Join(home, "tests")))); err != nil {
 		return nil, err
 	}
-	project, err := settings.Load(dir, map[string]string{"BASE_URL": server.URL, "OPENQA_FROZEN": "false", "OPENQA_SCREENSHOTS": "none"})
+	project, err := settings.Load(dir, map[string]string{"BASE_URL": server.URL, "OPENQA_FROZEN": "false", "OPENQA_SCREENSHOTS": "none", "OPENQA_WORKERS": "3"})
 	if err != nil {
 		return nil, err
 	}
