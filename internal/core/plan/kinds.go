@@ -21,7 +21,7 @@ const (
 	Focus         Kind = "focus"          // Target
 	Fill          Kind = "fill"           // replaces Target's text with Value; "" clears; no Target is the focused field
 	Type          Kind = "type"           // adds Value key by key at the end of Target, or at the caret
-	Select        Kind = "select"         // Values in Target; no Target is whichever option, radio or tab has the name
+	Select        Kind = "select"         // Values in Target, besides what is chosen; Not lets them go; no Target is whichever option, radio or tab has the name
 	Tick          Kind = "tick"           // sets Target; Not clears it
 	Toggle        Kind = "toggle"         // flips Target
 	Press         Kind = "press"          // the key Value ("Enter", "Control+a"), on Target if there is one
@@ -121,12 +121,14 @@ var definitions = []Definition{
 		return "type " + quote(op.Value) + op.Target.after(" into ")
 	}},
 	{Kind: Select, Traits: Enters | Idempotent | Explores, Tool: "browser_select_option", Says: func(op Op) string {
-		return "select " + pick(op.Match == Contains, "the option containing ", "") + quoteAll(op.Values) + op.Target.after(" in ")
+		return pick(op.Not, "unselect ", "select ") + pick(op.Match == Contains, "the option containing ", "") + quoteAll(op.Values) + op.Target.after(" in ")
 	}},
 	{Kind: Tick, Traits: NeedsTarget | Idempotent | Explores, Tool: "browser_check", Says: func(op Op) string {
 		return join(pick(op.Not, "untick", "tick"), op.Target.or(""))
 	}},
 	{Kind: Toggle, Traits: NeedsTarget | Repeatable, Tool: "browser_element", Says: plainly},
+	{Kind: Expand, Traits: NeedsTarget | Idempotent | Detour | Explores, Tool: "browser_element", Says: plainly},
+	{Kind: Collapse, Traits: NeedsTarget | Idempotent | Detour, Tool: "browser_element", Says: plainly},
 	{Kind: Press, Traits: Repeatable | Detour | Explores, Tool: "browser_press_key", Says: func(op Op) string {
 		return "press " + op.Value + op.Target.after(" on ")
 	}},
@@ -164,7 +166,12 @@ var definitions = []Definition{
 		return join(op.Target.String(), pick(op.Not, "is not", "is"), "visible")
 	}},
 	{Kind: CheckText, Traits: Checks | ReadsText, Tool: "browser_verify_text_visible", Says: comparing("{target}")},
-	{Kind: CheckValue, Traits: Checks | NeedsTarget, Tool: "browser_verify_value", Says: comparing("the value of {target}")},
+	{Kind: CheckValue, Traits: Checks | NeedsTarget, Tool: "browser_verify_value", Says: func(op Op) string {
+		if op.Name == Member {
+			return join(quote(op.Value), pick(op.Not, "is not", "is"), "selected in", op.Target.String())
+		}
+		return comparing("the value of {target}")(op)
+	}},
 	{Kind: CheckState, Traits: Checks | NeedsTarget, Tool: "browser_verify_state", Says: func(op Op) string {
 		return join(op.Target.String(), pick(op.Not, "is not", "is"), op.Name)
 	}},
@@ -181,6 +188,7 @@ var definitions = []Definition{
 		Kind: CheckDownload, Traits: Checks | NoTarget, Tool: "browser_verify_page",
 		Says: func(op Op) string { return comparing("the download's " + cmp.Or(op.Name, "name"))(op) },
 	},
+	{Kind: CheckClipboard, Traits: Checks | NoTarget | OffPage, Tool: "browser_verify_page", Says: comparing("the clipboard")},
 	{Kind: CheckTabs, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the number of tabs")},
 	{Kind: CheckStatus, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the response status")},
 

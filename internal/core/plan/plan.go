@@ -42,7 +42,7 @@ type Op struct {
 // States lists what CheckState can ask.
 var States = []string{
 	"checked", "selected", "enabled", "disabled", "focused", "editable", "readonly", "required",
-	"invalid", "expanded", "pressed", "empty",
+	"invalid", "expanded", "pressed", "empty", "ascending", "descending",
 }
 
 // Match is how a check compares. The zero value is Equals.

@@ -69,7 +69,7 @@ var actions = []rule{
 	{plan.Click, `$click ^ <clickable> $tail`, clicked},
 	{plan.Click, `click~ (to|at) <spelled> $tail`, onlyQuoted},
 	{plan.Click, `$click [in|into|inside [of]] <field> [without (typing|entering) [anything|any text|a value]] $tail`, onlyRoles(valueRoles...)},
-	{plan.Click, `$click <spelled> (filter [button|link]|chip|pill|tag|control) $tail`, onlyQuoted},
+	{plan.Click, `$click <spelled> (filter [button|link]|control) $tail`, onlyQuoted},
 	{plan.Click, `(press~|hit~|push~) [on] ^ <target> $tail`, withRole("button")},
 	{plan.Click, `follow~ ^ <spelled> $tail`, withRole("link")},
 	{plan.Click, `(open~|expand~) <target>`, onlyRoles("link", "tab", "menu", plan.RoleDropdown)},
@@ -106,13 +106,13 @@ var actions = []rule{
 	{plan.Fill, `(fill~ [in|out]|populate~|complete~) ^ <field> (with|as|:|=) [:] $value $tail`, filled},
 	{plan.Fill, `(set~|change~|update~) [the value of] ^ <field> [value] (to|as|with|=) $value $why`, filled},
 	{plan.Fill, `(replace~|overwrite~) [the] (text|value|contents|content) (in|of) <field> with $value`, filled},
-	{plan.Fill, `(type~ [in]|enter~|input~|fill~ [in]|write~|put~|insert~|paste~|key~ in|specify~|provide~) ^ $value ($into|for) <field> $tail`, filled},
-	{plan.Fill, `(type~ [in]|enter~|input~|fill~ [in]|specify~|provide~) ^ $quoted as <described>`, filled},
-	{plan.Fill, `(type~ [in]|enter~|input~|put~|write~) $the <label> (<literal>|<datum>) $into <field> $tail`, filled},
-	{plan.Fill, `(type~|enter~|input~|specify~|provide~) ^ $the $sort <field> (as|with|:|=) $value`, filled},
+	{plan.Fill, `($types|enter~|input~|fill~ [in]|write~|put~|insert~|paste~|specify~|provide~) ^ $value ($into|for) <field> $tail`, filled},
+	{plan.Fill, `($types|enter~|input~|fill~ [in]|specify~|provide~) ^ $quoted as <described>`, filled},
+	{plan.Fill, `($types|enter~|input~|put~|write~) $the <label> (<literal>|<datum>) $into <field> $tail`, filled},
+	{plan.Fill, `($types|enter~|input~|specify~|provide~) ^ $the $sort <field> (as|with|:|=) $value`, filled},
 	{plan.Type, `(type~ [in]|enter~|input~) $quoted $tail`, nil},
-	{plan.Fill, `(type~ [in]|enter~|input~|fill~ [in]|provide~) ^ $the $sort <described> [,] <literal>`, filled},
-	{plan.Fill, `(type~|enter~) $into <field> [:|,] $quoted`, filled},
+	{plan.Fill, `($types|enter~|input~|fill~ [in]|provide~) ^ $the $sort <described> [,] <literal>`, filled},
+	{plan.Fill, `($types|enter~) $into <field> [:|,] $quoted`, filled},
 	{plan.Type, `append~ $quoted (to|in) [the end of] <field>`, nil},
 	{plan.Type, `add~ $quoted to [the end of] <field>`, onlyRoles(plan.RoleField)},
 	{plan.Submit, `submit~ [[the] form] $why`, nil},
@@ -175,9 +175,9 @@ func changed(m parts) plan.Plan {
 	return nil
 }
 
-// clicked reads `the "File" menu` as the control that opens the menu.
+// clicked reads `the "File" menu` as the control that opens the menu. Any control may be drawn as a chip.
 func clicked(m parts) plan.Plan {
-	if m.Target.Role == "menu" && m.Target.Name != "" {
+	if (m.Target.Role == "menu" || m.Target.Role == plan.RoleChip) && m.Target.Name != "" {
 		m.Target = m.Target.Clone()
 		m.Target.Role = ""
 	}
@@ -223,7 +223,7 @@ func cleared(m parts) plan.Plan {
 
 func filled(m parts) plan.Plan {
 	if m.Target.Role == plan.RoleDropdown {
-		m.Kind, m.Values, m.Value = plan.Select, []string{m.Value}, ""
+		m.Kind, m.Values, m.Value, m.Name = plan.Select, []string{m.Value}, "", ""
 	}
 	if m.bare && repeatsName(m.Value, m.Target.Name) {
 		return nil

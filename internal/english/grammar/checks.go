@@ -65,8 +65,8 @@ var checks = []rule{
 	{plan.CheckCount, `<spelled> $does (appear!|exist!) $bound <count> times $where`, counted},
 	{plan.CheckVisible, `is <target> $visible $where`, visible},
 
-	{plan.CheckValue, `[the] [option] <literal> [option] $is (selected|chosen) (in|for|from) <chooser>`, nil},
-	{plan.CheckValue, `<chooser> $has [the] [option] <literal> selected`, nil},
+	{plan.CheckValue, `[the] [option] <literal> [option] $is (selected|chosen) (in|for|from) <chooser>`, member},
+	{plan.CheckValue, `<chooser> $has [the] [option] <literal> selected`, member},
 	{plan.CheckValue, `[the] (selected (option|value)|value) (of|in) <subject> ($compares <said>|$matches <regexp>)`, nil},
 	{plan.CheckValue, `<target> ^ ($has|$does (match~|hold~)) [the|a] value [of] <said>`, nil},
 	{plan.CheckValue, `<field> $contains [the] value <said>`, nil},

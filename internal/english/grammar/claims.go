@@ -152,6 +152,9 @@ func visible(m parts) plan.Plan {
 	if t == nil || isDescription(t) || m.Not && t.Name != "" && !t.Quoted {
 		return nil
 	}
+	if m.Not && t.Role == plan.RoleError && t.Text == "" {
+		return nil // an error may look like any text
+	}
 	if *t == (plan.Target{Role: roleText, Name: t.Name, Quoted: true, In: t.In}) {
 		m.Kind, m.Values, m.scope = plan.CheckText, []string{t.Name}, t.In
 		return seen(m)

@@ -234,11 +234,19 @@ func (s span) elided(before clause) clause {
 		return clause{}
 	}
 	// In `Click "A" and "B" in the dialog`, the scope may be meant for both.
-	c := s.apply(before.rule, before.rule.tail, parts{Op: plan.Op{Not: last.Not}})
+	c := s.apply(before.rule, before.rule.tail, parts{Op: plan.Op{Not: last.Not, Name: keysOf(last)}})
 	if c.plan == nil || isScoped(c.plan[0]) != isScoped(last) || last.Kind == plan.Click && last.Values != nil {
 		return clause{}
 	}
 	return c
+}
+
+// keysOf carries "Type" over to the clause that leaves it out.
+func keysOf(last plan.Op) string {
+	if last.Kind == plan.Fill {
+		return last.Name
+	}
+	return ""
 }
 
 // elidedCheck tries the ends of all the checks that open with head.

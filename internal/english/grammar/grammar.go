@@ -277,10 +277,10 @@ func tables() *compiled {
 		maps.Copy(c.slots, ruleSlots())
 		compile := func(source string) pattern { return c.compile(source).match }
 		allTables = compiled{
-			actions: c.rules(slices.Concat(worldActions, ruleActions, actions)), checks: c.rules(slices.Concat(worldChecks, ruleChecks, checks, lateRuleChecks)), fragments: c.rules(fragments),
+			actions: c.rules(slices.Concat(worldActions, ruleActions, controlActions, actions)), checks: c.rules(slices.Concat(worldChecks, controlChecks, ruleChecks, checks, lateRuleChecks)), fragments: c.rules(fragments),
 			column: compile(columnWords), members: compile(membersWords), values: compile(valuesWords), measure: compile(measureWords),
 			noneLeft: compile(noneLeftWords), empty: compile(emptyWords), repeatedly: compile(`[$person] (keep~ [on]|repeatedly)`),
-			element:  compile(rankedWords + "|" + elementWords),
+			element:  compile(rankedWords + "|" + widgetWords + "|" + elementWords),
 			counted:  compile(countedWords),
 			location: compile(`[given|and] [that] $person (am|is|are) (on|at) ($place|$home)`),
 			opener:   compile(`$opener`),

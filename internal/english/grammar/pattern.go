@@ -61,7 +61,7 @@ func (m *parts) mark(key, value string) {
 	case "hold":
 		m.Values = append(slices.Clip(m.Values), value)
 	case "role":
-		m.element.Role = value
+		m.element.Role = strings.ReplaceAll(value, "_", " ")
 	case "css":
 		m.element.CSS = value
 	case "state":

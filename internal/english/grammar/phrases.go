@@ -54,7 +54,11 @@ var phrases = map[string]string{
 	"value":   `[[the] (text|value|word|number|string)] <value>`,
 	"quoted":  `[[the] (text|value|word|number|string)] <literal>`,
 
+	"error":  `[validation|inline|field] error [message|text]|validation message`,
+	"beside": `(under|below|beneath|underneath|next to|beside|for|on|at|in)`,
+
 	// Parts of targets.
+	"toast": `((toast|snackbar|snack bar) [message|notification]|notification [message]|flash message) +role=toast`,
 	"called": `[:|named|called|labelled|labeled|titled|saying|(that|which) (says|reads)` +
 		`|with [the|a] (text|label|name|title|caption|heading|placeholder [text]|aria-label|alt [text]|tooltip)]`,
 	"thing":      `(todo|task|product|record|result|post|file|folder|project|activity|ticket|event) +role=thing`,
@@ -65,6 +69,7 @@ var phrases = map[string]string{
 
 	// Parts of actions.
 	"click": `[(find~|locate~) and] [left|single] (click~|left-click~|tap~) [on]`,
+	"types": `(type~ [in]|key~ in) +name=keys`,
 	"tail":  `[on [the] page] [[,] $often|<open> $often <close>] $why [[,] $ifthere|<open> $ifthere <close>]`,
 	"often": `<times> times|twice +twice|once|again`,
 	"why":   `[[,] [in order] to <purpose>|<open> to <purpose> <close>]`,
@@ -76,7 +81,7 @@ var phrases = map[string]string{
 	"title":  `[the] [page|page's|document|browser|window|tab|browser tab|current page] title|[the] title of the (page|document|tab)`,
 	"place":  `[$the (url|page|path|address|site|website|link|route) [:|at|as]] <url>|$the [<label>] (page|site|website|app|application|homepage|url) ([at|:|on|with [the] url] <url>|<open> <url> <close>)|$the <url> (page|url|path|site|website)`,
 	"home":   `[the] (base url|homepage|home page|root url|site root) +value=/`,
-	"dialog": `[the|a|an] [browser|browser's|native|javascript|js] ((confirm|confirmation|alert|prompt) [dialog|box|popup]|dialog [box]|alertbox|confirmbox)`,
+	"dialog": `[the|a|an] [browser|browser's|native|javascript|js] ((confirm|confirmation|alert|prompt|beforeunload) [dialog|box|popup]|dialog [box]|alertbox|confirmbox)`,
 	"native": `[the|a|an] ((browser|native|javascript|js) (dialog|alert|confirm|prompt) [dialog]|alertbox|confirmbox)|a prompt`,
 	"status": `[the] ((response|http|http response|page's|response's) (status [code]|code)|[page] status code)`,
 	"loads": `to [fully|completely] (load|settle|reload|render|finish loading|be [fully|completely] (loaded|ready)) [fully|completely]` +

@@ -53,7 +53,7 @@ func (s span) runs(yield func(span) bool) {
 // knownWords are those of the tables, in order.
 var knownWords = sync.OnceValue(func() []string {
 	var all []string
-	for _, r := range slices.Concat(worldActions, worldChecks, actions, checks) {
+	for _, r := range slices.Concat(worldActions, worldChecks, controlActions, controlChecks, actions, checks) {
 		all = append(all, r.words)
 	}
 	for _, table := range []map[string]string{phrases, roleNouns} {

@@ -50,10 +50,10 @@ var roleNouns = map[string]string{
 	"main":          "main content, main area, main content area",
 
 	plan.RoleField: "field, input, box, textbox, text box, text field, input field, input box, textarea, text area, " +
-		"text input, form field, textfield, inputfield, inputbox, input element, entry field, editor",
+		"text input, form field, textfield, inputfield, inputbox, input element, entry field, editor, text editor, rich text editor",
 	plan.RoleDropdown: "dropdown, drop-down, drop down, select, select box, selectbox, combobox, combo box, listbox, list box, " +
-		"dropdown menu, dropdown list, drop-down menu, drop-down list, select list, select menu, select field, select element, dropdown field, dropdown box, multiselect, picker",
-	plan.RoleSection: "section, panel, region, area, group, fieldset, pane, wizard, widget, container, block",
+		"dropdown menu, dropdown list, drop-down menu, drop-down list, select list, select menu, select field, select element, dropdown field, dropdown box, multiselect, multi-select, autocomplete, picker",
+	plan.RoleSection: "section, panel, region, area, group, fieldset, pane, wizard, accordion, widget, container, block",
 	plan.RoleCard:    "card, tile, article",
 	plan.RoleIcon:    "icon",
 	plan.RoleFrame:   "iframe, frame",
@@ -68,12 +68,12 @@ var roleNouns = map[string]string{
 
 // The nouns that say more than their role, with the selector that says the rest.
 const (
-	multiline = `textarea, [contenteditable], [aria-multiline=true]`
-	inMenu    = `:is(nav, header, aside, [role=navigation], [role^=menu], [class*=nav i], [class*=menu i], [id*=nav i], [id*=menu i]) *`
+	inMenu = `:is(nav, header, aside, [role=navigation], [role^=menu], [class*=nav i], [class*=menu i], [id*=nav i], [id*=menu i]) *`
 )
 
 var narrowNouns = map[string]string{
-	"textarea": multiline, "text area": multiline, "editor": multiline,
+	"textarea": plan.RoleTextArea, "text area": plan.RoleTextArea, // settle makes roles of these
+	"editor": plan.RoleEditor, "text editor": plan.RoleEditor, "rich text editor": plan.RoleEditor,
 	"nav link": inMenu, "navigation link": inMenu, "menu link": inMenu,
 }
 
@@ -87,7 +87,7 @@ var (
 	valueRoles     = []string{plan.RoleField, plan.RoleDropdown, "slider"}
 	containerRoles = []string{
 		"dialog", "table", "row", "list", "listitem", "form", "menu", "toolbar", "navigation", "complementary", "contentinfo",
-		"main", "tabpanel", "alert", "cell", plan.RoleSection, plan.RoleCard, plan.RoleFrame, roleItem, roleThing, roleColumn, roleHeader,
+		"main", "tabpanel", "alert", plan.RoleToast, "cell", plan.RoleSection, plan.RoleCard, plan.RoleFrame, roleItem, roleThing, roleColumn, roleHeader,
 	}
 
 	singularRoles, pluralRoles = indexRoles()
@@ -113,6 +113,10 @@ func settle(t *plan.Target, isScope bool) bool {
 		return true
 	}
 	switch t.Role {
+	case plan.RoleField:
+		if t.CSS == plan.RoleTextArea || t.CSS == plan.RoleEditor {
+			t.Role, t.CSS = t.CSS, ""
+		}
 	case roleAny, roleText:
 		t.Role = ""
 	case roleHeader:

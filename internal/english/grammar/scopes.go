@@ -38,7 +38,7 @@ func confine(p plan.Plan, scope *plan.Target) plan.Plan {
 			}
 		case i > 0 && (op.Kind == plan.Press || op.Kind == plan.AcceptDialog): // it follows on from what was done there
 		case op.Kind == plan.Type && holdsInput(scope):
-			op.Kind, op.Target = plan.Fill, scope
+			op.Kind, op.Name, op.Target = plan.Fill, plan.ByKeys, scope
 		case op.Kind == plan.CheckText, op.Kind == plan.CheckOrder, op.Kind == plan.CheckError, op.Kind == plan.RememberMatch, op.Kind == plan.Press, op.Kind == plan.Select && holdsOptions(scope):
 			op.Target = scope
 		default:

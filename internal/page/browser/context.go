@@ -45,6 +45,9 @@ func (in *instance) newContext(o ContextOptions) (*Context, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.Config.Permissions == nil {
+		options.Permissions = withClipboard(options.Permissions, in.browser.BrowserType().Name())
+	}
 	inner, err := in.browser.NewContext(options)
 	if err != nil {
 		return nil, fmt.Errorf("could not open a browser context: %w", err)

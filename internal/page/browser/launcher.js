@@ -17,6 +17,18 @@ const driver = path.join(__dirname, "..", "..", "package");
 const unsavedCaches = [];
 
 /**
+ * Has the scripts that the driver runs in a page use the browser's own Map, eval and
+ * the like, which openqa's page library keeps. A page may have others by those names.
+ * @param {string} bundle
+ */
+function shielded(bundle) {
+  const names = "Array, ArrayBuffer, BigInt, Document, Error, Map, Node, Object, Promise, RegExp, Set, Symbol, URL, Window";
+  return bundle
+    .replace('this._noUtilityWorld ? mainWorldGlobalsSnapshotSource : ""', `"const { ${names} } = globalThis.__openqa?.natives ?? globalThis;"`)
+    .replaceAll("this.global.eval(expression)", "(globalThis.__openqa?.natives.eval ?? this.global.eval)(expression)");
+}
+
+/**
  * Loads one of the driver's bundles through V8's code cache.
  * @param {string} name
  */
@@ -24,7 +36,7 @@ function loadCached(name) {
   const file = require.resolve(path.join(driver, "lib", name));
   const cache = path.join(__dirname, `${name}-${process.version}-${process.arch}-${fs.statSync(file).mtimeMs}.cache`);
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
-  const source = `(function (exports, require, module, __filename, __dirname) {${fs.readFileSync(file, "utf8")}\n})`;
+  const source = `(function (exports, require, module, __filename, __dirname) {${shielded(fs.readFileSync(file, "utf8"))}\n})`;
   const script = new vm.Script(source, { filename: file, cachedData });
   if (!cachedData || script.cachedDataRejected) {
     unsavedCaches.push(() => {

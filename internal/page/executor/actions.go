@@ -159,7 +159,17 @@ func (e *Executor) click(ctx context.Context, o *operation) error {
 }
 
 func (e *Executor) hover(ctx context.Context, o *operation) error {
-	return e.act(ctx, o, o.target, gesture{pointer: true, do: hover})
+	overlaid := false
+	return e.act(ctx, o, o.target, gesture{
+		pointer: true,
+		before: func(m *match) (err error) {
+			overlaid, err = ask[bool](ctx, e, m.frame, "hasOwnOverlay", byID{m.ID})
+			return err
+		},
+		do: func(h playwright.ElementHandle, timeout time.Duration) error {
+			return h.Hover(playwright.ElementHandleHoverOptions{Force: &overlaid, Timeout: milliseconds(timeout)})
+		},
+	})
 }
 
 func (e *Executor) focus(ctx context.Context, o *operation) error {
@@ -179,6 +189,14 @@ func (e *Executor) press(ctx context.Context, o *operation) error {
 	if err := e.allowText(o.Value, nil); err != nil {
 		return err
 	}
+	o.Value = editingKeys.ReplaceAllString(o.Value, "ControlOrMeta+$1")
+	if pasteKeys.MatchString(o.Value) {
+		return e.paste(ctx, func() error { return e.pressKey(ctx, o) })
+	}
+	return e.pressKey(ctx, o)
+}
+
+func (e *Executor) pressKey(ctx context.Context, o *operation) error {
 	g := gesture{shortcut: e.byKey(o.Value), do: func(h playwright.ElementHandle, timeout time.Duration) error {
 		return h.Press(o.Value, playwright.ElementHandlePressOptions{Timeout: milliseconds(timeout)})
 	}}
@@ -258,7 +276,7 @@ func (e *Executor) drag(ctx context.Context, o *operation) error {
 
 func (e *Executor) scroll(ctx context.Context, o *operation) error {
 	if o.Name == "" && o.target != nil {
-		return e.act(ctx, o, o.target, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
+		return e.act(ctx, o, o.target, gesture{query: query{Endless: true}, do: func(h playwright.ElementHandle, timeout time.Duration) error {
 			return h.ScrollIntoViewIfNeeded(playwright.ElementHandleScrollIntoViewIfNeededOptions{Timeout: milliseconds(timeout)})
 		}})
 	}

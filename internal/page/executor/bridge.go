@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -24,19 +25,33 @@ var scripts embed.FS
 
 // library is the files of js/ as one script, which installs itself once per document.
 var library = sync.OnceValue(func() string {
-	var out strings.Builder
-	out.WriteString("(() => { if (window.__openqa) return;\n")
-	patterns, _ := json.Marshal(textmatch.Patterns()) // a map of strings always can be
-	fmt.Fprintf(&out, "const PATTERNS = %s;\n", patterns)
+	var code strings.Builder
 	for _, name := range []string{
-		"dom", "words", "aria", "visible", "cover", "handlers", "text", "sieve", "names", "table", "layout", "find", "describe", "explain",
-		"activity", "recent", "effect", "direct", "pagecopy", "members", "looks", "inspect", "world", "locators", "readers", "api",
+		"dom", "words", "aria", "visible", "cover", "handlers", "text", "sieve", "names", "table", "layout", "fields", "lists", "messages", "find", "describe", "explain",
+		"activity", "recent", "effect", "reach", "clipboard", "direct", "pagecopy", "members", "looks", "inspect", "world", "locators", "readers", "api",
 	} {
 		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
-		out.Write(source)
+		code.Write(source)
 	}
-	return out.String() + "})()"
+	patterns, _ := json.Marshal(textmatch.Patterns()) // a map of strings always can be
+	return fmt.Sprintf("(() => { if (window.__openqa) return;\n%sconst PATTERNS = %s;\n%s})()", natives(code.String()), patterns, code.String())
 })
+
+// usedGlobal finds the browser's classes and namespaces in a script.
+var usedGlobal = regexp.MustCompile(`(?:new|instanceof) ([A-Z]\w+)|[^.\w]([A-Z]+[a-z]\w*|CSS|JSON)(?:\(|\.\w)`)
+
+// natives declares the globals that code uses as they are before the page's
+// scripts run, since a page may have a Map or a Node of its own.
+func natives(code string) string {
+	names := []string{"Array", "ArrayBuffer", "BigInt", "Document", "Error", "Map", "Node", "Object", "Promise", "RegExp", "Set", "Symbol", "URL", "Window"} // Playwright's
+	for _, m := range usedGlobal.FindAllStringSubmatch(code, -1) {
+		names = append(names, m[1]+m[2])
+	}
+	slices.Sort(names)
+	all := strings.Join(slices.Compact(names), ", ")
+	return "const { " + all + " } = window;\nconst natives = { eval: window.eval, " + all + " };\n" +
+		"const getComputedStyle = window.getComputedStyle.bind(window);\nconst addEventListener = window.addEventListener.bind(window);\n"
+}
 
 var (
 	// errDialog ends a call that one of the browser's own dialogs blocks.

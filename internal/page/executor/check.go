@@ -54,7 +54,8 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 		judge = c.judgeAbsence
 	}
 	e.checked = true
-	return e.poll().until(ctx, func(last bool) (bool, error) {
+	p := e.poll()
+	return p.until(ctx, func(last bool) (bool, error) {
 		if last {
 			if err := e.awaitLatestRequests(ctx); err != nil {
 				return true, err
@@ -81,6 +82,10 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 			}
 			ready := settled || !o.IsAbsence() && (v.fresh || !v.unrest.Reacting)
 			return v.held && ready, nil
+		}
+		mayAwaitLeaving := e.filledWhole && (!o.IsAbsence() || o.Kind == plan.CheckState && o.Name == "disabled")
+		if !v.held && settled && !last && mayAwaitLeaving && e.unleft.frame != nil && p.elapsed() > e.patience() {
+			return false, e.leaveField(ctx)
 		}
 		return judge(ctx, v, settled, last)
 	})

@@ -32,7 +32,7 @@ func init() {
 	})
 	defineCheck(plan.CheckValue, execution{purpose: asField, one: judgeValue, tune: func(_ plan.Op, q *query) { q.Reading.Text = true }})
 	defineCheck(plan.CheckState, execution{one: judgeState, vacuous: vacuousState, tune: func(op plan.Op, q *query) {
-		q.Purpose = cmp.Or(map[string]purpose{"checked": toTick, "selected": asOption, "empty": asSubject}[op.Name], asControl)
+		q.Purpose = cmp.Or(map[string]purpose{"checked": toTick, "selected": asOption, "expanded": toExpand, "empty": asSubject}[op.Name], asControl)
 		q.Reading = reading{State: op.Name, Text: op.Name == "empty"}
 	}})
 	defineCheck(plan.CheckAttribute, execution{purpose: asControl, one: judgeProperty, tune: func(op plan.Op, q *query) {
@@ -111,35 +111,35 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 	if m.Value == nil {
 		return verdict{actual: m.Was.String() + ", which holds no value"}, nil
 	}
-	values := []string{*m.Value}
+	if m.Was.Type == "number" || m.Was.Type == "range" { // whose value is written alike in every language
+		return compareIn("en", o, m.Values)
+	}
+	asked, values := *o, m.Values
 	switch {
-	case m.Was.Type == "number" || m.Was.Type == "range": // whose value is written alike in every language
-		return compareIn("en", o, values)
-	case m.List != 0 && o.Match == plan.Shows:
-		return showsOption(o, m)
-	case m.List != 0:
-		values = chosenNames(m)
+	case o.Name == plan.Member && m.Chosen != nil:
+		values = slices.Concat(m.Chosen, []string{""})
+	case o.Match == plan.Shows && m.PicksOptions: // an option is named whole
+		asked.Match, values = plan.Equals, slices.Concat(values, m.Chosen)
+	case o.Not:
+		values = slices.Concat(values, m.Chosen)
 	}
 	for _, option := range m.Options {
-		if code, ok := option.code(); ok && option.Selected && o.Match == plan.Equals {
+		if code, ok := option.code(); ok && option.Selected && o.Match == plan.Equals && (!m.OneOfMany || o.Name == plan.Member) {
 			values = append(values, code)
 		}
 	}
-	return compareIn(m.Language, o, values)
+	v, err := compareIn(m.Language, &asked, values)
+	if o.Name == plan.Member {
+		v.actual = quoteShort(*m.Value)
+	}
+	return v, err
 }
 
 func judgeText(o *operation, m *match) (verdict, error) {
-	if m.Was.Tag == "select" && o.Match == plan.Shows {
-		return showsOption(o, m)
+	if m.PicksOptions && (m.Was.Tag == "select" || m.Was.Role == "combobox") && o.Match == plan.Shows {
+		return judgeValue(o, m)
 	}
 	return compareIn(m.Language, o, m.Texts)
-}
-
-// showsOption judges "shows" of a select, whose options are named whole.
-func showsOption(o *operation, list *match) (verdict, error) {
-	whole := *o
-	whole.Match = plan.Equals
-	return compare(&whole, chosenNames(list))
 }
 
 func judgeState(o *operation, m *match) (verdict, error) {

@@ -27,7 +27,7 @@ func (v *events) onDialog(d playwright.Dialog) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	switch {
-	case d.Type() == "beforeunload":
+	case d.Type() == "beforeunload" && (!v.asksToLeave || v.stopped):
 		go d.Accept() //nolint:errcheck // another listener may have answered it
 	case v.stopped || v.pending != nil:
 		go d.Dismiss() //nolint:errcheck // as above
@@ -38,6 +38,12 @@ func (v *events) onDialog(d playwright.Dialog) {
 		v.dialogs, v.pending = append(v.dialogs, d), d
 		close(v.opened)
 	}
+}
+
+func (v *events) askBeforeLeaving(asks bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.asksToLeave = asks
 }
 
 func (v *events) dialogOpened() <-chan struct{} {
@@ -109,6 +115,9 @@ func (e *Executor) meetDialog(ctx context.Context, o *operation) (handled bool, 
 			err = e.falseCheck(o, v)
 		}
 		return true, err
+	case d.Type() == "beforeunload": // the step's answer is for another dialog
+		e.events.forgetDialog()
+		return false, e.call(ctx, func() error { return d.Accept() })
 	}
 	// A test that holds the page may have answered it with a listener of its own.
 	e.events.forgetDialog()
@@ -135,6 +144,7 @@ func (e *Executor) answer(ctx context.Context, o *operation, d playwright.Dialog
 		return err
 	}
 	e.events.forgetDialog()
+	e.events.askBeforeLeaving(false)
 	o.acted = true
 	e.notes.answered(accept, o.Value)
 	err := e.call(ctx, func() error {

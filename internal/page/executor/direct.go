@@ -156,7 +156,7 @@ func (e *Executor) byKey(key string) shortcut {
 var plainNumber = regexp.MustCompile(`^(-?\d+(\.\d+)?)?$`)
 
 // byText is the shortcut for filling a field. The library is not told the text, which may be a secret.
-func (e *Executor) byText(text string) shortcut {
+func (e *Executor) byText(text string, send func(playwright.Keyboard) error) shortcut {
 	return func(ctx context.Context, el element) (*input, error) {
 		ok, err := ask[bool](ctx, e, el.frame, "selectField", struct {
 			byID
@@ -165,11 +165,6 @@ func (e *Executor) byText(text string) shortcut {
 		if !ok || err != nil {
 			return nil, err
 		}
-		return &input{send: func(page playwright.Page) error {
-			if text == "" {
-				return page.Keyboard().Press("Delete")
-			}
-			return page.Keyboard().InsertText(text)
-		}}, nil
+		return &input{send: func(page playwright.Page) error { return send(page.Keyboard()) }}, nil
 	}
 }

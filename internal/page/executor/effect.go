@@ -18,12 +18,13 @@ import (
 
 // An entry is what a field holds after the last action entered something.
 type entry struct {
-	Value   string
-	Before  string // what it held until then
-	Spread  string // with the values of its neighbours, if the focus moved on to one
-	Shown   bool   // it is empty, and the page shows what was typed, as a tag
-	Private bool
-	Limit   int // its maxlength, or -1
+	Value     string
+	Before    string // what it held until then
+	Spread    string // with the values of its neighbours, if the focus moved on to one
+	Shown     bool   // it is empty, and the page shows what was typed, as a tag
+	KeysTaken bool   // the page handled a key in the browser's place
+	Private   bool
+	Limit     int // its maxlength, or -1
 }
 
 // readBack raises a doubt unless the field m has kept text. The library goes

@@ -40,6 +40,8 @@ func (e *Executor) evaluate(ctx context.Context, o *operation, explain bool) (v 
 		v.miss = e.miss(o.target, s)
 	case x.all != nil:
 		v = x.all(e, o, s)
+	case s.Count > 1 && o.Kind == plan.CheckText && isAnyMessage(o.Target):
+		v, err = judgeMessages(o, s)
 	case !s.unique():
 		v.miss = e.miss(o.target, s)
 	default:
@@ -57,5 +59,22 @@ func (e *Executor) evaluate(ctx context.Context, o *operation, explain bool) (v 
 		err = e.noteSubject(ctx, o, s)
 	}
 	v.unrest, v.blank = s.Unrest, s.Blank
+	return v, err
+}
+
+// isAnyMessage reports whether t is a toast or an error, of which a page may show several at once.
+func isAnyMessage(t *plan.Target) bool {
+	return (t.Role == plan.RoleToast || t.Role == plan.RoleError) && t.Name+t.Text == ""
+}
+
+// judgeMessages holds if one of the messages says the text, or for a denial if none does.
+func judgeMessages(o *operation, s *sighting) (verdict, error) {
+	var texts []string
+	fresh := false
+	for _, m := range s.Matches {
+		texts, fresh = append(texts, m.Texts...), fresh || m.Fresh
+	}
+	v, err := compare(o, texts)
+	v.fresh = fresh
 	return v, err
 }

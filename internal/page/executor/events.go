@@ -34,11 +34,14 @@ type events struct {
 	newTabs   map[string]*document // by address, since a new tab's first request has no frame
 	breakages []breakage
 	problems  []results.Problem
+	typing    bool     // an action is pressing key after key
 	journey   *journey // of the latest direct input
 
 	pending playwright.Dialog   // a confirm or prompt that is still open
 	opened  chan struct{}       // closed while pending is set
 	dialogs []playwright.Dialog // those shown since the last action
+
+	asksToLeave bool // a step is to answer a page that asks before it is left
 
 	downloads []playwright.Download
 	checked   int // how many of downloads a check has accounted for
@@ -186,7 +189,7 @@ func (e *Executor) Problems() []results.Problem {
 
 // markAction notes that what happens from now on is an action's effect.
 func (e *Executor) markAction(o *operation) {
-	o.acted, e.checked, e.seen = true, false, nil
+	o.acted, e.checked, e.seen, e.unleft = true, false, nil, element{}
 	v := e.events
 	v.mu.Lock()
 	defer v.mu.Unlock()

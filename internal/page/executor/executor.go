@@ -41,6 +41,10 @@ type Step struct {
 	Values *placeholder.Values
 	Dirs   []string // where the files to upload are looked for
 
+	// AnswersDialog says that this step or the next answers one of the browser's
+	// dialogs. Otherwise a page that asks before it is left is simply left.
+	AnswersDialog bool
+
 	// Trusted, if set, limits the addresses that may be opened or be given a secret.
 	Trusted func(url string) bool
 
@@ -74,15 +78,18 @@ type Executor struct {
 	events *events
 	step   Step
 
-	frameIDs map[playwright.Frame]int64 // of each frame's element, in its parent
-	refs     map[string]element         // from Candidates
-	last     element                    // the latest target, to outline
-	entered  *match                     // the control that was last given a value
-	doubt    *doubt
-	checked  bool         // a check has run since the last action
-	seen     []*operation // the positive checks that have held since then
-	warnings []string     // of the operation in hand
-	notes    *notebook    // likewise; nil unless Options ask for them
+	frameIDs    map[playwright.Frame]int64 // of each frame's element, in its parent
+	refs        map[string]element         // from Candidates
+	last        element                    // the latest target, to outline
+	entered     *match                     // the control that was last given a value
+	unleft      element                    // the field that the last action typed into, until it is left
+	filledWhole bool                       // that was by Fill, which promises the page a finished value
+	copied      *string                    // what the test last put on the clipboard
+	doubt       *doubt
+	checked     bool         // a check has run since the last action
+	seen        []*operation // the positive checks that have held since then
+	warnings    []string     // of the operation in hand
+	notes       *notebook    // likewise; nil unless Options ask for them
 
 	clock           pageClock
 	requestsChecked map[string]time.Time // when each check of a request last held
@@ -111,6 +118,7 @@ func (e *Executor) Begin(step Step) {
 		step.Values = placeholder.NewValues(nil, func(string) (string, bool) { return "", false })
 	}
 	e.step, e.last = step, element{}
+	e.events.askBeforeLeaving(step.AnswersDialog)
 }
 
 // Page returns the current tab. When that has closed, as a sign-in popup

@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,23 +25,40 @@ func (e *Executor) upload(ctx context.Context, o *operation) error {
 		}
 		paths = append(paths, path)
 	}
-	page, isInput := e.Page(), false
-	return e.act(ctx, o, cmp.Or(o.target, wanted(plan.Target{CSS: "input[type=file]"})), gesture{
-		before: func(m *match) error {
-			isInput = m.Was.Tag == "input" && m.Was.Type == "file"
-			return nil
-		},
-		do: func(h playwright.ElementHandle, timeout time.Duration) error {
-			if isInput {
-				return h.SetInputFiles(paths)
-			}
+	w := o.target
+	if w == nil {
+		w = wanted(plan.Target{CSS: "input[type=file]"})
+		input, err := e.probe(ctx, query{Target: w.filled, Purpose: toUpload})
+		zone := plan.Target{Role: plan.RoleDropZone}
+		if s, _ := e.probe(ctx, query{Target: &zone, Purpose: toUpload}); err == nil && input.Count == 0 && s != nil && s.Count > 0 {
+			w = wanted(zone)
+		}
+	}
+	return e.act(ctx, o, w, gesture{before: func(m *match) error { return cmp.Or(e.giveFiles(ctx, o, m, paths), errDone) }})
+}
+
+var errNoChooser = errors.New("no file chooser opened")
+
+// giveFiles sets a file input, or answers the chooser that a click opens, or else drops the files.
+func (e *Executor) giveFiles(ctx context.Context, o *operation, m *match, paths []string) error {
+	if m.Was.Tag == "input" && m.Was.Type == "file" {
+		return e.touch(ctx, o, m, gesture{do: func(h playwright.ElementHandle, _ time.Duration) error { return h.SetInputFiles(paths) }})
+	}
+	page := e.Page()
+	onlyDrops, err := ask[bool](ctx, e, m.frame, "onlyTakesDrops", byID{m.ID})
+	if err == nil && !onlyDrops {
+		err = e.touch(ctx, o, m, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
 			chooser, err := page.ExpectFileChooser(func() error { return click(h, timeout) }, playwright.PageExpectFileChooserOptions{Timeout: milliseconds(timeout)})
 			if err != nil {
-				return fault.New(fault.NotReady, "clicking %s opened no file chooser", o.Target)
+				return errNoChooser
 			}
 			return chooser.SetFiles(paths)
-		},
-	})
+		}})
+	}
+	if onlyDrops || errors.Is(err, errNoChooser) {
+		return e.dropFiles(ctx, o, m, paths)
+	}
+	return err
 }
 
 func (e *Executor) findFile(name, purpose string) (string, error) {

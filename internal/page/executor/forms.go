@@ -16,7 +16,6 @@ import (
 )
 
 func init() {
-	defineAction(toFill, (*Executor).fill, plan.Fill, plan.Type)
 	defineAction(toChoose, (*Executor).choose, plan.Select)
 	defineAction(toTick, (*Executor).tick, plan.Tick, plan.Toggle)
 	defineAction(toPoint, (*Executor).submit, plan.Submit)
@@ -43,57 +42,6 @@ func (e *Executor) allowText(text string, frame playwright.Frame) error {
 
 const originsHint = "if it is part of the app, add its origin to `origins` in openqa.yaml"
 
-func (e *Executor) fill(ctx context.Context, o *operation) error {
-	g := gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
-		if o.Kind == plan.Fill {
-			return h.Fill(o.Value, playwright.ElementHandleFillOptions{Timeout: milliseconds(timeout)})
-		}
-		if o.target != nil {
-			if err := h.Press("ControlOrMeta+End"); err != nil {
-				return err
-			}
-		}
-		return h.Type(o.Value, playwright.ElementHandleTypeOptions{Timeout: new(0.0)})
-	}}
-	if o.Kind == plan.Fill {
-		g.shortcut = e.byText(o.Value)
-	}
-	g.Reading.State = "editable"
-	g.after = func(m *match) error { return e.readBack(ctx, o, m, o.Value) }
-	g.before = func(m *match) error {
-		if err := e.allowText(o.Value, m.frame); err != nil {
-			return err
-		}
-		if strings.EqualFold(m.Was.Type, "password") {
-			e.opts.Secrets.AddPassword(o.Value)
-		}
-		if !m.Typeable && o.Kind == plan.Fill && o.target != nil {
-			return cmp.Or(e.set(ctx, o, m), errDone)
-		}
-		if o.Kind == plan.Type && (!m.Typeable && m.Was.Role != "" || m.State != nil && !*m.State) {
-			return fault.New(fault.NotReady, "%s is not editable", m.Was)
-		}
-		return nil
-	}
-	if o.target != nil {
-		return e.act(ctx, o, o.target, g)
-	}
-	if err := e.awaitReaction(ctx); err != nil {
-		return err
-	}
-	m, err := e.focused(ctx)
-	if err != nil || m == nil || !m.Typeable {
-		return e.act(ctx, o, wanted(plan.Target{Role: "textbox"}), g)
-	}
-	if err := g.before(m); err != nil {
-		return err
-	}
-	if err := e.touch(ctx, o, m, g); err != nil {
-		return err
-	}
-	return g.after(m)
-}
-
 var switchWords = map[string]bool{
 	"true": true, "yes": true, "on": true, "checked": true, "1": true,
 	"false": false, "no": false, "off": false, "unchecked": false, "0": false,
@@ -112,13 +60,13 @@ func (e *Executor) set(ctx context.Context, o *operation, m *match) error {
 		return e.upload(ctx, &upload)
 	case m.Was.Role == "radio" && m.Was.Field != "" && (!on || !textmatch.Mentions(m.Was.Name, o.Target.Name)):
 		group := `input[type=radio][name="` + escapeInCSS(m.Was.Field, "") + `"]`
-		return e.pick(ctx, o, plan.Target{Name: o.Value, CSS: group}, nil)
+		return e.pick(ctx, o, query{Target: &plan.Target{Name: o.Value, CSS: group}}, false)
 	case slices.Contains([]string{"checkbox", "switch", "radio"}, m.Was.Role):
 		if !isSwitch {
 			return fault.New(fault.NotReady, "%s is set with yes or no, not with a text", m.Was)
 		}
 		return e.setChecked(ctx, o, o.target, toFill, func(bool) bool { return on })
-	case m.Was.Role == "" && !strings.Contains(m.Was.Class+m.Was.ID, "select") && !strings.Contains(m.Was.Class+m.Was.ID, "dropdown"):
+	case m.Was.Role == "" && !m.PicksOptions:
 		return fault.New(fault.NotReady, "%s is not a field", m.Was)
 	}
 	return e.chooseIn(ctx, o, m, []string{o.Value})
@@ -175,7 +123,7 @@ func (e *Executor) choose(ctx context.Context, o *operation) error {
 	}
 	if o.target == nil {
 		for _, name := range o.Values {
-			if err := e.pick(ctx, o, optionCalled(o, name), nil); err != nil {
+			if err := e.pick(ctx, o, query{Target: new(optionCalled(o, name))}, false); err != nil {
 				return err
 			}
 		}
@@ -189,71 +137,42 @@ func (e *Executor) chooseIn(ctx context.Context, o *operation, list *match, name
 	if list.List != 0 {
 		return e.chooseNative(ctx, o, list, names)
 	}
-	for _, name := range names {
-		option := optionCalled(o, name)
-		if slices.Contains([]string{"radiogroup", "group", "tablist", "listbox", "menu"}, list.Was.Role) && o.Target != nil {
-			option.In = o.Target
-			if s, err := e.probe(ctx, query{Target: &option, Purpose: asOption}); err == nil && s.Count > 0 {
-				if err := e.pick(ctx, o, option, nil); err != nil {
-					return err
-				}
-				continue
-			}
-			option.In = nil
-		}
-		if err := e.chooseCustom(ctx, o, list, option); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// chooseCustom opens a dropdown and clicks an option that the opening
-// brought up, never the same words elsewhere on the page.
-func (e *Executor) chooseCustom(ctx context.Context, o *operation, list *match, option plan.Target) error {
-	q := query{Target: &option, Purpose: asOption}
-	for {
+	holdsOptions := slices.Contains([]string{"radiogroup", "group", "tablist", "toolbar", "listbox", "menu"}, list.Was.Role) && o.Target != nil
+	for ; holdsOptions && len(names) > 0; names = names[1:] {
+		q := query{Target: new(optionCalled(o, names[0])), Purpose: asOption}
+		q.Target.In = o.Target
 		s, err := e.probe(ctx, q)
-		if err != nil {
-			return err
+		if err == nil && s.Count == 0 && list.Was.Role == "listbox" {
+			err = e.sweep(ctx, q.Target, q)
+			s, _ = e.probe(ctx, q)
 		}
-		if s.Count == 0 || len(q.Skip) > 500 || slices.Contains(q.Skip, s.IDs[0]) {
+		if err != nil || s == nil || s.Count == 0 {
 			break
 		}
-		if state, err := e.read(ctx, list.element(), reading{State: "expanded"}); err == nil && state.State != nil && *state.State && s.Matches[0].Was.Role == "option" {
-			return e.pick(ctx, o, option, q.Skip) // it is open already
-		}
-		q.Skip = append(q.Skip, s.IDs...)
-	}
-	if err := e.touch(ctx, o, list, gesture{do: click, shortcut: e.byMouse()}); err != nil {
-		return err
-	}
-	if err := e.awaitReaction(ctx); err != nil {
-		return err
-	}
-	// A list that is searched shows its options only once they are typed.
-	if s, err := e.probe(ctx, q); err == nil && s.Count == 0 {
-		if field, err := e.focused(ctx); err == nil && field != nil && field.Typeable && field.List == 0 {
-			err := e.touch(ctx, o, field, gesture{do: func(h playwright.ElementHandle, _ time.Duration) error {
-				return errors.Join(h.Press("ControlOrMeta+a"), h.Type(option.Name+option.Text))
-			}})
-			if err != nil {
-				return err
-			}
+		if err := e.pick(ctx, o, q, false); err != nil {
+			return err
 		}
 	}
-	return e.pick(ctx, o, option, q.Skip)
+	if len(names) == 0 {
+		return nil
+	}
+	return e.chooseCustom(ctx, o, list, names)
 }
 
-// pick finds an option of any kind by its name and chooses it.
-func (e *Executor) pick(ctx context.Context, o *operation, option plan.Target, skip []int64) error {
+// pick finds an option of any kind and chooses it, or with Not lets it go.
+// One that is as wanted already is not clicked, since that would undo it.
+// Chosen says that its list shows it as chosen, whatever its own markup says.
+func (e *Executor) pick(ctx context.Context, o *operation, q query, chosen bool) error {
+	option := *q.Target
+	q.Purpose, q.Reading = asOption, reading{State: "selected"}
 	err := e.act(ctx, o, wanted(option), gesture{
-		query: query{Purpose: asOption, Skip: skip, Reading: reading{State: "checked"}}, pointer: true, do: click, shortcut: e.byMouse(),
+		query: q, pointer: true, do: click, shortcut: e.byMouse(),
 		before: func(m *match) error {
+			isOn := chosen || m.State != nil && *m.State
 			switch {
 			case m.List != 0:
 				return cmp.Or(e.chooseNative(ctx, o, m, []string{option.Name + option.Text}), errDone)
-			case m.State != nil && *m.State && m.Was.Tag == "input":
+			case o.Not && !isOn, !o.Not && isOn && (m.OneOfMany || m.Was.Tag == "input"):
 				return errDone
 			}
 			return nil
@@ -262,7 +181,7 @@ func (e *Executor) pick(ctx context.Context, o *operation, option plan.Target, s
 			if m.Was.Tag != "input" || m.State == nil {
 				return nil
 			}
-			return e.watchChoice(ctx, m, func(checked string) bool { return checked == "true" })
+			return e.watchChoice(ctx, m, func(checked string) bool { return checked == "true" != o.Not })
 		},
 	})
 	if f, ok := errors.AsType[*fault.Error](err); ok && f.Reason == fault.TargetLost && o.acted {
@@ -292,8 +211,17 @@ func (e *Executor) chooseNative(ctx context.Context, o *operation, m *match, nam
 	if err = cmp.Or(err, gone); err != nil {
 		return err
 	}
+	if !m.OneOfMany && (o.Not || len(indexes) > 1) {
+		return fault.New(fault.NotReady, "%s holds just one option at a time", m.Was)
+	}
+	all := []int{}
+	for i, option := range m.Options { // choosing adds to what is chosen
+		if named := slices.Contains(indexes, i); named && !o.Not || !named && option.Selected && m.OneOfMany {
+			all = append(all, i)
+		}
+	}
 	err = e.touch(ctx, o, m, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
-		_, err := h.SelectOption(playwright.SelectOptionValues{Indexes: &indexes}, playwright.ElementHandleSelectOptionOptions{Timeout: milliseconds(timeout)})
+		_, err := h.SelectOption(playwright.SelectOptionValues{Indexes: &all}, playwright.ElementHandleSelectOptionOptions{Timeout: milliseconds(timeout)})
 		return err
 	}})
 	if err != nil {
@@ -302,7 +230,7 @@ func (e *Executor) chooseNative(ctx context.Context, o *operation, m *match, nam
 	return e.watchChoice(ctx, m, func(labels string) bool {
 		return !slices.ContainsFunc(indexes, func(i int) bool {
 			label := m.Options[i].Label
-			return !strings.Contains(", "+textmatch.Fold(labels)+", ", ", "+label+", ")
+			return strings.Contains(", "+textmatch.Fold(labels)+", ", ", "+label+", ") == o.Not
 		})
 	})
 }

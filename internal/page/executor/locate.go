@@ -95,7 +95,7 @@ func describeEach(elements []plan.Fingerprint) []string {
 // that a step never acts on the view that is about to be replaced.
 func (e *Executor) locate(ctx context.Context, p *poller, w *want, q query, optional bool) (*match, error) {
 	var c calm
-	hovered := false
+	hovered, swept := false, optional
 	err := p.until(ctx, func(last bool) (bool, error) {
 		q.Explain = last
 		s, err := e.sight(ctx, w, q)
@@ -108,6 +108,8 @@ func (e *Executor) locate(ctx context.Context, p *poller, w *want, q query, opti
 			m := s.Matches[0]
 			reacting := s.Unrest.Reacting && p.elapsed() < reactionBound && (!m.Fresh || q.Purpose == toClick && !m.TakesClicks)
 			switch {
+			case m.Barred && !reacting && !last && e.unleft.frame != nil:
+				return false, e.leaveField(ctx)
 			case m.Obstacle != "" && (last || optional && settled):
 				e.last = m.element()
 				return true, unreachable(m, optional)
@@ -127,6 +129,9 @@ func (e *Executor) locate(ctx context.Context, p *poller, w *want, q query, opti
 		case s.Count == 0 && len(s.At) == 0 && !s.Unrest.Reacting && !hovered && q.Purpose == toClick:
 			hovered = true
 			return false, e.reveal(ctx, w.filled)
+		case s.Count == 0 && !swept && (q.Endless && settled || p.elapsed() > e.patience() && !s.Unrest.Reacting):
+			swept = true
+			return false, cmp.Or(e.leaveField(ctx), e.sweep(ctx, w.filled, q))
 		}
 		return false, nil
 	})

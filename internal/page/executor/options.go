@@ -74,14 +74,3 @@ func (e *Executor) missingOption(list *match, name string) *fault.Error {
 	f.Candidates, f.Hint = open[:min(len(open), 12)], e.suggestNames(&plan.Target{Role: "option", Name: name}, name, near)
 	return f
 }
-
-// chosenNames returns all that a select's chosen options are called, together and each alone.
-func chosenNames(list *match) []string {
-	names := []string{*list.Value}
-	for _, o := range list.Options {
-		if o.Selected {
-			names = append(append(names, o.Label), o.Names...)
-		}
-	}
-	return names
-}

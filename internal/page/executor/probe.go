@@ -25,6 +25,7 @@ const (
 	asOption   purpose = "option"
 	toTick     purpose = "tick"
 	toUpload   purpose = "file"
+	toExpand   purpose = "expand"
 	asField    purpose = "field"
 	asControl  purpose = "control"
 	asSubject  purpose = "subject"
@@ -40,8 +41,10 @@ type query struct {
 	Reading reading      `json:"reading"`
 	Step    string       `json:"step"`
 	Skip    []int64      `json:"skip,omitempty"`
+	Beside  int64        `json:"beside,omitempty"`  // the dropdown among whose options to look
 	Absence bool         `json:"absence,omitempty"` // the check would hold on an empty page
 	Explain bool         `json:"explain,omitempty"`
+	Endless bool         `json:"-"`               // a list that loads more at its end may be scrolled for the target
 	Seeks   string       `json:"seeks,omitempty"` // any part of the page that shows this will do for its text
 
 	Members *memberQuery `json:"members,omitempty"`
@@ -54,6 +57,7 @@ type reading struct {
 	Attribute string `json:"attribute,omitempty"`
 	Style     string `json:"style,omitempty"`
 	Expected  string `json:"expected,omitempty"`
+	Entry     bool   `json:"entry,omitempty"`
 	Looks     bool   `json:"looks,omitempty"`
 }
 
@@ -76,25 +80,32 @@ type sighting struct {
 // A match is an element, and what was read off it.
 type match struct {
 	member
-	frame       playwright.Frame
-	ID          int64
-	Rank        int
-	Was         plan.Fingerprint
-	RowTexts    []string
-	NamedByText bool
-	Fresh       bool // it changed since the last action
-	Typeable    bool
-	TakesClicks bool   // it is plain from the page that a click does something
-	Obstacle    string // why a person cannot use it, if they cannot
-	Language    string
-	List        int64 // the select that it is, or is an option of
-	Options     []option
-	Value       *string
-	Texts       []string
-	State       *bool
-	Property    *string
-	Why         string // it is not in the state
-	Expected    string // Reading.Expected, spelled as Property is
+	frame        playwright.Frame
+	ID           int64
+	Rank         int
+	Was          plan.Fingerprint
+	RowTexts     []string
+	NamedByText  bool
+	Fresh        bool // it changed since the last action
+	Typeable     bool
+	TakesClicks  bool   // it is plain from the page that a click does something
+	Obstacle     string // why a person cannot use it, if they cannot
+	Language     string
+	List         int64 // the select that it is, or is an option of
+	Options      []option
+	Barred       bool // it is disabled
+	PicksOptions bool // it shows chosen options, and not a text that was typed
+	OneOfMany    bool // it is, or is an option of, a list in which several can be chosen
+	Entry        entryFacts
+	Value        *string
+	Values       []string // Value, and the other ways in which it shows
+	Chosen       []string // all that each chosen thing is called
+	MarkedOrder  string   // how its column's header says that it is sorted
+	Texts        []string
+	State        *bool
+	Property     *string
+	Why          string // it is not in the state
+	Expected     string // Reading.Expected, spelled as Property is
 }
 
 func (m *match) element() element { return element{m.frame, m.ID} }
@@ -171,7 +182,7 @@ func (e *Executor) probeChild(ctx context.Context, child playwright.Frame, q que
 	if err != nil || place == nil {
 		return err
 	}
-	if q.Skip = nil; place.Inside {
+	if place.Inside {
 		q.Target = q.Target.Clone()
 		scoped := q.Target
 		for range place.Depth {

@@ -116,7 +116,7 @@ type sought struct {
 
 // noticeRoles gives the roles of the glimpses that people call by each role.
 var noticeRoles = map[string][]string{
-	"alert": {"alert", "status"}, "status": {"alert", "status"}, "dialog": {"dialog"}, "alertdialog": {"dialog"},
+	"alert": {"alert", "status"}, "status": {"alert", "status"}, plan.RoleToast: {"alert", "status", "toast"}, "dialog": {"dialog"}, "alertdialog": {"dialog"},
 }
 
 // soughtBy returns nil for a check that is not about whether something shows.
@@ -129,7 +129,7 @@ func soughtBy(o *operation) *sought {
 	case o.Kind == plan.CheckText && (textmatch.ComparesNumbers(o.Match) || o.Value == ""):
 		return nil
 	case o.Kind == plan.CheckText && t == nil:
-	case o.Kind == plan.CheckText && isBare(t, "alert", "status"):
+	case o.Kind == plan.CheckText && isBare(t, "alert", "status", plan.RoleToast):
 		s.roles = noticeRoles[t.Role]
 	case o.Kind == plan.CheckText && slices.Contains([]plan.Match{plan.Shows, plan.Contains}, o.Match):
 		s.within = true

@@ -108,7 +108,7 @@ func (v *events) isPoll(r *request) bool {
 	body, _ := r.PostData() // one that cannot be decoded is told apart by its address alone
 	question := r.endpoint() + numerals.ReplaceAllString(body, "")
 	seen := v.repeats[question]
-	if r.start.Sub(seen.last) >= pollGap {
+	if r.start.Sub(seen.last) >= pollGap && !v.typing {
 		seen.count++
 	}
 	v.repeats[question] = repeat{seen.count, r.start}

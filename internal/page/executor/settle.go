@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -30,6 +31,7 @@ type unrest struct {
 	Moving   bool // the DOM changed a moment ago, or an animation runs
 
 	Undone  bool     // the page has taken back what was last entered
+	Copied  *string  // what the page has put on the clipboard since the last look
 	Workers []string // the scripts of shared workers, whose requests are never heard of again
 }
 
@@ -37,7 +39,7 @@ func (u unrest) or(o unrest) unrest {
 	return unrest{
 		Parsing: u.Parsing || o.Parsing, Asking: u.Asking || o.Asking, Reacting: u.Reacting || o.Reacting,
 		Working: u.Working || o.Working, Moving: u.Moving || o.Moving,
-		Undone: u.Undone || o.Undone, Workers: slices.Concat(u.Workers, o.Workers),
+		Undone: u.Undone || o.Undone, Copied: cmp.Or(u.Copied, o.Copied), Workers: slices.Concat(u.Workers, o.Workers),
 	}
 }
 
@@ -47,6 +49,7 @@ func (e *Executor) unrestOf(look func() (unrest, error)) (unrest, error) {
 	before := e.network()
 	u, err := look()
 	e.events.forget(u.Workers)
+	e.copied = cmp.Or(u.Copied, e.copied)
 	if u.Undone && e.entered != nil && e.doubt == nil {
 		e.doubt = lostEntry(e.entered, undoneLater)
 	}

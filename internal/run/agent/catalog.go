@@ -119,7 +119,7 @@ var actionTools = []browserTool{
 	},
 	simple("browser_hover", "Move the pointer over an element, which may reveal controls.", plan.Hover, ref),
 	{
-		"browser_element", "Focus, toggle or submit an element.", []param{ref, kindsOf("browser_element", "action")},
+		"browser_element", "Focus, toggle, expand, collapse or submit an element.", []param{ref, kindsOf("browser_element", "action")},
 		func(a args) []request { return one(plan.Op{Kind: plan.Kind(a.Action)}, a.Ref) },
 	},
 	{

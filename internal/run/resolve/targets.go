@@ -12,6 +12,9 @@ import (
 func sameButForTargets(a, b plan.Op) bool {
 	bare := func(op plan.Op) plan.Op {
 		op.Target, op.To, op.Waits, op.Do = nil, nil, false, nil
+		if op.Kind == plan.Fill || op.Kind == plan.CheckValue {
+			op.Name = "" // it says how, and the words decide that
+		}
 		if len(op.Values) == 0 {
 			op.Values = nil
 		}

@@ -3,6 +3,8 @@ package session
 import (
 	"cmp"
 	"context"
+	"regexp"
+	"slices"
 
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/english/grammar"
@@ -46,4 +48,17 @@ func (r *stepRun) mayClear(step *Step, clears func(plan.Op) bool) bool {
 		}
 	}
 	return r.mayClear(step.Next, clears)
+}
+
+var dialogWords = regexp.MustCompile(`(?i)dialog|prompt|alert|confirm|\bstay\b|\bleave\b`)
+
+// answersDialog reports whether step plainly answers or reads one of the browser's own dialogs.
+func answersDialog(step *Step) bool {
+	if step == nil || !dialogWords.MatchString(step.Key.Step) {
+		return false
+	}
+	p, _ := grammar.Parse(step.Key.Step, step.Declared)
+	return slices.ContainsFunc(p, func(op plan.Op) bool {
+		return op.Kind == plan.AcceptDialog || op.Kind == plan.DismissDialog || op.Kind == plan.CheckDialog
+	})
 }

@@ -97,7 +97,7 @@ func (r *stepRun) confine(trusted func(address string) bool) {
 	}
 	root := r.session.opts.Settings.Root
 	dirs := []string{filepath.Join(root, filepath.Dir(r.step.Key.File)), root}
-	r.session.exec.Begin(executor.Step{Text: r.step.Key.Step, Values: r.values, Dirs: dirs, Trusted: trusted, Differs: r.differs})
+	r.session.exec.Begin(executor.Step{Text: r.step.Key.Step, Values: r.values, Dirs: dirs, Trusted: trusted, Differs: r.differs, AnswersDialog: answersDialog(&r.step) || answersDialog(r.step.Next)})
 }
 
 // differs is the check of a replay. The recording of an afterEach hook, of a

@@ -16,6 +16,8 @@ const POLLING_DEPTH = 4;
 const activity = {
   /** When the last action began. */
   acted: 0,
+  /** When the last key went down. Typing takes a while, and a page reacts to its end. */
+  pressed: 0,
   mutated: 0,
   /** When the page began to leave for another. */
   leaving: -Infinity,
@@ -154,11 +156,13 @@ function unrest() {
   const timers = [...activity.timers.values()].filter((t) => now() < t.set + t.delay + 2000); // a fake clock never fires them
   const loading = document.readyState !== "complete" || now() - activity.leaving < 200;
   const animated = document.getAnimations().some((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= SHORT_TIMER_MS);
-  const justAsked = now() - activity.acted < REACTION_TIMER_MS && isAsking();
+  const ended = Math.max(activity.acted, activity.pressed);
+  const justAsked = now() - ended < REACTION_TIMER_MS && isAsking();
   const brief = timers.filter((t) => t.set >= activity.acted && t.delay <= REACTION_TIMER_MS);
   return {
     undone: takeUndone(),
-    asking: justAsked || brief.some((t) => t.set - activity.acted < REACTION_TIMER_MS), // a request may be debounced
+    copied: takeCopied(),
+    asking: justAsked || brief.some((t) => t.set - ended < REACTION_TIMER_MS), // a request may be debounced
     workers: [...activity.workers],
     parsing: document.readyState === "loading",
     reacting: loading || justAsked || brief.length > 0,

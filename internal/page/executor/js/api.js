@@ -20,7 +20,7 @@ function elementOf(id) {
   return el?.isConnected ? el : null;
 }
 
-/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string, absence?: boolean, looks?: boolean}} Reading What to read off each match. */
+/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string, entry?: boolean, absence?: boolean, looks?: boolean}} Reading What to read off each match. */
 
 /** A CSS value in the form in which it can be compared. @param {string} property @param {string} value */
 function normalStyle(property, value) {
@@ -50,6 +50,13 @@ function factsOf(m, t, reading, step) {
     options: list ? [...list.options].map((o) => ({ label: fold(o.label), names: optionNames(fold(o.label)), value: o.value, disabled: is(o, ":disabled"), selected: o.selected })) : undefined,
     list: list ? idOf(list) : 0,
     value: reading.text ? valueOf(el) : null,
+    values: reading.text ? valueReadings(el) : [],
+    chosen: reading.text && (hasFieldRole(el) || isGroup(el) || isDropdown(el)) ? chosenIn(el)?.flatMap(memberNames) : undefined,
+    picksOptions: isDropdown(el) && !(isTypeable(el) && typedValue(el)),
+    oneOfMany: (state === "selected" || list !== null) && isOneOfMany(el),
+    markedOrder: isCell(el) && tableOf(el)?.querySelector("[aria-sort]") ? headersOf(el).map((h) => attr(h, "aria-sort")).find(Boolean) : undefined,
+    barred: isBarred(el),
+    entry: reading.entry ? entryFacts(el) : undefined,
     texts: reading.text ? textsOf(m, fold(t.name ?? ""), reading.absence === true) : undefined,
     state: state ? stateOf(el, state) : null,
     why: state ? whyNot(el, state) : "",
@@ -62,7 +69,7 @@ function factsOf(m, t, reading, step) {
 /** The one element inside a wrapper that the operation can work on. @param {Match} m @param {Purpose} purpose */
 function narrowed(m, purpose) {
   const needs = purpose === "file" ? isFileInput : purpose === "fill" ? isTypeable : NEEDS[purpose];
-  if (!needs || needs(m.el)) return m;
+  if (!needs || needs(m.el) || (purpose === "fill" && isBoxedField(m.el))) return m;
   const owned = m.el instanceof HTMLLabelElement && m.el.control ? [m.el.control] : descendants(m.el);
   const inner = owned.filter((el) => needs(el) && (purpose === "file" || isReachable(el)));
   return inner.length === 1 ? { ...m, el: inner[0] } : m;
@@ -74,12 +81,14 @@ let paints = [];
 const calls = {
   /**
    * Looks for a target; with none, reads the whole page.
-   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], absence?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
+   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], beside?: number, absence?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
    */
   probe(q) {
     const t = q.target ?? {};
     extremes = new Set(q.picked?.map(elementOf));
-    const skip = new Set((q.skip ?? []).map(elementOf).filter((el) => el !== null));
+    const earlier = new Set((q.skip ?? []).map(elementOf).filter((el) => el !== null));
+    const dropdown = elementOf(q.beside ?? 0);
+    const skip = dropdown ? strangersTo(dropdown, earlier) : earlier;
     const root = document.body ?? document.documentElement;
     const found = q.target ? find(t, q.purpose, { skip, absence: q.absence }) : { matches: [{ el: root, rank: 0 }], at: [] };
     const lost = found.at.reduce((part, key) => part[/** @type {"in"} */ (key)] ?? part, t);
@@ -136,7 +145,7 @@ const calls = {
   },
 
   focused() {
-    const el = focused();
+    const el = focused() === document.body && leftField?.isConnected ? leftField : focused();
     return el && el !== document.body && roleOf(el) !== "iframe" ? idOf(el) : 0;
   },
 
@@ -198,6 +207,9 @@ const calls = {
   unrest,
   recent,
   ...effectCalls,
+  ...listCalls,
+  ...reachCalls,
+  ...clipboardCalls,
   ...inspectCalls,
   ...worldCalls,
   ...memberCalls,
@@ -213,7 +225,13 @@ function surfaceOf(el) {
   return hasBox(el) && root.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === el ? el : label;
 }
 
-const { parse, stringify } = JSON;
+const { parse, stringify: nativeStringify } = JSON;
+
+/** Writes JSON, whatever toJSON a page has given to all arrays or objects. @param {unknown} value */
+const stringify = (value) =>
+  nativeStringify(value, function (key, converted) {
+    return this[key] instanceof DOMRect ? converted : this[key];
+  });
 
 /** @param {unknown} value */
 const answer = (value) => stringify({ value });
@@ -228,7 +246,7 @@ Object.defineProperty(window, "__openqa", {
       memos.clear();
       try {
         const value = calls[name](parse(json));
-        return name === "aim" ? /** @type {Promise<unknown>} */ (value).then(answer, refusal) : answer(value);
+        return value instanceof Promise ? value.then(answer, refusal) : answer(value);
       } catch (error) {
         return refusal(error);
       }
@@ -241,6 +259,8 @@ Object.defineProperty(window, "__openqa", {
       return el && pointer ? surfaceOf(el) : el;
     },
     idOf,
+    /** For Playwright's own scripts, which the driver's launcher has look here. */
+    natives,
     /** What Go needs to know of the elements that a locator finds. @param {Element[]} all @param {boolean} absence */
     hits(all, absence) {
       memos.clear();
@@ -258,3 +278,4 @@ watchRequests();
 watchLeaving();
 watchRefusals();
 watchSharedWorkers();
+watchClipboard();

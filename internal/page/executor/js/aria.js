@@ -76,6 +76,7 @@ function looksClickable(el) {
 /** @param {Element} el */
 const isDropdown = (el) =>
   ["combobox", "listbox"].includes(roleOf(el)) ||
+  selectWidgets(document.documentElement).has(el) ||
   is(el, "[aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog])") ||
   (!isField(el) && isCalled(el, /\b(dropdown|select|combobox)\b(?! (menu|item|option|list|label|icon))/));
 
@@ -84,13 +85,16 @@ function valueOf(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((o) => o.label).join(", ");
   if (el instanceof HTMLInputElement && el.type === "file") return [...(el.files ?? [])].map((f) => f.name).join(", ");
   if (isTickable(el)) return null;
-  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
+  if (searchesList(el)) return typedValue(el) || chosenTexts(el).join(", ");
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || isEditor(el)) return typedValue(el);
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return String(el.value);
   if (el.hasAttribute("aria-valuenow")) return attr(el, "aria-valuenow");
+  if (isBoxedField(el)) return boxesValue(el);
   const radios = descendants(el).filter((d) => roleOf(d) === "radio");
   if (radios.length) return radios.filter((r) => stateOf(r, "checked")).map((r) => nameOf(r) || nearbyLabel(r)).join(", ");
-  if (roleOf(el) === "listbox") return descendants(el).filter((d) => isChoice(d) && stateOf(d, "selected")).map(textOf).join(", ");
-  return hasFieldRole(el) || isDropdown(el) || el.localName === "output" ? fold(visibleText(el, { skip: isChoice })) : null;
+  if (roleOf(el) === "listbox" || (isGroup(el) && descendants(el).some(isTickable))) return chosenIn(el)?.join(", ") ?? null;
+  if (isDropdown(el)) return chosenTexts(el).join(", ") || fold(visibleText(el, { skip: isChoice }));
+  return hasFieldRole(el) || el.localName === "output" ? textOf(el) : null;
 }
 
 /** The focused element, through shadow roots. */
@@ -137,15 +141,22 @@ function stateOf(el, state) {
     case "required":
       return isField(el) ? input.required === true || aria("required") === true : null;
     case "invalid":
-      return isField(el) ? isMarkedInvalid(el) : null;
+      return isField(el) || isBoxedField(el) || roleOf(el) === "radiogroup" ? isMarkedInvalid(el) : null;
     case "expanded": {
       const details = el.localName === "summary" ? el.parentElement : el;
       return details instanceof HTMLDetailsElement ? details.open : aria("expanded");
+    }
+    case "ascending":
+    case "descending": {
+      const header = closest(el, (a) => roleOf(a) === "columnheader");
+      const marksOrder = header && (tableOf(header) ?? header).querySelector("[aria-sort]") !== null;
+      return marksOrder ? attr(header, "aria-sort") === state : null;
     }
     case "pressed":
       return aria("pressed");
     case "empty":
       if (isTable(el)) return !rowsOf(el).some(([row]) => isBodyRow(row) && hasBox(row) && !isFiller(row));
+      if (roleOf(el) === "combobox" && el.localName !== "select") return chosenIn(el)?.length === 0;
       return isTickable(el) ? null : (valueOf(el) ?? textOf(el)) === "" && !descendants(el).some((d) => roleOf(d) === "img" && hasBox(d));
   }
   return null;

@@ -15,16 +15,22 @@ let focusedBefore = null;
 /** What the last action typed, as the field's own events gave it. */
 let typed = "";
 
+/** Whether the page has handled a typed character itself since the last action, as a mask does. */
+let keysTaken = false;
+
+/** @type {Element | null} The field that the focus was taken from since the last action, so that the page would see its value. */
+let leftField = null;
+
 /** @type {{field: string, message: string} | null} The field for which the browser refused a form since the last action. */
 let refusedField = null;
 
 /** @param {Element} el */
-const holding = (el) => valueOf(el) ?? String(stateOf(el, "checked"));
+const holding = (el) => (isTypeable(el) ? typedValue(el) : boxesIn(el).length ? boxesValue(el) : (valueOf(el) ?? String(stateOf(el, "checked"))));
 
 /** Notes what an action's target holds before it. @param {Element | null} el */
 function noteTouch(el) {
   touched = el && (isTypeable(el) || isTickable(el) || el.localName === "select") ? { el, before: holding(el) } : null;
-  typed = "";
+  [typed, keysTaken, leftField] = ["", false, null];
   focusedBefore = focused();
 }
 
@@ -53,6 +59,7 @@ function entry(q) {
     before,
     spread: spreadValue(el),
     shown: value === "" && isNewlyShown(typed),
+    keysTaken,
     private: is(el, "[type=password]"),
     limit: /** @type {HTMLInputElement} */ (el).maxLength ?? -1,
   };
@@ -87,6 +94,9 @@ function watchLeaving() {
     entered = null;
   }, true);
   addEventListener("keydown", () => (entered = null), true);
+  for (const name of /** @type {const} */ (["keydown", "keypress"])) {
+    addEventListener(name, (event) => addEventListener("keyup", () => (keysTaken ||= event.defaultPrevented), { once: true, capture: true }), true);
+  }
   addEventListener("beforeinput", (event) => (typed += event.data ?? ""), true);
 }
 
@@ -126,8 +136,18 @@ function watchRefusals() {
 
 const effectCalls = {
   entry,
+  /** Leaves a field that still has the focus, unless that would close its suggestions. @param {{id: number}} q */
+  leave(q) {
+    const el = elementOf(q.id);
+    if (!(el instanceof HTMLElement) || el !== focused() || searchesList(el) || saysOpen(el)) return false;
+    leftField = el;
+    el.blur();
+    return true;
+  },
   /** A control may hand the focus on as it gets it. @param {{id: number}} q */
   tookFocus: (q) => closest(focused(), (a) => a === elementOf(q.id)) !== null || focused() !== focusedBefore,
+  /** Whether the page has changed or asked for something since the last action. */
+  hasReacted: () => activity.mutated >= activity.acted || isAsking() || performance.getEntriesByType("resource").some((entry) => entry.startTime >= activity.acted),
   refusal: () => refusedField,
   hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
 };

@@ -18,7 +18,7 @@
  * @property {boolean} [quoted]
  */
 
-/** @typedef {"click" | "point" | "fill" | "choose" | "option" | "tick" | "file" | "field" | "control" | "subject" | "scope" | "presence" | "count"} Purpose */
+/** @typedef {"click" | "point" | "fill" | "choose" | "option" | "tick" | "file" | "expand" | "field" | "control" | "subject" | "scope" | "presence" | "count"} Purpose */
 
 /** @typedef {{el: Element, rank: number, parts?: Element[]}} Match A lower rank is better; parts is set for a thing made of several elements. */
 
@@ -30,7 +30,7 @@ const PLAIN = 200;
 const LOOSE = 100;
 const SOURCE = 10;
 
-const ACTS = new Set(["click", "point", "fill", "choose", "option", "tick", "file"]);
+const ACTS = new Set(["click", "point", "fill", "choose", "option", "tick", "file", "expand"]);
 
 /** @type {Record<string, (el: Element) => boolean>} What a role means, where that is more than the role itself. */
 const KINDS = {
@@ -45,6 +45,12 @@ const KINDS = {
   card: (el) => roleOf(el) === "article" || [...el.classList].some((c) => /(^|[-_])(card|tile)$/i.test(c)),
   icon: (el) => (isControl(el) || looksClickable(el)) && textOf(el).length <= 2 && !isField(el),
   menuitem: anyRole("menuitem menuitemradio menuitemcheckbox"),
+  editor: (el) => isEditor(el) && !isBox(el),
+  "text area": (el) => is(el, "textarea:not([role]), textarea[role=textbox]"),
+  toast: (el) => toastsIn(document.documentElement).includes(el),
+  chip: isChip,
+  "close button": (el) => closest(parentOf(el), (a) => closerOf(a) === el) !== null,
+  "drop zone": (el) => listensTo(el, "drop") || [...el.classList, attr(el, "id")].some((name) => /\bdrop ?(zone|area)$/.test(wordsOf(name))),
 };
 
 /** @type {Record<string, (el: Element) => boolean>} What people also take for each role. */
@@ -57,7 +63,7 @@ const LOOKALIKES = {
   checkbox: anyRole("switch menuitemcheckbox"),
   switch: (el) => isTickable(el) || el.hasAttribute("aria-pressed"),
   radio: anyRole("menuitemradio"),
-  field: isDropdown,
+  field: (el) => isDropdown(el) || isBoxedField(el),
   dropdown: isDropdown,
   combobox: isDropdown,
   listbox: isDropdown,
@@ -78,6 +84,11 @@ const LOOKALIKES = {
   complementary: (el) => isCalled(el, /\bside ?bar\b/),
   navigation: (el) => isCalled(el, /\b(nav|navbar|navigation)\b(?! (item|link))/),
   form: anyRole("search"),
+  editor: (el) => isTypeable(el) && is(el, "textarea, [aria-multiline=true]"),
+  "text area": (el) => KINDS.editor(el) || is(el, "[aria-multiline=true]"),
+  toast: mayBeToast,
+  chip: (el) => !isField(el) && (isPill(el) || (hasControlRole(el) && el.localName !== "a") || roleOf(el) === "listitem") && isChipSized(el) && !descendants(el).some(isChip),
+  "drop zone": (el) => hasOwnText(el) && /\bdrop\b/i.test(textOf(el)),
   region: (el) => KINDS.section(el),
   group: (el) => KINDS.section(el),
 };
@@ -130,10 +141,10 @@ const isGroup = anyRole("group radiogroup");
 
 /** @type {Partial<Record<Purpose, (el: Element) => boolean>>} What an operation can work on. */
 const NEEDS = {
-  fill: (el) => isTypeable(el) || isDropdown(el) || isField(el) || (isGroup(el) && descendants(el).some(isTickable)),
-  choose: (el) => isDropdown(el) || isTypeable(el) || ["radiogroup", "group", "tablist", "button", "menu"].includes(roleOf(el)),
+  fill: (el) => isTypeable(el) || isDropdown(el) || isField(el) || (isGroup(el) && descendants(el).some(isTickable)) || isBoxedField(el),
+  choose: (el) => isDropdown(el) || isTypeable(el) || ["radiogroup", "group", "tablist", "toolbar", "button", "menu"].includes(roleOf(el)),
   tick: (el) => isTickable(el) || el.hasAttribute("aria-pressed"),
-  file: (el) => isFileInput(el) || hasControlRole(el) || looksClickable(el),
+  file: (el) => isFileInput(el) || hasControlRole(el) || looksClickable(el) || hasOwnText(el) || listensTo(el, "drop"),
   field: (el) => valueOf(el) !== null,
 };
 
@@ -141,11 +152,14 @@ const NEEDS = {
 function rankByKind(el, t, purpose) {
   if (t.role) {
     if (KINDS[t.role]?.(el) ?? roleOf(el) === t.role) return (NEEDS[purpose]?.(el) ?? true) || !t.name ? 0 : LOOSE;
+    if (t.role === "error" && purpose === "subject" && errorGrade(el) > 0) return LOOSE; // its words will tell
     // A link is no proof that a button shows, unless it is dressed as one.
     const proves = purpose !== "presence" || !["button", "link"].includes(t.role) || !roleOf(el) || isCalled(el, /\b(btn|button|link)\b/);
     return LOOKALIKES[t.role]?.(el) && proves ? LOOSE : Infinity;
   }
   if (t.css || t.xpath || t.testid) return 0;
+  if (purpose === "expand") return discloses(el) ? 0 : togglerOf(el) ? LOOSE : isControl(el) ? PLAIN : PLAIN + LOOSE;
+  if (purpose === "file" && !isFileInput(el) && !hasControlRole(el) && !looksClickable(el)) return NEEDS.file?.(el) ? PLAIN : Infinity;
   const needs = NEEDS[purpose];
   if (needs) return !needs(el) ? Infinity : (purpose === "file" ? isFileInput : purpose === "fill" ? hasFieldRole : isField)(el) ? 0 : LOOSE;
   if (purpose === "option") return isChoice(el) ? 0 : isControl(el) || looksClickable(el) ? LOOSE : PLAIN;
@@ -254,7 +268,7 @@ function best(matches, t, purpose) {
 
 /**
  * @typedef {object} FindOptions
- * @property {Set<Element>} [skip] elements to leave out
+ * @property {Pick<Set<Element>, "has">} [skip] elements to leave out
  * @property {boolean} [acts] the search is for an action
  * @property {boolean} [absence] it is for a check that would hold on an empty page
  */
@@ -270,7 +284,9 @@ function ranked(t, purpose, roots, options) {
   const name = fold(t.name ?? "");
   const column = fold(t.column ?? "");
   if (column && !t.role && !name && !hasColumn(column)) return ranked({ role: "section", name: column }, purpose, roots, options); // a board's columns are no table's
+  if (purpose === "expand" && name && ["section", "menu", "listitem", "card"].includes(t.role ?? "")) return ranked({ ...t, role: "" }, purpose, roots, options); // what is collapsed is known by its heading
   let pool = selected(t, roots, t.in !== undefined);
+  if ((t.css || t.xpath || t.testid) && ["fill", "choose", "field"].includes(purpose)) pool = pool.map((el) => widgetFor(el) ?? el);
   if (t.in && (name || t.text) && !t.role && purpose === "presence") pool = [...new Set([...roots, ...pool])]; // the scope's own text is in it too
   const anyItem = !name && ["row", "listitem", "card"].includes(t.role ?? "");
   if (!name && !t.in && (anyItem || t.role === "list")) pool = pool.filter((el) => !isChrome(el));
@@ -303,6 +319,7 @@ function ranked(t, purpose, roots, options) {
   if (!name) return t.text && !t.role ? holdersOfText(matches) : matches;
   // "#ferns" is a hashtag if the page says so, and otherwise a selector.
   if (!matches.length && /^[#.][a-z_][\w-]*$/i.test(name)) return ranked({ ...t, name: "", css: name }, purpose, roots, options);
+  if (!matches.length && t.role === "cell" && t.in?.role === "row" && ACTS.has(purpose) && hasColumn(name)) return ranked({ ...t, name: "", column: name }, purpose, roots, options);
   if (!t.role && (!reads || t.column)) return sayers(matches);
   if (!t.role) return [...sayers(matches).flatMap((m) => widen(m, t, name)), ...(t.quoted ? [] : badges(pool, name))];
   if (["section", "region", "group", "card"].includes(t.role)) {
@@ -337,10 +354,16 @@ function find(t, purpose, options = {}) {
   if (t.near) {
     const anchor = find(t.near, "point", { acts });
     if (anchor.at.length || !anchor.matches.length) return { matches: anchor.matches, at: ["near", ...anchor.at] };
+    const fields = t.role === "error" ? anchor.matches.map((a) => a.el).filter((el) => isField(el) || isGroup(el) || isDropdown(el)) : [];
+    if (fields.length) {
+      const errors = fields.flatMap((field) => errorsOf(field, options.absence === true && Boolean(t.text)));
+      return { matches: [...new Set(errors)].filter((el) => meets(el, t, purpose)).map((el) => ({ el, rank: 0 })), at: [] };
+    }
     const candidates = best(matches, t, "count").map((m) => m.el);
     const near = new Set(anchor.matches.flatMap((a) => belongingWith(candidates, a.el)));
     matches = matches.filter((m) => near.has(m.el));
   }
+  if (purpose === "expand") matches = matches.map((m) => ({ el: togglerOf(m.el) ?? m.el, rank: m.rank }));
   const takesAll = purpose === "presence" || purpose === "count";
   if (matches.length > 1 && !takesAll && (acts || !t.nth)) matches = notShutOut(matches);
   matches = best(matches, t, purpose);

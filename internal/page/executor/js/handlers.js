@@ -7,13 +7,14 @@ const listeners = new WeakMap();
 const LISTENER_KINDS = {
   click: "mouse", dblclick: "mouse", contextmenu: "mouse", mousedown: "mouse", mouseup: "mouse", pointerdown: "mouse", pointerup: "mouse",
   mouseenter: "mouse", mouseover: "mouse", pointerenter: "mouse", wheel: "wheel", mousewheel: "wheel",
+  keydown: "key", keypress: "key", keyup: "key", drop: "drop",
 };
 
 function watchListeners() {
   const native = EventTarget.prototype.addEventListener;
   EventTarget.prototype.addEventListener = function addEventListener(type) {
     const kind = LISTENER_KINDS[type];
-    if (kind && this instanceof Element) listeners.set(this, (listeners.get(this) ?? new Set()).add(kind));
+    if (kind) listeners.set(this ?? window, (listeners.get(this ?? window) ?? new Set()).add(kind));
     return Reflect.apply(native, this, arguments);
   };
 }
@@ -21,11 +22,23 @@ function watchListeners() {
 /**
  * Whether el has a listener of its own. The root of an app listens for all that
  * is in it, to everything, which tells nothing.
- * @param {Element} el @param {"mouse" | "wheel"} kind
+ * @param {Element} el @param {"mouse" | "wheel" | "drop"} kind
  */
 function listensTo(el, kind) {
-  if (kind === "mouse" && /** @type {HTMLElement} */ (el).onclick) return true;
-  return listeners.get(el)?.has(kind) === true && el !== document.body && !(parentOf(el) === document.body && listeners.get(el)?.size === 2);
+  const { onclick, ondrop } = /** @type {HTMLElement} */ (el);
+  if ((kind === "mouse" && onclick) || (kind === "drop" && ondrop)) return true;
+  const kinds = listeners.get(el);
+  const isAppRoot = kinds?.has("mouse") && kinds.has("wheel") && (parentOf(el) === document.body || kinds.size === 4);
+  return kinds?.has(kind) === true && el !== document.body && !isAppRoot;
+}
+
+/** Whether the listeners were watched from the document's start. */
+const sawAllListeners = document.readyState === "loading";
+
+/** Whether anything may listen to the keys that are pressed in el. @param {Element} el */
+function heedsKeys(el) {
+  const listens = (/** @type {GlobalEventHandlers} */ at) => listeners.get(at)?.has("key") === true || Boolean(at.onkeydown ?? at.onkeypress ?? at.onkeyup);
+  return !sawAllListeners || listens(window) || listens(document) || closest(el, (a) => listens(/** @type {HTMLElement} */ (a))) !== null;
 }
 
 /** Whether it is plain from the page that a click on el does something. @param {Element} el */

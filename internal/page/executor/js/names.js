@@ -34,7 +34,8 @@ function referredTo(el, name) {
 function labelledBy(el, skip) {
   if (!el.hasAttribute("aria-labelledby")) return "";
   const says = (/** @type {Element} */ s) => attr(s, "aria-label") || attr(s, "alt") || spokenText(s, (c) => c.hasAttribute("aria-labelledby") || skip(c));
-  return fold(referredTo(el, "aria-labelledby").map(says).join(" "));
+  const isOwnValue = (/** @type {Element} */ s) => roleOf(el) === "combobox" && holds(el, s);
+  return fold(referredTo(el, "aria-labelledby").filter((s) => !isOwnValue(s)).map(says).join(" "));
 }
 
 /** A badge that holds just a number, as in "Issues 12". @param {Element} el */
@@ -66,10 +67,10 @@ const steadyName = memo("steady", (el) => {
 
 /** The label of a field as the screen has it: its own, or the text beside it that a person takes for one. @returns {Node | null} */
 const labelBeside = memo("labelBeside", (el) => {
-  if (!isField(el) && !isDropdown(el)) return null;
+  if (!isField(el) && !isDropdown(el) && !(isGroup(el) && (roleOf(el) === "radiogroup" || boxesIn(el).length))) return null;
   const sides = isTickable(el) ? ["nextSibling", "previousSibling"] : ["previousSibling"];
   /** @type {Element | null} */
-  let at = el;
+  let at = drawnBoxOf(el) ?? el;
   for (let depth = 0; at && depth < 3; depth++) {
     for (const side of /** @type {"nextSibling"[]} */ (sides)) {
       for (let n = at[side]; n; n = n[side]) {
@@ -95,7 +96,7 @@ const nearbyLabel = (el) => textOfNode(labelBeside(el));
 const testIDOf = (el) => ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"].map((a) => attr(el, a)).find(Boolean) ?? "";
 
 /** @param {Element} el */
-const placeholderOf = (el) => fold(attr(el, "placeholder") || attr(el, "aria-placeholder"));
+const placeholderOf = (el) => fold(attr(el, "placeholder") || attr(el, "aria-placeholder") || drawnPlaceholder(el));
 
 /** Whether el adorns a name and is no part of it: a badge, a shortcut, or a counter or hint of owner. @param {Element} el @param {Element} owner */
 function isDecoration(el, owner) {
@@ -153,7 +154,7 @@ const rowTexts = memo("rowTexts", (row) => {
   return [...texts].map(([text, el]) => ({ el, text })).filter((p) => /[\p{L}\p{N}]/u.test(p.text) && p.text.length <= 120);
 });
 
-const NAMED_BY_CONTENT = new Set(["row", "listitem", "card", "article", "dialog", "alertdialog", "alert", "status"]);
+const NAMED_BY_CONTENT = new Set(["row", "listitem", "card", "article", "dialog", "alertdialog", "alert", "status", "toast", "error", "chip"]);
 const NAMED_BY_HEADING = new Set([...NAMED_BY_CONTENT, "section", "region", "group", "form", "table", "list", "navigation", "complementary", "tabpanel"]);
 
 /**

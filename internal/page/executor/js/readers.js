@@ -8,9 +8,8 @@ const isShown = (el, absence) => rankByVisibility(el, absence ? "presence" : "co
 function valuesOf(el) {
   const chosen = el instanceof HTMLSelectElement ? [...el.selectedOptions] : [];
   const isCode = (/** @type {HTMLOptionElement} */ o) => !mentions(o.label, o.value) && !(/\d/.test(o.label) && /\d/.test(o.value));
-  const value = valueOf(el);
-  if (value === null) throw new Error("the element holds no value");
-  return [value, ...chosen.flatMap((o) => [o.label, ...optionNames(fold(o.label)), ...(isCode(o) ? [o.value] : [])])];
+  if (valueOf(el) === null) throw new Error("the element holds no value");
+  return [...valueReadings(el), ...(chosenIn(el) ?? []).flatMap(memberNames), ...chosen.filter(isCode).map((o) => o.value)];
 }
 
 /** Scrolls what scrolls at, in or around start; with none, the page. @param {Element | null} start @param {string} way @param {number} pixels */

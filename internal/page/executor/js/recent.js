@@ -81,6 +81,7 @@ const freshIn = memo("fresh", () =>
 function messageRole(el) {
   const notice = closest(el, isNotice);
   if (notice) return roleOf(notice) === "alert" || isCalled(notice, /\b(error|danger|toast|snackbar)\b/) ? "alert" : "status";
+  if (past.added.has(el) && floatingNoteAround(el)) return "toast";
   return isDialog(el) && hasAppeared(el) ? "dialog" : "";
 }
 
@@ -154,6 +155,7 @@ function watchMutations() {
     addEventListener(name, ({ target }) => target instanceof Element && closest(target, (a) => past.changed.has(a)) && noteChange(target, false), true);
   }
   for (const name of ["pointerdown", "keydown"]) addEventListener(name, (event) => event.isTrusted && noteInput(), true);
+  addEventListener("keydown", (event) => event.isTrusted && (activity.pressed = now()), true);
   addEventListener("DOMContentLoaded", () => nativeTimeout(readFirstHTML, STARTUP_MS));
   addEventListener("beforeunload", () => (activity.leaving = now()));
 }

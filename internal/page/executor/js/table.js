@@ -136,6 +136,8 @@ const isFiller = memo("filler", (el) => {
   if (table && rowParts(panes[0]).length === 1 && (spanOf(cells[0], "col") > 1 || columnHeaders(table).length > 1)) return true;
   if (attr(el, "aria-hidden") === "true" || /skeleton|shimmer/i.test(attr(el, "class"))) return true;
   const texts = (cells.length ? cells : panes).map((part) => fold(part.textContent ?? "")).filter(Boolean);
+  const fields = texts.length ? [] : panes.flatMap(descendants).filter(isTypeable);
+  if (fields.length && fields.every((field) => /\b(filter|search)\b/i.test(calledBy(field)))) return true; // the columns' filters
   const isAlone = () => ![el.previousElementSibling, el.nextElementSibling].some((s) => s && !(isRow(s) && isHeaderRow(s)) && displayOf(s) !== "none");
   const saysEmpty = texts.length === 1 && texts[0].length < 80 && SAYS_EMPTY.test(texts[0]) && isAlone() && !descendants(el).some(isTickable);
   if (texts.length) return saysEmpty || texts.every((text) => SAYS_LOADING.test(text));

@@ -213,8 +213,8 @@ function isEcho(el) {
  * @param {TextOptions["breakAt"]} [breakAt]
  */
 function textsOf(m, name, absence, breakAt) {
-  const value = hasFieldRole(m.el) && m.el !== document.body ? valueOf(m.el) : null;
-  if (value !== null) return [value];
+  const holdsValue = m.el !== document.body && (hasFieldRole(m.el) || isBoxedField(m.el));
+  if (holdsValue && valueOf(m.el) !== null) return valueReadings(m.el);
   const parts = m.parts ?? [m.el];
   let transforms = false;
   /** @type {TextOptions["hides"]} */
@@ -227,7 +227,7 @@ function textsOf(m, name, absence, breakAt) {
     parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: isEcho, hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
   const texts = [read({})];
   if (transforms) texts.push(read({ styled: true }));
-  if (isDialog(m.el) || isNotice(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
+  if (isDialog(m.el) || isNotice(m.el) || floatingNoteAround(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
   const readings = texts.flatMap((text) => (text.includes(SEAM) ? [text, text.replaceAll(SEAM, "\t")] : [text])).map(foldWithin);
   if (name && readings[0].toLowerCase().startsWith(name.toLowerCase())) readings.push(readings[0].slice(name.length).replace(/^[\s:]+/, ""));
   return [...new Set(readings)];

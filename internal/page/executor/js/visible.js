@@ -27,7 +27,7 @@ function reachesInto(box, area) {
  */
 function seenThrough(frame, outer, axes) {
   const area = { ...outer };
-  for (const [i, [from, to]] of /** @type {const} */ ([["left", "right"], ["top", "bottom"]]).entries()) {
+  for (const [i, from, to] of /** @type {const} */ ([[0, "left", "right"], [1, "top", "bottom"]])) {
     const { overflow, scrolled, reversed } = axes[i];
     if (overflow === "visible") continue;
     area[from] = Math.max(frame[from], outer[from]);
@@ -166,9 +166,14 @@ function partInSight(text, el) {
   return text.data.slice(0, cutOff?.index);
 }
 
-/** The visible label of a control that is itself hidden, as styled checkboxes are. @param {Element} el */
+/** What shows for an input that is itself hidden: the label of a styled checkbox, a slider's thumb, a dropdown's box. @param {Element} el */
 function standIn(el) {
-  if (!(el instanceof HTMLInputElement) || !["checkbox", "radio", "file"].includes(el.type)) return null;
+  if (!(el instanceof HTMLInputElement)) return null;
+  if (!["checkbox", "radio", "file"].includes(el.type)) {
+    const isDressed = (el.type === "range" || searchesList(el)) && (!hasBox(el) || isFadedOut(el)) && el.checkVisibility({ visibilityProperty: true });
+    const dress = !isDressed ? null : el.type === "range" ? wrappersOf(el, 2).find(hasBox) : drawnBoxOf(el);
+    return dress && hasBox(dress) && !isTransparent(dress) ? dress : null;
+  }
   return labelsOf(el).find((label) => hasBox(label) && !isTransparent(label)) ?? null;
 }
 
@@ -177,7 +182,7 @@ const isReachable = (el) => hasBox(el) || standIn(el) !== null;
 
 /** Whether it is drawn in sight, though something may lie over it. @param {Element} el */
 function isVisible(el) {
-  if (!hasBox(el)) return standIn(el) !== null;
+  if (!hasBox(el) || (isFadedOut(el) && isTypeable(el))) return standIn(el) !== null;
   const painted = is(el, "input[type=checkbox], input[type=radio], input[type=file], select") ? parentOf(el) : el;
   return painted !== null && !isTransparent(painted);
 }

@@ -1,0 +1,25 @@
+package plan
+
+// Operations on controls that have a state of their own.
+const (
+	Expand         Kind = "expand"          // Target, unless it is expanded already
+	Collapse       Kind = "collapse"        // Target, unless it is collapsed already
+	CheckClipboard Kind = "check_clipboard" // what the test last copied, against Value
+)
+
+// Names that say more of an operation.
+const (
+	ByKeys = "keys"   // a Fill sends real keys, even if nothing is known to listen to them
+	Member = "member" // a CheckValue asks about one of the things that are chosen
+)
+
+// Kinds of element that widgets are made of.
+const (
+	RoleEditor   = "editor"       // a rich text editor, or else a text area
+	RoleTextArea = "text area"    // a text area, or else an editor
+	RoleToast    = "toast"        // a message that floats over the page
+	RoleError    = "error"        // an error message; Near a field, one of that field's own
+	RoleChip     = "chip"         // a chip or a tag
+	RoleCloser   = "close button" // what takes away the chip, toast or dialog that it is In
+	RoleDropZone = "drop zone"    // a place to drop files on
+)
