@@ -16,7 +16,7 @@ const grid = createGrid(holder, {
   columnDefs: [
     { field: "order", pinned: "left" },
     { field: "plant", filter: true, floatingFilter: true },
-    { field: "amount", editable: true, sortable: !bug("unsortable") },
+    { field: "amount", editable: true, getQuickFilterText: () => "", sortable: !bug("unsortable") },
   ],
   onSelectionChanged: () => (said.textContent = `Picked ${grid.getSelectedRows().map((row) => row.order).join(" + ")}`),
   onCellValueChanged: ({ data, oldValue }) => (said.textContent = `${data.order} now costs ${bug("edit-lost") ? oldValue : data.amount}`),

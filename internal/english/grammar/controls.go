@@ -37,7 +37,7 @@ var controlChecks = []rule{
 	{plan.CheckVisible, `<field> ($shows|$has|$contains) $the <literal> $error`, fieldError},
 	{plan.CheckVisible, `$see $the ($error [:|saying] <literal>|<literal> $error) $beside <field>`, fieldError},
 	{plan.CheckVisible, `$the ($error [:|saying] <literal>|<literal> $error) $appears $beside <field>`, fieldError},
-	{plan.CheckState, `<field> ($has|$shows) (an|a|any|no +not) ($error|errors) +match= +name=invalid`, onlyRoles(valueRoles...)},
+	{plan.CheckState, `<field> ($has|$shows) (an|a) $error +match= +name=invalid`, positive(onlyRoles(valueRoles...))},
 	{plan.CheckState, `<spelled> $is [switched|turned|toggled] (on|off +not) +name=checked`, switched},
 	{plan.CheckState, `<spelled> $is [marked as] sorted [in] (ascending +name=ascending|descending +name=descending) [order]`, sortMark},
 	{plan.CheckClipboard, `[the] clipboard [text|content|contents] ^ ($compares [the text] <literal>|$does (has|have|hold~) <literal>|$matches <regexp>)`, nil},

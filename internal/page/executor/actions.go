@@ -244,9 +244,9 @@ func (e *Executor) focused(ctx context.Context) (*match, error) {
 }
 
 func (e *Executor) drag(ctx context.Context, o *operation) error {
-	to, err := e.locate(ctx, e.poll(), o.to, query{Purpose: asScope}, o.Optional)
-	if fault.Is(err, fault.TargetLost) { // not a place, then, but a thing
-		to, err = e.locate(ctx, &poller{start: time.Now()}, o.to, query{Purpose: toPoint}, o.Optional)
+	to, err := e.locate(ctx, e.poll(), o.to, query{Purpose: asScope}, true)
+	if errors.Is(err, errSkipped) { // the settled page has no such place, so it is a thing
+		to, err = e.locate(ctx, e.poll(), o.to, query{Purpose: toPoint}, o.Optional)
 	}
 	if err != nil {
 		return err

@@ -247,26 +247,33 @@ func (e *Executor) enterInBoxes(ctx context.Context, o *operation, m *match) err
 			return h.Type(text, playwright.ElementHandleTypeOptions{Delay: new(20.0), Timeout: new(0.0)})
 		}
 	}
-	for _, b := range slices.Backward(boxes) {
-		if b.Filled {
-			if err := each(b, inserting("", false).do); err != nil {
-				return err
+	empty := func(all bool) (err error) {
+		for _, b := range slices.Backward(boxes) {
+			if err == nil && (all || b.Filled) {
+				err = each(b, inserting("", false).do)
 			}
 		}
+		return err
+	}
+	if err := empty(false); err != nil {
+		return err
 	}
 	text := strings.Join(valuePart.FindAllString(o.Value, -1), "")
 	parts := partsFor(o.Value, boxes)
-	if parts == nil {
+	if parts != nil {
+		text = strings.Join(parts, " ")
+	} else {
 		if err := each(boxes[0], keys(text)); err != nil {
 			return err
 		}
-		// Where the focus stays put, a person who is filling the whole row moves it.
+		// Where the focus moves on late, or for a whole row not at all, a person goes box by box.
 		got, err := ask[*entry](ctx, e, m.frame, "entry", byID{m.Entry.Row})
-		if err == nil && got != nil && !m.Typeable && len(got.Value) == 1 && len(text) == len(boxes) {
-			parts, boxes = strings.Split(text, "")[1:], boxes[1:]
+		fellShort := err == nil && got != nil && got.Value != "" && len(got.Value) < len(text)
+		if fellShort && len(text) == len(boxes) && (!m.Typeable || len(got.Value) > 1) {
+			if parts, err = strings.Split(text, ""), empty(true); err != nil {
+				return err
+			}
 		}
-	} else {
-		text = strings.Join(parts, " ")
 	}
 	for i, part := range parts {
 		if err := each(boxes[i], keys(part)); err != nil {

@@ -54,7 +54,6 @@ function factsOf(m, t, reading, step) {
     chosen: reading.text && (hasFieldRole(el) || isGroup(el) || isDropdown(el)) ? chosenIn(el)?.flatMap(memberNames) : undefined,
     picksOptions: isDropdown(el) && !(isTypeable(el) && typedValue(el)),
     oneOfMany: (state === "selected" || list !== null) && isOneOfMany(el),
-    markedOrder: isCell(el) && tableOf(el)?.querySelector("[aria-sort]") ? headersOf(el).map((h) => attr(h, "aria-sort")).find(Boolean) : undefined,
     barred: isBarred(el),
     entry: reading.entry ? entryFacts(el) : undefined,
     texts: reading.text ? textsOf(m, fold(t.name ?? ""), reading.absence === true) : undefined,

@@ -87,6 +87,7 @@ function membersOf(matches, t, q, reading) {
       row: row ? cut(fold(rowParts(row).map(textOf).join(" ")), 120) : "",
       table: table ? idOf(table) : 0,
       sumsUp: (isRow(m.el) || closest(m.el, isCell) !== null) && isInSummary(m.el),
+      markedOrder: q.collate && parts.length === 1 ? headersOf(parts[0].el).map((h) => attr(h, "aria-sort")).find(Boolean) : undefined,
       inPart: table !== null && drawsInPart(table),
     };
   });
