@@ -1,12 +1,5 @@
 package plan
 
-// Operations on controls that have a state of their own.
-const (
-	Expand         Kind = "expand"          // Target, unless it is expanded already
-	Collapse       Kind = "collapse"        // Target, unless it is collapsed already
-	CheckClipboard Kind = "check_clipboard" // what the test last copied, against Value
-)
-
 // Names that say more of an operation.
 const (
 	ByKeys = "keys"   // a Fill sends real keys, even if nothing is known to listen to them

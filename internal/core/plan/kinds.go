@@ -24,6 +24,8 @@ const (
 	Select        Kind = "select"         // Values in Target, besides what is chosen; Not lets them go; no Target is whichever option, radio or tab has the name
 	Tick          Kind = "tick"           // sets Target; Not clears it
 	Toggle        Kind = "toggle"         // flips Target
+	Expand        Kind = "expand"         // Target, unless it is expanded already
+	Collapse      Kind = "collapse"       // Target, unless it is collapsed already
 	Press         Kind = "press"          // the key Value ("Enter", "Control+a"), on Target if there is one
 	Submit        Kind = "submit"         // the form Target; no Target is the focused or the only form
 	Drag          Kind = "drag"           // Target onto To
@@ -58,6 +60,7 @@ const (
 	CheckTitle     Kind = "check_title"     // the document's title against Value
 	CheckDialog    Kind = "check_dialog"    // the message of the browser's own dialog against Value; Present asks only that one opened
 	CheckDownload  Kind = "check_download"  // the last download's file name against Value, or its content when Name is "content"; or Present
+	CheckClipboard Kind = "check_clipboard" // what the test last copied, against Value
 	CheckTabs      Kind = "check_tabs"      // the number of open tabs against Value
 	CheckStatus    Kind = "check_status"    // the HTTP status that the page came with, against Value
 )
