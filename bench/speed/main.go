@@ -5,6 +5,7 @@
 //	go run ./bench/speed rows     # tests of a long table
 //	go run ./bench/speed tenfold  # ten times the tests, rows and steps
 //	go run ./bench/speed step     # one step beside the same call in playwright-go
+//	go run ./bench/speed live     # one step at the live prompt beside the same in a test
 //	go run ./bench/speed folders  # `openqa execute` of 20 folders beside one
 //
 // The first three stand beside @playwright/test. Each prints ratios of medians
@@ -43,6 +44,7 @@ var measurements = map[string]struct {
 	"rows":    {(*bench).rows, 10, 3},
 	"tenfold": {(*bench).tenfold, 30, 1},
 	"step":    {(*bench).step, 20, 7},
+	"live":    {(*bench).live, 20, 7},
 	"folders": {(*bench).folders, 60, 3},
 }
 
@@ -55,7 +57,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) == 0 || measurements[args[0]].measure == nil {
-		return errors.New("usage: speed loop|run|rows|tenfold|step|folders [-size N] [-rounds N] [-dir DIR] [-openqa PROGRAM]")
+		return errors.New("usage: speed loop|run|rows|tenfold|step|live|folders [-size N] [-rounds N] [-dir DIR] [-openqa PROGRAM]")
 	}
 	m, b := measurements[args[0]], &bench{}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
@@ -80,7 +82,7 @@ func run(args []string) error {
 	defer stop()
 	if b.openqa != "" {
 		b.openqa, err = filepath.Abs(b.openqa)
-	} else if args[0] != "step" {
+	} else if args[0] != "step" && args[0] != "live" {
 		b.openqa, err = measure.BuildOpenqa(ctx, b.dir)
 	}
 	if err != nil {

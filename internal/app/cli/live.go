@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -140,7 +139,7 @@ func liveOpen(c *cli.Context, s *settings.Settings) live.Answer {
 // liveSteps runs each argument as a step, until one fails.
 func liveSteps(c *cli.Context, s *settings.Settings) live.Answer {
 	steps := c.Args().Slice()
-	if len(steps) == 0 || len(steps) > 1 && slices.ContainsFunc(steps, func(step string) bool { return !strings.Contains(step, " ") }) {
+	if len(steps) == 0 || len(steps) > 1 && !strings.Contains(steps[0], " ") {
 		return wrongUse(`give each step as one argument, in quotes: openqa live step 'Click "Save"'`)
 	}
 	for {

@@ -230,8 +230,16 @@ func (s *Session) moveTo(nth int) {
 
 // expand returns what a typed step comes to, as the next after the kept ones.
 func (s *Session) expand(text string) ([]suite.Step, error) {
+	if steps, err := s.expandAfter(nil, 0, text); err == nil { // few steps need what the others remember
+		return steps, nil
+	}
+	return s.expandAfter(s.texts(), len(s.learned()), text)
+}
+
+// expandAfter is expand after some typed steps, which come to count steps.
+func (s *Session) expandAfter(earlier []string, count int, text string) ([]suite.Step, error) {
 	subject := s.subject
-	source, err := subject.source.Insert(subject.place, append(s.texts(), text), false)
+	source, err := subject.source.Insert(subject.place, append(earlier, text), false)
 	var p *parsed
 	if err == nil {
 		p, err = s.parse(source, subject.place.Test)
@@ -243,7 +251,7 @@ func (s *Session) expand(text string) ([]suite.Step, error) {
 	}
 	test := *p.test()
 	below := len(subject.test().Steps) - subject.above
-	test.Steps = test.Steps[subject.above+len(s.learned()) : len(test.Steps)-below]
+	test.Steps = test.Steps[subject.above+count : len(test.Steps)-below]
 	spec := specfiles.Suite(&yamlspec.Spec{File: source.Name, Tests: []yamlspec.Test{test}})
 	if spec.Error != "" {
 		return nil, refuse("inline Go runs only from generated code: write this step in the spec")
