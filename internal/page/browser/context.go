@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -37,6 +38,7 @@ type Context struct {
 	instance *instance
 	secrets  *secret.Redactor
 	watcher  *blot.Watcher // nil unless there is a trace or a video
+	unsent   atomic.Pointer[string]
 }
 
 func (in *instance) newContext(o ContextOptions) (*Context, error) {

@@ -127,3 +127,18 @@ func testCredentials(t *testing.T, browserName string) {
 	second.want(t, "/private", "kada")
 	other.want(t, "/private", "")
 }
+
+func TestHeadersNeverCostARequestItsBody(t *testing.T) {
+	inBothBrowsers(t, func(t *testing.T, browserName string) {
+		app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			_, _ = fmt.Fprintf(w, "%s:%s", r.Header.Get("X-Key"), r.PostFormValue("name"))
+		}))
+		defer app.Close()
+		c := contextIn(t, browserName, browser.ContextOptions{BaseURL: app.URL, Config: testconfig.Config{Headers: map[string]string{"X-Key": "k"}}})
+		must(c.Page.Goto(app.URL))
+		got := must(c.Page.Evaluate(`fetch("/", {method: "POST", body: new URLSearchParams({name: "Fern"})}).then(r => r.text())`))
+		if isHeldBack := browserName == browser.Firefox && got == c.Unsent(); got != "k:Fern" && !isHeldBack {
+			t.Errorf("the app answered %q", got)
+		}
+	})
+}

@@ -3,10 +3,13 @@ package browser
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mxschmitt/playwright-go"
 )
@@ -18,13 +21,14 @@ type headerSender struct {
 	headers map[string]string
 	origins []string
 	client  playwright.APIRequestContext // shares the context's cookies
+	unsent  *atomic.Pointer[string]
 
 	takesRedirects bool // WebKit lets no route answer with one
 }
 
 func sendHeaders(c *Context, headers map[string]string, origins []string) error {
 	name := c.Browser().BrowserType().Name()
-	h := &headerSender{headers: headers, origins: origins, client: c.Request(), takesRedirects: name != WebKit}
+	h := &headerSender{headers: headers, origins: origins, client: c.Request(), unsent: &c.unsent, takesRedirects: name != WebKit}
 	if name == Chromium {
 		if err := h.watch(c.Page); err != nil {
 			return err
@@ -100,6 +104,12 @@ func (h *headerSender) route(route playwright.Route) {
 		_ = route.Fallback()
 		return
 	}
+	if r := route.Request(); hidesBody(r) {
+		why := fmt.Sprintf("%s %s was not sent: this browser does not hand over its body, so `headers` cannot be added to it", r.Method(), r.URL())
+		h.unsent.Store(&why)
+		_ = route.Fulfill(playwright.RouteFulfillOptions{Status: new(http.StatusNotImplemented), ContentType: new("text/plain"), Body: why})
+		return
+	}
 	answer, err := h.fetch(route)
 	if err == nil {
 		err = route.Fulfill(answer)
@@ -107,6 +117,22 @@ func (h *headerSender) route(route playwright.Route) {
 	if err != nil {
 		_ = route.Abort()
 	}
+}
+
+// hidesBody reports whether r has a body that Playwright cannot read, as over
+// WebDriver BiDi. To send it on with headers would let them follow a redirect to any site.
+func hidesBody(r playwright.Request) bool {
+	body, _ := r.PostDataBuffer()
+	length, _ := strconv.Atoi(r.Headers()["content-length"])
+	return len(body) == 0 && length > 0
+}
+
+// Unsent says which request the context has held back, and why, or returns "".
+func (c *Context) Unsent() string {
+	if why := c.unsent.Load(); why != nil {
+		return *why
+	}
+	return ""
 }
 
 // fetch returns the answer to a routed request. No route sees the next hop of

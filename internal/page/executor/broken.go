@@ -12,6 +12,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/page/browser"
 )
 
 // What is known of a page that did not work: the status of its document, and
@@ -202,6 +203,9 @@ func (e *Executor) refuseBreakage(ctx context.Context) error {
 func (e *Executor) isMocked(ctx context.Context, response playwright.Response) bool {
 	if response == nil || response.FromServiceWorker() {
 		return false
+	}
+	if b := e.page.Context().Browser(); b != nil && b.BrowserType().Name() == browser.Firefox && response.Request().Timing().ResponseStart > 0 {
+		return false // WebDriver BiDi names no server, but times only a real one
 	}
 	server, err := await(ctx, e, response.ServerAddr)
 	return err == nil && (server == nil || server.IpAddress == "")

@@ -359,6 +359,9 @@ func (a *attempt) explain(ctx context.Context, failure *fault.Error) *fault.Erro
 	if failure == nil {
 		return fault.New(fault.Invalid, "the step did not pass, and gave no reason")
 	}
+	if a.context != nil && a.context.Unsent() != "" {
+		return failure.WithHint("%s; run this test in Chromium, or without `headers`", a.context.Unsent())
+	}
 	if s := a.runner.settings; failure.Reason == fault.Unreachable && s.Server.Command != "" && s.RunID == "" {
 		return failure.WithHint("plain `go test` does not start the `server` of openqa.yaml: if the app is not running, start it, or use `openqa run`")
 	}
