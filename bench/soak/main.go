@@ -1,11 +1,12 @@
-// Command soak runs the example projects again and again, frozen and with no
-// retries, while every processor is busy. Their apps have no bugs, so each
-// failure is a false one. Run it from the repository:
+// Command soak runs the example projects and the widget galleries again and
+// again, frozen and with no retries, while every processor is busy. Their apps
+// have no bugs, so each failure is a false one. Run it from the repository:
 //
-//	go run ./bench/soak -todomvc http://127.0.0.1:8080 -gitea http://127.0.0.1:3000
+//	go run ./bench/soak -todomvc URL -gitea URL -widgets URL
 //
-// It serves the shop itself. The examples say how to start the other two, and
-// an app with no address is left out.
+// It serves the shop itself. The examples say how to start theirs, and
+// `go run ./bench/widgets -serve ADDRESS` serves the galleries. An app with no
+// address is left out.
 package main
 
 import (
@@ -19,6 +20,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 	"text/tabwriter"
 	"time"
@@ -28,11 +30,14 @@ import (
 )
 
 var (
-	runs    = flag.Int("runs", 1000, "stop once this many tests have run")
+	runs    = flag.Int("runs", 200, "stop once this many tests have run on each app")
 	limit   = flag.Duration("for", 0, "or once this much time has passed")
 	busy    = flag.Int("busy", runtime.NumCPU(), "processors to keep busy")
 	todomvc = flag.String("todomvc", "", "the `URL` of TodoMVC")
 	gitea   = flag.String("gitea", "", "the `URL` of a Gitea to write to, as APP_USERNAME with APP_PASSWORD")
+	widgets = flag.String("widgets", "", "the `URL` of the widget galleries")
+	noShop  = flag.Bool("no-shop", false, "leave out the shop")
+	program = flag.String("openqa", "", "run `PROGRAM`, and not a new build of this repository")
 	keep    = flag.String("dir", "", "work in `DIR`, which gets the reports of failed runs; by default a temporary one")
 )
 
@@ -56,9 +61,22 @@ func soak() error {
 	}
 	server := httptest.NewServer(shop.New(shop.Options{}))
 	defer server.Close()
-	projects, err := copyProjects(ctx, dir, [][2]string{{"shop", server.URL}, {"todomvc", *todomvc}, {"gitea", *gitea}})
+	apps := []app{{"examples/shop", server.URL}, {"examples/todomvc", *todomvc}, {"examples/gitea", *gitea}, {"bench/widgets", *widgets}}
+	if *noShop {
+		apps = apps[1:]
+	}
+	openqa, err := filepath.Abs(*program)
+	if *program == "" {
+		openqa, err = measure.BuildOpenqa(ctx, dir)
+	}
 	if err != nil {
 		return err
+	}
+	projects, err := copyProjects(dir, openqa, apps)
+	if err != nil {
+		return err
+	} else if len(projects) == 0 {
+		return errors.New("there is no app to run: give the address of one")
 	}
 	for range *busy {
 		go func() {
@@ -68,10 +86,12 @@ func soak() error {
 		}()
 	}
 
-	turns := append([]*project{projects[0], projects[0], projects[0]}, projects...) // the shop is the quickest by far
 	start, total := time.Now(), tally{}
-	for i := 0; err == nil && ctx.Err() == nil && total.tests < *runs && (*limit == 0 || time.Since(start) < *limit); i++ {
-		p := turns[i%len(turns)]
+	for err == nil && ctx.Err() == nil && (*limit == 0 || time.Since(start) < *limit) {
+		p := slices.MinFunc(projects, func(a, b *project) int { return a.tests - b.tests })
+		if p.tests >= *runs {
+			break
+		}
 		var t tally
 		t, err = p.run(ctx)
 		p.add(t)

@@ -22,24 +22,28 @@ func (t *tally) add(more tally) { t.tests, t.failures = t.tests+more.tests, t.fa
 type project struct {
 	tally
 	name, url, dir, openqa string
+	recorded               bool // if not, its first run records, and so is not frozen
 }
 
-// copyProjects takes pairs of an example's name and its app's address.
-func copyProjects(ctx context.Context, dir string, apps [][2]string) ([]*project, error) {
-	openqa, err := measure.BuildOpenqa(ctx, dir)
-	// In one module, the projects compile the runtime only once.
-	err = errors.Join(err, measure.WriteFile(filepath.Join(dir, "go.mod"), "module openqa.test/soak\n"))
+// An app is a project's folder in the repository, and the address that it tests.
+type app struct{ folder, url string }
+
+func copyProjects(dir, openqa string, apps []app) ([]*project, error) {
+	// In one module, the projects with Go in them compile the runtime only once.
+	err := measure.WriteFile(filepath.Join(dir, "go.mod"), "module openqa.test/soak\n")
 	var projects []*project
 	for _, app := range apps {
-		if err != nil || app[1] == "" {
+		if err != nil || app.url == "" {
 			continue
 		}
-		p := &project{name: app[0], url: app[1], dir: filepath.Join(dir, app[0]), openqa: openqa}
-		example := filepath.Join("examples", p.name)
-		settings, missing := os.ReadFile(filepath.Join(example, "openqa.yaml"))
-		if missing != nil {
+		example, name := filepath.FromSlash(app.folder), filepath.Base(app.folder)
+		if _, missing := os.Stat(example); missing != nil {
 			return nil, fmt.Errorf("run this from the top of the repository: %w", missing)
 		}
+		p := &project{name: name, url: app.url, dir: filepath.Join(dir, name), openqa: openqa}
+		settings, _ := os.ReadFile(filepath.Join(example, "openqa.yaml")) // the galleries have none
+		locks, _ := filepath.Glob(filepath.Join(example, "tests", "*.lock.yaml"))
+		p.recorded = len(locks) > 0
 		err = errors.Join(os.RemoveAll(p.dir), measure.WriteFile(filepath.Join(p.dir, "openqa.yaml"), string(settings)))
 		for _, folder := range []string{"tests", "tools"} {
 			if _, missing := os.Stat(filepath.Join(example, folder)); missing == nil {
@@ -62,7 +66,8 @@ func (p *project) run(ctx context.Context) (t tally, err error) {
 	if err := os.RemoveAll(reports); err != nil {
 		return t, err
 	}
-	cmd := measure.Command(ctx, p.dir, p.openqa, "run", "--frozen", "--retries", "0", "--workers", "2", "--url", p.url)
+	cmd := measure.Command(ctx, p.dir, p.openqa, "run", fmt.Sprint("--frozen=", p.recorded), "--retries", "0", "--workers", "2", "--url", p.url)
+	p.recorded = true
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	out, exit := cmd.CombinedOutput()
 	if ctx.Err() != nil {

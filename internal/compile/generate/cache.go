@@ -19,8 +19,8 @@ import (
 type unit struct {
 	Key         unitKey
 	HasOnly     bool
-	HasGo       bool // it has inline Go or a fixtureFile
-	Imports     bool // it has a fixtureFile
+	HasGo       bool     // it has inline Go or a fixtureFile
+	Imports     []string // the folders of its fixtureFiles, from the root
 	Tests       int
 	Diagnostics yamlspec.Diagnostics
 	DataFiles   map[string]string // as yamlspec.Spec has them; the unit holds only while they do

@@ -36,8 +36,8 @@ func (r Result) Data(file string) *suite.Spec {
 
 // A goPackage says what a folder of outputs links besides the runtime.
 type goPackage struct {
-	imports bool // a spec's fixtureFile, whose tools all of the package can call
-	ownCode bool // a hand-written file, which may do anything before the tests
+	imports []string // the folders of its specs' fixtureFiles, whose tools all of them can call
+	ownCode bool     // a hand-written file or an import may do anything before the tests
 }
 
 // reachesGo reports whether j's tests could go otherwise without their package's Go code.
@@ -46,7 +46,7 @@ func (p *pass) reachesGo(j *job) bool {
 		p.packages = p.surveyPackages()
 	}
 	pkg := p.packages[path.Dir(j.output)]
-	return j.HasGo || pkg.ownCode || pkg.imports && p.mayCallOwnTool(j)
+	return j.HasGo || pkg.ownCode || len(pkg.imports) > 0 && p.mayCallOwnTool(j)
 }
 
 func (p *pass) surveyPackages() map[string]goPackage {
@@ -54,13 +54,13 @@ func (p *pass) surveyPackages() map[string]goPackage {
 	outputs := make(map[string]bool, len(p.jobs))
 	for _, j := range p.jobs {
 		dir := path.Dir(j.output)
-		packages[dir], outputs[j.output] = goPackage{imports: packages[dir].imports || j.Imports}, true
+		packages[dir], outputs[j.output] = goPackage{imports: append(packages[dir].imports, j.Imports...)}, true
 	}
 	for dir, pkg := range packages {
 		entries, _ := os.ReadDir(p.path(dir)) // it need not exist yet
 		pkg.ownCode = slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 			return strings.HasSuffix(entry.Name(), ".go") && !outputs[path.Join(dir, entry.Name())]
-		})
+		}) || slices.ContainsFunc(sorted(pkg.imports), func(dir string) bool { return prepares(p.path(dir)) })
 		packages[dir] = pkg
 	}
 	return packages

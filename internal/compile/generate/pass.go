@@ -133,15 +133,17 @@ func (p *pass) adopt(j *job, spec *yamlspec.Spec, diagnostics yamlspec.Diagnosti
 	j.Diagnostics, j.input = diagnostics, p.inputOf(j, spec, diagnostics)
 	if j.input.Error != "" {
 		j.volatile = slices.ContainsFunc(diagnostics, func(d yamlspec.Diagnostic) bool { return d.Syntax })
-		j.HasOnly, j.HasGo, j.Imports, j.Tests, j.Refused = false, false, false, 0, nil
+		j.HasOnly, j.HasGo, j.Imports, j.Tests, j.Refused = false, false, nil, 0, nil
 		return
 	}
 	j.HasOnly = codegen.HasOnly(spec)
 	for _, t := range spec.Tests {
 		j.Tests += max(len(t.Data), 1)
 	}
-	j.Imports = len(spec.FixtureFiles) > 0
-	j.HasGo = j.Imports
+	j.HasGo, j.Imports = len(spec.FixtureFiles) > 0, nil
+	for _, file := range spec.FixtureFiles {
+		j.Imports = append(j.Imports, path.Dir(file.Path))
+	}
 	for step := range spec.AllSteps() {
 		j.HasGo = j.HasGo || step.Kind == yamlspec.Go
 	}

@@ -3,6 +3,7 @@
 // the test binaries of a run share one driver and browser.
 "use strict";
 
+const childProcess = require("node:child_process");
 const diagnostics = require("node:diagnostics_channel");
 const fs = require("node:fs");
 const Module = require("node:module");
@@ -88,8 +89,22 @@ function tieToParent() {
   return scratch;
 }
 
+/**
+ * Has Chromium keep a tab's frame from one document to the next, which makes
+ * a navigation cheaper. A second such switch would replace the driver's own list.
+ */
+function reuseFrames() {
+  childProcess.spawn = new Proxy(childProcess.spawn, {
+    apply(spawn, self, [program, args, ...rest]) {
+      const extend = (/** @type {string} */ arg) => (String(arg).startsWith("--disable-features=") ? `${arg},RenderDocument` : arg);
+      return Reflect.apply(spawn, self, [program, Array.isArray(args) ? args.map(extend) : args, ...rest]);
+    },
+  });
+}
+
 /** Loads the driver, and returns its exports. */
 function loadDriver() {
+  reuseFrames();
   require(path.join(driver, "lib", "bootstrap.js"));
   loadCached("utilsBundle.js");
   return loadCached("coreBundle.js");

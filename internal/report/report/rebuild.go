@@ -5,7 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -43,7 +47,11 @@ func Last(ctx context.Context, s *settings.Settings) (*results.Run, error) {
 	if finished && !run.OK() {
 		return run, nil
 	}
-	broken := unbuilt(ctx, s)
+	var passed time.Time
+	if finished {
+		passed = run.Started.Add(time.Duration(run.DurationMS) * time.Millisecond)
+	}
+	broken := unbuilt(ctx, s, passed)
 	if len(broken) == 0 {
 		return run, errors.Join(err, ctx.Err())
 	}
@@ -84,8 +92,9 @@ func lastOnRecord(s *settings.Settings, newestStored string) (run *results.Run, 
 }
 
 // unbuilt returns, as failed, the manifest's tests whose packages do not
-// compile. Without a manifest or go there is nothing to tell.
-func unbuilt(ctx context.Context, s *settings.Settings) (failed []results.Test) {
+// compile. Without a manifest or go there is nothing to tell. passed is when
+// the last run ended well, or zero.
+func unbuilt(ctx context.Context, s *settings.Settings, passed time.Time) (failed []results.Test) {
 	manifest, err := codegen.ReadManifest(s.OutputDir)
 	if err != nil || len(manifest.Specs) == 0 {
 		return nil
@@ -95,7 +104,11 @@ func unbuilt(ctx context.Context, s *settings.Settings) (failed []results.Test) 
 		packages = append(packages, spec.Package)
 	}
 	slices.Sort(packages)
-	said, redact := compile(ctx, s, slices.Compact(packages)), secret.Of(s)
+	packages = slices.DeleteFunc(slices.Compact(packages), func(pkg string) bool { return isDataFrom(passed, filepath.Join(s.Root, pkg)) })
+	if len(packages) == 0 {
+		return nil
+	}
+	said, redact := compile(ctx, s, packages), secret.Of(s)
 	for _, spec := range manifest.Specs {
 		text := said[spec.Package]
 		if text == "" {
@@ -115,6 +128,22 @@ func unbuilt(ctx context.Context, s *settings.Settings) (failed []results.Test) 
 		}
 	}
 	return failed
+}
+
+// isDataFrom reports whether the package in dir holds only specs with no Go in
+// them, all generated before then. `openqa run` needs no compiler for those, so
+// neither does its report.
+func isDataFrom(then time.Time, dir string) bool {
+	names, _ := fs.Glob(os.DirFS(dir), "*.go") // the pattern is well formed
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
+		file := filepath.Join(dir, name)
+		src, _ := os.ReadFile(file)
+		parsed, err := parser.ParseFile(token.NewFileSet(), file, src, parser.ImportsOnly)
+		written, _ := modTime(file)
+		return err != nil || !codegen.IsGenerated(src) || written.After(then) || slices.ContainsFunc(parsed.Imports, func(spec *ast.ImportSpec) bool {
+			return !slices.Contains([]string{"testing", "time", settings.ModulePath + "/runtime"}, strings.Trim(spec.Path.Value, `"`))
+		})
+	})
 }
 
 // compile returns the compiler's words on each of packages whose tests do not
