@@ -72,8 +72,8 @@ func (e *Executor) markFrames(ctx context.Context, except playwright.Frame) erro
 
 func (e *Executor) recent(ctx context.Context, about element) (all recent, err error) {
 	err = e.eachFrame(ctx, func(ctx context.Context, frame playwright.Frame) error {
-		if shown, err := e.isShown(ctx, frame); !shown {
-			return err
+		if !e.Shows(ctx, frame) {
+			return nil
 		}
 		r, err := ask[recent](ctx, e, frame, "recent", byID{about.id}) // no other frame knows the number
 		all = recent{all.Before + "\n" + r.Before, append(all.Changed, r.Changed...), append(all.Glimpses, r.Glimpses...), all.Appeared || r.Appeared}
@@ -83,16 +83,6 @@ func (e *Executor) recent(ctx context.Context, about element) (all recent, err e
 		all.Glimpses = append(all.Glimpses, glimpse{Text: message, Role: "alert", AfterFailure: true, Error: gradeOfAlert(message)})
 	}
 	return all, err
-}
-
-// isShown reports whether a person can see frame.
-func (e *Executor) isShown(ctx context.Context, frame playwright.Frame) (bool, error) {
-	for ; frame.ParentFrame() != nil; frame = frame.ParentFrame() {
-		if place, err := e.place(ctx, frame, nil); place == nil {
-			return false, err
-		}
-	}
-	return true, nil
 }
 
 // goneMessages returns the toasts and alerts of the page that came and went since the last action.
