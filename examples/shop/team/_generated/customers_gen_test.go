@@ -13,7 +13,7 @@ func TestCustomers(t *testing.T) { runtime.Run(t, &specCustomers) }
 var specCustomers = runtime.Spec{
 	Name:    "Customers",
 	File:    "tests/customers.spec.yaml",
-	Sources: map[string]string{"tests/customers.spec.yaml": "fbd02aaf20368553", "tests/prices.csv": "b92fdf42fd7a76f6", "tests/words.shared.yaml": "f46051efb3a28d41"},
+	Sources: map[string]string{"tests/customers.spec.yaml": "a80baa3e58cf1891", "tests/prices.csv": "b92fdf42fd7a76f6", "tests/words.shared.yaml": "f46051efb3a28d41"},
 	Fixtures: []runtime.Fixture{
 		{
 			Name:  "ada",
@@ -58,7 +58,7 @@ var specCustomers = runtime.Spec{
 				{Line: 12, Text: `I see "Welcome back, Bob"`},
 				{Line: 13, As: "ada"},
 				{Line: 14, Text: "Go to the basket page"},
-				{Line: 15, Text: `I see "Fern" in the table`},
+				{Line: 15, Text: `The "Subtotal" column of the "Fern" row shows "$12.00"`},
 			},
 		},
 		{

@@ -12,7 +12,7 @@ tests:
       - I see "Welcome back, Bob"
       - as: ada
       - Go to the basket page
-      - I see "Fern" in the table
+      - The "Subtotal" column of the "Fern" row shows "$12.00"
 
   - name: A {{plant}} costs {{price}}
     tags: [desktop-only]

@@ -25,16 +25,20 @@ sources:
               was: {tag: span, testid: basket-count, class: badge, region: navigation Main, nearby: Basket, path: header>nav>a>span, box: [216, 109, 25, 18]}
             value: "1"
             waits: true
-      - step: I see "Fern" in the table
-        means: the table shows "Fern"
+      - step: The "Subtotal" column of the "Fern" row shows "$12.00"
+        means: the cell in the column "Subtotal" in the "Fern" row shows "$12.00"
         by: grammar
         plan:
           - op: check_text
             target:
-              role: table
-              was: {tag: table, role: table, name: Basket, nearby: 'Your basket Total: $12.00 Check out Empty basket', path: main>table, box: [16, 263, 380, 99]}
+              role: cell
+              column: Subtotal
+              in:
+                role: row
+                name: Fern
+              was: {tag: td, role: cell, row: Fern, nearby: Fern 1 Remove, path: main>table>tbody>tr>td, box: [170, 302, 90, 59]}
             match: shows
-            value: Fern
+            value: $12.00
     fixture ada:
       - step: Fill "Username" with "{{user}}" and "Password" with "{{password}}"
         means: fill "Username" with "{{user}}"; fill "Password" with "{{password}}"

@@ -159,7 +159,7 @@ export function stepRow(test, step) {
   const summary = [
     statusIcon(step.status),
     el("span", "line", step.line ? String(step.line) : ""),
-    el("span", "title", whose && el("span", "pill user", whose), step.phase && el("span", "pill", step.phase), el("span", "", step.text), markPills(step.marks),
+    el("span", "title", whose && el("span", "pill", whose), step.phase && el("span", "pill", step.phase), el("span", "", step.text), markPills(step.marks),
       errors && el("span", "pill warn", count(errors, "page error")),
       step.notes && el("span", "pill", count(step.notes.length, "note")),
       step.screenshot && step.status !== "failed" && el("span", "pill", "screenshot")),
