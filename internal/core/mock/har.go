@@ -20,6 +20,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/literal"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/core/source"
 )
 
 // An Exchange is a request and its answer. Names of headers are in lower case.
@@ -106,8 +107,8 @@ func (a *Archive) Load() error {
 		return err
 	}
 	var file harFile
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &file); err != nil {
-		return fmt.Errorf("it is not a HAR file, which is JSON in UTF-8: %w", err)
+	if err := json.Unmarshal(source.Normalize(data), &file); err != nil {
+		return fmt.Errorf("it is not a HAR file, which is JSON: %w", err)
 	}
 	if a.entries = file.Log.Entries; a.entries == nil {
 		return errors.New("it is not a HAR file: it has no log.entries")

@@ -17,7 +17,11 @@ func TestDocumentedSteps(t *testing.T) {
 	}
 	var heading string
 	inBlock := false
-	for _, line := range append(lines(t, "../../../docs/rules.md"), lines(t, "../../../docs/steps.md")...) {
+	var all []string
+	for _, page := range []string{"rules", "network", "browser", "mail", "steps"} {
+		all = append(all, lines(t, "../../../docs/"+page+".md")...)
+	}
+	for _, line := range all {
 		switch {
 		case strings.HasPrefix(line, "```"):
 			inBlock = line == "```steps"

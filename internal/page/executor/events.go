@@ -50,7 +50,7 @@ type events struct {
 func listen(context playwright.BrowserContext, opts Options) *events {
 	v := &events{
 		opts: opts, documents: map[playwright.Frame]*document{}, newTabs: map[string]*document{}, opened: make(chan struct{}),
-		journal: journal{exchanges: map[playwright.Request]*exchange{}},
+		journal: journal{exchanges: map[playwright.Request]*exchange{}, ended: make(chan struct{})},
 		traffic: traffic{
 			open: map[playwright.Request]*request{}, longPolls: map[string]bool{}, released: map[string]time.Time{}, repeats: map[string]repeat{},
 		},
@@ -90,6 +90,9 @@ func locked[T any](v *events, handle func(T)) func(T) {
 func (v *events) stop() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if !v.stopped {
+		close(v.ended)
+	}
 	v.stopped = true
 }
 

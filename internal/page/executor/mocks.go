@@ -123,8 +123,13 @@ func (v *events) choose(r playwright.Request) *activeMock {
 // serve answers a request, on a goroutine of its own. Only a page that has gone makes its calls fail.
 func (v *events) serve(route playwright.Route) {
 	m := v.choose(route.Request())
-	if m != nil {
-		time.Sleep(m.Delay)
+	if m != nil && m.Delay > 0 {
+		select {
+		case <-time.After(m.Delay):
+		case <-v.ended: // the test is over, and the request must not reach the server after all
+			_ = route.Abort()
+			return
+		}
 	}
 	switch {
 	case m == nil || m.Passes:

@@ -47,6 +47,7 @@ type journal struct {
 	exchanges map[playwright.Request]*exchange
 	offline   bool
 	mocks     []*activeMock
+	ended     chan struct{} // closed when the events stop
 }
 
 // exchangeOf returns r's, and begins it if r is new.
