@@ -50,7 +50,15 @@ func (e *Executor) setClock(ctx context.Context, o *operation) error {
 		return err
 	}
 	e.step.Values.ShiftClock(time.Until(moment))
-	return e.jumpToClock(ctx)
+	if err := e.jumpToClock(ctx); err != nil {
+		return err
+	}
+	return e.eachFrame(ctx, func(ctx context.Context, frame playwright.Frame) error {
+		if _, err := ask[*none](ctx, e, frame, "awaitTicks", none{}); !errors.Is(err, errStale) {
+			return err
+		}
+		return nil
+	})
 }
 
 func (e *Executor) advanceClock(ctx context.Context, o *operation) error {

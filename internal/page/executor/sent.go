@@ -97,7 +97,10 @@ func vacuousRequest(o *operation) (bool, error) {
 
 // judgeRequest looks at the whole test, or for a wait at what the last action sent.
 // A check that is made again after an action needs a request of its own.
-func (e *Executor) judgeRequest(_ context.Context, o *operation, _ *sighting) (verdict, error) {
+func (e *Executor) judgeRequest(ctx context.Context, o *operation, _ *sighting) (verdict, error) {
+	if err := e.collectParting(ctx); err != nil {
+		return verdict{}, err
+	}
 	route, _ := mock.ParseRoute(o.Name) // vacuousRequest has read it
 	all, acted := e.events.requestsSoFar()
 	isPresence := o.Value == "" && !o.Not
@@ -152,7 +155,7 @@ func (x exchange) holds(o *operation) (holds bool, body string) {
 	kind := x.Headers()["content-type"]
 	readings := []string{string(data), mock.Unescaped(string(data)), query}
 	for _, encoded := range []string{query, string(data)} {
-		if plain, err := url.QueryUnescape(encoded); err == nil && (encoded == query || strings.Contains(kind, "urlencoded")) {
+		if plain, err := url.QueryUnescape(encoded); err == nil && (encoded == query || !strings.Contains(kind, "json")) {
 			readings = append(readings, plain)
 		}
 	}
@@ -165,13 +168,24 @@ func (x exchange) holds(o *operation) (holds bool, body string) {
 			return has
 		})
 	})
-	switch hasBody := kind != "" && x.Method() != "GET" && x.Method() != "HEAD"; {
+	switch {
 	case len(data) > 0:
 		return holds, "with " + quoteShort(string(data))
-	case hasBody && !holds:
-		return o.IsAbsence(), "with a body that is empty, or that the browser does not let be read"
+	case !holds && !x.isBodiless():
+		return o.IsAbsence(), "with a body that the browser does not let be read"
 	}
 	return holds, ""
+}
+
+func (x exchange) isBodiless() bool {
+	if !slices.Contains([]string{"POST", "PUT", "PATCH"}, x.Method()) {
+		return true
+	}
+	length := x.Headers()["content-length"]
+	if x.status != 0 { // the headers that were really sent are known once there is an answer
+		length, _ = x.HeaderValue("content-length")
+	}
+	return length == "0"
 }
 
 // judgeResponse looks at the latest answer. A wait needs one that has come since the last action began.

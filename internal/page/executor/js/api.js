@@ -274,6 +274,7 @@ watchSubmits();
 watchListeners();
 watchValidation();
 watchRequests();
+watchParting();
 watchLeaving();
 watchRefusals();
 watchSharedWorkers();
