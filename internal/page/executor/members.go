@@ -28,7 +28,7 @@ type member struct {
 	Row    string // the text of the row that it is or lies in
 	Table  int64
 	SumsUp bool // its row sums up the others
-	InPart bool // its table draws only the rows that are scrolled to
+	InPart bool // its list draws only the rows that are scrolled to
 	Figure string
 	Stamp  string
 	Looks  []string
@@ -90,7 +90,7 @@ func dataAmong(members []*match, part *plan.Target) (data []*match, why string) 
 		switch {
 		case m.SumsUp, part != nil && part.Column != "" && !hasPart[m.Table]:
 		case m.InPart:
-			return nil, "the table draws only the rows that are scrolled to, so the others cannot be judged: filter it, or show it in pages"
+			return nil, "the list draws only the rows that are scrolled to, so the others cannot be judged: filter it, or show it in pages"
 		default:
 			data = append(data, m)
 		}

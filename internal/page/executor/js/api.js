@@ -84,7 +84,8 @@ const calls = {
    */
   probe(q) {
     const t = q.target ?? {};
-    extremes = new Set(q.picked?.map(elementOf));
+    extremes.clear();
+    for (const id of q.picked ?? []) extremes.add(elementOf(id));
     const earlier = new Set((q.skip ?? []).map(elementOf).filter((el) => el !== null));
     const dropdown = elementOf(q.beside ?? 0);
     const skip = dropdown ? strangersTo(dropdown, earlier) : earlier;

@@ -8,7 +8,7 @@
  */
 
 /** @type {Set<Element | null>} The elements that Go has found to hold a highest or a lowest value. */
-let extremes = new Set();
+const extremes = new Set();
 
 const SUMS_UP = /^((grand|sub|net|order) ?-?)?(totals?|sum|average|summe|gesamt(summe)?|zwischensumme)( \(.*\))?:?$/i;
 
@@ -35,14 +35,11 @@ function figureOf(el) {
   return fields.length === 1 && !/\d/.test(text) ? fold(valueOf(fields[0]) ?? "") : text || textOf(el);
 }
 
-/** Whether a grid draws only the rows that are scrolled to. */
-const drawsInPart = memo("drawsInPart", (table) => {
-  const rows = rowsOf(table).map((panes) => panes[0]);
-  const count = Number(attr(table, "aria-rowcount"));
-  const last = rows.at(-1);
-  if (!last || (count !== -1 && count <= rows.length)) return false;
-  const scroller = closest(last, (a) => a === parentOf(table) || (a.scrollHeight > a.clientHeight && /auto|scroll/.test(styleOf(a).overflowY)));
-  return scroller !== null && scroller.scrollHeight > Math.max(scroller.clientHeight, rectOf(last).height * (rows.length + 5));
+/** Whether a list draws only what is scrolled to: more than a screenful of what it scrolls through is blank. */
+const drawsInPart = memo("drawsInPart", (scroller) => {
+  const boxes = descendants(scroller).filter((el) => hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, video, iframe")).map(rectOf).filter((box) => box.height);
+  const drawn = boxes.reduce((most, box) => Math.max(most, box.bottom), -Infinity) - boxes.reduce((least, box) => Math.min(least, box.top), Infinity);
+  return scroller.scrollHeight - drawn > Math.max(scroller.clientHeight, 200);
 });
 
 /** What Go needs of one member or part. A fingerprint of each would be slow. @param {Match} m @param {Target} t @param {Reading} reading */
@@ -77,7 +74,7 @@ function placesInAlphabet(texts, language) {
 function membersOf(matches, t, q, reading) {
   const members = inScreenOrder(matches).map((m) => {
     const parts = q.part ? partsOf(q.part, q.partPurpose, m.parts ?? [m.el]) : [m];
-    const table = tableOf(m.el);
+    const [table, scroller] = [tableOf(m.el), scrollerOf(m.el)];
     const row = isRow(m.el) || isCard(m.el) ? m.el : (rowOf(m.el) ?? (matches.length > 1 ? parentOf(m.el) : null));
     return {
       ...(parts.length === 1 ? memberFacts(parts[0], q.part ?? t, reading) : { figure: "", language: "" }),
@@ -88,7 +85,7 @@ function membersOf(matches, t, q, reading) {
       table: table ? idOf(table) : 0,
       sumsUp: (isRow(m.el) || closest(m.el, isCell) !== null) && isInSummary(m.el),
       markedOrder: q.collate && parts.length === 1 ? headersOf(parts[0].el).map((h) => attr(h, "aria-sort")).find(Boolean) : undefined,
-      inPart: table !== null && drawsInPart(table),
+      inPart: scroller !== null && scroller !== document.documentElement && drawsInPart(scroller),
     };
   });
   const places = q.collate && members.length ? placesInAlphabet(members.map((m) => m.figure), members[0].language) : [];
