@@ -16,15 +16,10 @@ func linesOf(text string) []string { return strings.Split(strings.TrimRight(text
 // changes returns the lines that went from a page and those that came, each
 // among its neighbours, or "" if the page is as it was.
 func changes(before, after string) string {
-	if before == after {
-		return ""
-	}
 	was, now := linesOf(before), linesOf(after)
-	went, came := surplus(was, now), surplus(now, was)
-	if !slices.Contains(went, true) && !slices.Contains(came, true) { // only their order has changed
-		for i := range now {
-			went[i], came[i] = was[i] != now[i], was[i] != now[i]
-		}
+	went, came := differences(was, now)
+	if !slices.Contains(went, true) && !slices.Contains(came, true) {
+		return ""
 	}
 	out := around(was, went, "-", shownBytes/2)
 	if slices.Contains(came, true) {
@@ -44,27 +39,45 @@ func near(n, at int) []bool {
 	return marks
 }
 
-// surplus marks the lines that others has fewer of. Where several are alike, it
-// takes those between the start and the end that both have in common.
-func surplus(lines, others []string) []bool {
-	same := func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
-	from, to, end := 0, len(lines), len(others)
-	for from < min(to, end) && same(lines[from], others[from]) {
+// maxCompared bounds the product of two lengths that are compared line by line.
+const maxCompared = 4_000_000
+
+// differences marks the lines of each list that are not in the longest sequence that both have.
+func differences(was, now []string) (went, came []bool) {
+	went, came = make([]bool, len(was)), make([]bool, len(now))
+	same := func(i, j int) bool { return strings.TrimSpace(was[i]) == strings.TrimSpace(now[j]) }
+	from, n, m := 0, len(was), len(now)
+	for from < min(n, m) && same(from, from) {
 		from++
 	}
-	for from < min(to, end) && same(lines[to-1], others[end-1]) {
-		to, end = to-1, end-1
+	for from < min(n, m) && same(n-1, m-1) {
+		n, m = n-1, m-1
 	}
-	left := map[string]int{}
-	for _, line := range others[from:end] {
-		left[strings.TrimSpace(line)]++
+	common := func(int, int) int32 { return 0 } // the length of that sequence from lines i and j on
+	if width := m - from + 1; (n-from)*width <= maxCompared {
+		table := make([]int32, (n-from+1)*width)
+		common = func(i, j int) int32 { return table[(i-from)*width+j-from] }
+		for i := n - 1; i >= from; i-- {
+			for j := m - 1; j >= from; j-- {
+				length := max(common(i+1, j), common(i, j+1))
+				if same(i, j) {
+					length = common(i+1, j+1) + 1
+				}
+				table[(i-from)*width+j-from] = length
+			}
+		}
 	}
-	marks := make([]bool, len(lines))
-	for i := from; i < to; i++ {
-		left[strings.TrimSpace(lines[i])]--
-		marks[i] = left[strings.TrimSpace(lines[i])] < 0
+	for i, j := from, from; i < n || j < m; {
+		switch {
+		case i < n && j < m && same(i, j):
+			i, j = i+1, j+1
+		case j == m || i < n && common(i+1, j) >= common(i, j+1):
+			went[i], i = true, i+1
+		default:
+			came[j], j = true, j+1
+		}
 	}
-	return marks
+	return went, came
 }
 
 // around returns the marked lines, each after sign, with two neighbours on either side.
@@ -99,8 +112,8 @@ func excerpt(page string, texts []string) string {
 	for i, line := range lines {
 		marks[i] = i == 0 || slices.ContainsFunc(texts, func(text string) bool { return textmatch.Mentions(line, text) })
 	}
-	if len(page) <= shownBytes || !slices.Contains(marks[1:], true) {
+	if len(page) <= shownBytes/3 || !slices.Contains(marks[1:], true) {
 		marks = slices.Repeat([]bool{true}, len(lines))
 	}
-	return around(lines, marks, " ", shownBytes)
+	return around(lines, marks, " ", shownBytes*2/3)
 }

@@ -79,6 +79,9 @@ func elementOf(op plan.Op) string {
 	}
 	f := op.Target.Fingerprint
 	was := f.String()
+	if f.Label() != "" && op.Target.Name == f.Label() && f.Row+f.Region == "" {
+		return ""
+	}
 	if f.Label() == "" && f.Class != "" {
 		was += fmt.Sprintf(", of the class %q", f.Class)
 	}
@@ -97,10 +100,14 @@ func textsOf(p plan.Plan, values *placeholder.Values) (texts []string) {
 				if texts = append(texts, t.Name, t.Text, t.Column); t.Fingerprint != nil {
 					texts = append(texts, t.Fingerprint.Label(), t.Fingerprint.Row)
 				}
-				if t.Name+t.Text+t.Column == "" && t.Role != "" {
-					texts = append(texts, "- "+t.Role)
-				}
 			})
+			if target != nil && target.Name+target.Text+target.Column == "" {
+				if target.Role != "" {
+					texts = append(texts, "- "+target.Role)
+				} else if target.Fingerprint != nil {
+					texts = append(texts, target.Fingerprint.Nearby)
+				}
+			}
 		}
 	}
 	for i, text := range texts {

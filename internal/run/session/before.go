@@ -30,10 +30,13 @@ func keepPageBefore(ctx context.Context, r *player) {
 	}
 }
 
+// isInvariant reports whether op relates numbers that agree before an action as well as after it.
+func isInvariant(op plan.Op) bool { return op.Kind == plan.CheckNumber && op.To != nil }
+
 // compareWithBefore tells the user and the review of new checks that held
 // before the preceding action too.
 func compareWithBefore(ctx context.Context, r *player, p plan.Plan) {
-	if r.session.past.page == nil || !p.HasCheck() || r.Words.LooksBack() {
+	if r.session.past.page == nil || !p.HasCheck() || r.Words.LooksBack() || slices.ContainsFunc(p, isInvariant) {
 		return
 	}
 	for _, op := range p {

@@ -1,10 +1,11 @@
 name: TodoMVC
 url: "{{env.TODOMVC_URL}}"
 
-beforeEach:
-  - Fill "What needs to be done?" with "Walk dog" and press Enter
-  - Fill "What needs to be done?" with "Buy milk" and press Enter
-  - Fill "What needs to be done?" with "Pay rent" and press Enter
+hooks:
+  beforeEach:
+    - Fill "What needs to be done?" with "Walk dog" and press Enter
+    - Fill "What needs to be done?" with "Buy milk" and press Enter
+    - Fill "What needs to be done?" with "Pay rent" and press Enter
 
 tests:
   - name: Works through the list

@@ -142,6 +142,9 @@ function scopeTargets(el, hints) {
   return ways.filter((t) => !restsOn(t, hints.expected));
 }
 
+/** Whether el's name is that of the row around it, or holds it, and so changes with the data. @param {Element} el @param {string} step */
+const isNamedLikeItsRow = (el, step) => !rowName(el, step) || mentions(calledBy(el), rowName(el, step));
+
 /** @param {Target} t @param {string | undefined} text */
 const restsOn = (t, text) => Boolean(text && t.name && (mentions(t.name, text) || mentions(text, t.name)));
 
@@ -170,7 +173,7 @@ function targetsFor(el, purpose, hints) {
   function* ways() {
     const item = isBodyRow(el) || ["listitem", "article"].includes(roleOf(el));
     const row = item ? null : (rowOf(el) ?? (hints.positional || hints.read ? closest(el, (a) => roleOf(a) === "listitem" || isBodyRow(a)) : null));
-    const own = ownTargets(el, { ...hints, positional: hints.positional && (item || (row !== null && !rowName(el, hints.step))) });
+    const own = ownTargets(el, { ...hints, positional: hints.positional && (item || (row !== null && isNamedLikeItsRow(el, hints.step))) });
     const usable = own.filter((t) => !restsOn(t, hints.expected));
     const scopes = scopeTargets(el, hints);
     if (row) {
