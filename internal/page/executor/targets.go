@@ -49,6 +49,7 @@ type Hints struct {
 	For        plan.Op // a check's Target never rests on the Value that it expects
 	Scope      bool    // it is to be the scope of For's Target
 	Positional bool    // the step picks by place, so the Target should too
+	Earlier    string  // texts that the test has already spelled out, and that may name the element's row
 }
 
 // reads reports whether the element's own text is what is being looked at.
@@ -90,7 +91,7 @@ func (e *Executor) targetOf(ctx context.Context, ref string, hints Hints) (*plan
 		ID      int64   `json:"id"`
 		Purpose purpose `json:"purpose"`
 		Hints   jsHints `json:"hints"`
-	}{el.id, purposeOf(hints.For), jsHints{Step: e.stepWords(), Positional: hints.Positional, Read: hints.reads()}}
+	}{el.id, purposeOf(hints.For), jsHints{Step: e.stepWords() + "\n" + e.opts.Secrets.Text(hints.Earlier), Positional: hints.Positional, Read: hints.reads()}}
 	if hints.Scope {
 		request.Purpose = asScope
 	}

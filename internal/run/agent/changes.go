@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,8 @@ import (
 
 // shownBytes bounds what the review is shown of a page, or of what came onto it.
 const shownBytes = 2_400
+
+var bullet = regexp.MustCompile(`^( *)- `)
 
 func linesOf(text string) []string { return strings.Split(strings.TrimRight(text, "\n"), "\n") }
 
@@ -21,7 +24,7 @@ func changes(before, after string) string {
 	if !slices.Contains(went, true) && !slices.Contains(came, true) {
 		return ""
 	}
-	out := around(was, went, "-", shownBytes/2)
+	out := around(was, went, "-", shownBytes/3)
 	if slices.Contains(came, true) {
 		return out + "It now has:\n" + around(now, came, "+", shownBytes)
 	}
@@ -99,7 +102,7 @@ func around(lines []string, marks []bool, sign string, limit int) string {
 		if marks[i] {
 			prefix = sign
 		}
-		out.WriteString(prefix + " " + strings.Replace(line, "- ", "", 1) + "\n")
+		out.WriteString(prefix + " " + bullet.ReplaceAllString(line, "$1") + "\n")
 		next = i + 1
 	}
 	return out.String()

@@ -16,8 +16,8 @@ import (
 const systemPrompt = `You carry out one step of a browser test at a time, using only the tools. Your calls are recorded, reviewed, and replayed without you on other days and other data.
 
 - The snapshot shows the page. To act on an element, give the ref that stands on its line. Leave out the optional arguments that you do not need.
-- Do what the step says and no more, then call finish. Make all the calls, finish included, in one reply when you can.
-- To check something, call a browser_verify tool with what the STEP expects, so that it would fail on a page where the claim is false. A false check is final, and a correct result: do not look for one that passes. To look without checking, use browser_inspect or browser_snapshot.
+- Do what the step says and no more, then call finish. Every action that succeeds is recorded, so try nothing out. Make all the calls, finish included, in one reply when you can.
+- To check something, call a browser_verify tool with what the STEP expects, so that it would fail on a page where the claim is false. A false check is final, and a correct result: do not look for one that passes. A text must show in just that case and in whole words; where the step allows any, match a regexp with (?i). To look without checking, use browser_inspect or browser_snapshot.
 - Record the rule, not today's answer. Where the step speaks of all, of an order, a sum or a change, use the tool for that, and not a value that you worked out from the page.
 - Write {{placeholders}} as they are; they are filled in on each run. Put {{unique}} into any value that must be new each time, such as the name or address of a new account. Write days as {{today}}, {{today+1}}, {{today-2w}} or {{today+1m:DD.MM.YYYY}} (the formats: YYYY, MMMM, MMM, MM, M, DD, D, dddd), and a remembered number plus one as {{name+1}}.
 - If the step cannot be done, call finish with ok false. Never use another element or value in place of one that the step names.

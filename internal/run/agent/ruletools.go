@@ -154,6 +154,9 @@ func (w *work) alike(ref string, read bool, containing string) (set executor.Set
 	})
 	if err == nil {
 		set.Members.Text, err = w.text(containing)
+		for _, t := range []*plan.Target{set.Members, set.All()} {
+			w.answer.Evidence.point(t.String(), "one of them is "+w.lineOf(bareRef(ref)))
+		}
 	}
 	return set, err
 }

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 	"github.com/openqa-go/openqa/internal/model/toolserver"
 	"github.com/openqa-go/openqa/internal/page/executor"
@@ -71,6 +73,26 @@ func listUnnamed(all []executor.Unnamed) string {
 func (w *work) content() string {
 	text := passingMark.ReplaceAllString(strings.Join(paginate(w.tree), ""), "")
 	return pageTag.ReplaceAllString(bareWrapper.ReplaceAllString(text, ""), "< $1")
+}
+
+// lineOf returns what the latest snapshot shows of the element behind ref, and of the first things in it.
+func (w *work) lineOf(ref string) string {
+	const maxShown = 160
+	lines := linesOf(strings.Join(w.pages, ""))
+	at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "[ref="+ref+"]") })
+	if at < 0 {
+		return ""
+	}
+	var parts []string
+	for i, line := range lines[at:] {
+		if i > 0 && strings.Index(line, "-") <= strings.Index(lines[at], "-") {
+			break
+		}
+		if part := strings.Trim(passingMark.ReplaceAllString(line, ""), " -:"); part != "generic" {
+			parts = append(parts, part)
+		}
+	}
+	return prose.Clip(pageTag.ReplaceAllString(strings.Join(parts, " / "), "< $1"), maxShown)
 }
 
 // inspect tells the model of an element, at no cost to the verdict.

@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/internal/model/toolserver"
 	"github.com/openqa-go/openqa/internal/page/executor"
 )
@@ -196,7 +197,7 @@ func (w *work) operation(r request) (op plan.Op, err error) {
 	if op.Kind.Is(plan.Addresses) {
 		op.Value = relativeTo(w.agent.opts.BaseURL, op.Value)
 	}
-	hints := executor.Hints{For: op, Scope: r.scope, Positional: w.Step.Positional}
+	hints := executor.Hints{For: op, Scope: r.scope, Positional: w.Step.Positional, Earlier: w.quotedEarlier()}
 	if r.ref != "" {
 		found, err := w.target(r.ref, hints)
 		if err != nil {
@@ -236,6 +237,19 @@ func relativeTo(base, address string) string {
 	return address
 }
 
+// quotedEarlier returns the texts that earlier steps quoted: "the milestone" is the one that they made.
+func (w *work) quotedEarlier() string {
+	var texts []string
+	for _, step := range w.agent.history {
+		for _, t := range wording.Tokenize(step) {
+			if text, err := w.Values.Fill(t.Text); err == nil && t.IsQuoted() {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
 func bareRef(ref string) string { return strings.TrimPrefix(strings.Trim(ref, "[] "), "ref=") }
 
 func (w *work) target(ref string, hints executor.Hints) (t *plan.Target, err error) {
@@ -244,6 +258,9 @@ func (w *work) target(ref string, hints executor.Hints) (t *plan.Target, err err
 		t, err = w.agent.opts.Executor.TargetOf(ctx, ref, hints)
 		return err
 	})
+	if err == nil {
+		w.answer.Evidence.point(t.String(), w.lineOf(ref))
+	}
 	return t, err
 }
 

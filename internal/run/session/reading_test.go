@@ -159,6 +159,37 @@ func TestAClickableThingWithNoNameCanBeUsed(t *testing.T) {
 	}
 }
 
+func TestATargetRestsOnNoDataThatTheTestDidNotGive(t *testing.T) {
+	const add = `<input aria-label=Name onchange="list.insertAdjacentHTML('beforeend', '<li><b>' + this.value + '</b> <i>due</i>')">`
+	for name, c := range map[string]struct {
+		steps       []string
+		call        call
+		page, other string
+	}{
+		"a place, not the name in it": {
+			[]string{"Finish off the first chore"}, call{"browser_check", args{"ref": "checkbox"}},
+			`<ul><li><input type=checkbox> <span>Prune</span><li><input type=checkbox> <span>Mist</span></ul>`,
+			`<ul><li><input type=checkbox> <span>Repot</span><li><input type=checkbox> <span>Feed</span></ul>`,
+		},
+		"a heading, not its number": {
+			[]string{"Collapse the order"}, click("heading"),
+			`<h1 onclick="this.nextSibling.remove()">Order 1041</h1><p>Fern`, `<h1 onclick="this.nextSibling.remove()">Order 1077</h1><p>Fern`,
+		},
+		"the row that an earlier step made": {
+			[]string{`Fill "Name" with "Spring" and press Enter`, "The milestone has come due"}, call{"browser_verify_text_visible", args{"ref": "listitem", "text": "due"}},
+			add + `<ul id=list></ul>`, add + `<ul id=list><li><b>Winter</b> <i>done</i></ul>`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, c.page)
+			p.pass(model(c.call), c.steps...)
+			p.serve(c.other)
+			p.settings.Frozen = true
+			p.pass(nil, c.steps...)
+		})
+	}
+}
+
 func TestInspectingSpendsNoVerdict(t *testing.T) {
 	p := newProject(t, `<button class=on aria-pressed=true style="color:red">Bold</button><input type=password aria-label=Key value=opensesame>`)
 	m := model(call{"browser_inspect", args{"ref": "Bold"}}, call{"browser_inspect", args{"ref": "Key"}}, call{"browser_verify_state", args{"ref": "Bold", "state": "pressed"}})

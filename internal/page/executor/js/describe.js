@@ -110,7 +110,9 @@ function ownTargets(el, hints) {
   if (!hints.positional && !(hints.read && speaksItsText(el) && !NAMED_BY_HEADING.has(role))) {
     const key = NAMED_BY_CONTENT.has(role) ? rowTexts(el).filter((p) => !hints.read || mentions(hints.step, p.text))[0]?.text : "";
     const words = !hints.read && !role && (text || title);
-    for (const n of [label, key, words]) ways.push(n ? { role, name: n } : "");
+    const hasData = role === "heading" && (label.match(/\d+/g) ?? []).some((n) => !mentions(hints.step, n)); // as in "Order 1041"
+    for (const n of hasData ? [] : [label, key, words]) ways.push(n ? { role, name: n } : "");
+    ways.push(!label && !hints.read && role === "menu" && text.length <= 40 && text && { role, text }); // closed, it shows its own name
   }
   ways.push(
     title && !hints.positional && (!hints.read || role === "iframe") && { role, name: title },
@@ -165,7 +167,7 @@ function targetsFor(el, purpose, hints) {
   /** @param {Target} t @returns {Target[]} */
   const numbered = (t) => {
     const { index, count } = indexIn(t);
-    const last = index === count - 1 && /\b(last|bottom|final)\b/i.test(hints.step);
+    const last = index === count - 1 && /\b(last|bottom|final)\b/i.test(hints.step.split("\n")[0]);
     return index < 0 ? [] : [{ ...t, nth: last ? -1 : index + 1 }];
   };
 

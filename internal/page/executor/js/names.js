@@ -74,7 +74,7 @@ const labelBeside = memo("labelBeside", (el) => {
   for (let depth = 0; at && depth < 3; depth++) {
     for (const side of /** @type {"nextSibling"[]} */ (sides)) {
       for (let n = at[side]; n; n = n[side]) {
-        if (n instanceof Element && [n, ...descendants(n)].some((d) => (isField(d) || roleOf(d) === "button") && hasBox(d))) break;
+        if (n instanceof Element && [n, ...descendants(n)].some((d) => (isField(d) || isDropdown(d) || roleOf(d) === "button") && hasBox(d))) break;
         const owner = n instanceof HTMLLabelElement ? n.control : null;
         if (owner && owner !== el && hasBox(owner) && !holds(el, owner)) break;
         if (/[\p{L}\p{N}]/u.test(textOfNode(n))) return textOfNode(n).length <= 120 ? n : null;
