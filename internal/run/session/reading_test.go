@@ -160,7 +160,7 @@ func TestAClickableThingWithNoNameCanBeUsed(t *testing.T) {
 }
 
 func TestATargetRestsOnNoDataThatTheTestDidNotGive(t *testing.T) {
-	const add = `<input aria-label=Name onchange="list.insertAdjacentHTML('beforeend', '<li><b>' + this.value + '</b> <i>due</i>')">`
+	const add = `<input aria-label=Name onchange="rows.insertAdjacentHTML('beforeend', '<li><h3>' + this.value + '</h3><p>due</p>')">`
 	for name, c := range map[string]struct {
 		steps       []string
 		call        call
@@ -171,13 +171,9 @@ func TestATargetRestsOnNoDataThatTheTestDidNotGive(t *testing.T) {
 			`<ul><li><input type=checkbox> <span>Prune</span><li><input type=checkbox> <span>Mist</span></ul>`,
 			`<ul><li><input type=checkbox> <span>Repot</span><li><input type=checkbox> <span>Feed</span></ul>`,
 		},
-		"a heading, not its number": {
-			[]string{"Collapse the order"}, click("heading"),
-			`<h1 onclick="this.nextSibling.remove()">Order 1041</h1><p>Fern`, `<h1 onclick="this.nextSibling.remove()">Order 1077</h1><p>Fern`,
-		},
 		"the row that an earlier step made": {
 			[]string{`Fill "Name" with "Spring" and press Enter`, "The milestone has come due"}, call{"browser_verify_text_visible", args{"ref": "listitem", "text": "due"}},
-			add + `<ul id=list></ul>`, add + `<ul id=list><li><b>Winter</b> <i>done</i></ul>`,
+			add + `<ul id=rows></ul>`, add + `<ul id=rows><li><h3>Winter</h3><p>done</p></ul>`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

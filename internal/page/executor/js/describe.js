@@ -110,8 +110,7 @@ function ownTargets(el, hints) {
   if (!hints.positional && !(hints.read && speaksItsText(el) && !NAMED_BY_HEADING.has(role))) {
     const key = NAMED_BY_CONTENT.has(role) ? rowTexts(el).filter((p) => !hints.read || mentions(hints.step, p.text))[0]?.text : "";
     const words = !hints.read && !role && (text || title);
-    const hasData = role === "heading" && (label.match(/\d+/g) ?? []).some((n) => !mentions(hints.step, n)); // as in "Order 1041"
-    for (const n of hasData ? [] : [label, key, words]) ways.push(n ? { role, name: n } : "");
+    for (const n of [label, key, words]) ways.push(n ? { role, name: n } : "");
     ways.push(!label && !hints.read && role === "menu" && text.length <= 40 && text && { role, text }); // closed, it shows its own name
   }
   ways.push(
