@@ -77,9 +77,10 @@ func Unread(text string, declared wording.Declared, values *placeholder.Values) 
 
 func (c clause) acts() bool { return (c.Does == plan.ToAct || c.Does == plan.ToPoint) && !c.Not }
 
-// checks reports whether a check can serve c. One shows that an action on all is done.
+// checks reports whether a check can serve c. One shows that an action on all
+// is done, or that an optional one has no cause.
 func (c clause) checks() bool {
-	return c.Does == plan.ToCheck || c.Does == plan.ToWait || c.acts() && c.Rule == plan.RuleAll
+	return c.Does == plan.ToCheck || c.Does == plan.ToWait || c.acts() && (c.Rule == plan.RuleAll || c.Optional)
 }
 
 func (s *Step) has(is func(clause) bool) bool { return slices.ContainsFunc(s.clauses, is) }
@@ -99,6 +100,12 @@ func (s *Step) Does(deed plan.Deed) bool {
 func (s *Step) Optional() (some, all bool) {
 	some = s.has(func(c clause) bool { return c.acts() && c.Optional })
 	return some, some && !s.has(func(c clause) bool { return c.acts() && !c.Optional })
+}
+
+// FindsNoCause reports whether p does not do the optional step, and only checks that there is no cause for it.
+func (s *Step) FindsNoCause(p plan.Plan) bool {
+	_, optional := s.Optional()
+	return optional && s.Reading != nil && !s.Does(plan.ToCheck) && p.HasCheck() && !slices.ContainsFunc(p, isAction)
 }
 
 // Waits reports whether what the step denies may well have shown for a while.

@@ -77,7 +77,7 @@ func (s *Step) lacksRule(p plan.Plan, c clause) error {
 	some := func(p plan.Plan, is func(plan.Op) bool) bool { return slices.ContainsFunc(p, is) }
 	follows := func(op plan.Op) bool { return op.Follows(c.Rule) || op.Kind == plan.Tool }
 	switch {
-	case c.Rule == "" || some(p, follows) || c.Optional && len(p) == 0:
+	case c.Rule == "" || some(p, follows) || c.Optional && !some(p, isAction):
 		return nil
 	case c.acts() && c.Rule == plan.RuleAll:
 		if some(p[max(0, slices.IndexFunc(p, isAction)):], bounds) && !some(p, s.picksOneItem) {

@@ -11,7 +11,7 @@ import (
 )
 
 // maxUnnamed bounds what Unnamed lists.
-const maxUnnamed = 40
+const maxUnnamed = 60
 
 // An Unnamed element takes clicks and has no name, so that a Snapshot says
 // nothing of it, or leaves it out.

@@ -16,6 +16,9 @@ func (w *work) finish(ok bool, reason string) error {
 	case !ok:
 		f := fault.New(fault.Unresolved, "the agent gave up: %s", reason)
 		f.Actual = w.lastError
+		if !w.Step.MayAct() {
+			f.Hint = "this step only looks: if something must be opened first, add a step for that"
+		}
 		w.end(f)
 		return nil
 	case w.onlyLocates():

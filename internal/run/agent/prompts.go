@@ -118,7 +118,7 @@ func order(c plan.Clause) string {
 	case c.Does == plan.ToAct && c.Not:
 		return "Keep to"
 	case c.Optional && c.Does != plan.ToCondition:
-		return "Do, unless the page gives no cause"
+		return "Do; or, if the page gives no cause, check that it gives none"
 	case c.Does == plan.ToAct && c.Rule == plan.RuleAll:
 		return "Do, by a loop, or by a control that acts on all and then a check that none was left out"
 	case c.Rule != "":

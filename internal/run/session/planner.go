@@ -70,11 +70,26 @@ func (r planner) workOut(ctx context.Context) error {
 	return r.adopt(ctx, answer.Plan, "")
 }
 
+// meetCause works out afresh an optional step that had no cause when it was
+// recorded, and now may have. It returns how many operations from i on that settles.
+func (r planner) meetCause(ctx context.Context, i int, f *fault.Error) (ran int, err error) {
+	if r.session.agent == nil {
+		f.Message = "this step was recorded when it had no cause, and now it may have: " + f.Message
+		return 0, f.WithHint(howToRecord)
+	}
+	r.Recorded = nil
+	err = r.workOut(ctx)
+	return len(r.Entry.Plan) - i, err
+}
+
 // adopt makes the agent's Plan for the whole step the step's own. Settled, if
 // set, is a quoted name for which an element has already passed the gate.
 func (r planner) adopt(ctx context.Context, p plan.Plan, settled string) error {
 	r.Entry.Plan, r.Entry.Reading, r.Entry.Interpreted = p, r.Words.Reading, r.Words.Interpreted(p)
 	switch {
+	case r.Words.FindsNoCause(p):
+		r.evidence.Remarks = append(r.evidence.Remarks, "The step was found to have no cause. The checks are to fail on a page where it has one.")
+		return nil
 	case len(p) > 0:
 	case r.Words.Does(plan.ToWait):
 		r.Entry.Plan, r.Entry.Interpreted = plan.Plan{{Kind: plan.Settle}}, true

@@ -58,6 +58,9 @@ func runEnglish(ctx context.Context, r *stepRun) error {
 		p.confineToAuthor()
 		err = p.play(ctx)
 	}
+	if p.Words.FindsNoCause(p.Entry.Plan) {
+		r.result.Checks = 0 // they claim nothing of the app
+	}
 	r.result.Plan, r.result.Interpreted = p.Entry.Plan, p.Entry.Interpreted
 	switch s := r.session; {
 	case err != nil:
@@ -119,6 +122,8 @@ func (p *player) mend(ctx context.Context, i int, f *fault.Error) (ran int, err 
 	}
 	isLost := (f.Reason == fault.TargetLost || f.Reason == fault.Ambiguous) && !wasFound && p.session.agent != nil
 	switch {
+	case p.Recorded != nil && p.Words.FindsNoCause(p.Entry.Plan) && !fatal(f):
+		return planner{p}.meetCause(ctx, i, f)
 	case (isDescribed || isLost || f.Misfit) && finder{p}.mayHandOver(i, f):
 		return finder{p}.handOver(ctx, i, f)
 	case isDescribed:

@@ -171,6 +171,11 @@ func TestATargetRestsOnNoDataThatTheTestDidNotGive(t *testing.T) {
 			`<ul><li><input type=checkbox> <span>Prune</span><li><input type=checkbox> <span>Mist</span></ul>`,
 			`<ul><li><input type=checkbox> <span>Repot</span><li><input type=checkbox> <span>Feed</span></ul>`,
 		},
+		"a text, not its place": {
+			[]string{"The pruning has been struck off"}, call{"browser_verify_look", args{"ref": ": Prune", "name": "struck through"}},
+			`<ul><li><input type=checkbox><label>Mist</label><li><input type=checkbox><label style="text-decoration:line-through">Prune</label></ul>`,
+			`<ul><li><input type=checkbox><label style="text-decoration:line-through">Prune</label><li><input type=checkbox><label>Mist</label></ul>`,
+		},
 		"the row that an earlier step made": {
 			[]string{`Fill "Name" with "Spring" and press Enter`, "The milestone has come due"}, call{"browser_verify_text_visible", args{"ref": "listitem", "text": "due"}},
 			add + `<ul id=rows></ul>`, add + `<ul id=rows><li><h3>Winter</h3><p>done</p></ul>`,
@@ -183,6 +188,23 @@ func TestATargetRestsOnNoDataThatTheTestDidNotGive(t *testing.T) {
 			p.settings.Frozen = true
 			p.pass(nil, c.steps...)
 		})
+	}
+}
+
+func TestAnOptionalStepWithNoCauseReplaysUntilItHasOne(t *testing.T) {
+	const step, banner = "If there is a cookie banner, close it", `<p>We use cookies <button onclick="fetch('/did/close'); this.parentNode.remove()">Got it</button>`
+	p := newProject(t, todoPage)
+	p.pass(model(call{"browser_verify_text_visible", args{"text": "cookies", "not": true}}), step)
+	if got := last(p.pass(nil, step)); got.Checks != 0 {
+		t.Errorf("it counts %d checks", got.Checks)
+	}
+	p.serve(todoPage + banner)
+	if got := p.fail(nil, step); !strings.Contains(got.Failure.Message, "no cause") {
+		t.Errorf("got %v", got.Failure)
+	}
+	p.pass(model(click(`"Got it"`)), step)
+	if p.pass(nil, step); p.deeds() != "close close" {
+		t.Errorf("the app saw %q", p.deeds())
 	}
 }
 

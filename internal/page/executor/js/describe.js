@@ -111,6 +111,8 @@ function ownTargets(el, hints) {
     const key = NAMED_BY_CONTENT.has(role) ? rowTexts(el).filter((p) => !hints.read || mentions(hints.step, p.text))[0]?.text : "";
     const words = !hints.read && !role && (text || title);
     for (const n of [label, key, words]) ways.push(n ? { role, name: n } : "");
+    // Where a field beside it, or an element within it, goes by the same words.
+    for (const css of words && text ? [...classes.slice(0, 1), tag] : []) ways.push({ css, text });
     ways.push(!label && !hints.read && role === "menu" && text.length <= 40 && text && { role, text }); // closed, it shows its own name
   }
   ways.push(
