@@ -173,8 +173,8 @@ func TestATargetRestsOnNoDataThatTheTestDidNotGive(t *testing.T) {
 		},
 		"a text, not its place": {
 			[]string{"The pruning has been struck off"}, call{"browser_verify_look", args{"ref": ": Prune", "name": "struck through"}},
-			`<ul><li><input type=checkbox><label>Mist</label><li><input type=checkbox><label style="text-decoration:line-through">Prune</label></ul>`,
-			`<ul><li><input type=checkbox><label style="text-decoration:line-through">Prune</label><li><input type=checkbox><label>Mist</label></ul>`,
+			`<ul><li><div><input type=checkbox><label style="display:block">Mist</label></div><li><div><input type=checkbox><label style="display:block; text-decoration:line-through">Prune</label></div></ul>`,
+			`<ul><li><div><input type=checkbox><label style="display:block; text-decoration:line-through">Prune</label></div><li><div><input type=checkbox><label style="display:block">Mist</label></div></ul>`,
 		},
 		"the row that an earlier step made": {
 			[]string{`Fill "Name" with "Spring" and press Enter`, "The milestone has come due"}, call{"browser_verify_text_visible", args{"ref": "listitem", "text": "due"}},
