@@ -108,7 +108,7 @@ func (e *Executor) locate(ctx context.Context, p *poller, w *want, q query, opti
 			m := s.Matches[0]
 			reacting := s.Unrest.Reacting && p.elapsed() < reactionBound && (!m.Fresh || q.Purpose == toClick && !m.TakesClicks)
 			switch {
-			case m.Barred && !reacting && !last && e.unleft.frame != nil:
+			case (m.Barred || m.LeavesPicker && q.Purpose == toClick) && !reacting && !last && e.unleft.frame != nil:
 				return false, e.leaveField(ctx)
 			case m.Obstacle != "" && (last || optional && settled):
 				e.last = m.element()

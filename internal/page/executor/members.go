@@ -24,15 +24,20 @@ type memberQuery struct {
 
 // A member is what else is known of a match that a memberQuery has read.
 type member struct {
-	Parts  int    // how many the query's Part matches in it; it has been read only if that is one
-	Row    string // the text of the row that it is or lies in
-	Table  int64
-	SumsUp bool // its row sums up the others
-	InPart bool // its list draws only the rows that are scrolled to
-	Figure string
-	Stamp  string
-	Looks  []string
-	Places []int // in the alphabet, by each way to sort: the first goes by the value of numbers
+	Parts       int    // how many the query's Part matches in it; it has been read only if that is one
+	Row         string // the text of the row that it is or lies in
+	Table       int64
+	SumsUp      bool   // its row sums up the others
+	InPart      bool   // its list draws only the rows that are scrolled to
+	MarkedOrder string // its column header's aria-sort, if the query collates
+	Figure      string
+	Stamp       string
+	Looks       []string
+	Places      []int // in the alphabet, by each way to sort: the first goes by the value of numbers
+}
+
+func (m *match) isMarkedSorted() bool {
+	return m.MarkedOrder == plan.Ascending || m.MarkedOrder == plan.Descending
 }
 
 func (m *match) cell() series.Cell {
@@ -89,7 +94,7 @@ func dataAmong(members []*match, part *plan.Target) (data []*match, why string) 
 	for _, m := range members {
 		switch {
 		case m.SumsUp, part != nil && part.Column != "" && !hasPart[m.Table]:
-		case m.InPart:
+		case m.InPart && !m.isMarkedSorted(): // a header's mark speaks for the rows that are not drawn
 			return nil, "the list draws only the rows that are scrolled to, so the others cannot be judged: filter it, or show it in pages"
 		default:
 			data = append(data, m)

@@ -94,13 +94,13 @@ type match struct {
 	List         int64 // the select that it is, or is an option of
 	Options      []option
 	Barred       bool // it is disabled
+	LeavesPicker bool // using it leaves a field that has a picker open
 	PicksOptions bool // it shows chosen options, and not a text that was typed
 	OneOfMany    bool // it is, or is an option of, a list in which several can be chosen
 	Entry        entryFacts
 	Value        *string
 	Values       []string // Value, and the other ways in which it shows
 	Chosen       []string // all that each chosen thing is called
-	MarkedOrder  string   // how its column's header says that it is sorted
 	Texts        []string
 	State        *bool
 	Property     *string

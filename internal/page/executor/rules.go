@@ -132,7 +132,7 @@ func (e *Executor) judgeSorted(ctx context.Context, o *operation, explain bool) 
 	if from := slices.Index(all, members[0]); v.actual == "" && slices.Index(all, members[len(members)-1])-from >= len(members) {
 		v.actual = "a blank stands between the values"
 	}
-	if marked := members[0].MarkedOrder; v.actual == "" && !o.Not && o.Name != "" && o.Name != marked && strings.HasSuffix(marked, "scending") {
+	if marked := members[0].MarkedOrder; v.actual == "" && !o.Not && o.Name != "" && o.Name != marked && members[0].isMarkedSorted() {
 		v.actual = "the column's header says " + marked
 	}
 	if v.held = (v.actual == "") != o.Not; v.actual == "" {

@@ -54,6 +54,7 @@ function factsOf(m, t, reading, step) {
     chosen: reading.text && (hasFieldRole(el) || isGroup(el) || isDropdown(el)) ? chosenIn(el)?.flatMap(memberNames) : undefined,
     picksOptions: isDropdown(el) && !(isTypeable(el) && typedValue(el)),
     oneOfMany: (state === "selected" || list !== null) && isOneOfMany(el),
+    leavesPicker: isOutsidePicker(el),
     barred: isBarred(el),
     entry: reading.entry ? entryFacts(el) : undefined,
     texts: reading.text ? textsOf(m, fold(t.name ?? ""), reading.absence === true) : undefined,
@@ -215,10 +216,11 @@ const calls = {
   ...memberCalls,
 };
 
-/** Where to click for el: on its label, if it is hidden behind that. @param {Element} el */
+/** Where to click for el: on its label, if it is hidden behind that, and on the words of a header that sorts. @param {Element} el */
 function surfaceOf(el) {
   const label = standIn(el);
-  if (!label) return el;
+  const isItsButton = (/** @type {Element} */ d) => hasControlRole(d) && hasBox(d) && textOf(d) !== "" && textOf(el).startsWith(textOf(d));
+  if (!label) return (roleOf(el) === "columnheader" && descendants(el).find(isItsButton)) || el;
   el.scrollIntoView({ block: "nearest", behavior: "instant" });
   const box = el.getBoundingClientRect();
   const root = /** @type {Document} */ (el.getRootNode());

@@ -75,7 +75,13 @@ function staysOver(over, el, node) {
   if (!screening && !reachesInto(rectOf(scrollsUnder ? scroller : el), rectOf(over))) return false;
   const place = () => (scrollsUnder ? rectOf(scroller) : placeOf(node));
   const inside = screening || (liesWithin(place(), rectOf(over)) && liesWithin(place(), areaAround(over) ?? EVERYWHERE));
-  return inside && !holds(over, el) && paintsOver(over, el);
+  return inside && !holds(over, el) && paintsOver(over, el) && (screening || !isCutOffFrom(over, el, place()));
+}
+
+/** Whether over lies in a list that el is outside of, and that ends short of a place. @param {Element} over @param {Element} el @param {Area} place */
+function isCutOffFrom(over, el, place) {
+  for (let a = containerOf(over); a && !holds(a, el); a = containerOf(a)) if (clips(a) && !liesWithin(place, rectOf(a))) return true;
+  return false;
 }
 
 const isPopup = anyRole("dialog alertdialog menu listbox");

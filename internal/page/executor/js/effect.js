@@ -134,6 +134,19 @@ function watchRefusals() {
   }, true);
 }
 
+/**
+ * Whether the field that was just typed into has opened a picker, of which el is no part.
+ * Such a field takes its value a moment after it is left, and no person clicks faster than that.
+ * @param {Element} el
+ */
+function isOutsidePicker(el) {
+  const field = touched?.el;
+  if (!field || field !== focused() || !isTypeable(field) || !heedsKeys(field) || holds(wrappersOf(field, 2).at(-1) ?? field, el)) return false;
+  const isNew = (/** @type {Element} */ box) => closest(box, (a) => past.changed.has(a)) !== null && !holds(box, field) && rectOf(box).height > 60;
+  const pickers = floatingBoxes(document.documentElement).filter(isNew);
+  return pickers.length > 0 && !pickers.some((picker) => holds(picker, el));
+}
+
 const effectCalls = {
   entry,
   /** Leaves a field that still has the focus, unless that would close its suggestions. @param {{id: number}} q */
