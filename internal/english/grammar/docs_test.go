@@ -18,7 +18,7 @@ func TestDocumentedSteps(t *testing.T) {
 	var heading string
 	inBlock := false
 	var all []string
-	for _, page := range []string{"rules", "network", "browser", "mail", "steps"} {
+	for _, page := range []string{"rules", "controls", "network", "browser", "mail", "steps"} {
 		all = append(all, lines(t, "../../../docs/"+page+".md")...)
 	}
 	for _, line := range all {

@@ -68,7 +68,7 @@ const isTypeable = (el) => hasFieldRole(el) && is(el, "input, textarea, [content
 
 /** Whether an element without a role still looks as if it could be clicked. @param {Element} el */
 function looksClickable(el) {
-  if (is(el, "a, [tabindex]:not([tabindex='-1'])") || /** @type {HTMLElement} */ (el).onclick) return (el.textContent ?? "").length < 1000;
+  if (is(el, "a, [tabindex]:not([tabindex='-1'])") || /** @type {HTMLElement} */ (el).onclick) return (el.textContent ?? "").length < 1000 && !isAppRoot(el);
   const parent = parentOf(el);
   return styleOf(el).cursor === "pointer" && parent !== null && styleOf(parent).cursor !== "pointer";
 }

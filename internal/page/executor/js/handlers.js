@@ -19,17 +19,17 @@ function watchListeners() {
   };
 }
 
-/**
- * Whether el has a listener of its own. The root of an app listens for all that
- * is in it, to everything, which tells nothing.
- * @param {Element} el @param {"mouse" | "wheel" | "drop"} kind
- */
+/** Whether el has a listener of its own. @param {Element} el @param {"mouse" | "wheel" | "drop"} kind */
 function listensTo(el, kind) {
   const { onclick, ondrop } = /** @type {HTMLElement} */ (el);
-  if ((kind === "mouse" && onclick) || (kind === "drop" && ondrop)) return true;
+  const listens = (kind === "mouse" && onclick) || (kind === "drop" && ondrop) || (listeners.get(el)?.has(kind) && el !== document.body);
+  return Boolean(listens) && !isAppRoot(el);
+}
+
+/** The root of an app listens for all that is in it, to everything, which tells nothing. @param {Element} el */
+function isAppRoot(el) {
   const kinds = listeners.get(el);
-  const isAppRoot = kinds?.has("mouse") && kinds.has("wheel") && (parentOf(el) === document.body || kinds.size === 4);
-  return kinds?.has(kind) === true && el !== document.body && !isAppRoot;
+  return kinds !== undefined && kinds.has("mouse") && kinds.has("wheel") && (parentOf(el) === document.body || kinds.size === 4);
 }
 
 /** Whether the listeners were watched from the document's start. */
