@@ -55,7 +55,8 @@ func sameResults(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(err)
 		lines[i] = append(lines[i], fmt.Sprint(run.State, run.Errors))
 		for _, t := range run.Tests {
-			lines[i] = append(lines[i], fmt.Sprintln(t.File, t.Line, t.Spec, t.Name, t.Tags, t.Package, t.GoTest, t.Status, t.Error, t.SkipReason, t.NoChecks))
+			why, _, _ := strings.Cut(t.Error, "\n") // a hint may name this run's heal
+			lines[i] = append(lines[i], fmt.Sprintln(t.File, t.Line, t.Spec, t.Name, t.Tags, t.Package, t.GoTest, t.Status, why, t.SkipReason, t.NoChecks))
 			for _, s := range t.Steps {
 				if !strings.HasPrefix(s.Phase, "setup") { // a reused fixture shows in whichever test came first
 					lines[i] = append(lines[i], fmt.Sprintln(s.File, s.Line, s.Phase, s.User, s.Status, s.Via, s.Checks, s.Plan))

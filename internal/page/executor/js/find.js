@@ -127,7 +127,8 @@ function rankByID(el, t, name) {
   if (t.quoted && !el.hasAttributes()) return Infinity;
   const role = t.role ?? "";
   const field = isField(el);
-  const ids = [testIDOf(el), attr(el, "id"), isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : [...el.classList, isControl(el) ? "" : roleOf(el)])];
+  const kind = roleOf(el) === "searchbox" ? "search" : isControl(el) ? "" : roleOf(el); // "the search box", whatever its label
+  const ids = [testIDOf(el), attr(el, "id"), isControl(el) || role ? attr(el, "name") : "", ...(t.quoted ? [] : [...el.classList, kind])];
   if (roleOf(el) === "radio" && t.css) ids.push(attr(el, "value"));
   const source = ids.findIndex((id) => id && [name, name + " " + role].map(wordsOf).includes(wordsOf(id)));
   if (source < 0) return Infinity;
