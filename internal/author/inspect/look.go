@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
@@ -104,7 +105,7 @@ func (p Page) lookIn(ctx context.Context, frame playwright.Frame, view *View, se
 	}](ctx, p.Executor, frame, "look", query{strings.Fields(strings.ToLower(strings.ReplaceAll(search, `"`, " "))), room})
 	view.More += seen.More + seen.MoreTexts
 	for _, f := range seen.Elements {
-		if element, ok := p.element(ctx, f); ok {
+		if element, ok := p.element(ctx, f); ok && !slices.ContainsFunc(view.Elements, func(e Element) bool { return e.Target == element.Target }) {
 			view.Elements = append(view.Elements, element)
 		}
 	}

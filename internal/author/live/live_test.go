@@ -30,7 +30,8 @@ func TestOnlyStepsThatPassAreSaved(t *testing.T) {
 	if saved := r.ask(Request{Command: Save, Text: "basket"}, Passed, "no check"); !saved.NoChecks {
 		t.Error("NoChecks is not set")
 	}
-	r.pass(`Click the "Add" button in the "Aloe" row`)
+	r.write("tests/late.shared.yaml", "groups:\n  add aloe:\n    steps: ['Click the \"Add\" button in the \"Aloe\" row']\n")
+	r.pass("do: add aloe")
 	r.ask(Request{Command: Undo}, Passed, "replayed 1 step")
 	r.pass(`"Basket 1" is visible`)
 	r.ask(Request{Command: Save}, Passed)
@@ -169,7 +170,11 @@ func TestLook(t *testing.T) {
 	}
 	r.pass(`Click "Rename"`)
 	r.ask(Request{Command: Look}, Passed, `dialog "Which name?" is open`)
-	r.pass("Dismiss the dialog", "Go to /orders")
+	r.pass("Dismiss the dialog", "Go to /plants/fern", `Click "Delivery details"`)
+	if modal := r.ask(Request{Command: Look}, Passed, `the "Close" button`, "takes 3 days").String(); strings.Contains(modal, "basket") || strings.Contains(modal, "in stock") {
+		t.Errorf("what the dialog shuts out is listed:\n%s", modal)
+	}
+	r.pass("Go to /orders")
 
 	if long := r.ask(Request{Command: Look}, Passed, `the "Export" button`, "more"); len(long.String()) > 2000 {
 		t.Errorf("a long page gave:\n%s", long)

@@ -230,9 +230,15 @@ func (s *Session) moveTo(nth int) {
 
 // expand returns what a typed step comes to, as the next after the kept ones.
 func (s *Session) expand(text string) ([]suite.Step, error) {
-	if steps, err := s.expandAfter(nil, 0, text); err == nil { // few steps need what the others remember
+	// Few steps need what the others remember, or a shared file as it is now.
+	if steps, err := s.expandAfter(nil, 0, text); err == nil && len(steps) == 1 && steps[0].File == "" {
 		return steps, nil
 	}
+	project, err := specfiles.Open(s.settings)
+	if err != nil {
+		return nil, err
+	}
+	s.project = project
 	return s.expandAfter(s.texts(), len(s.learned()), text)
 }
 

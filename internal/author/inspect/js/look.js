@@ -4,11 +4,15 @@
 const LIKE_ROWS = 3;
 
 /** @param {Element} el */
+const isShutOut = (el) => isInert(el) || Boolean(barrierOf(el)) || isBesideModal(el);
+
+/** @param {Element} el */
 function isWorthListing(el) {
-  if (el.localName === "option" || !(isReachable(el) || (isFileInput(el) && el.checkVisibility())) || isInert(el) || barrierOf(el) || isBesideModal(el)) return false;
+  const isThere = isTypeable(el) ? isVisible(el) : isReachable(el) || (isFileInput(el) && el.checkVisibility());
+  if (el.localName === "option" || !isThere || isShutOut(el)) return false;
   if (isControl(el) || isDialog(el)) return true;
   if (["heading", "alert"].includes(roleOf(el))) return textOf(el) !== "";
-  return looksClickable(el) && el.localName !== "label" && !closest(el, isControl) && !descendants(el).some(isControl);
+  return looksClickable(el) && el.localName !== "label" && !closest(el, isControl) && !descendants(el).some((d) => isControl(d) && hasBox(d));
 }
 
 /** @param {Element} el */
@@ -43,8 +47,15 @@ function thinnedOut(list) {
   });
 }
 
-/** The lines of text that show. */
-const shownLines = () => (document.body ? linesOf(document.body).split("\n").map(fold).filter(Boolean) : []);
+/** The lines of text that show: those of a modal, while it shuts out the rest. */
+function shownLines() {
+  const controls = descendants(document.documentElement).filter((el) => isControl(el) && hasBox(el));
+  const [open, shut] = [controls.filter((el) => !isShutOut(el)), controls.filter(isShutOut)];
+  const isModal = (/** @type {Element} */ el) => shut.some((other) => holds(parentOf(el) ?? el, other)) && open.every((other) => holds(el, other));
+  const modal = open.length && shut.length ? closest(open[0], isModal) : null;
+  const root = modal ?? document.body;
+  return root ? linesOf(root).split("\n").map(fold).filter(Boolean) : [];
+}
 
 Object.assign(calls, {
   /** Lists up to limit elements, and the texts, that hold every word. @param {{words: string[] | null, limit: number}} q */

@@ -53,7 +53,7 @@ function regionScopes(el) {
 /** Targets that may find el: those in a person's words first, a selector last. @param {Element} el @returns {Generator<Target>} */
 function* possibleWays(el) {
   const role = nounOf(el);
-  const names = writable([calledBy(el), ...Object.values(namesOf(el, role)).flat()]).slice(0, 3);
+  const names = writable([isField(el) ? calledBy(el) : steadyName(el) || piecesOf(el)[0] || "", ...Object.values(namesOf(el, role)).flat()]).slice(0, 3);
   const opening = isField(el) ? "" : textOf(el).split(" ").slice(0, 6).join(" ");
   /** @type {Target[]} */
   const named = names.length || !opening ? names.map((name) => quotedTarget(role, name)) : [{ role, text: opening }];
@@ -67,6 +67,7 @@ function* possibleWays(el) {
   // What acts on its row says which, even while the table has only one.
   if (closest(el, isBodyRow) && isControl(el) && role !== "link") yield* within(named, rowScopes(el));
   yield* named;
+  if (!role && isDropdown(el)) yield* names.map((name) => quotedTarget("dropdown", name));
   yield* within(named, rowScopes(el));
   const regions = regionScopes(el);
   yield* within(named, regions);
@@ -98,13 +99,14 @@ function waysToName(el, purpose) {
   /** @type {Way[]} */
   const ways = [];
   const began = now();
-  const enough = frames.length ? 6 : 2; // a frame may hold a namesake
   for (const target of possibleWays(el)) {
     const { matches, at } = find(target, purpose);
     const found = !at.length && matches.length === 1 ? narrowed(matches[0], purpose).el : null;
     const isItsText = found && !isControl(el) && !isControl(found) && holds(el, found);
     if (found && (found === el || isItsText)) ways.push({ target, id: idOf(found) });
-    if (ways.length >= enough || (ways.length && now() - began > SPARE_WAYS_MS)) break;
+    // Go may turn a way down, for a namesake in a frame or for marks that cannot be quoted.
+    const isSafe = !frames.length && ways.some((way) => !/[\\'“”`]/.test(stringify(way.target)) && way.target.name);
+    if (isSafe || ways.length >= 6 || (ways.length && now() - began > SPARE_WAYS_MS)) break;
   }
   return ways;
 }
