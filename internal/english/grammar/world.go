@@ -23,16 +23,16 @@ const (
 	clock     = `[the] ([browser|browser's|system|page's] clock|(browser|browser's|system) (time|date|date and time))`
 
 	newOnly   = `[(new|further|more) +waits]`
-	request   = `[<method>] [api|http|network] (request|requests|call|calls)`
+	request   = `([<method>] [api|http|network] (request|requests|call|calls)|<method>)`
 	addressed = `(to|for) <route>`
-	carrying  = `[(containing|with|(that|which) contains|with (a|the) body containing|whose body contains) <parts>]`
-	made      = `$is (sent|made)`
+	carrying  = `[[,] (containing|with|(that|which) contains|with (a|the) body containing|whose body contains) <parts>]`
+	made      = `($is|(should|must) [$not] have been) (sent|made)`
 	lately    = `[since the last action +waits]`
 	response  = `[the|a] [<method>] [api] response (from|of|to|for) [<method>] <route>`
 
 	email     = `(email|e-mail|mail|emails|e-mails)`
 	subject   = `[with [the|a] subject [line] [containing +match=contains] <literal>|(titled|whose subject is) <literal>|whose subject contains <literal> +match=contains]`
-	delivered = `$is (sent|delivered)`
+	delivered = `($is|(should|must) [$not] have been) (sent|delivered)`
 )
 
 // storageItem returns the words for an item of either storage, and gives the operation that one's kind.
@@ -80,11 +80,12 @@ var worldChecks = []rule{
 
 	{plan.CheckRequest, `(` + some + `|` + tally + `) ` + request + ` ` + addressed + ` ` + carrying + ` ` + made + ` ` + carrying + ` ` + lately, deniedOnce},
 	{plan.CheckRequest, `(` + some + `|` + tally + `) ` + request + ` ` + carrying + ` ` + made + ` to <route> ` + carrying + ` ` + lately, deniedOnce},
+	{plan.CheckRequest, `(there $is|$page $does (send!|make!)) (` + some + `|` + tally + `) ` + request + ` ` + addressed + ` ` + carrying + ` ` + lately, deniedOnce},
 	{plan.CheckResponse, response + ` ($has [the|a] status [code] [of]|status $equals|$is [a]) <status>|the status [code] of ` + response + ` $equals <status>`, nil},
 
 	{plan.CheckEmail, some + ` ` + email + ` ` + subject + ` ` + delivered + ` to <recipient> ` + subject, nil},
 	{plan.CheckEmail, some + ` ` + email + ` to <recipient> ` + subject + ` ` + delivered, nil},
-	{plan.CheckEmail, `<recipient> $does (receive!|get!) ` + some + ` ` + email + ` ` + subject, nil},
+	{plan.CheckEmail, `<recipient> ($does (receive!|get!)|$has [$not] received) ` + some + ` ` + email + ` ` + subject, nil},
 }
 
 // deniedOnce refuses "2 requests were not sent", which has two readings.
