@@ -53,12 +53,12 @@ var actions = map[plan.Kind]func(*block, noted.Operation) string{
 		}
 		return fmt.Sprintf("page.do(page.SetViewportSize(%d, %d))", width, height)
 	},
-	plan.Remember: func(b *block, n noted.Operation) string {
+	plan.Remember: remembering(func(b *block, n noted.Operation) string {
 		if n.Op.Target == nil {
-			return fmt.Sprintf("page.remember(%s, page.address)", quote(n.Op.Name))
+			return "page.address"
 		}
-		return fmt.Sprintf("page.remember(%s, %s)", quote(n.Op.Name), b.textOf(n))
-	},
+		return b.textOf(n)
+	}),
 	plan.Sleep: func(b *block, n noted.Operation) string {
 		d, err := time.ParseDuration(n.Op.Value)
 		if err != nil {
@@ -82,11 +82,14 @@ func (b *block) action(n noted.Operation, following []noted.Operation) string {
 		code = b.untried()
 	case own != nil:
 		code = own(b, n)
+	case n.Idle && n.Effect == nil:
+		b.note("the page was in that state already, so the export does nothing here")
+		code = "page.rest()"
 	default:
 		code = b.gestures(n, len(following) > 0 && following[0].Fleeting)
 	}
 	if n.Op.Kind.ChangesPage() {
-		code = b.foresee(following) + code
+		code = b.keepEarlier(following) + b.foresee(following) + code
 	}
 	if !n.Op.Optional || n.Op.Target == nil {
 		return code

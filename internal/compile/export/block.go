@@ -23,6 +23,7 @@ type block struct {
 	// These are by column.
 	columns                 map[string]string // the field of the row's struct
 	sometimesEmpty, expands map[string]bool
+	dated                   bool // a cell holds a date to work out
 
 	wants     map[string]bool // the placeholders that it reads from the tab
 	navigates bool            // it starts by opening a page

@@ -44,7 +44,12 @@ var claims = map[plan.Kind]func(*block, noted.Operation) claim{
 		}
 		return claim{read: b.textOf(n), match: "inOrder(" + b.texts(n.Op.Values) + ")"}
 	},
-	plan.CheckValue: func(b *block, n noted.Operation) claim { return b.comparing("valueOf("+b.locator(n.Subject)+")", n.Op) },
+	plan.CheckValue: func(b *block, n noted.Operation) claim {
+		if n.Op.Name == plan.Member {
+			return b.comparing("chosenIn("+b.locator(n.Subject)+")", n.Op)
+		}
+		return b.comparing("valueOf("+b.locator(n.Subject)+")", n.Op)
+	},
 	plan.CheckState: func(b *block, n noted.Operation) claim { // an element that cannot have the state is neither
 		return claim{read: fmt.Sprintf("stateOf(%s, %s)", b.locator(n.Subject), quote(n.Op.Name)), match: fmt.Sprintf("is(%t)", !n.Op.Not)}
 	},
@@ -111,11 +116,17 @@ func (b *block) claim(n noted.Operation) claim {
 // check returns the statements of n.
 func (b *block) check(n noted.Operation) string {
 	c, op, code := b.claim(n), n.Op, ""
+	for _, g := range n.Gestures { // what a person does to see it, such as leaving a field
+		code += "page.do(" + b.gesture(g) + ")\n"
+	}
 	for _, given := range n.Given {
 		code += "page.expectThere(" + b.locator(given) + ")\n"
 	}
 	if notice := b.deniedNotice(op); notice != "" {
 		code += "page.expectNoNotice(" + notice + ")\n"
+	}
+	if op.IsRule() {
+		code += "page.rest()\n"
 	}
 	if !op.IsAbsence() {
 		b.seen = append(b.seen, op.Value, op.Target.String())

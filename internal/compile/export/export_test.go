@@ -105,9 +105,11 @@ func app(side string) *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir("testdata/app")))
 	mux.HandleFunc("/error", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "oops", http.StatusInternalServerError) })
-	mux.HandleFunc("/regress.html", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = w.Write(regexp.MustCompile(`\[\[(.*?)\|(.*?)\]\]`).ReplaceAll(must(os.ReadFile("testdata/app/regress.html")), []byte(side)))
-	})
+	for _, path := range []string{"/regress.html", "/rules.html"} {
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = w.Write(regexp.MustCompile(`\[\[(.*?)\|(.*?)\]\]`).ReplaceAll(must(os.ReadFile("testdata/app"+path)), []byte(side)))
+		})
+	}
 	return mux
 }
 
@@ -143,7 +145,7 @@ func TestEveryKind(t *testing.T) {
 	p := newProject(t, os.DirFS("testdata/tests"), url)
 	p.Config.Wait *= 2 // the machine may be busy
 	p.Mail.URL = "/mailpit"
-	ran := p.run("kinds", "world", "hooks", "users")
+	ran := p.run("kinds", "world", "hooks", "users", "rules")
 	for _, d := range plan.Definitions() {
 		holdsIt := func(step results.Step) bool {
 			return slices.ContainsFunc(step.Plan, func(op plan.Op) bool { return op.Kind == d.Kind })
@@ -163,16 +165,21 @@ func TestEveryKind(t *testing.T) {
 	}
 }
 
-func TestFailsWhereTheSpecWould(t *testing.T) {
+func TestFailsWhereTheSpecWould(t *testing.T) { testSameVerdicts(t, "regress") }
+
+func TestRulesStayRules(t *testing.T) { testSameVerdicts(t, "rules") }
+
+// testSameVerdicts exports a spec from the sound app. On the broken one, each of its tests must fail both ways.
+func testSameVerdicts(t *testing.T, spec string) {
 	sound, broken := serve(t, app("$1")), serve(t, app("$2"))
 	p := newProject(t, os.DirFS("testdata/tests"), sound)
-	run := p.build(p.print(p.run("regress")))
+	run := p.build(p.print(p.run(spec)))
 	if failed := run(sound, ""); failed != nil {
 		t.Errorf("%q fail on the sound page", failed)
 	}
 	p.URLOverride = broken
 	failed := run(broken, "")
-	for _, test := range p.run("regress") {
+	for _, test := range p.run(spec) {
 		if exportFails := slices.Contains(failed, strings.ReplaceAll(test.Name, " ", "_")); test.Status != results.Failed || !exportFails {
 			t.Errorf("on the broken page %q is %s, and its export fails: %t", test.Name, test.Status, exportFails)
 		}

@@ -14,7 +14,7 @@ import (
 // locator returns the Go expression of l.
 func (b *block) locator(l noted.Locator) string {
 	if len(l) == 0 {
-		b.lack(errors.New("what it looks at was gone before its locator could be noted"))
+		b.lack(errors.New("no locator of Playwright's was found for what it reads"))
 	}
 	return plain.Code(l, b.required, func(selector string) string {
 		return b.escaped(selector, func(expr, before string) string {

@@ -12,7 +12,7 @@ import (
 const readerEntry = `watchValidation();
 Object.defineProperty(window, "__read", { value(name, all, args) {
   memos.clear();
-  if (name !== "count" && name !== "present" && all.length !== 1) throw new Error("the locator finds " + all.length + " elements, not one");
+  if (!["count", "present", "figures"].includes(name) && all.length !== 1) throw new Error("the locator finds " + all.length + " elements, not one");
   return READERS[name](all, ...args);
 } });
 `

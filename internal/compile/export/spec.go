@@ -21,14 +21,15 @@ import (
 // A group is one spec, which becomes a test function with a subtest for each test.
 type group struct {
 	*file
-	spec   *yamlspec.Spec
-	name   string // in Go
-	goName string // of its test function
-	visits bool   // one of its tests takes the site as the spec has it
-	reuses bool   // one of its tests has a fixture that is reused
-	goFile *inline.File
-	funcs  map[string]*shared // by phase and code
-	below  strings.Builder    // their code
+	spec       *yamlspec.Spec
+	name       string // in Go
+	goName     string // of its test function
+	visits     bool   // one of its tests takes the site as the spec has it
+	reuses     bool   // one of its tests has a fixture that is reused
+	goFile     *inline.File
+	funcs      map[string]*shared // by phase and code
+	remembered map[string]bool    // names that are no sums, even if they look so: "order-1"
+	below      strings.Builder    // their code
 }
 
 // A shared is a function for a hook or for a part of a fixture.
@@ -40,7 +41,7 @@ type shared struct {
 
 func (f *file) addSpec(ctx context.Context, spec *yamlspec.Spec) error {
 	stem, _, _ := strings.Cut(path.Base(spec.File), ".")
-	g := &group{file: f, spec: spec, name: cmp.Or(camel(spec.Name), camel(stem), "Spec"), funcs: map[string]*shared{}}
+	g := &group{file: f, spec: spec, name: cmp.Or(camel(spec.Name), camel(stem), "Spec"), funcs: map[string]*shared{}, remembered: map[string]bool{}}
 	g.goName = f.declare("Test" + strings.Replace(g.name, "Main", "MainPage", 1))
 	f.result.places[g.goName] = yamlspec.Pos{File: spec.File, Line: 1}
 	var tests strings.Builder
@@ -186,6 +187,7 @@ func (g *group) table(t *yamlspec.Test) (b *block, fields []string) {
 		for _, row := range t.Data {
 			cell := g.secrets.Text(row.Values[column])
 			b.sometimesEmpty[column] = b.sometimesEmpty[column] || strings.TrimSpace(cell) == ""
+			b.dated = b.dated || slices.ContainsFunc(placeholder.Find(cell), func(m placeholder.Mark) bool { return placeholder.IsDate(m.Name) })
 			b.expands[column] = b.expands[column] || len(placeholder.Find(cell)) > 0
 		}
 	}

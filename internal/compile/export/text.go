@@ -1,6 +1,7 @@
 package export
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 	"maps"
@@ -62,13 +63,16 @@ func (b *block) value(name string, params map[string]string) string {
 		return b.oneTimeCode(secret, params)
 	}
 	if field, ok := b.columns[name]; ok {
+		if b.dated && b.expands[name] {
+			b.lack(errors.New("an export works out no date in a row of data: write it in the step"))
+		}
 		return "row." + field
 	}
 	if name == placeholder.Unique {
 		return "page.unique"
 	}
-	if _, isSum := placeholder.Base(name); isSum || placeholder.IsDate(name) {
-		b.lack(fmt.Errorf("{{%s}} is worked out by openqa", name))
+	if expr, ok := b.derived(name, params); ok {
+		return expr
 	}
 	b.wants[name] = true
 	return fmt.Sprintf("page.value(%q)", name)

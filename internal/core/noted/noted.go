@@ -12,10 +12,12 @@ const Variable = "OPENQA_NOTE"
 type Operation struct {
 	Op       plan.Op   `json:"op"`
 	Skipped  bool      `json:"skipped,omitempty"` // it is optional, and had nothing to do
+	Idle     bool      `json:"idle,omitempty"`    // the page was as it would have left it
 	Gestures []Gesture `json:"gestures,omitempty"`
 
 	// Subject is what the operation read, or would have found had it been there.
 	Subject Locator `json:"subject,omitempty"`
+	Other   Locator `json:"other,omitempty"`   // what a rule compares Subject with
 	Section bool    `json:"section,omitempty"` // Subject is a heading, which stands for what it heads
 
 	// Fleeting says that what a check found had gone again once the page was at rest.

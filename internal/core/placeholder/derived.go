@@ -95,6 +95,22 @@ func (v *Values) date(name string) (string, error) {
 	return formatDate(day, format, name)
 }
 
+// PlainDate returns a date as days from today and a layout of package time, if it needs no more than that.
+func PlainDate(name string) (days int, layout string, ok bool) {
+	m := dateName.FindStringSubmatch(name)
+	days, ok = map[string]int{"tomorrow": 1, "yesterday": -1}[m[1]], !strings.ContainsAny(m[3], "0123456789_")
+	for _, step := range dateStep.FindAllStringSubmatch(m[2], -1) {
+		n, _ := strconv.Atoi(step[1] + step[2]) // dateName bounds it
+		length := map[string]int{"": 1, "d": 1, "w": 7}[step[3]]
+		days, ok = days+n*length, ok && length > 0
+	}
+	layout = dateField.ReplaceAllStringFunc(cmp.Or(m[3], "YYYY-MM-DD"), func(field string) string {
+		ok = ok && layouts[field] != ""
+		return layouts[field]
+	})
+	return days, layout, ok
+}
+
 // addMonths keeps within the month: one after 31 January is the last of February.
 func addMonths(day time.Time, n int) time.Time {
 	later := day.AddDate(0, n, 0)

@@ -191,7 +191,7 @@ var definitions = []Definition{
 		Kind: CheckDownload, Traits: Checks | NoTarget, Tool: "browser_verify_page",
 		Says: func(op Op) string { return comparing("the download's " + cmp.Or(op.Name, "name"))(op) },
 	},
-	{Kind: CheckClipboard, Traits: Checks | NoTarget | OffPage, Tool: "browser_verify_page", Says: comparing("the clipboard")},
+	{Kind: CheckClipboard, Traits: Checks | NoTarget | OffPage, Tool: "browser_verify_page", Says: comparing("the clipboard"), Lacks: Lacks{Export: "openqa keeps a clipboard of its own for each test"}},
 	{Kind: CheckTabs, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the number of tabs")},
 	{Kind: CheckStatus, Traits: Checks | NoTarget | Numeric | OffPage, Tool: "browser_verify_page", Says: comparing("the response status")},
 
@@ -200,13 +200,13 @@ var definitions = []Definition{
 	{Kind: CheckNumber, Traits: Checks | NeedsTarget | ReadsText | Numeric, Says: sayNumber, Tool: "browser_verify_number"},
 	{Kind: CheckChange, Traits: Checks | NeedsTarget | ReadsText | OffPage, Says: sayChange, Tool: "browser_verify_change"},
 	{Kind: CheckRemembered, Traits: Checks | NoTarget | OffPage, Says: sayRemembered, Tool: "browser_verify_remembered"},
-	{Kind: CheckLook, Traits: Checks | NeedsTarget, Tool: "browser_verify_look", Says: func(op Op) string {
+	{Kind: CheckLook, Traits: Checks | NeedsTarget, Tool: "browser_verify_look", Lacks: Lacks{Export: "Playwright has no names for colours and looks"}, Says: func(op Op) string {
 		return join(op.Target.String(), pick(op.Not, "is not", "is"), "shown", op.Name)
 	}},
-	{Kind: CheckError, Traits: Checks | ReadsText, Tool: "browser_verify_error", Says: func(op Op) string {
+	{Kind: CheckError, Traits: Checks | ReadsText, Tool: "browser_verify_error", Lacks: Lacks{Export: "no locator tells an error from other messages"}, Says: func(op Op) string {
 		return join(op.Target.String(), "shows", pick(op.Not, "no", "an"), "error")
 	}},
-	{Kind: Repeat, Says: sayRepeat, Tool: "browser_repeat"},
+	{Kind: Repeat, Says: sayRepeat, Tool: "browser_repeat", Lacks: Lacks{Export: "the gestures of a loop follow from that run's data"}},
 	{
 		Kind: RememberNumber, Traits: Passive | NeedsTarget | ReadsText | Remembers, Tool: "browser_remember_value",
 		Says: remembering(func(op Op) string { return pick(op.Of == "", "the number in ", "") + op.Of.Of(op.Target) }),

@@ -132,7 +132,7 @@ func (e *Executor) Page() playwright.Page {
 
 // Do runs op. An error is a *fault.Error.
 func (e *Executor) Do(ctx context.Context, op plan.Op) (Outcome, error) {
-	defer e.openNotes()()
+	defer e.openNotes(op)()
 	o, err := e.prepare(op)
 	if err == nil {
 		e.warnings = nil

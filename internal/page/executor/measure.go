@@ -55,7 +55,7 @@ func (e *Executor) measure(ctx context.Context, m measure) (quantity, error) {
 			got.miss = e.miss(m.want, s)
 			return got, nil
 		}
-		return got.with(series.Amount{Value: float64(s.Count)}), nil
+		return got.with(series.Amount{Value: float64(s.Count)}), e.noteRead(ctx, m.want, s.Matches, s.Count, toCountAll)
 	}
 	all, v, err := e.valuesOf(ctx, m)
 	got, members := quantity{verdict: v}, withValues(all)
@@ -153,6 +153,9 @@ func (e *Executor) measureShown(ctx context.Context, m measure) (quantity, error
 // readNumber takes the first reading of el that holds one number. A caption in
 // a table's last row stands for the cell under the column that is compared.
 func (e *Executor) readNumber(ctx context.Context, got quantity, m measure, el *match) (quantity, error) {
+	if err := e.noteRead(ctx, m.want, []*match{el}, 1, toRead); err != nil {
+		return got, err
+	}
 	beside, err := ask[struct{ InColumn, Others []string }](ctx, e, el.frame, "figuresBeside", struct {
 		ID     int64  `json:"id"`
 		Column string `json:"column"`

@@ -81,7 +81,10 @@ func (e *Executor) members(ctx context.Context, w *want, q query) ([]*match, ver
 		return nil, v, nil
 	}
 	v.subject = members[0].element()
-	return members, v, nil
+	if q.Members.Part != nil {
+		return members, v, nil
+	}
+	return members, v, e.noteRead(ctx, w, members, len(members), toCountAll)
 }
 
 // dataAmong leaves out the rows that sum up others, and the tables that lack

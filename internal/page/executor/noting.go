@@ -20,6 +20,7 @@ import (
 type notebook struct {
 	noted.Operation
 	wantedAs map[element]*plan.Target // the words that last found each element
+	isOption bool                     // Subject holds an option, which is named whole
 	subject  string                   // which elements Subject was made for
 
 	mu       sync.Mutex // gestures are made off the executor's goroutine
@@ -35,10 +36,10 @@ type measured struct {
 }
 
 // openNotes starts the notes of an operation, and returns what ends them.
-func (e *Executor) openNotes() (end func()) {
+func (e *Executor) openNotes(op plan.Op) (end func()) {
 	outer := e.notes
 	if e.opts.Note {
-		e.notes = &notebook{wantedAs: map[element]*plan.Target{}}
+		e.notes = &notebook{Operation: noted.Operation{Op: op}, wantedAs: map[element]*plan.Target{}}
 	}
 	return func() { e.notes = outer }
 }
@@ -144,7 +145,9 @@ func (e *Executor) noteSubject(ctx context.Context, o *operation, s *sighting) e
 			q.others = s.IDs
 		}
 	default:
-		q.frame, q.ids = s.Matches[0].frame, []int64{s.Matches[0].ID}
+		m := s.Matches[0]
+		q.frame, q.ids = m.frame, []int64{m.ID}
+		n.isOption = o.Match == plan.Shows && (o.Kind == plan.CheckValue && m.PicksOptions || o.Kind == plan.CheckText && m.Was.Tag == "select")
 	}
 	n.Given, n.Section, n.gap = nil, false, ""
 	l, err := e.locatorOf(ctx, q)
@@ -155,6 +158,27 @@ func (e *Executor) noteSubject(ctx context.Context, o *operation, s *sighting) e
 		err = fmt.Errorf("%w: it was gone too soon", errNoLocator)
 	}
 	return e.asGap(err)
+}
+
+// noteRead notes a locator for the elements that a rule has read, if w is one of the operation's own targets.
+func (e *Executor) noteRead(ctx context.Context, w *want, matches []*match, count int, n need) error {
+	if e.notes == nil || w.raw == nil || w.raw != e.notes.Op.Target && w.raw != e.notes.Op.To {
+		return nil
+	}
+	q := search{frame: e.Page().MainFrame(), target: w.filled, need: toMiss, count: count}
+	for _, m := range matches {
+		q.frame, q.ids, q.need = m.frame, append(q.ids, m.ID), n
+	}
+	slot := &e.notes.Other
+	if w.raw == e.notes.Op.Target { // each look reads it first
+		slot, e.notes.Given = &e.notes.Subject, nil
+	}
+	var err error
+	*slot, err = e.locatorOf(ctx, q)
+	if errors.Is(err, errNoLocator) { // a later look may do better, and export names what is still missing
+		return nil
+	}
+	return err
 }
 
 // noteEnd notes what is known only once o has passed: what it read, and what shows that it took effect.
@@ -170,7 +194,7 @@ func (e *Executor) noteEnd(ctx context.Context, o *operation, skipped bool) erro
 		return nil
 	case o.Kind == plan.Fill && m.Typeable, o.Kind == plan.Tick, o.Kind == plan.Toggle:
 		return e.noteEffect(ctx, o, m)
-	case o.Kind.Is(plan.Passive) && len(e.notes.gestures) == 0:
+	case o.Kind.Is(plan.Passive) && len(e.notes.gestures) == 0 && e.notes.Subject == nil:
 		return e.noteSubject(ctx, o, &sighting{Count: 1, IDs: []int64{m.ID}, Matches: []*match{m}})
 	}
 	return nil
@@ -218,12 +242,16 @@ func (e *Executor) closeNotes(ctx context.Context, o *operation, skipped bool) *
 			done.Op.Match = plan.Present
 		}
 	}
+	if n.isOption {
+		done.Op.Kind, done.Op.Match, done.Op.Name = plan.CheckValue, plan.Equals, plan.Member
+	}
+	done.Idle = !o.acted && o.Kind.Is(plan.Idempotent) && len(n.gestures) == 0
 	done.Gestures = joined(n.gestures)
 	if done.Op.Kind.Is(plan.Enters) && e.opts.Secrets.In(o.Value) && !entersWhole(done.Gestures, o.Value) {
 		return &noted.Operation{Op: done.Op, Gap: "it enters a secret in parts"}
 	}
 	restore := e.noteRestorer(o, &done)
-	for _, l := range append(done.Given, done.Subject) {
+	for _, l := range append(done.Given, done.Subject, done.Other) {
 		l.MapText(restore)
 	}
 	for i := range done.Gestures {

@@ -319,8 +319,11 @@ func (p *tab) enter(wanted func(page playwright.Page, number, count int) bool) {
 // remember keeps the shortest form of a reading, for value.
 func (p *tab) remember(name string, read reading) {
 	p.t.Helper()
-	texts, err := read(false)
-	p.must(err)
+	var texts []string
+	p.must(p.until(func() (err error) {
+		texts, err = read(false)
+		return err
+	}))
 	p.values[name] = fold(texts[0])
 	for _, text := range texts {
 		if text = fold(text); text != "" && len(text) < len(p.values[name]) {

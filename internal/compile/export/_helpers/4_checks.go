@@ -177,6 +177,9 @@ func (p *tab) pageLines(absence bool) ([]string, error) {
 // valueOf reads what a field holds.
 func valueOf(l playwright.Locator) reading { return read(l, "value") }
 
+// chosenIn reads each of the options that a list holds.
+func chosenIn(l playwright.Locator) reading { return read(l, "chosen") }
+
 // attributeOf reads an attribute, which may be missing.
 func attributeOf(l playwright.Locator, name string) reading {
 	return evaluate(l, `(el, name) => el.hasAttribute(name) ? [el.getAttribute(name)] : []`, name)

@@ -4,12 +4,13 @@
 /** Whether a check would count el. @param {Element} el @param {boolean} absence */
 const isShown = (el, absence) => rankByVisibility(el, absence ? "presence" : "count", absence) !== Infinity;
 
-/** What a list holds, by each name of its chosen options. @param {Element} el */
-function valuesOf(el) {
+/** What a field holds. @param {Element} el @param {boolean} members whether each of a list's chosen options counts alone */
+function valuesOf(el, members) {
   const chosen = el instanceof HTMLSelectElement ? [...el.selectedOptions] : [];
   const isCode = (/** @type {HTMLOptionElement} */ o) => !mentions(o.label, o.value) && !(/\d/.test(o.label) && /\d/.test(o.value));
+  const codes = members || chosen.length === 1 ? chosen.filter(isCode).map((o) => o.value) : [];
   if (valueOf(el) === null) throw new Error("the element holds no value");
-  return [...valueReadings(el), ...(chosenIn(el) ?? []).flatMap(memberNames), ...chosen.filter(isCode).map((o) => o.value)];
+  return [...valueReadings(el), ...((members && chosenIn(el)) || []).flatMap(memberNames), ...codes];
 }
 
 /** Scrolls what scrolls at, in or around start; with none, the page. @param {Element | null} start @param {string} way @param {number} pixels */
@@ -31,7 +32,12 @@ const READERS = {
   present: (all, absence) => [String(all.filter((el) => rankByVisibility(el, "presence", absence) !== Infinity).length)],
   text: ([el], absence, /** @type {string} */ caption) => textsOf({ el, rank: 0, parts: rowParts(el) }, caption, absence),
   section: ([el], absence, /** @type {string} */ caption) => textsOf({ el, rank: 0, parts: headedBy(el) }, caption, absence),
-  value: ([el]) => valuesOf(el),
+  value: ([el], absence) => valuesOf(el, absence),
+  chosen: ([el]) => valuesOf(el, true),
+  figures(all) {
+    const shown = inScreenOrder(all.filter((el) => isShown(el, false)).map((el) => ({ el, rank: 0 })));
+    return [document.documentElement.lang, ...shown.map((m) => figureOf(m.el)).filter(Boolean)];
+  },
   state: ([el], _, /** @type {string} */ state) => [String(stateOf(el, state))],
   style([el], _, /** @type {string} */ property, /** @type {string} */ spelling) {
     const value = styleOf(el).getPropertyValue(property);
