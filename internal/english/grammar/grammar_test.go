@@ -124,7 +124,7 @@ func TestRemembers(t *testing.T) {
 func TestNearest(t *testing.T) {
 	for step, want := range map[string]string{
 		`Clcik "Save"`:                                   `Click "Save"`,
-		`"Fern" is not visable in the dialog`:            `"Fern" is not visible in the dialog`,
+		`"Fern" is not visibel in the dialog`:            `"Fern" is not visible in the dialog`,
 		`I do not see Wilted`:                            `I do not see "Wilted"`,
 		`The Delete button is not visible`:               `The "Delete" button is not visible`,
 		`No warning message is shown`:                    `No "text" is shown`,

@@ -33,10 +33,10 @@ function watchClipboard() {
     return writing.then(text).then((written) => void (copied = written)).finally(() => activity.timers.delete(-1));
   };
   const { write, writeText } = Clipboard.prototype;
-  Clipboard.prototype.writeText = function (text) {
+  Clipboard.prototype.writeText = function (/** @type {string} */ text) {
     return noted(writeText.call(this, text), () => String(text));
   };
-  Clipboard.prototype.write = function (items) {
+  Clipboard.prototype.write = function (/** @type {ClipboardItems} */ items) {
     return noted(write.call(this, items), async () => (items[0]?.types.includes("text/plain") ? (await items[0].getType("text/plain")).text() : ""));
   };
 }

@@ -69,7 +69,7 @@ const overlaidOn = memo("overlaid", (el) => {
     const { left, top, height } = placeOf(node);
     return Math.abs(left - place.left) <= 24 && top + height / 2 > place.top && top < Math.min(place.bottom, place.top + 40);
   };
-  const isOwn = (/** @type {Element} */ d) => !holds(el, d) && !closest(d, (a) => labels.includes(a) || isPopup(a) || isChoice(a) || is(a, "label, legend"));
+  const isOwn = (/** @type {Element} */ d) => !holds(el, d) && !closest(d, (a) => labels.some((label) => label === a) || isPopup(a) || isChoice(a) || is(a, "label, legend"));
   const drawsThere = (/** @type {Element} */ d) => childrenOf(d).some((n) => n instanceof Text && n.data.trim() !== "" && startsThere(n));
   return around ? [around, ...descendants(around)].filter((d) => drawsThere(d) && isOwn(d) && textOf(d) !== "" && !isTransparent(d)) : [];
 });

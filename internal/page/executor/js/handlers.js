@@ -12,7 +12,7 @@ const LISTENER_KINDS = {
 
 function watchListeners() {
   const native = EventTarget.prototype.addEventListener;
-  EventTarget.prototype.addEventListener = function addEventListener(type) {
+  EventTarget.prototype.addEventListener = function addEventListener(/** @type {string} */ type) {
     const kind = LISTENER_KINDS[type];
     if (kind) listeners.set(this ?? window, (listeners.get(this ?? window) ?? new Set()).add(kind));
     return Reflect.apply(native, this, arguments);

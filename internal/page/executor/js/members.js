@@ -39,7 +39,15 @@ function figureOf(el) {
 const drawsInPart = memo("drawsInPart", (scroller) => {
   const boxes = descendants(scroller).filter((el) => hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, video, iframe")).map(rectOf).filter((box) => box.height);
   const drawn = boxes.reduce((most, box) => Math.max(most, box.bottom), -Infinity) - boxes.reduce((least, box) => Math.min(least, box.top), Infinity);
-  return scroller.scrollHeight - drawn > Math.max(scroller.clientHeight, 200);
+  return scroller.scrollHeight - drawn > Math.max(Math.min(scroller.clientHeight, innerHeight), 200);
+});
+
+/** Whether el is, or lies in, such a list that the page itself scrolls. A script then holds its room open. @type {(el: Element) => boolean} */
+const isHeldOpen = memo("heldOpen", (el) => {
+  const spacer = "[style*=height], [style*=padding]";
+  const parent = parentOf(el);
+  if (!parent || el === document.body) return false;
+  return ((is(el, spacer) || el.querySelector(`:scope > :is(${spacer}), :scope > tr > :is(${spacer})`) !== null) && drawsInPart(el)) || (is(el, "tbody, table, ul, ol") && isHeldOpen(parent));
 });
 
 /** What Go needs of one member or part. A fingerprint of each would be slow. @param {Match} m @param {Target} t @param {Reading} reading */
@@ -85,7 +93,7 @@ function membersOf(matches, t, q, reading) {
       table: table ? idOf(table) : 0,
       sumsUp: (isRow(m.el) || closest(m.el, isCell) !== null) && isInSummary(m.el),
       markedOrder: q.collate && parts.length === 1 ? headersOf(parts[0].el).map((h) => attr(h, "aria-sort")).find(Boolean) : undefined,
-      inPart: scroller !== null && scroller !== document.documentElement && drawsInPart(scroller),
+      inPart: scroller !== null && scroller !== document.documentElement ? drawsInPart(scroller) : isHeldOpen(parentOf(m.el) ?? m.el),
     };
   });
   const places = q.collate && members.length ? placesInAlphabet(members.map((m) => m.figure), members[0].language) : [];

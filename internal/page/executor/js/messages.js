@@ -24,7 +24,7 @@ function notesOf(field) {
  */
 function errorsOf(field, anyNote) {
   const declared = isMarkedInvalid(field) ? referredTo(field, field.hasAttribute("aria-errormessage") ? "aria-errormessage" : "aria-describedby") : [];
-  const looksSo = (/** @type {Element} */ el) => errorGrade(el) > 0 || declared.includes(el) || looksOf({ el, rank: 0 }).includes("red");
+  const looksSo = (/** @type {Element} */ el) => errorGrade(el) > 0 || declared.some((note) => note === el) || looksOf({ el, rank: 0 }).includes("red");
   const notes = notesOf(field).filter(isVisible);
   return innermost(notes.filter((el) => anyNote || hasAppeared(el) || notes.some((note) => holds(note, el) && looksSo(note))));
 }
