@@ -131,11 +131,6 @@ func (a *author) emit(e explore.Event) {
 	}
 }
 
-func (a *author) note(text string) {
-	a.result.Notes = append(a.result.Notes, text)
-	a.emit(explore.Event{Note: text})
-}
-
 func (a *author) report(f explore.Finding) {
 	a.result.Findings = append(a.result.Findings, f)
 	a.emit(explore.Event{Finding: &f})

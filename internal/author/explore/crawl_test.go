@@ -44,7 +44,8 @@ func TestAppThatRoutesByQuery(t *testing.T) {
 			http.Redirect(w, r, "/i.php?id=start", http.StatusFound)
 			return
 		}
-		id, title, body := r.FormValue("id"), "", ""
+		id := r.FormValue("id")
+		var title, body string
 		switch do := r.FormValue("do"); {
 		case do == "login":
 			title, body = "Login", `<form method=post><label>User <input name=u></label><label>Password <input name=p type=password></label><button>Enter</button></form>`

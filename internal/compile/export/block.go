@@ -71,7 +71,8 @@ func (b *block) steps(ctx context.Context, steps []yamlspec.Step, ran []results.
 	for i, step := range steps {
 		b.step, b.gap = step, nil
 		heading := comment(b.secrets.Text(strings.TrimSpace(step.Text+" "+step.With))) + "\n"
-		code, following := "", slices.Concat(done[i+1:]...)
+		following := slices.Concat(done[i+1:]...)
+		var code string
 		switch {
 		case i >= len(ran) || ran[i].Status == results.Skipped && ran[i].Via == "":
 			out = append(out, heading)

@@ -50,7 +50,7 @@ func TestTextKeepsItsSpelling(t *testing.T) {
 
 func TestSlipsAreReportedAtTheirPlace(t *testing.T) {
 	for _, c := range []struct{ text, place, says, fix string }{
-		{"nmae: A", "1:1", `did you mean "name"?`, ""},
+		{"namee: A", "1:1", `did you mean "name"?`, ""},
 		{"name: A\nname: B", "2:1", "already set on line 1", ""},
 		{"name: [A]", "1:7", "name must be text, not a list", ""},
 		{"count: many", "1:8", `not "many"`, ""},
@@ -77,7 +77,7 @@ func TestSlipsAreReportedAtTheirPlace(t *testing.T) {
 }
 
 func TestEveryProblemIsReportedInOneRun(t *testing.T) {
-	d, _ := read("nmae: A\ncount: many\nsteps:\n  - \"Save\" is visible\n  - Open #12\n")
+	d, _ := read("nam: A\ncount: many\nsteps:\n  - \"Save\" is visible\n  - Open #12\n")
 	var lines []int
 	for _, problem := range d.Diagnostics.Sorted() {
 		lines = append(lines, problem.Line)

@@ -31,8 +31,9 @@ func Differs(recorded, matched plan.Fingerprint, placed bool) string {
 	otherMarkup := e.clues[otherID]+e.clues[otherTestID]+e.clues[otherField]+e.clues[otherLink] > 0 || was.Role != e.Role
 	inDialog, wasInDialog := e.regionRole == "dialog", was.regionRole == "dialog"
 	renamed := relate(was.regionName, e.regionName, nil)
+	bothFields := was.kind.holdsValue() && e.kind.holdsValue()
 	switch {
-	case !was.kind.admits(e.kind) && !(was.kind.holdsValue() && e.kind.holdsValue()):
+	case !was.kind.admits(e.kind) && !bothFields:
 		e.forbid("it is another kind of element")
 	case !was.row.empty() && !e.row.empty() && !was.row.equal(e.row):
 		e.forbid("it is not in the row %q", was.Row)

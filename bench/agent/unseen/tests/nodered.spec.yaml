@@ -2,9 +2,10 @@ name: Flows
 url: "{{env.NODERED_URL}}"
 
 # A step that ends in "# free" is one that the grammar does not take.
-beforeEach:
-  - Fill "Username" with "{{env.APP_USERNAME}}"
-  - Fill "Password" with "{{env.APP_PASSWORD}}" and press Enter
+hooks:
+  beforeEach:
+    - Fill "Username" with "{{env.APP_USERNAME}}"
+    - Fill "Password" with "{{env.APP_PASSWORD}}" and press Enter
 
 tests:
   - name: A first flow

@@ -2,10 +2,11 @@ name: Todos
 url: "{{env.TODOMVC_URL}}"
 
 # A step that ends in "# free" is one that the grammar does not take.
-beforeEach:
-  - Type "Buy milk" into "What needs to be done?" and press Enter
-  - Type "Call Ada" into "What needs to be done?" and press Enter
-  - Type "Water plants" into "What needs to be done?" and press Enter
+hooks:
+  beforeEach:
+    - Type "Buy milk" into "What needs to be done?" and press Enter
+    - Type "Call Ada" into "What needs to be done?" and press Enter
+    - Type "Water plants" into "What needs to be done?" and press Enter
 
 tests:
   - name: Finishing

@@ -8,7 +8,7 @@ const CLICK_SLACK = 8;
 const ANSWER_MS = 300;
 
 /** @typedef {{op: string, name?: string, not?: boolean, match?: string, value?: string, values?: string[]}} Op A plan.Op, less its targets. */
-/** @typedef {{el: Element, ways: Way[], x: number, y: number, checked: boolean, chooses: boolean}} Press */
+/** @typedef {{el: Element, ways: Naming[], x: number, y: number, checked: boolean, chooses: boolean}} Press */
 
 /**
  * Starts to record. The console carries the events, since it keeps them in
@@ -181,7 +181,7 @@ const LARGEST_UPLOAD = 5 << 20;
 
 /** Records what fields are given. @param {On} on @param {Tell} tell @param {() => Press | null} chooserPress */
 function recordEntries(on, tell, chooserPress) {
-  /** @type {{el: Element, ways: Way[]} | null} Named once, before it holds the text. */
+  /** @type {{el: Element, ways: Naming[]} | null} Named once, before it holds the text. */
   let field = null;
   /** @param {Element} el */
   const waysOf = (el) => (field?.el === el ? field : (field = { el, ways: waysToName(el, usualUse(el)[1] === "click" ? "fill" : usualUse(el)[1]) })).ways;

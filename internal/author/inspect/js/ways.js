@@ -89,14 +89,14 @@ function* possibleWays(el) {
   for (const css of selectors.filter(Boolean)) yield* [{ css }, ...within([{ css }], rowScopes(el))];
 }
 
-/** @typedef {{target: Target, id: number}} Way A target, and the one element that it finds. */
+/** @typedef {{target: Target, id: number}} Naming A target, and the one element that it finds. */
 
 /**
  * The targets that find el and nothing else in this frame, best first.
  * @param {Element} el @param {Purpose} purpose
  */
 function waysToName(el, purpose) {
-  /** @type {Way[]} */
+  /** @type {Naming[]} */
   const ways = [];
   const began = now();
   for (const target of possibleWays(el)) {
