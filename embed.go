@@ -12,7 +12,7 @@ import "embed"
 //go:embed runtime/*[^t].go runtime/*/*[^t].go runtime/tool/tooltest/tooltest.go
 //go:embed internal/core/*/*[^t].go internal/core/*/*[^s]t.go
 //go:embed internal/english/*/*[^t].go internal/english/*/*[^s]t.go
-//go:embed internal/page/*/*[^t].go internal/page/*/*[^s]t.go internal/page/*/*.js internal/page/*/js
+//go:embed internal/page/*/*[^t].go internal/page/*/*[^s]t.go internal/page/*/*.js internal/page/*/js/*.js
 //go:embed internal/model/*/*[^t].go internal/model/*/*[^s]t.go
 //go:embed internal/run/*/*[^t].go internal/run/*/*[^s]t.go internal/run/*/*.js internal/run/*/js
 var Source embed.FS

@@ -149,13 +149,13 @@ func TestEveryWayToEndOutlastsARestart(t *testing.T) {
 		r.tells(id, `"url":"`+other+`/plants/fern"`)
 	})
 	way("a shared file is invalid", func() {
-		r.write("tests/_shared.yaml", "fixturez: {}")
+		r.write("tests/team.shared.yaml", "fixturez: {}")
 		id := r.start(`{"grep": "Names the fern"}`)
 		if run := r.ends(id, results.RunFailed, "The run failed"); run.Counts.Passed != 1 || !strings.Contains(run.Error, "fixturez") {
 			t.Errorf("%+v", run)
 		}
 		r.expect("GET /reports/runs/"+id+"/report.html", "", 200, "The run failed", "fixturez")
-		must(t, os.Remove(r.root+"/tests/_shared.yaml"))
+		must(t, os.Remove(r.root+"/tests/team.shared.yaml"))
 	})
 	way("a key is misspelt, and there is no base URL", func() {
 		r.write("openqa.yaml", "model: none")

@@ -41,7 +41,13 @@ type Result struct {
 	// Notes are about code that may need a hand, but is no weaker for it.
 	Notes []Note
 
-	places map[string]yamlspec.Pos // of each test, by its name in Go
+	origins map[string]origin // of each test, by its name in Go
+}
+
+// An origin is where a test stands in its spec, and whether it failed there.
+type origin struct {
+	yamlspec.Pos
+	failed bool
 }
 
 // A Note is about one place in a spec, or with no File about the whole export.
@@ -92,7 +98,7 @@ func Print(ctx context.Context, s *settings.Settings, o Options) (*Result, error
 		settings: s, options: o, secrets: secret.Of(s).Replayable(""),
 		toolchain: inline.NewToolchain(s.Root, s.Environ()), imports: map[string]string{}, names: map[string]bool{},
 	}
-	f.result.places = map[string]yamlspec.Pos{}
+	f.result.origins = map[string]origin{}
 	for _, spec := range specs {
 		if err := f.addSpec(ctx, spec); err != nil {
 			return nil, err

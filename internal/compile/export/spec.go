@@ -43,7 +43,7 @@ func (f *file) addSpec(ctx context.Context, spec *yamlspec.Spec) error {
 	stem, _, _ := strings.Cut(path.Base(spec.File), ".")
 	g := &group{file: f, spec: spec, name: cmp.Or(camel(spec.Name), camel(stem), "Spec"), funcs: map[string]*shared{}, remembered: map[string]bool{}}
 	g.goName = f.declare("Test" + strings.Replace(g.name, "Main", "MainPage", 1))
-	f.result.places[g.goName] = yamlspec.Pos{File: spec.File, Line: 1}
+	f.result.origins[g.goName] = origin{Pos: yamlspec.Pos{File: spec.File, Line: 1}}
 	var tests strings.Builder
 	for i := range spec.Tests {
 		tests.WriteString(g.test(ctx, &spec.Tests[i]))
@@ -138,7 +138,7 @@ func (g *group) test(ctx context.Context, t *yamlspec.Test) string {
 		}
 		g.result.Tests++
 		name = g.secrets.Text(name)
-		g.result.places[g.goName+"/"+gotest.SubtestName(name)] = t.Pos
+		g.result.origins[g.goName+"/"+gotest.SubtestName(name)] = origin{t.Pos, ran.Status == results.Failed}
 		b := *table
 		b.wants = map[string]bool{}
 		body := b.body(ctx, t, ran)

@@ -68,13 +68,13 @@ func command(ctx context.Context, dir string, env []string, name string, args ..
 // failed matches a test in the output of a test binary, with the line and the message of its first failure.
 var failed = regexp.MustCompile(`--- FAIL: (\S+) .*\n(?:\s+\S+\.go:(\d+): (.*(?:\n\s+found .*)?))?`)
 
-// failures returns a Note for each test that out shows to have failed, other than at a gap.
+// failures returns a Note for each test that out shows to have failed, other than at a gap or in openqa too.
 func (r *Result) failures(out []byte) (notes []Note) {
 	lines := strings.Split(string(r.Source), "\n")
 	for _, m := range failed.FindAllStringSubmatch(string(out), -1) {
 		test, _, _ := strings.Cut(m[1], "#")
-		place, isTest := r.places[test]
-		if strings.Contains(m[3], "TODO: not exported") || m[3] == "" && !strings.Contains(test, "/") {
+		place, isTest := r.origins[test]
+		if place.failed || strings.Contains(m[3], "TODO: not exported") || m[3] == "" && !strings.Contains(test, "/") {
 			continue
 		}
 		where := m[1]

@@ -3,13 +3,14 @@ package generate
 import (
 	"testing"
 
+	"github.com/openqa-go/openqa/internal/core/settings"
 	"github.com/openqa-go/openqa/internal/english/grammar"
 	"github.com/openqa-go/openqa/internal/english/wording"
 	"github.com/openqa-go/openqa/yamlspec"
 )
 
 func TestShapesGetTheGrammarsOwnVerdict(t *testing.T) {
-	p := &pass{}
+	p := &pass{settings: &settings.Settings{}}
 	for _, text := range []string{
 		`Click "Save"`, `Click ""`, `Click "Save`, `Click "Save" and hope for the best`, `Click the "a" button in the "b" row`,
 		`Fill "Name" with ""`, `Fill "Name" with "a \"b\" and c"`, `Go to /a/b?c=1`, `Go to "/a"`, `Click //button[@id="a"]`,

@@ -68,6 +68,7 @@ tests:
       - Click the "Generated Go" tab
       - I see "runtime.Run"
       - Click the "Playwright" tab
+      - Click the "Run and export" button
       - I see "package e2e_test" and "Add to cart"
 
   - name: Finds flows at a URL, and runs them

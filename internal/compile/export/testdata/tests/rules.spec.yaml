@@ -10,6 +10,9 @@ tests:
   - name: remembered
     steps:
       - Expand "More"
+      - I see "Hardy"
+      - Collapse "More"
+      - I do not see "Hardy"
       - Remember the number of rows in the table as rows
       - The table has fewer than {{rows+1}} rows
       - Remember the text matching /\d{6}/ as code
