@@ -10,7 +10,7 @@ import (
 )
 
 func TestShapesGetTheGrammarsOwnVerdict(t *testing.T) {
-	p := &pass{settings: &settings.Settings{}}
+	p := &pass{generator: &generator{settings: &settings.Settings{}}}
 	for _, text := range []string{
 		`Click "Save"`, `Click ""`, `Click "Save`, `Click "Save" and hope for the best`, `Click the "a" button in the "b" row`,
 		`Fill "Name" with ""`, `Fill "Name" with "a \"b\" and c"`, `Go to /a/b?c=1`, `Go to "/a"`, `Click //button[@id="a"]`,
