@@ -39,6 +39,7 @@ type Context struct {
 	secrets  *secret.Redactor
 	watcher  *blot.Watcher // nil unless there is a trace or a video
 	unsent   atomic.Pointer[string]
+	release  func() // nil unless it has its browser to itself
 }
 
 func (in *instance) newContext(o ContextOptions) (*Context, error) {
@@ -171,4 +172,7 @@ func (c *Context) Lost() error {
 // Close closes the context. It returns even if the browser hangs.
 func (c *Context) Close() {
 	_ = within(closeTimeout, func() error { return c.BrowserContext.Close() })
+	if c.release != nil {
+		c.release()
+	}
 }

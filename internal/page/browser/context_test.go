@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/mxschmitt/playwright-go"
+
 	"github.com/openqa-go/openqa/internal/core/testconfig"
 	"github.com/openqa-go/openqa/internal/page/browser"
 	"github.com/openqa-go/openqa/internal/testkit/browsertest"
@@ -34,6 +36,24 @@ func contextIn(t *testing.T, browserName string, o browser.ContextOptions) *brow
 	c := must(browser.ProcessPool(browser.Options{Name: browserName}).NewContext(t.Context(), o))
 	t.Cleanup(c.Close)
 	return c
+}
+
+func TestAContextKeepsItsFocusWhenAnotherOpens(t *testing.T) {
+	inBothBrowsers(t, func(t *testing.T, browserName string) {
+		const field = `data:text/html,<input onblur="this.value='left'">`
+		first := contextIn(t, browserName, browser.ContextOptions{}).Page
+		for _, open := range []func() playwright.Page{
+			func() playwright.Page { return first },
+			func() playwright.Page { return contextIn(t, browserName, browser.ContextOptions{}).Page },
+		} {
+			page := open()
+			must(page.Goto(field))
+			must(0, page.Locator("input").Click())
+		}
+		if got := must(first.Evaluate(`[document.hasFocus(), document.querySelector("input").value].join()`)); got != "true," {
+			t.Errorf("the first page's focus and value are %q", got)
+		}
+	})
 }
 
 func TestContextFollowsConfig(t *testing.T) { inBothBrowsers(t, testConfig) }

@@ -24,6 +24,16 @@ func isStockFirefox(path string) bool {
 	return path != "" && !exists(filepath.Join(dir, "playwright.cfg")) && !exists(filepath.Join(dir, "..", "Resources", "playwright.cfg"))
 }
 
+// sharesFocus reports whether the contexts of o's browser have one focus between
+// them. In stock Firefox a window that opens makes another test's field lose it.
+func sharesFocus(o Options) bool {
+	if o.name() != Firefox || o.URL != "" {
+		return false
+	}
+	path, _ := Executable(o) // a launch will say what is wrong
+	return isStockFirefox(path)
+}
+
 // quietFirefox stops what Firefox would fetch or send by itself, beyond what
 // Playwright's own preferences stop.
 var quietFirefox = map[string]any{

@@ -20,12 +20,14 @@ const unsavedCaches = [];
 /**
  * Has the scripts that the driver runs in a page use the browser's own Map, eval and
  * the like, which openqa's page library keeps. A page may have others by those names.
+ * They also take its way to insert a text in Firefox.
  * @param {string} bundle
  */
 function shielded(bundle) {
   const names = "Array, ArrayBuffer, BigInt, Document, Error, Map, Node, Object, Promise, RegExp, Set, Symbol, URL, Window";
   return bundle
     .replace('this._noUtilityWorld ? mainWorldGlobalsSnapshotSource : ""', `"const { ${names} } = globalThis.__openqa?.natives ?? globalThis;"`)
+    .replace("window.__pw_bidiInsertText(text3)", "(window.__openqa?.insertText ?? window.__pw_bidiInsertText)(text3)")
     .replaceAll("this.global.eval(expression)", "(globalThis.__openqa?.natives.eval ?? this.global.eval)(expression)");
 }
 

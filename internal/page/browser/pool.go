@@ -20,12 +20,15 @@ const (
 )
 
 // A Pool hands out contexts in one browser, which it starts when first needed
-// and again after a crash. It is safe for concurrent use.
+// and again after a crash; where contexts would share the focus, each open one
+// has a browser to itself. It is safe for concurrent use.
 type Pool struct {
 	options Options
 
 	mu      sync.Mutex
 	current *instance
+	taken   bool  // by an open context that needs the browser to itself
+	next    *Pool // serves while this one is taken
 }
 
 // An instance is one launch of the driver and the browser.
@@ -92,16 +95,51 @@ func (p *Pool) discard(in *instance) {
 // Close stops the browser. The Pool starts another if it is used again.
 func (p *Pool) Close() {
 	p.mu.Lock()
-	in := p.current
+	in, next := p.current, p.next
 	p.mu.Unlock()
 	if in != nil {
 		p.discard(in)
+	}
+	if next != nil {
+		next.Close()
 	}
 }
 
 // NewContext returns a fresh context with one blank page. The error is a
 // *NotReadyError when no browser can be had.
 func (p *Pool) NewContext(ctx context.Context, o ContextOptions) (*Context, error) {
+	if !sharesFocus(p.options) {
+		return p.open(ctx, o)
+	}
+	own, release := p.take()
+	c, err := own.open(ctx, o)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	c.release = release
+	return c, nil
+}
+
+// take returns the first Pool from p on that is not taken, and how to give it back.
+func (p *Pool) take() (own *Pool, release func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.taken {
+		if p.next == nil {
+			p.next = NewPool(p.options)
+		}
+		return p.next.take()
+	}
+	p.taken = true
+	return p, sync.OnceFunc(func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.taken = false
+	})
+}
+
+func (p *Pool) open(ctx context.Context, o ContextOptions) (*Context, error) {
 	for retried := false; ; retried = true {
 		in := p.instance()
 		select {

@@ -74,7 +74,7 @@ func Share(ctx context.Context, o Options) *Shared {
 // shareCommand returns the command that shares a browser, or nil if there can be none.
 func shareCommand(ctx context.Context, o Options) *exec.Cmd {
 	path, err := Executable(o)
-	if err != nil || o.URL != "" || os.Getenv("PLAYWRIGHT_CLI_PATH") != "" {
+	if err != nil || o.URL != "" || sharesFocus(o) || os.Getenv("PLAYWRIGHT_CLI_PATH") != "" {
 		return nil
 	}
 	dir, err := readyDriver(ctx)

@@ -26,7 +26,7 @@ func (p *Pool) Anticipate() {
 	defer p.mu.Unlock()
 	in := p.current
 	// A person would see the blank window, and a remote browser may charge for it.
-	if in == nil || in.latest == nil || in.spare != nil || p.options.Headed || p.options.URL != "" {
+	if in == nil || in.latest == nil || in.spare != nil || p.taken || p.options.Headed || p.options.URL != "" {
 		return
 	}
 	s := &spare{options: *in.latest, opened: make(chan *Context, 1)}

@@ -34,6 +34,7 @@ func init() {
 	defineCheck(plan.CheckState, execution{one: judgeState, vacuous: vacuousState, tune: func(op plan.Op, q *query) {
 		q.Purpose = cmp.Or(map[string]purpose{"checked": toTick, "selected": asOption, "expanded": toExpand, "empty": asSubject}[op.Name], asControl)
 		q.Reading = reading{State: op.Name, Text: op.Name == "empty"}
+		q.Drawn = q.Purpose == toExpand || q.Purpose == asOption
 	}})
 	defineCheck(plan.CheckAttribute, execution{purpose: asControl, one: judgeProperty, tune: func(op plan.Op, q *query) {
 		q.Reading.Attribute = op.Name

@@ -21,8 +21,11 @@ var (
 )
 
 // TestMain runs more cases at once than there are cores, since most of them wait.
+// Firefox does not: it takes a second of work to open a page.
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "6")
+	if flag.Parse(); *browserName == "chromium" {
+		_ = flag.Set("test.parallel", "6")
+	}
 	m.Run()
 }
 

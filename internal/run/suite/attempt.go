@@ -293,8 +293,9 @@ func withGrace(ctx context.Context) (context.Context, func()) {
 func (a *attempt) do(ctx context.Context, c call, step session.Step) results.Step {
 	outcomes := make(chan stepOutcome, 1) // the session abandons code that overruns
 	if c.Go != nil {
+		at := a.seat // which may change while abandoned code still runs
 		step.Go = func() error {
-			o := a.code.Run(func() { c.Go(a.code, a.session.Page()) })
+			o := a.code.Run(func() { c.Go(a.code, at.session.Page()) })
 			outcomes <- o
 			if o.Failure != "" {
 				return fault.New(fault.ToolFailed, "%s", o.Failure)

@@ -81,7 +81,7 @@ let paints = [];
 const calls = {
   /**
    * Looks for a target; with none, reads the whole page.
-   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], beside?: number, absence?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
+   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], beside?: number, absence?: boolean, drawn?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
    */
   probe(q) {
     const t = q.target ?? {};
@@ -91,7 +91,7 @@ const calls = {
     const dropdown = elementOf(q.beside ?? 0);
     const skip = dropdown ? strangersTo(dropdown, earlier) : earlier;
     const root = document.body ?? document.documentElement;
-    const found = q.target ? find(t, q.purpose, { skip, absence: q.absence }) : { matches: [{ el: root, rank: 0 }], at: [] };
+    const found = q.target ? find(t, q.purpose, { skip, absence: q.absence, drawn: q.drawn }) : { matches: [{ el: root, rank: 0 }], at: [] };
     const lost = found.at.reduce((part, key) => part[/** @type {"in"} */ (key)] ?? part, t);
     const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : (q.seeks && textsShowing(root, q.seeks)) || textsOf(found.matches[0], "", q.absence === true) };
     const explains = q.explain && !found.matches.length;
@@ -263,6 +263,7 @@ Object.defineProperty(window, "__openqa", {
     idOf,
     /** For Playwright's own scripts, which the driver's launcher has look here. */
     natives,
+    insertText,
     /** What Go needs to know of the elements that a locator finds. @param {Element[]} all @param {boolean} absence */
     hits(all, absence) {
       memos.clear();

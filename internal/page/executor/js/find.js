@@ -272,6 +272,7 @@ function best(matches, t, purpose) {
  * @property {Pick<Set<Element>, "has">} [skip] elements to leave out
  * @property {boolean} [acts] the search is for an action
  * @property {boolean} [absence] it is for a check that would hold on an empty page
+ * @property {boolean} [drawn] a transparent element will not do, though a pointer could reach it
  */
 
 /** Whether some table has a column of that name. @param {string} name */
@@ -303,6 +304,7 @@ function ranked(t, purpose, roots, options) {
       if (rank === Infinity || (strict && rank >= LOOSE) || (anyItem && !isData(el))) return [];
       if (name) rank += rankByName(el, as, name, purpose);
       if (rank === Infinity || !meets(el, t, purpose)) return [];
+      if (options.drawn && !isVisible(el) && isTransparent(el)) return [];
       rank += rankByVisibility(el, purpose, options.absence === true);
       return rank === Infinity ? [] : [{ el, rank, parts: rowParts(el).length > 1 ? rowParts(el) : undefined }];
     });
