@@ -34,9 +34,17 @@ func sharesFocus(o Options) bool {
 	return isStockFirefox(path)
 }
 
-// quietFirefox stops what Firefox would fetch or send by itself, beyond what
-// Playwright's own preferences stop.
-var quietFirefox = map[string]any{
+const denied = 2 // unless a context grants it
+
+// firefoxPreferences go beyond Playwright's own.
+var firefoxPreferences = map[string]any{
+	// Nobody is there to read a PDF or to answer a question.
+	"pdfjs.disabled": true,
+	"permissions.default.desktop-notification": denied,
+	"permissions.default.geo":                  denied,
+
+	// Firefox would fetch or send these by itself.
+	"browser.chrome.site_icons":              false,
 	"app.normandy.enabled":                   false,
 	"browser.region.network.url":             "",
 	"browser.region.update.enabled":          false,

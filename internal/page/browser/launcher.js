@@ -20,15 +20,24 @@ const unsavedCaches = [];
 /**
  * Has the scripts that the driver runs in a page use the browser's own Map, eval and
  * the like, which openqa's page library keeps. A page may have others by those names.
- * They also take its way to insert a text in Firefox.
  * @param {string} bundle
  */
 function shielded(bundle) {
   const names = "Array, ArrayBuffer, BigInt, Document, Error, Map, Node, Object, Promise, RegExp, Set, Symbol, URL, Window";
   return bundle
     .replace('this._noUtilityWorld ? mainWorldGlobalsSnapshotSource : ""', `"const { ${names} } = globalThis.__openqa?.natives ?? globalThis;"`)
-    .replace("window.__pw_bidiInsertText(text3)", "(window.__openqa?.insertText ?? window.__pw_bidiInsertText)(text3)")
     .replaceAll("this.global.eval(expression)", "(globalThis.__openqa?.natives.eval ?? this.global.eval)(expression)");
+}
+
+/**
+ * Over WebDriver BiDi, has the driver insert a text as the page library does, and
+ * keep a download that no navigation began, such as a blob's.
+ * @param {string} bundle
+ */
+function mendedForBiDi(bundle) {
+  return bundle
+    .replace("window.__pw_bidiInsertText(text3)", "(window.__openqa?.insertText ?? window.__pw_bidiInsertText)(text3)")
+    .replaceAll("if (!event.download && !event.navigation)", "if (!(event.download ??= event.navigation ?? event.url))");
 }
 
 /**
@@ -39,7 +48,7 @@ function loadCached(name) {
   const file = require.resolve(path.join(driver, "lib", name));
   const cache = path.join(__dirname, `${name}-${process.version}-${process.arch}-${fs.statSync(file).mtimeMs}.cache`);
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
-  const source = `(function (exports, require, module, __filename, __dirname) {${shielded(fs.readFileSync(file, "utf8"))}\n})`;
+  const source = `(function (exports, require, module, __filename, __dirname) {${mendedForBiDi(shielded(fs.readFileSync(file, "utf8")))}\n})`;
   const script = new vm.Script(source, { filename: file, cachedData });
   if (!cachedData || script.cachedDataRejected) {
     unsavedCaches.push(() => {

@@ -205,7 +205,7 @@ func launchOptions(o Options, path string) playwright.BrowserTypeLaunchOptions {
 		HandleSIGINT: new(false), // Ctrl-C is for the tests, which then report and close their pages
 	}
 	if o.name() == Firefox && isStockFirefox(path) {
-		options.Channel, options.FirefoxUserPrefs = new("moz-firefox"), quietFirefox
+		options.Channel, options.FirefoxUserPrefs = new("moz-firefox"), firefoxPreferences
 	}
 	return options
 }

@@ -21,7 +21,6 @@ func init() {
 	defineAction(toPoint, (*Executor).hover, plan.Hover)
 	defineAction(toClick, (*Executor).focus, plan.Focus)
 	defineAction(toClick, (*Executor).press, plan.Press)
-	defineAction(toPoint, (*Executor).drag, plan.Drag)
 	defineAction(toPoint, (*Executor).scroll, plan.Scroll)
 	defineAction(asSubject, (*Executor).remember, plan.Remember)
 	defineAction(toPoint, (*Executor).sleep, plan.Sleep)
@@ -241,37 +240,6 @@ func (e *Executor) focused(ctx context.Context) (*match, error) {
 		}
 	}
 	return nil, nil
-}
-
-func (e *Executor) drag(ctx context.Context, o *operation) error {
-	to, err := e.locate(ctx, e.poll(), o.to, query{Purpose: asScope}, true)
-	if errors.Is(err, errSkipped) { // the settled page has no such place, so it is a thing
-		to, err = e.locate(ctx, e.poll(), o.to, query{Purpose: toPoint}, o.Optional)
-	}
-	if err != nil {
-		return err
-	}
-	destination, err := e.take(ctx, to.element(), false)
-	if err != nil {
-		return err
-	}
-	mouse := e.hands().Mouse()
-	return e.act(ctx, o, o.target, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
-		if err := errors.Join(hover(h, timeout), mouse.Down()); err != nil {
-			return err
-		}
-		// Drag libraries want several moves, and the drop zone two of them.
-		err := destination.ScrollIntoViewIfNeeded(playwright.ElementHandleScrollIntoViewIfNeededOptions{Timeout: milliseconds(timeout)})
-		box, boxErr := destination.BoundingBox()
-		if err = errors.Join(err, boxErr); err == nil && box == nil {
-			err = errors.New("the place to drop on is no longer visible")
-		}
-		if err == nil {
-			x, y := box.X+box.Width/2, box.Y+box.Height/2
-			err = errors.Join(mouse.Move(x-1, y-1, playwright.MouseMoveOptions{Steps: new(8)}), mouse.Move(x, y))
-		}
-		return errors.Join(err, mouse.Up())
-	}})
 }
 
 func (e *Executor) scroll(ctx context.Context, o *operation) error {

@@ -204,7 +204,7 @@ func (e *Executor) isMocked(ctx context.Context, response playwright.Response) b
 	if response == nil || response.FromServiceWorker() {
 		return false
 	}
-	if b := e.page.Context().Browser(); b != nil && b.BrowserType().Name() == browser.Firefox && response.Request().Timing().ResponseStart > 0 {
+	if e.isIn(browser.Firefox) && response.Request().Timing().ResponseStart > 0 {
 		return false // WebDriver BiDi names no server, but times only a real one
 	}
 	server, err := await(ctx, e, response.ServerAddr)

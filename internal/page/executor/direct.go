@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/page/browser"
 )
 
 // An element handle makes Playwright load two large scripts into each
@@ -37,7 +39,7 @@ func (e *Executor) direct(ctx context.Context, o *operation, el element, ready s
 		return false, nil
 	}
 	page := e.page
-	if browser := page.Context().Browser(); ready == nil || el.frame != page.MainFrame() || browser == nil || browser.BrowserType().Name() != "chromium" {
+	if ready == nil || el.frame != page.MainFrame() || !e.isIn(browser.Chromium) {
 		return false, nil
 	}
 	in, err := ready(ctx, el)

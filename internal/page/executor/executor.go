@@ -209,3 +209,9 @@ func isPositional(t *plan.Target) (positional bool) {
 	t.Walk(func(part *plan.Target) { positional = positional || part.Nth != 0 })
 	return positional || t.IsRanked()
 }
+
+// isIn reports whether the page is in the browser of that name.
+func (e *Executor) isIn(name string) bool {
+	b := e.page.Context().Browser()
+	return b != nil && b.BrowserType().Name() == name
+}

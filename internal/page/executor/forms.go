@@ -80,14 +80,19 @@ func (e *Executor) tick(ctx context.Context, o *operation) error {
 func (e *Executor) setChecked(ctx context.Context, o *operation, w *want, p purpose, wanted func(now bool) bool) error {
 	checked := reading{State: "checked"}
 	var goal bool
-	err := e.act(ctx, o, w, gesture{query: query{Purpose: p, Reading: checked}, pointer: true, do: click, shortcut: e.byMouse(), before: func(m *match) error {
+	var position *playwright.Position
+	do := func(h playwright.ElementHandle, timeout time.Duration) error {
+		return h.Click(playwright.ElementHandleClickOptions{Position: position, Timeout: milliseconds(timeout)})
+	}
+	err := e.act(ctx, o, w, gesture{query: query{Purpose: p, Reading: checked}, pointer: true, do: do, shortcut: e.byMouse(), before: func(m *match) (err error) {
 		if m.State == nil {
 			return fault.New(fault.NotReady, "%s is not something that can be ticked", m.Was)
 		}
 		if goal = wanted(*m.State); goal == *m.State {
 			return errDone
 		}
-		return nil
+		position, err = ask[*playwright.Position](ctx, e, m.frame, "clickPosition", byID{m.ID})
+		return err
 	}})
 	if err != nil {
 		return err

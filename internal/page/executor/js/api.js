@@ -197,6 +197,7 @@ const calls = {
   mark: () => (markAction(), null),
   aim,
   selectField,
+  clickPosition,
   holdFocus,
   landed,
   copyPage,
@@ -264,6 +265,7 @@ Object.defineProperty(window, "__openqa", {
     /** For Playwright's own scripts, which the driver's launcher has look here. */
     natives,
     insertText,
+    dragByEvents,
     /** What Go needs to know of the elements that a locator finds. @param {Element[]} all @param {boolean} absence */
     hits(all, absence) {
       memos.clear();

@@ -80,6 +80,29 @@ async function standsStill(el) {
   return first.box === second.box;
 }
 
+/** The box of a label's own first words, if it also holds a link, which would take the click. @param {Element} el */
+function wordsOfLabel(el) {
+  if (!(el instanceof HTMLLabelElement) || !el.querySelector("a[href], button")) return null;
+  const walker = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
+  const range = document.createRange();
+  for (let text; (text = walker.nextNode()); ) {
+    range.selectNodeContents(text);
+    const box = range.getClientRects()[0];
+    if (box && text.textContent?.trim() && !text.parentElement?.closest("a[href], button")) return box;
+  }
+  return null;
+}
+
+/** Where in an element's surface Playwright should click, if not in the middle. @param {{id: number}} q */
+function clickPosition(q) {
+  const wanted = elementOf(q.id);
+  const el = wanted && surfaceOf(wanted);
+  const words = el && wordsOfLabel(el);
+  if (!words) return null;
+  const whole = el.getBoundingClientRect();
+  return { x: words.x - whole.x + words.width / 2, y: words.y - whole.y + words.height / 2 };
+}
+
 /**
  * Where to click for an element, if it stands still for two frames, is enabled
  * and has nothing over it.
@@ -93,7 +116,7 @@ async function aim(q) {
   /** @type {{scrollIntoViewIfNeeded?: () => void}} */ (el).scrollIntoViewIfNeeded?.();
   if (!(await standsStill(el)) || activity.acted !== began) return null; // or Go has given up and gone on
   memos.clear();
-  const box = el.getClientRects()[0];
+  const box = wordsOfLabel(el) ?? el.getClientRects()[0];
   if (!box || box.width * box.height < 1 || isBarred(el) || isBarred(wanted)) return null;
   const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   const hit = elementAt(point.x, point.y);

@@ -229,17 +229,3 @@ function entryFacts(el) {
     dateOrder: parts.map((part) => part.type[0]).join(""),
   };
 }
-
-/**
- * Gives the focused field a text as an edit of the browser's own. Over WebDriver BiDi,
- * Playwright would assign the value, which ignores maxlength and fires no "change".
- * @param {string} data
- * @returns {Element | undefined} the frame to go on in, if one has the focus
- */
-function insertText(data) {
-  const el = focused();
-  if (el && is(el, "iframe, frame")) return el;
-  const intent = new InputEvent("beforeinput", { inputType: "insertText", data, bubbles: true, cancelable: true, composed: true });
-  if (el?.dispatchEvent(intent)) document.execCommand("insertText", false, data);
-  return undefined;
-}
