@@ -90,3 +90,16 @@ func TestAPlaceholderOfDataNamesAnElement(t *testing.T) {
 	p.row = map[string]string{"field": "Town", "today": "Old"}
 	p.pass(nil, `"{{field}}" contains "Bath"`, `"{{field}}" starts with "To"`, `The "Town" field contains "{{today}}"`)
 }
+
+func TestARuleCoversTheGroupsThatAFilterHid(t *testing.T) {
+	const page = `<h1>Plants</h1><div id=all><div id=ferns><div><div class=plant>Oak fern</div><div class=plant>Oak moss</div></div></div>` +
+		`<div id=trees hidden><div><div class=plant>Ash</div></div></div></div>`
+	const step = "Verify that whatever is left has to do with oaks"
+	p := newProject(t, page)
+	p.pass(pointing(call{"browser_verify_every", args{"ref": "Oak fern", "what": "text", "values": []string{"Oak"}}}), step)
+	p.pass(nil, step)
+	p.serve(strings.Replace(page, " hidden", "", 1))
+	if f := p.fail(nil, step).Failure; !strings.Contains(f.Error(), "Ash") {
+		t.Errorf("got %v", f)
+	}
+}

@@ -110,6 +110,21 @@ function memberAround(el) {
   return closest(el, (a) => isBodyRow(a) || ["listitem", "article"].includes(roleOf(a))) ?? closest(el, (a) => isRepeated(a) && isCard(a)) ?? closest(el, hasTwin);
 }
 
+/**
+ * The widest element around holder in which every other member is hidden: a filter
+ * may have emptied all but one of a list's groups, and a rule is about them too.
+ * @param {Element} holder @param {string} css what a member matches
+ */
+function withHiddenGroups(holder, css) {
+  let [widest, known] = [holder, 0];
+  for (let around = parentOf(holder), depth = 0; around && depth < 3; around = parentOf(around), depth++) {
+    const others = descendants(around).filter((d) => is(d, css) && !holds(holder, d));
+    if (others.some(isVisible)) break;
+    if (others.length > known) [widest, known] = [around, others.length];
+  }
+  return widest;
+}
+
 /** Ways to say el within member, the lasting ones first. @param {Element} el @param {Element} member @param {boolean} read its text is what varies @returns {Target[]} */
 function partTargets(el, member, read) {
   const cell = isRow(member) ? closest(el, isCell) : null;
@@ -139,7 +154,8 @@ const memberCalls = {
     const ways = el === member ? [] : partTargets(el, member, q.read).filter(isOnly);
     const part = ways.toSorted((a, b) => reach(b) - reach(a))[0];
     const members = isRow(member) || roleOf(member) === "listitem" ? { role: roleOf(member) } : shapeSelector(member);
-    return el === member || part ? { members, holder: holder === document.body ? 0 : idOf(holder), member: idOf(member), part } : null;
+    const whole = "css" in members && members.css?.includes(".") ? withHiddenGroups(holder, members.css) : holder;
+    return el === member || part ? { members, holder: whole === document.body ? 0 : idOf(whole), member: idOf(member), part } : null;
   },
 
   /** Other texts that may hold the number for which a caption was found. @param {{id: number, column: string}} q */
