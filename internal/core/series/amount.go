@@ -34,6 +34,9 @@ func ReadAmount(text, language string) (Amount, error) {
 	if text = textmatch.Fold(text); strings.EqualFold(text, "free") {
 		return Amount{}, nil
 	}
+	if seconds, ok := readDuration(text); ok {
+		return Amount{Value: seconds, Unit: "s"}, nil
+	}
 	value, err := textmatch.ReadNumber(text, language)
 	if err != nil {
 		return Amount{}, err
@@ -46,6 +49,29 @@ func ReadAmount(text, language string) (Amount, error) {
 		a.Decimals = int(math.Round(math.Log10(digits / math.Abs(value))))
 	}
 	return a, nil
+}
+
+var durationPart = regexp.MustCompile(`(\d+) ?(\pL+),? ?`)
+
+// readDuration reads a time that is given in several units, such as "1h 5m", as seconds.
+func readDuration(text string) (seconds float64, ok bool) {
+	parts := durationPart.FindAllStringSubmatch(strings.ToLower(text), -1)
+	for _, part := range parts {
+		unit := scaleOf(singular(part[2]), "time")
+		if unit.of != "time" {
+			return 0, false
+		}
+		seconds += float64(number(part[1])) * unit.times
+	}
+	return seconds, len(parts) > 1 && durationPart.ReplaceAllString(text, "") == ""
+}
+
+// scaleOf returns a unit's scale, beside others that measure of. Only there is "m" a minute.
+func scaleOf(unit, of string) scale {
+	if unit == "m" && of == "time" {
+		unit = "min"
+	}
+	return scales[unit]
 }
 
 func singular(unit string) string {
@@ -61,7 +87,8 @@ func singular(unit string) string {
 // IsAmount reports whether text is a number with no more than its unit.
 func IsAmount(text string) bool {
 	text = textmatch.Fold(text)
-	return amount.MatchString(text) && !version.MatchString(text) || strings.EqualFold(text, "free")
+	_, isDuration := readDuration(text)
+	return isDuration || amount.MatchString(text) && !version.MatchString(text) || strings.EqualFold(text, "free")
 }
 
 // Clashes reports whether a and b are in different currencies, or in different units of one measure.

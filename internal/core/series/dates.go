@@ -113,6 +113,11 @@ func readRelative(text string) (float64, bool) {
 	if seconds, ok := map[string]float64{"now": 0, "just now": 0, "today": 0, "yesterday": -day, "tomorrow": day}[text]; ok {
 		return seconds, true
 	}
+	if unit, ok := strings.CutPrefix(text, "last "); ok {
+		text = "a " + unit + " ago"
+	} else if unit, ok := strings.CutPrefix(text, "next "); ok {
+		text = "in a " + unit
+	}
 	m := relative.FindStringSubmatch(text)
 	if m == nil || (m[1] == "") == (m[4] == "") || scales[m[3]].of != "time" {
 		return 0, false

@@ -38,12 +38,20 @@ func Read(cells []Cell, as string) ([]float64, error) {
 	switch {
 	case as != plan.AsTexts && !slices.Contains(months, 0):
 		return months, nil
+	case as == "" && areVersions(cells):
+		return nil, nil
 	case as == plan.AsDates || most(isDate):
 		return dates(cells)
 	case as == plan.AsNumbers || most(func(c Cell) bool { return IsAmount(c.Text) }):
 		return magnitudes(cells)
 	}
 	return nil, nil
+}
+
+// areVersions reports whether cells are dotted numbers, of which one can only be a version.
+func areVersions(cells []Cell) bool {
+	isOther := func(c Cell) bool { return strings.Trim(c.Text, "0123456789.") != "" || isDate(c) }
+	return !slices.ContainsFunc(cells, isOther) && slices.ContainsFunc(cells, func(c Cell) bool { return version.MatchString(c.Text) })
 }
 
 // magnitudes reads amounts in one unit, or in units that convert.
@@ -59,7 +67,7 @@ func magnitudes(cells []Cell) ([]float64, error) {
 		if a.Unit == unit || a.Value == 0 {
 			continue
 		}
-		own, shared := scales[a.Unit], scales[unit]
+		own, shared := scaleOf(a.Unit, scales[unit].of), scaleOf(unit, scales[a.Unit].of)
 		if own.of == "" || own.of != shared.of {
 			return nil, errOtherUnit(cells[i], unit)
 		}

@@ -149,6 +149,7 @@ func TestMissing(t *testing.T) {
 		{[]clause{ruled(plan.RuleAll, says(`All are "Paid"`))}, plan.Plan{every}, ""},
 		{[]clause{ruled(plan.RuleAll, says(`All are "Paid"`))}, plan.Plan{shows("Paid")}, "every one"},
 		{[]clause{ruled(plan.RuleAll, says("All are paid"))}, plan.Plan{lacks("Due")}, "none at all"},
+		{[]clause{ruled(plan.RuleAll, not("None is ticked"))}, plan.Plan{{Kind: plan.CheckState, Name: "checked", Not: true, Target: &plan.Target{Name: "Ann"}}}, "every one"},
 		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{loop}, ""},
 		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{click("Delete")}, "until none is left"},
 		{[]clause{ruled(plan.RuleAll, act("Delete every customer"))}, plan.Plan{click("Delete all"), count(plan.Equals, "0")}, ""},

@@ -18,7 +18,7 @@ func (s *Step) follows(op plan.Op, c clause) bool {
 	}
 	switch c.Rule {
 	case plan.RuleAll:
-		return denies(op) // none is otherwise
+		return denies(op) && !readsOne(op) // none is otherwise
 	case plan.RuleOrder:
 		listed := !slices.ContainsFunc(op.Values, func(text string) bool { return !textmatch.Mentions(s.fill(s.Text), s.fill(text)) })
 		return op.Kind == plan.CheckOrder && listed || picksAnEnd(op) && c.Positional
@@ -28,6 +28,11 @@ func (s *Step) follows(op plan.Op, c clause) bool {
 	return op.Kind == plan.CheckNumber && op.To != nil || hasPlaceholder(op, func(name string) bool {
 		return name != placeholder.Unique && !strings.HasPrefix(name, placeholder.EnvPrefix)
 	})
+}
+
+// readsOne reports whether op asks how a single element is, which says nothing of the others.
+func readsOne(op plan.Op) bool {
+	return slices.Contains([]plan.Kind{plan.CheckState, plan.CheckValue, plan.CheckAttribute, plan.CheckStyle, plan.CheckLook}, op.Kind)
 }
 
 func hasPlaceholder(op plan.Op, is func(name string) bool) bool {

@@ -24,6 +24,7 @@ type dropdown struct {
 	Offers       bool       // its open list has options
 	HoldsChoice  bool       // it shows what is chosen, as a menu of commands does not
 	Chosen       [][]string // each thing that it shows, by all its names
+	ShowsOption  bool       // one of those is an option of its list, word for word
 	Chips        []int64    // for each of those, what removes it, or 0
 	TakesTags    bool
 	Search       int64 // the field that narrows its list
@@ -242,11 +243,12 @@ func (c *choosing) confirm(ctx context.Context, names []string, before [][]strin
 	isMissing := func(name string) bool { return c.place(name) >= 0 == c.o.Not }
 	return c.poll().until(ctx, func(last bool) (bool, error) {
 		unchanged := slices.EqualFunc(c.Chosen, before, slices.Equal)
-		showsOthers := len(c.Chosen) > 0 && !slices.ContainsFunc(c.Chosen, func(shown []string) bool {
+		showsOnlyThese := len(c.Chosen) > 0 && !slices.ContainsFunc(c.Chosen, func(shown []string) bool {
 			return !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(shown[0], name) })
 		})
 		isSearchOnly := c.list.Typeable && len(c.Chosen) == 0
-		if !c.HoldsChoice || c.AwaitsButton || isSearchOnly || !slices.ContainsFunc(names, isMissing) || !unchanged && !showsOthers {
+		tellsChoice := c.HoldsChoice && !c.AwaitsButton && !isSearchOnly && (unchanged || showsOnlyThese || c.ShowsOption && !c.Multiple)
+		if !tellsChoice || !slices.ContainsFunc(names, isMissing) {
 			return true, nil
 		}
 		u, err := c.unrest(ctx)

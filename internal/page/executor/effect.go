@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -82,6 +83,8 @@ func (got entry) loss(text string, added bool) string {
 		return "it went back to the value that it had"
 	case got.Value == "":
 		return "it is empty"
+	case numbers && signedOrFractional.MatchString(text):
+		return "it holds another number"
 	case value == want || want != "" && isSubsequence(want, essence(got.Spread)):
 		return ""
 	case len(value) < len(want) && got.Limit == len([]rune(got.Value)):
@@ -93,6 +96,9 @@ func (got entry) loss(text string, added bool) string {
 	}
 	return ""
 }
+
+// signedOrFractional matches a number that becomes another if its punctuation is dropped.
+var signedOrFractional = regexp.MustCompile(`^-\d|^\d+\.\d\d?$`)
 
 // essence is text without what formatting adds or changes: case, spaces and punctuation.
 func essence(text string) string {

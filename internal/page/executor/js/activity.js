@@ -157,7 +157,8 @@ function unrest() {
   const loading = document.readyState !== "complete" || now() - activity.leaving < 200;
   const animated = document.getAnimations().some((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= SHORT_TIMER_MS);
   const ended = Math.max(activity.acted, activity.pressed);
-  const justAsked = now() - ended < REACTION_TIMER_MS && isAsking();
+  const isUnheard = (/** @type {{began: number}} */ r) => r.began >= activity.acted && now() - Math.max(r.began, ended) < REACTION_TIMER_MS;
+  const justAsked = [...activity.requests].some((r) => isUnheard(r) && r.began - ended < 2 * REACTION_TIMER_MS); // as late as a debounce makes it
   const brief = timers.filter((t) => t.set >= activity.acted && t.delay <= REACTION_TIMER_MS);
   return {
     undone: takeUndone(),

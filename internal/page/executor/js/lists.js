@@ -82,6 +82,7 @@ const listCalls = {
       offers: options.length > 0,
       holdsChoice,
       chosen: holdsChoice || chipsOf(el).length ? chosenTexts(el).map(memberNames) : [],
+      showsOption: holdsChoice && chosenTexts(el).some((text) => offered.get(el)?.has(fold(text))),
       chips: chipsOf(el).map((chip) => closerOf(chip)).map((closer) => (closer ? idOf(closer) : 0)),
       takesTags: chipsOf(el).length > 0 || [el, ...wrappersOf(el, 2)].some((a) => isCalled(a, /\b(tag|chip|token)s?\b/)) || /\btags?\b/i.test(calledBy(el) + " " + placeholderOf(el)),
       search: [...inside, el, ...descendants(el)].filter(takesKeys).map(idOf)[0] ?? 0,

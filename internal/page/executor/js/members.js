@@ -54,8 +54,10 @@ const isHeldOpen = memo("heldOpen", (el) => {
 function memberFacts(m, t, reading) {
   const { el } = m;
   const onlyText = !isField(el) && !reading.state && !reading.attribute && !reading.style;
+  const typed = onlyText && reading.absence ? (m.parts ?? [el]).flatMap(descendants).filter((d) => isTypeable(d) && isVisible(d) && !is(d, "[type=password]")) : [];
+  const texts = () => [...textsOf(m, fold(t.name ?? ""), reading.absence === true), ...typed.map((field) => fold(valueOf(field) ?? "")).filter(Boolean)];
   return {
-    ...(onlyText ? { texts: textsOf(m, fold(t.name ?? ""), reading.absence === true) } : factsOf(m, t, reading, "")),
+    ...(onlyText ? { texts: texts() } : factsOf(m, t, reading, "")),
     language: closest(el, (a) => a.hasAttribute("lang"))?.getAttribute("lang") ?? "",
     figure: figureOf(el),
     stamp: [el, ...descendants(el)].find((d) => d.hasAttribute("datetime"))?.getAttribute("datetime") ?? "",
