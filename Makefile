@@ -15,7 +15,7 @@ GO_TEST    := PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -vet=off -ti
 RACE := ./runtime $(addprefix ./internal/,page/browser model/toolserver run/heallog run/recording run/runlog run/suite)
 
 # The page cases that also run in Firefox.
-FIREFOX_CASES := (healthy|effect)$$
+FIREFOX_CASES := Pages/effect/a_value|Pages/./(.*maxlength|.*debounced_save|blob-|drag-|pdf-|virtual-scroll-to$$)
 
 .PHONY: build install browser mailpit demo test lint cross generate clean
 
@@ -42,7 +42,7 @@ test: browser mailpit lint cross $(ACTIONLINT) ## All that CI checks
 	OPENQA_VIDEO=1 bin/openqa install --with-deps --browser firefox
 	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
 	$(GO_TEST) -run 'Popups|ARoute' ./internal/page/browser
-	$(GO_TEST) -run 'Pages/$(FIREFOX_CASES)' ./internal/run/pagecases -args -browser firefox
+	$(GO_TEST) -run '$(FIREFOX_CASES)' ./internal/run/pagecases -args -browser firefox
 	$(GO_TEST) -race $(RACE)
 
 # A cache shared with another clone gives that clone's paths, which the exclusions do not match.

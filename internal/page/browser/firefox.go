@@ -34,6 +34,9 @@ func sharesFocus(o Options) bool {
 	return isStockFirefox(path)
 }
 
+// firefoxUses is how many contexts a stock Firefox serves. It gets slower with each.
+const firefoxUses = 25
+
 const denied = 2 // unless a context grants it
 
 // firefoxPreferences go beyond Playwright's own.

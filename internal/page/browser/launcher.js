@@ -30,13 +30,14 @@ function shielded(bundle) {
 }
 
 /**
- * Over WebDriver BiDi, has the driver insert a text as the page library does, and
- * keep a download that no navigation began, such as a blob's.
+ * Over WebDriver BiDi, has the driver insert a text as the page library does, leave
+ * what is in view unscrolled, and keep a download that no navigation began, such as a blob's.
  * @param {string} bundle
  */
 function mendedForBiDi(bundle) {
   return bundle
     .replace("window.__pw_bidiInsertText(text3)", "(window.__openqa?.insertText ?? window.__pw_bidiInsertText)(text3)")
+    .replace(/block: "center",\n\s+inline: "center",/, 'block: "nearest", inline: "nearest",')
     .replaceAll("if (!event.download && !event.navigation)", "if (!(event.download ??= event.navigation ?? event.url))");
 }
 

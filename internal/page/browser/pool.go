@@ -28,6 +28,7 @@ type Pool struct {
 	mu      sync.Mutex
 	current *instance
 	taken   bool  // by an open context that needs the browser to itself
+	uses    int   // how often it has been taken
 	next    *Pool // serves while this one is taken
 }
 
@@ -94,14 +95,21 @@ func (p *Pool) discard(in *instance) {
 
 // Close stops the browser. The Pool starts another if it is used again.
 func (p *Pool) Close() {
+	p.stop()
 	p.mu.Lock()
-	in, next := p.current, p.next
+	next := p.next
+	p.mu.Unlock()
+	if next != nil {
+		next.Close()
+	}
+}
+
+func (p *Pool) stop() {
+	p.mu.Lock()
+	in := p.current
 	p.mu.Unlock()
 	if in != nil {
 		p.discard(in)
-	}
-	if next != nil {
-		next.Close()
 	}
 }
 
@@ -132,7 +140,12 @@ func (p *Pool) take() (own *Pool, release func()) {
 		return p.next.take()
 	}
 	p.taken = true
+	p.uses++
+	isWorn := p.uses%firefoxUses == 0
 	return p, sync.OnceFunc(func() {
+		if isWorn {
+			p.stop()
+		}
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.taken = false

@@ -16,7 +16,7 @@ const POLLING_DEPTH = 4;
 const activity = {
   /** When the last action began. */
   acted: 0,
-  /** When the last key went down. Typing takes a while, and a page reacts to its end. */
+  /** When the last key or click came. An action takes a while, and a page reacts to its end. */
   pressed: 0,
   mutated: 0,
   /** When the page began to leave for another. */

@@ -10,6 +10,7 @@ function insertText(data) {
   const el = focused();
   if (el && is(el, "iframe, frame")) return el;
   const intent = new InputEvent("beforeinput", { inputType: "insertText", data, bubbles: true, cancelable: true, composed: true });
+  activity.pressed = now();
   if (el?.dispatchEvent(intent)) document.execCommand("insertText", false, data);
   return undefined;
 }

@@ -155,7 +155,7 @@ function watchMutations() {
     addEventListener(name, ({ target }) => target instanceof Element && closest(target, (a) => past.changed.has(a)) && noteChange(target, false), true);
   }
   for (const name of ["pointerdown", "keydown"]) addEventListener(name, (event) => event.isTrusted && noteInput(), true);
-  addEventListener("keydown", (event) => event.isTrusted && (activity.pressed = now()), true);
+  for (const name of ["keydown", "pointerup", "beforeinput"]) addEventListener(name, (event) => event.isTrusted && (activity.pressed = now()), true);
   addEventListener("DOMContentLoaded", () => nativeTimeout(readFirstHTML, STARTUP_MS));
   addEventListener("beforeunload", () => (activity.leaving = now()));
 }
