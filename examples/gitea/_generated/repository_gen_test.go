@@ -13,7 +13,7 @@ func TestRepository(t *testing.T) { runtime.Run(t, &specRepository) }
 var specRepository = runtime.Spec{
 	Name:    "Gitea",
 	File:    "tests/repository.spec.yaml",
-	Sources: map[string]string{"tests/repository.spec.yaml": "83c5a6a53e0d59ef"},
+	Sources: map[string]string{"tests/repository.spec.yaml": "077ecef98587f1af"},
 	Fixtures: []runtime.Fixture{
 		{
 			Name:  "user",
@@ -36,7 +36,7 @@ var specRepository = runtime.Spec{
 				{Line: 14, Text: "Go to /repo/create"},
 				{Line: 15, Text: `Fill "Repository Name" with "garden-{{unique}}"`},
 				{Line: 16, Text: `Fill "Description" with "Notes on ferns"`},
-				{Line: 17, Text: `Check "Initialize Repository"`},
+				{Line: 17, Text: `Check the checkbox containing "Initialize Repository"`},
 				{Line: 18, Text: `Click "Create Repository"`},
 				{Line: 19, Text: `I should be on "/{{env.APP_USERNAME}}/garden-{{unique}}"`},
 				{Line: 26, Text: `I see "Notes on ferns"`},
@@ -51,7 +51,7 @@ var specRepository = runtime.Spec{
 				{Line: 14, Text: "Go to /repo/create"},
 				{Line: 15, Text: `Fill "Repository Name" with "garden-{{unique}}"`},
 				{Line: 16, Text: `Fill "Description" with "Notes on ferns"`},
-				{Line: 17, Text: `Check "Initialize Repository"`},
+				{Line: 17, Text: `Check the checkbox containing "Initialize Repository"`},
 				{Line: 18, Text: `Click "Create Repository"`},
 				{Line: 19, Text: `I should be on "/{{env.APP_USERNAME}}/garden-{{unique}}"`},
 				{Line: 33, Text: "Go to /{{env.APP_USERNAME}}/garden-{{unique}}/issues"},

@@ -21,13 +21,14 @@ sources:
               name: Description
               was: {tag: textarea, role: textbox, name: Description, id: description, field: description, placeholder: Enter short description (optional), region: form New Repository, nearby: Description, path: div>div>div>div>form>div>textarea, box: [518, 444, 386, 60]}
             value: Notes on ferns
-      - step: Check "Initialize Repository"
-        means: tick "Initialize Repository"
+      - step: Check the checkbox containing "Initialize Repository"
+        means: tick the checkbox containing "Initialize Repository"
         by: grammar
         plan:
           - op: tick
             target:
-              name: Initialize Repository
+              role: checkbox
+              text: Initialize Repository
               was: {tag: input, role: checkbox, name: 'Initialize Repository (Adds .gitignore, License and README)', field: auto_init, type: checkbox, row: 'Initialize Repository (Adds .gitignore, License and README)', region: form New Repository, nearby: 'Initialize Repository (Adds .gitignore, License and README)', path: div>div>div>form>div>div>div>input, box: [518, 975, 15, 15]}
       - step: Click "Create Repository"
         means: click "Create Repository"
@@ -56,13 +57,14 @@ sources:
               name: Description
               was: {tag: textarea, role: textbox, name: Description, id: description, field: description, placeholder: Enter short description (optional), region: form New Repository, nearby: Description, path: div>div>div>div>form>div>textarea, box: [518, 444, 386, 60]}
             value: Notes on ferns
-      - step: Check "Initialize Repository"
-        means: tick "Initialize Repository"
+      - step: Check the checkbox containing "Initialize Repository"
+        means: tick the checkbox containing "Initialize Repository"
         by: grammar
         plan:
           - op: tick
             target:
-              name: Initialize Repository
+              role: checkbox
+              text: Initialize Repository
               was: {tag: input, role: checkbox, name: 'Initialize Repository (Adds .gitignore, License and README)', field: auto_init, type: checkbox, row: 'Initialize Repository (Adds .gitignore, License and README)', region: form New Repository, nearby: 'Initialize Repository (Adds .gitignore, License and README)', path: div>div>div>form>div>div>div>input, box: [518, 975, 15, 15]}
       - step: Click "Create Repository"
         means: click "Create Repository"

@@ -14,7 +14,7 @@ x-new-repository: &new-repository
   - Go to /repo/create
   - Fill "Repository Name" with "garden-{{unique}}"
   - Fill "Description" with "Notes on ferns"
-  - Check "Initialize Repository"
+  - Check the checkbox containing "Initialize Repository"
   - Click "Create Repository"
   - I should be on "/{{env.APP_USERNAME}}/garden-{{unique}}"
 

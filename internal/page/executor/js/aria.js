@@ -207,7 +207,10 @@ function isMarkedInvalid(el) {
   const marks = own.flatMap((a) => [...a.classList]).filter((c) => /(^|[-_])(invalid|errors?)$/.test(c) && !/:|(^|[-_])(no|hide)[-_]/.test(c));
   if (marks.length && !isCalled(el, /\b(untouched|pristine)\b/)) return true;
   if (!is(el, ":invalid")) return false;
-  const styles = (/** @type {CSSStyleRule} */ rule) => /:(user-)?invalid/.test(rule.selectorText) && !rule.selectorText.includes("&") && is(el, `:is(${rule.selectorText})`);
+  // A reset only takes the browser's own mark away.
+  const draws = (/** @type {CSSStyleDeclaration} */ style) => [...style].some((name) => !/^(none|initial|0(px)?)$/.test(style.getPropertyValue(name)));
+  const styles = (/** @type {CSSStyleRule} */ rule) =>
+    /:(user-)?invalid/.test(rule.selectorText) && !rule.selectorText.includes("&") && draws(rule.style) && is(el, `:is(${rule.selectorText})`);
   if (refusedFields.has(el) || styleRulesOf(styleHostOf(el))?.some(styles)) return true;
   return valueOf(el) ? null : false;
 }

@@ -36,6 +36,13 @@ const KIND_SELECTORS = {
   section: ["section, fieldset, [role=region], [role=group], [role=tabpanel]"], icon: ["svg, img, i, [role=img]"], iframe: ["iframe"],
 };
 KIND_SELECTORS.status = KIND_SELECTORS.alert;
+Object.assign(KIND_SELECTORS, {
+  toast: [`${KIND_SELECTORS.alert[0]}, [class*=toast i], [class*=snackbar i]`, ...KIND_SELECTORS.alert],
+  error: ["[role=alert], [class*=error i], [class*=invalid i], [class*=danger i]", "[role=alert], .error"],
+  chip: ["[class*=chip i], [class*=tag i], [class*=token i], [class*=choice i]"],
+  editor: [FIELD_SELECTOR], "text area": [FIELD_SELECTOR],
+  "close button": [], "drop zone": [], // nothing marks these
+});
 
 /** The selector that a target spells out, if it does. @param {Target} t @returns {Way} */
 function spelledOut(t) {
@@ -225,6 +232,7 @@ function locators(q) {
   ];
   const own = name || text ? worded : [...byOwnName, ...unnamed];
   const nearby = [t.near?.name, t.near?.text, !around && t.in?.name].flatMap((word) => (word ? waysFrom(el, fold(word), [...own.slice(0, 2), ...kinds]) : []));
+  if (text) for (const way of nearby) way.push({ by: "hasText", name: text, inPart: true }); // its place alone says nothing of its words
   // What shows a name must be found by it. What only has it as an id, or is only used, need not.
   const showsName = isSet || (q.need === "show" && worded.length > 0);
   const headers = t.column ? headersOf(el).slice(-1) : [];
