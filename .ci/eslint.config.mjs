@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 
 export default [
-  { ignores: ["**/node_modules/", "**/reports/", "**/.openqa/", "bin/", "dist/"] },
+  { ignores: ["**/node_modules/", "**/reports/", "**/.openqa/", "bin/", "**/dist/"] },
   js.configs.recommended,
   {
     files: ["**/*.js"],
