@@ -56,6 +56,13 @@ func TestAContextKeepsItsFocusWhenAnotherOpens(t *testing.T) {
 	})
 }
 
+func TestFirefoxRefusesADarkScheme(t *testing.T) {
+	dark := browser.ContextOptions{Config: testconfig.Config{ColorScheme: "dark"}}
+	if _, err := browser.ProcessPool(browser.Options{Name: browser.Firefox}).NewContext(t.Context(), dark); !strings.Contains(fmt.Sprint(err), "colorScheme") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestContextFollowsConfig(t *testing.T) { inBothBrowsers(t, testConfig) }
 
 func testConfig(t *testing.T, browserName string) {

@@ -119,6 +119,9 @@ func (p *Pool) NewContext(ctx context.Context, o ContextOptions) (*Context, erro
 	if !sharesFocus(p.options) {
 		return p.open(ctx, o)
 	}
+	if o.Config.ColorScheme == "dark" { // it would be ignored
+		return nil, errors.New("this Firefox cannot be given `colorScheme: dark`: run the test in Chromium")
+	}
 	own, release := p.take()
 	c, err := own.open(ctx, o)
 	if err != nil {
