@@ -129,7 +129,12 @@ func (e *Executor) touch(ctx context.Context, o *operation, m *match, g gesture)
 func milliseconds(d time.Duration) *float64 { return new(float64(d.Milliseconds())) }
 
 func click(h playwright.ElementHandle, timeout time.Duration) error {
-	return h.Click(playwright.ElementHandleClickOptions{Timeout: milliseconds(timeout)})
+	return clickAt(h, nil, timeout)
+}
+
+// clickAt clicks a place in an element, or with none its middle.
+func clickAt(h playwright.ElementHandle, at *playwright.Position, timeout time.Duration) error {
+	return h.Click(playwright.ElementHandleClickOptions{Position: at, Timeout: milliseconds(timeout)})
 }
 
 func hover(h playwright.ElementHandle, timeout time.Duration) error {

@@ -191,7 +191,7 @@ func (c *choosing) clickOn(ctx context.Context) error {
 		return cmp.Or(err, errStale)
 	}
 	g := gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
-		return h.Click(playwright.ElementHandleClickOptions{Position: spot.At, Timeout: milliseconds(timeout)})
+		return clickAt(h, spot.At, timeout)
 	}}
 	if spot.At == nil {
 		g.shortcut = c.byMouse()

@@ -82,7 +82,7 @@ func (e *Executor) setChecked(ctx context.Context, o *operation, w *want, p purp
 	var goal bool
 	var position *playwright.Position
 	do := func(h playwright.ElementHandle, timeout time.Duration) error {
-		return h.Click(playwright.ElementHandleClickOptions{Position: position, Timeout: milliseconds(timeout)})
+		return clickAt(h, position, timeout)
 	}
 	err := e.act(ctx, o, w, gesture{query: query{Purpose: p, Reading: checked}, pointer: true, do: do, shortcut: e.byMouse(), before: func(m *match) (err error) {
 		if m.State == nil {

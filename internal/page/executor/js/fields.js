@@ -217,6 +217,9 @@ function valueReadings(el) {
   return [value, ...others.filter(Boolean)];
 }
 
+/** The fields in el that show and take a text. @param {Element} el */
+const shownFieldsIn = (el) => descendants(el).filter((d) => isTypeable(d) && isVisible(d));
+
 /** What Go needs to know to give el a value. @param {Element} el */
 function entryFacts(el) {
   const row = boxedFieldAt(el);

@@ -76,13 +76,14 @@ const listCalls = {
     offered.set(el, new Set([...(offered.get(el) ?? []), ...options.map((o) => fold(o.textContent ?? ""))]));
     const takesKeys = (/** @type {Element} */ d) => isTypeable(d) && d.localName !== "select" && !d.hasAttribute("readonly") && hasBox(d);
     const holdsChoice = isTypeable(el) || roleOf(el) === "combobox" || selectWidgets(document.documentElement).has(el);
+    const chosen = holdsChoice || chipsOf(el).length ? chosenTexts(el) : [];
     return {
       open: saysOpen(el) ?? popups.length > 0,
       multiple: chipsOf(el).length > 0 || options.some(isOneOfMany),
       offers: options.length > 0,
       holdsChoice,
-      chosen: holdsChoice || chipsOf(el).length ? chosenTexts(el).map(memberNames) : [],
-      showsOption: holdsChoice && chosenTexts(el).some((text) => offered.get(el)?.has(fold(text))),
+      chosen: chosen.map(memberNames),
+      showsOption: holdsChoice && chosen.some((text) => offered.get(el)?.has(fold(text))),
       chips: chipsOf(el).map((chip) => closerOf(chip)).map((closer) => (closer ? idOf(closer) : 0)),
       takesTags: chipsOf(el).length > 0 || [el, ...wrappersOf(el, 2)].some((a) => isCalled(a, /\b(tag|chip|token)s?\b/)) || /\btags?\b/i.test(calledBy(el) + " " + placeholderOf(el)),
       search: [...inside, el, ...descendants(el)].filter(takesKeys).map(idOf)[0] ?? 0,

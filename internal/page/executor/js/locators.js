@@ -34,15 +34,13 @@ const KIND_SELECTORS = {
   menu: ["[role=menu], [role=listbox], .menu", "[role=menu]"],
   field: [FIELD_SELECTOR], textbox: [FIELD_SELECTOR], dropdown: ["select, [role=combobox], [role=listbox]"],
   section: ["section, fieldset, [role=region], [role=group], [role=tabpanel]"], icon: ["svg, img, i, [role=img]"], iframe: ["iframe"],
-};
-KIND_SELECTORS.status = KIND_SELECTORS.alert;
-Object.assign(KIND_SELECTORS, {
-  toast: [`${KIND_SELECTORS.alert[0]}, [class*=toast i], [class*=snackbar i]`, ...KIND_SELECTORS.alert],
   error: ["[role=alert], [class*=error i], [class*=invalid i], [class*=danger i]", "[role=alert], .error"],
   chip: ["[class*=chip i], [class*=tag i], [class*=token i], [class*=choice i]"],
   editor: [FIELD_SELECTOR], "text area": [FIELD_SELECTOR],
   "close button": [], "drop zone": [], // nothing marks these
-});
+};
+KIND_SELECTORS.status = KIND_SELECTORS.alert;
+KIND_SELECTORS.toast = [`${KIND_SELECTORS.alert[0]}, [class*=toast i], [class*=snackbar i]`, ...KIND_SELECTORS.alert];
 
 /** The selector that a target spells out, if it does. @param {Target} t @returns {Way} */
 function spelledOut(t) {

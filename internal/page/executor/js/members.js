@@ -54,7 +54,7 @@ const isHeldOpen = memo("heldOpen", (el) => {
 function memberFacts(m, t, reading) {
   const { el } = m;
   const onlyText = !isField(el) && !reading.state && !reading.attribute && !reading.style;
-  const typed = onlyText && reading.absence ? (m.parts ?? [el]).flatMap(descendants).filter((d) => isTypeable(d) && isVisible(d) && !is(d, "[type=password]")) : [];
+  const typed = onlyText && reading.absence ? (m.parts ?? [el]).flatMap(shownFieldsIn).filter((d) => !is(d, "[type=password]")) : [];
   const texts = () => [...textsOf(m, fold(t.name ?? ""), reading.absence === true), ...typed.map((field) => fold(valueOf(field) ?? "")).filter(Boolean)];
   return {
     ...(onlyText ? { texts: texts() } : factsOf(m, t, reading, "")),

@@ -215,7 +215,7 @@ function isEcho(el) {
 function textsOf(m, name, absence, breakAt) {
   const holdsValue = m.el !== document.body && (hasFieldRole(m.el) || isBoxedField(m.el));
   if (holdsValue && valueOf(m.el) !== null) return valueReadings(m.el);
-  const inCell = isCell(m.el) && textOf(m.el) === "" ? descendants(m.el).filter((d) => isTypeable(d) && isVisible(d)) : [];
+  const inCell = isCell(m.el) && textOf(m.el) === "" ? shownFieldsIn(m.el) : [];
   if (inCell.length === 1 && !is(inCell[0], "[type=password]")) return valueReadings(inCell[0]);
   const parts = m.parts ?? [m.el];
   let transforms = false;
