@@ -31,12 +31,15 @@ func (e *Executor) drag(ctx context.Context, o *operation) error {
 	mouse := e.hands().Mouse()
 	inFirefox := e.isIn(browser.Firefox)
 	return e.act(ctx, o, o.target, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
+		if err := hover(h, timeout); err != nil {
+			return err
+		}
 		if inFirefox {
 			if sent, err := h.Evaluate("(el, to) => __openqa.dragByEvents(el, to)", destination); sent == true || err != nil {
 				return err
 			}
 		}
-		if err := errors.Join(hover(h, timeout), mouse.Down()); err != nil {
+		if err := mouse.Down(); err != nil {
 			return err
 		}
 		// Drag libraries want several moves, and the drop zone two of them.
