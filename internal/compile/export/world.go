@@ -2,7 +2,6 @@ package export
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -113,7 +112,7 @@ func (b *block) mock(n noted.Operation) string {
 	case err != nil:
 		b.lack(fmt.Errorf("a placeholder decides how the mock answers: %w", err))
 	case a.HAR != "":
-		b.lack(errors.New("a HAR file has marks in place of its secrets, which only openqa reads"))
+		return fmt.Sprintf("page.replayHAR(%s, findFile(%s, %s))", b.route(n.Op), quote(path.Dir(b.spec.File)), b.text(a.HAR))
 	}
 	var fields []string
 	add := func(set bool, format string, args ...any) {

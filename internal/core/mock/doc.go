@@ -4,7 +4,7 @@ package mock
 
 import "embed"
 
-// Source is the code that reads routes, for exported tests. It needs only the standard library.
+// Source is the code that reads routes and HAR files, for exported tests. It needs only the standard library.
 //
-//go:embed route.go
+//go:embed route.go harfile.go
 var Source embed.FS

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -17,7 +16,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/openqa-go/openqa/internal/core/atomicfile"
-	"github.com/openqa-go/openqa/internal/core/literal"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/secret"
 	"github.com/openqa-go/openqa/internal/core/source"
@@ -37,67 +35,13 @@ type Archive struct {
 	secrets *secret.Redactor
 	values  *placeholder.Values
 
-	entries  []entry
-	used     map[int]bool
+	file     harFile
 	recorded []Exchange
 }
 
-// The parts of HAR 1.2 that a replay needs, and that the format demands.
-type (
-	harFile struct {
-		Log struct {
-			Version string            `json:"version"`
-			Creator map[string]string `json:"creator"`
-			Entries []entry           `json:"entries"`
-		} `json:"log"`
-	}
-	entry struct {
-		Started time.Time `json:"startedDateTime"`
-		Time    float64   `json:"time"`
-		Request struct {
-			Method   string   `json:"method"`
-			URL      string   `json:"url"`
-			Query    []pair   `json:"queryString"`
-			PostData *content `json:"postData,omitempty"`
-			message
-		} `json:"request"`
-		Response struct {
-			Status      int     `json:"status"`
-			StatusText  string  `json:"statusText"`
-			Content     content `json:"content"`
-			RedirectURL string  `json:"redirectURL"`
-			message
-		} `json:"response"`
-		Cache   struct{} `json:"cache"`
-		Timings struct {
-			Send    float64 `json:"send"`
-			Wait    float64 `json:"wait"`
-			Receive float64 `json:"receive"`
-		} `json:"timings"`
-	}
-	message struct {
-		HTTPVersion string `json:"httpVersion"`
-		Headers     []pair `json:"headers"`
-		Cookies     []pair `json:"cookies"`
-		HeadersSize int    `json:"headersSize"`
-		BodySize    int    `json:"bodySize"`
-	}
-	pair struct {
-		Name  string `json:"name"`
-		Value string `json:"value"`
-	}
-	content struct {
-		Size     int    `json:"size"`
-		MimeType string `json:"mimeType"`
-		Text     string `json:"text"`
-		Encoding string `json:"encoding,omitempty"`
-		File     string `json:"_file,omitempty"` // where Playwright may keep the body
-	}
-)
-
 // NewArchive returns the Archive at path, not yet read.
 func NewArchive(path string, secrets *secret.Redactor, values *placeholder.Values) *Archive {
-	return &Archive{path: path, secrets: secrets, values: values, used: map[int]bool{}}
+	return &Archive{path: path, secrets: secrets, values: values}
 }
 
 // Load reads the file.
@@ -106,74 +50,20 @@ func (a *Archive) Load() error {
 	if err != nil {
 		return err
 	}
-	var file harFile
-	if err := json.Unmarshal(source.Normalize(data), &file); err != nil {
-		return fmt.Errorf("it is not a HAR file, which is JSON: %w", err)
-	}
-	if a.entries = file.Log.Entries; a.entries == nil {
-		return errors.New("it is not a HAR file: it has no log.entries")
-	}
-	if slices.ContainsFunc(a.entries, func(e entry) bool { return e.Response.Content.File != "" }) {
-		return errors.New("it keeps its bodies in other files: save it with them embedded")
-	}
-	return nil
+	a.file, err = readHAR(source.Normalize(data))
+	return err
 }
 
-// question is what tells one request from another, whatever server it went to.
-func (e entry) question() string {
-	question := e.Request.Method + " " + strings.TrimPrefix(e.Request.URL, e.origin())
-	// A multipart body has a new boundary each time.
-	if body := e.Request.PostData; body != nil && !strings.HasPrefix(body.MimeType, "multipart/") {
-		question += " " + body.Text
-	}
-	return strings.TrimSpace(question)
-}
-
-func (e entry) origin() string {
-	address, _, _ := strings.Cut(e.Request.URL, "?")
-	return literal.Origin(address)
-}
-
-// Find returns the answer to a request. The answers to one that is repeated
-// come in their order, and then the last one again.
+// Find returns the answer to a request.
 func (a *Archive) Find(request Exchange) (answer Answer, found bool) {
 	asked := a.entryOf(request)
-	fits := func(sameOrigin bool) (fitting []int) {
-		for i, e := range a.entries {
-			isAnswered := e.Response.Status >= http.StatusOK && e.Response.Status != http.StatusNotModified
-			if isAnswered && (!sameOrigin || e.origin() == asked.origin()) && a.withoutSecrets(e.question()) == a.withoutSecrets(asked.question()) {
-				fitting = append(fitting, i)
-			}
-		}
-		return fitting
-	}
-	fitting := fits(true)
-	if fitting == nil {
-		fitting = fits(false)
-	}
-	if fitting == nil {
+	question := a.withoutSecrets(asked.question())
+	e, found := a.file.pick(asked, func(recorded string) bool { return a.withoutSecrets(recorded) == question })
+	if !found {
 		return answer, false
 	}
-	chosen := fitting[len(fitting)-1]
-	if i := slices.IndexFunc(fitting, func(i int) bool { return !a.used[i] }); i >= 0 {
-		chosen = fitting[i]
-	}
-	a.used[chosen] = true
-	return a.answerOf(a.entries[chosen]), true
-}
-
-// ofTransfer are the headers that tell of one transfer, and not of the answer.
-var ofTransfer = []string{"content-length", "content-encoding", "transfer-encoding", "connection", "keep-alive", "date", "access-control-allow-origin"}
-
-func (a *Archive) answerOf(e entry) Answer {
-	body := e.Response.Content
-	answer := Answer{Status: e.Response.Status, Headers: map[string]string{"content-type": body.MimeType}}
-	for _, h := range e.Response.Headers {
-		if name := strings.ToLower(h.Name); literal.IsHeaderName(name) && !slices.Contains(ofTransfer, name) {
-			answer.Headers[name] = a.refilled(h.Value)
-		}
-	}
-	switch {
+	answer = Answer{Status: e.Response.Status, Headers: e.answerHeaders(a.refilled)}
+	switch body := e.Response.Content; {
 	case body.Encoding == "base64":
 		answer.Body, _ = base64.StdEncoding.DecodeString(body.Text) // what comes before a flaw is kept
 	case json.Valid([]byte(body.Text)):
@@ -181,7 +71,7 @@ func (a *Archive) answerOf(e entry) Answer {
 	default:
 		answer.Body = []byte(a.refilled(body.Text))
 	}
-	return answer
+	return answer, true
 }
 
 // refilled gives back the values that a recording took out, and leaves other braces alone.
@@ -215,13 +105,13 @@ func (a *Archive) withoutSecrets(text string) string {
 // Record keeps x for Save.
 func (a *Archive) Record(x Exchange) { a.recorded = append(a.recorded, x) }
 
-func (a *Archive) entryOf(x Exchange) (e entry) {
-	none := message{HTTPVersion: "HTTP/1.1", Headers: []pair{}, Cookies: []pair{}, HeadersSize: -1, BodySize: -1}
+func (a *Archive) entryOf(x Exchange) (e harEntry) {
+	none := harMessage{HTTPVersion: "HTTP/1.1", Headers: []harPair{}, Cookies: []harPair{}, HeadersSize: -1, BodySize: -1}
 	e.Started = time.Unix(0, 0).UTC() // so that a new recording differs only where the answers do
-	e.Request.message, e.Request.Query, e.Response.message = none, []pair{}, none
+	e.Request.harMessage, e.Request.Query, e.Response.harMessage = none, []harPair{}, none
 	e.Request.Method, e.Request.URL = x.Method, a.withoutSecrets(x.URL)
 	if x.RequestBody != "" {
-		e.Request.PostData = &content{MimeType: x.RequestHeaders["content-type"]}
+		e.Request.PostData = &harContent{MimeType: x.RequestHeaders["content-type"]}
 		if !strings.HasPrefix(e.Request.PostData.MimeType, "multipart/") {
 			e.Request.PostData.Text = a.withoutSecrets(strings.ToValidUTF8(x.RequestBody, "\uFFFD"))
 		}
@@ -229,10 +119,10 @@ func (a *Archive) entryOf(x Exchange) (e entry) {
 	e.Response.Status, e.Response.StatusText = x.Answer.Status, http.StatusText(x.Answer.Status)
 	for _, name := range slices.Sorted(maps.Keys(x.Answer.Headers)) {
 		if !secret.IsCredential(name) && !slices.Contains(ofTransfer, name) {
-			e.Response.Headers = append(e.Response.Headers, pair{name, a.withoutSecrets(x.Answer.Headers[name])})
+			e.Response.Headers = append(e.Response.Headers, harPair{name, a.withoutSecrets(x.Answer.Headers[name])})
 		}
 	}
-	body := content{Size: len(x.Answer.Body), MimeType: x.Answer.Headers["content-type"]}
+	body := harContent{Size: len(x.Answer.Body), MimeType: x.Answer.Headers["content-type"]}
 	if text := string(x.Answer.Body); utf8.ValidString(text) {
 		body.Text = a.withoutSecrets(text)
 	} else if !a.secrets.In(text) {
@@ -266,16 +156,16 @@ func (a *Archive) Save() error {
 			}
 		}
 	}
-	var fresh []entry
+	var fresh []harEntry
 	for _, x := range a.recorded {
 		e := a.entryOf(x)
-		a.entries = slices.DeleteFunc(a.entries, func(old entry) bool { return old.question() == e.question() })
+		a.file.Log.Entries = slices.DeleteFunc(a.file.Log.Entries, func(old harEntry) bool { return old.question() == e.question() })
 		fresh = append(fresh, e)
 	}
-	var file harFile
+	file := &a.file
 	file.Log.Version, file.Log.Creator = "1.2", map[string]string{"name": "openqa", "version": "1"}
-	file.Log.Entries = append(a.entries, fresh...)
-	slices.SortStableFunc(file.Log.Entries, func(a, b entry) int { return strings.Compare(a.question(), b.question()) })
+	file.Log.Entries = append(file.Log.Entries, fresh...)
+	slices.SortStableFunc(file.Log.Entries, func(a, b harEntry) int { return strings.Compare(a.question(), b.question()) })
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

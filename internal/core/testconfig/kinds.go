@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
+	_ "time/tzdata" // the system may know fewer zones than the browser
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"gopkg.in/yaml.v3"
@@ -49,6 +51,20 @@ func viewport() option.Kind[Viewport] {
 			return yamldoc.Value(d, n, what, parse)
 		},
 	}
+}
+
+// browserZone matches the zones that only a browser knows: an offset, or a short name such as PST.
+var browserZone = regexp.MustCompile(`^(GMT[+-][\d:]+|[A-Z]{3})$`)
+
+func timezone() option.Kind[string] {
+	kind := option.Text
+	kind.Parse = func(zone string) (string, error) {
+		if _, err := time.LoadLocation(zone); err != nil && !browserZone.MatchString(zone) {
+			return "", errors.New("a time zone such as Europe/Berlin")
+		}
+		return zone, nil
+	}
+	return kind
 }
 
 // Credentials answer HTTP authentication.

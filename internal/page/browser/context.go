@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/mxschmitt/playwright-go"
@@ -99,10 +97,11 @@ func contextOptions(o ContextOptions, origins []string, devices map[string]*play
 		options.Geolocation = &playwright.Geolocation{Latitude: g.Latitude, Longitude: g.Longitude, Accuracy: &g.Accuracy}
 	}
 	if cfg.Device != "" {
-		d, err := findDevice(cfg.Device, devices)
+		name, err := testconfig.DeviceName(cfg.Device) // Go code may have set it
 		if err != nil {
-			return options, err
+			return options, fmt.Errorf("%q is not %w", cfg.Device, err)
 		}
+		d := devices[name]
 		options.UserAgent, options.Viewport, options.Screen = &d.UserAgent, d.Viewport, d.Screen
 		options.DeviceScaleFactor, options.IsMobile, options.HasTouch = &d.DeviceScaleFactor, &d.IsMobile, &d.HasTouch
 	}
@@ -120,23 +119,6 @@ func contextOptions(o ContextOptions, origins []string, devices map[string]*play
 		}
 	}
 	return options, nil
-}
-
-func findDevice(name string, devices map[string]*playwright.DeviceDescriptor) (*playwright.DeviceDescriptor, error) {
-	family, _, _ := strings.Cut(strings.ToLower(name), " ")
-	var similar []string
-	for _, known := range slices.Sorted(maps.Keys(devices)) {
-		if strings.EqualFold(known, name) {
-			return devices[known], nil
-		}
-		if strings.HasPrefix(strings.ToLower(known), family) && !strings.HasSuffix(known, " landscape") {
-			similar = append(similar, known)
-		}
-	}
-	if len(similar) == 0 {
-		similar = []string{"iPhone 15", "Pixel 7", "iPad Mini", "Desktop Chrome"}
-	}
-	return nil, fmt.Errorf("there is no device called %q; Playwright's list includes %s", name, strings.Join(similar, ", "))
 }
 
 func optional(s string) *string {

@@ -77,7 +77,7 @@ func testConfig(t *testing.T, browserName string) {
 
 func TestBadConfigIsExplained(t *testing.T) {
 	for want, cfg := range map[string]testconfig.Config{
-		"iPhone 15":     {Device: "iPhone 99"},
+		"iPhone 15":     {Device: "iPhone 155"},
 		"Mars/Olympus":  {Timezone: "Mars/Olympus"},
 		"none is known": {Headers: map[string]string{"X-Key": "k"}},
 	} {

@@ -155,9 +155,9 @@ func (c *checking) recall(ctx context.Context, v verdict) (verdict, error) {
 		switch {
 		case g.FirstHTML && !g.Gone: // it is still there, out of sight
 		case c.events.wasRefused() && !g.AfterFailure:
-			v.hint = "it showed for a moment, and the page took it back when a request failed"
+			v.seen, v.hint = nil, "it showed for a moment, and the page took it back when a request failed" // no other wording is to blame
 		case !c.sought.isMessage(g):
-			v.hint = "it showed only while the page was loading"
+			v.seen, v.hint = nil, "it showed only while the page was loading"
 		default:
 			v.held, v.fresh, v.gone = true, true, true
 		}

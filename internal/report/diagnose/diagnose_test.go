@@ -81,6 +81,7 @@ func TestRules(t *testing.T) {
 		"dead link":     {failed(clicked(request("GET", "/page", 404)), missing), App, "GET /page returned 404", "mend the link"},
 		"missing icon":  {failed(clicked(request("GET", "/icon.png", 404)), missing), App, "A check failed", ""},
 		"logged out":    {failed(clicked(request("GET", "/api", 401)), missing), Unclear, "returned 401", "logged in"},
+		"unused mock":   {failed(failing("mock: /a", plan.Plan{{Kind: plan.Mock}}, fault.Error{Reason: fault.CheckFailed})), Unclear, "A mock did not fit", "misnames it"},
 		"wording":       {failed(falseCheck("Order placed", "Orders placed!")), Unclear, "differs by 2 characters", "a.spec.yaml:7 to:\n- Verify the page shows \"Orders placed!\""},
 		"renamed":       {failed(lost), Test, "“Log in”, but the page has “Login”", "\n- Click \"Login\""},
 		"another word":  {failed(another), Unclear, "“Sign in”, but the page has “Sign up”", "If the page's wording is right"},

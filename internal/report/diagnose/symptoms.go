@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/prose"
 	"github.com/openqa-go/openqa/internal/core/results"
 )
@@ -34,6 +35,9 @@ func (f *failure) symptom() *results.Cause {
 	case fault.NotReady:
 		return onPage(Unclear, "The target cannot be used: "+headline, f.watch(f.hint("An earlier step may be missing.")+" To look:"))
 	case fault.CheckFailed:
+		if len(f.step.Plan) == 1 && f.step.Plan[0].Kind == plan.Mock {
+			return anywhere(Unclear, "A mock did not fit the page's requests: "+headline, f.watch(f.hint("Either the app asks for something else now, or the mock misnames it.")+" To look:"))
+		}
 		if f.step.Interpreted {
 			return onPage(Unclear, "A check failed, as a model interpreted it: "+headline,
 				f.watch("Confirm that the step means this: "+f.step.Plan.String()+". To look:"))

@@ -74,7 +74,7 @@ func (p *tab) mockRoute(route string, a mockAnswer) {
 	for name, value := range a.headers {
 		headers[name] = value
 	}
-	m := &mockedRoute{fits: p.parsedRoute(route), left: cmp.Or(a.times, -1), after: p.actions, answer: func(r playwright.Route) {
+	p.addMock(route, cmp.Or(a.times, -1), func(r playwright.Route) {
 		p.locked(func() { // steps may look at the waiting, unless a failure is to take it back
 			p.staged[r.Request()], p.requests[r.Request()] = a.abort || a.status != 0, a.delay == 0 || a.abort || a.status >= 400
 		})
@@ -87,7 +87,12 @@ func (p *tab) mockRoute(route string, a mockAnswer) {
 		default:
 			_ = r.Fulfill(playwright.RouteFulfillOptions{Status: &a.status, Headers: headers, Body: body})
 		}
-	}}
+	})
+}
+
+func (p *tab) addMock(route string, times int, answer func(playwright.Route)) {
+	p.t.Helper()
+	m := &mockedRoute{fits: p.parsedRoute(route), left: times, after: p.actions, answer: answer}
 	if p.locked(func() { p.mocks = append(p.mocks, m) }); len(p.mocks) == 1 {
 		p.must(p.Context().Route("**", p.serveMocks))
 	}

@@ -43,3 +43,13 @@ tests:
     steps:
       - mock: /list.txt
       - Click "Ping"
+
+  - name: A request that a HAR file lacks
+    steps:
+      - mock: /api/**
+        with: {har: sow.har}
+      - Fill "Seed" with "moss-{{unique}}"
+      - Click "Sow"
+      - I see "Sown moss-{{unique}}"
+      - Click "Sow"
+      - I see "Sown again"
