@@ -26,12 +26,30 @@ var currency = regexp.MustCompile(`\p{Sc}|EUR|USD|GBP|CHF|kr`)
 
 var minusSign = regexp.MustCompile(`[-–]([A-Z]*\p{Sc}? ?)$`)
 
+// spacedMinus matches an amount whose sign stands apart: "- $2.00".
+var spacedMinus = regexp.MustCompile(`^[-–]\s([A-Z]*\p{Sc} ?\d|[\d.,' ]+(\p{Sc}|[A-Z]{3})?$)`)
+
+// figure matches a number with its currency or what it counts.
+var figure = regexp.MustCompile(`(?i)^([a-z]{3} )?-?\p{Sc}? ?-?\d[\d.,' ]*(\p{Sc}|\pL{3,})?$`)
+
+// isSameAmount reports whether text is the sum or the count that number gives: "$0.00" and "0 items" are "0".
+func isSameAmount(text, number string) bool {
+	hasUnit := strings.Trim(text, "-0123456789.,' ") != ""
+	isPlain := strings.Trim(currency.ReplaceAllString(number, ""), "-0123456789.,' ") == ""
+	if !hasUnit || !isPlain || !figure.MatchString(text) || !strings.Contains(text, currency.FindString(number)) {
+		return false
+	}
+	a, err := oneNumber(text, "")
+	b, errB := oneNumber(number, "en")
+	return err == nil && errB == nil && a == b
+}
+
 // digitGroups matches a whole number with a mark between its thousands, or its lakhs.
 var digitGroups = regexp.MustCompile(`^[1-9]\d{0,2}(([ ',.]\d{3})+|(,\d\d)+,\d{3})$`)
 
 // numbersIn returns the values of the numbers in text, and the first that has no one value.
 func numbersIn(text, language string) (numbers []float64, unclear string) {
-	for _, m := range numberPattern.FindAllStringSubmatch(foldWithin(text), -1) {
+	for _, m := range numberPattern.FindAllStringSubmatch(spacedMinus.ReplaceAllString(foldWithin(text), "-$1"), -1) {
 		before, digits, multiple, unit, closing := m[1], m[2], strings.TrimSpace(m[3]), m[4], m[5]
 		isMoney := currency.MatchString(before + unit)
 		n, ok := valueOfDigits(digits, language, isMoney, unit != "")

@@ -78,6 +78,10 @@ func refutesText(actual, match, expected string) (bool, error) {
 		return fold(part) != "" && strings.Contains(fold(text), fold(part)), nil
 	case "shows":
 		return fitsText(text, "contains", part)
+	case "":
+		if isSameAmount(fold(actual), fold(expected)) {
+			return true, nil
+		}
 	}
 	return fitsText(actual, match, expected)
 }
@@ -125,8 +129,10 @@ var splitsAddress = regexp.MustCompile(`[\p{L}\p{N}][._+-]\x00[^\s@]+@|@[^\s@]+\
 
 // denial matches a cut after words that deny what follows: "could not be",
 // "not currently", "failed to", "no changes were", "no payment" before "received".
+// "Mark as" only offers it, and the "No" before a number denies nothing.
 var denial = regexp.MustCompile(`(\b(` + denyingWords + `|(failed|fails|unable|yet) to)|n't)` +
-	`( (be|been|being|is|are|was|were|has|have|had|could|can|will|get|got|an?|yet|longer|more|now|ever|even|always|quite|able to|going to|at (all|present|this time|the moment)|so far|anymore|\w{3,}ly))* \x00` +
+	`( (be|been|being|is|are|was|were|has|have|had|could|can|will|get|got|an?|yet|longer|more|now|ever|even|always|quite|able to|going to|at (all|present|this time|the moment)|so far|anymore|\w{3,}ly))* \x00\D` +
+	`|\bnot \x00|\bmark( \w+){0,2} as \x00` +
 	`|(\b(not|never|cannot)|n't)( \w+){1,3} (as|be|been) \x00` +
 	`|\b(non|un)-\x00` +
 	`|\b(no|none of (the|your)) (\w+ ){1,2}(is|are|was|were|ha(s|ve) been|(could|can|will) be) \x00` +

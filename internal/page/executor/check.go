@@ -134,8 +134,7 @@ func (c *checking) examine(ctx context.Context, v verdict) error {
 	isNew := r.broughtUp(c.o, v) || c.o.IsAbsence() && c.isNewPage()
 	c.glimpses = c.sought.glimpsed(r)
 	if isNew && len(c.glimpses) == 0 && (c.o.IsAbsence() || c.o.Kind == plan.CheckVisible) {
-		isRow := c.o.Target != nil && slices.Contains([]string{"row", "listitem", "cell", plan.RoleCard}, c.o.Target.Role)
-		c.glimpses = []glimpse{{Text: c.sought.text.Value, InRow: isRow, Unconfirmed: v.unrest.Asking}}
+		c.glimpses = []glimpse{{Text: c.sought.text.Value, InRow: isOfData(c.o.Target), Unconfirmed: v.unrest.Asking}}
 	}
 	c.examined = !isNew || len(c.glimpses) > 0 // a change is kept with the next frame
 	return nil

@@ -24,6 +24,7 @@ func init() {
 	})
 	defineCheck(plan.CheckOrder, execution{
 		purpose: asSubject,
+		tune:    func(_ plan.Op, q *query) { q.Reading.Content = true },
 		page: func(_ *Executor, _ context.Context, o *operation, s *sighting) (verdict, error) {
 			return judgeOrder(o, s.Matches[0].Texts), nil
 		},
@@ -140,7 +141,16 @@ func judgeText(o *operation, m *match) (verdict, error) {
 	if m.PicksOptions && (m.Was.Tag == "select" || m.Was.Role == "combobox") && o.Match == plan.Shows {
 		return judgeValue(o, m)
 	}
+	if o.Match == plan.Contains && !o.Not && isOfData(o.Target) { // a row that is "Not paid" does not contain "paid"
+		asked := *o
+		asked.Match = plan.Shows
+		o = &asked
+	}
 	return compareIn(m.Language, o, m.Texts)
+}
+
+func isOfData(t *plan.Target) bool {
+	return t != nil && (t.Column != "" || slices.Contains([]string{"row", "listitem", "cell", plan.RoleCard}, t.Role))
 }
 
 func judgeState(o *operation, m *match) (verdict, error) {
@@ -237,7 +247,7 @@ func compareNumber(language string, o *operation, readings []string) (verdict, e
 		return verdict{}, fault.New(fault.Invalid, "%q is not a number", o.Value)
 	}
 	v := verdict{actual: quoteShort(readings[0]), seen: readings[:1]}
-	for _, text := range readings {
+	for _, text := range numberReadings(readings) {
 		n, err := textmatch.ReadNumber(text, language)
 		if err == nil {
 			v.held, v.hint = textmatch.CompareNumbers(n, o.Match, limit) != o.Not, ""
@@ -247,6 +257,15 @@ func compareNumber(language string, o *operation, readings []string) (verdict, e
 		v.hint = fmt.Sprintf(`%v; name the element that holds just the number, or compare the text with "shows"`, err)
 	}
 	return v, nil
+}
+
+// numberReadings returns those in which to look for a number. The value comes
+// first, and if that has no digit, one in a later reading is its caption's.
+func numberReadings(readings []string) []string {
+	if !strings.ContainsAny(readings[0], "0123456789") {
+		return readings[:1]
+	}
+	return readings
 }
 
 // longestQuote bounds a text from the page in a failure.

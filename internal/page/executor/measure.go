@@ -176,7 +176,7 @@ func (e *Executor) readNumber(ctx context.Context, got quantity, m measure, el *
 		return got, nil
 	}
 	var unreadable error
-	for _, text := range slices.Concat(beside.InColumn, el.Texts, beside.Others) {
+	for _, text := range slices.Concat(beside.InColumn, numberReadings(el.Texts), beside.Others) {
 		amount, err := series.ReadAmount(text, language)
 		if unreadable = cmp.Or(unreadable, err); err == nil {
 			if got.Amount, got.hasNumber = amount, true; !slices.Contains(el.Texts, text) {

@@ -60,6 +60,7 @@ type reading struct {
 	Expected  string `json:"expected,omitempty"`
 	Entry     bool   `json:"entry,omitempty"`
 	Looks     bool   `json:"looks,omitempty"`
+	Content   bool   `json:"content,omitempty"` // the page without its header, menus and footer comes first
 }
 
 // A sighting is one look at the page.

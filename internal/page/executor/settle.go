@@ -30,7 +30,7 @@ type unrest struct {
 	Working  bool // any request or short timer
 	Moving   bool // the DOM changed a moment ago, or an animation runs
 
-	Undone  bool     // the page has taken back what was last entered
+	Undone  string   // the page has "reset" or "changed" what was last entered
 	Copied  *string  // what the page has put on the clipboard since the last look
 	Workers []string // the scripts of shared workers, whose requests are never heard of again
 }
@@ -39,7 +39,7 @@ func (u unrest) or(o unrest) unrest {
 	return unrest{
 		Parsing: u.Parsing || o.Parsing, Asking: u.Asking || o.Asking, Reacting: u.Reacting || o.Reacting,
 		Working: u.Working || o.Working, Moving: u.Moving || o.Moving,
-		Undone: u.Undone || o.Undone, Copied: cmp.Or(u.Copied, o.Copied), Workers: slices.Concat(u.Workers, o.Workers),
+		Undone: cmp.Or(u.Undone, o.Undone), Copied: cmp.Or(u.Copied, o.Copied), Workers: slices.Concat(u.Workers, o.Workers),
 	}
 }
 
@@ -50,8 +50,8 @@ func (e *Executor) unrestOf(look func() (unrest, error)) (unrest, error) {
 	u, err := look()
 	e.events.forget(u.Workers)
 	e.copied = cmp.Or(u.Copied, e.copied)
-	if u.Undone && e.entered != nil && e.doubt == nil {
-		e.doubt = lostEntry(e.entered, undoneLater)
+	if u.Undone != "" && e.entered != nil && e.doubt == nil {
+		e.doubt = lostEntry(e.entered, map[string]string{"reset": undoneLater, "changed": "it took another number as it was left"}[u.Undone])
 	}
 	return u.or(before).or(e.network()), err
 }

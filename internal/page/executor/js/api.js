@@ -20,7 +20,7 @@ function elementOf(id) {
   return el?.isConnected ? el : null;
 }
 
-/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string, entry?: boolean, absence?: boolean, looks?: boolean}} Reading What to read off each match. */
+/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string, entry?: boolean, absence?: boolean, looks?: boolean, content?: boolean}} Reading What to read off each match. */
 
 /** A CSS value in the form in which it can be compared. @param {string} property @param {string} value */
 function normalStyle(property, value) {
@@ -94,6 +94,7 @@ const calls = {
     const found = q.target ? find(t, q.purpose, { skip, absence: q.absence, drawn: q.drawn }) : { matches: [{ el: root, rank: 0 }], at: [] };
     const lost = found.at.reduce((part, key) => part[/** @type {"in"} */ (key)] ?? part, t);
     const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : (q.seeks && textsShowing(root, q.seeks)) || textsOf(found.matches[0], "", q.absence === true) };
+    if (q.reading.content && !q.target) brief.texts.unshift(textsOf(found.matches[0], "", false, anyRole("banner navigation contentinfo"))[0]);
     const explains = q.explain && !found.matches.length;
     const lostPurpose = found.at.length ? (found.at.at(-1) === "in" ? "scope" : "point") : q.purpose;
     const uses = ACTS.has(q.purpose) && q.purpose !== "point" && !found.at.length;

@@ -144,6 +144,8 @@ function stateOf(el, state) {
       return isField(el) || isBoxedField(el) || roleOf(el) === "radiogroup" ? isMarkedInvalid(el) : null;
     case "expanded": {
       const details = el.localName === "summary" ? el.parentElement : el;
+      const panels = aria("expanded") && !isField(el) ? referredTo(el, "aria-controls") : [];
+      if (panels.length && panels.every((panel) => displayOf(panel) === "none")) return null; // it only says so
       return details instanceof HTMLDetailsElement ? details.open : aria("expanded");
     }
     case "ascending":

@@ -117,6 +117,9 @@ const ariaModals = memo("ariaModals", (html) => descendants(html).filter((el) =>
 /** @param {Element} el */
 const isInert = (el) => closest(el, (a) => a.hasAttribute("inert") || isInTopLayer(a))?.hasAttribute("inert") === true;
 
+/** Whether a modal, or the like, keeps a person from el. @param {Element} el */
+const isShutOut = (el) => isInert(el) || barrierOf(el) !== null || isBesideModal(el);
+
 /** Why a person cannot use el, as in "it is inert"; or "" if they can. @param {Element} el */
 function obstacle(el) {
   const surface = el.closest("select") ?? standIn(el) ?? el;
@@ -141,3 +144,13 @@ function isOwnDressing(over, el) {
   const tabsOn = isField(el) && field !== null && isTypeable(field) && !holds(over, field);
   return tabsOn || holds(el, over) || labelsOf(el).some((label) => holds(label, over));
 }
+
+/** The layers that dim the whole page. */
+const veils = memo("veils", (html) =>
+  floatingBoxes(html).filter((el) => fillsViewport(el) && !isOpaque(el) && (alphaOf(styleOf(el).backgroundColor) > 0 || styleOf(el).backdropFilter !== "none") && !isTransparent(el)),
+);
+
+/** Whether el is drawn as a modal dialog, whatever its markup: it offers controls above a dimmed page. @param {Element} el */
+const liesOnVeil = (el) =>
+  positionOf(el) === "fixed" && !isNotice(el) && veils(document.documentElement).some((veil) => veil === el || parentOf(veil) === el || (parentOf(veil) === parentOf(el) && paintsOver(el, veil))) &&
+  descendants(el).some((d) => isControl(d) && isVisible(d));

@@ -6,8 +6,8 @@ let touched = null;
 /** @type {{el: Element, before: string, value: string, acted: number} | null} The control that was last given a value. */
 let entered = null;
 
-/** Whether the page has undone that entry, which Go has yet to be told. */
-let undone = false;
+/** @type {"" | "reset" | "changed"} What the page has done to that entry, which Go has yet to be told. */
+let undone = "";
 
 /** @type {Element | null} What had the focus before the last action. */
 let focusedBefore = null;
@@ -70,19 +70,22 @@ function lookAtEntry() {
   if (!entered?.el.isConnected || !isReachable(entered.el)) return;
   const value = holding(entered.el);
   if (value !== "" && value !== entered.before) return;
-  undone = !isTypeable(entered.el) || !isNewlyShown(entered.value);
+  undone = !isTypeable(entered.el) || !isNewlyShown(entered.value) ? "reset" : "";
   entered = null;
 }
 
-/** Whether the last entry has been undone. It says so once. */
+/** How the last entry has been undone, if it has. It says so once. */
 function takeUndone() {
   if (entered?.acted === activity.acted) lookAtEntry();
   const was = undone;
-  undone = false;
+  undone = "";
   return was;
 }
 
-/** A field may drop its value as it is left, which the next action does. One that searches a list is meant to. */
+/** Whether a number has become another, and was not just rounded or given its point. @param {string} was @param {string} kept */
+const isOtherNumber = (was, kept) => [was, kept].every((text) => /^-?\d+(\.\d\d?)?$/.test(text)) && Math.abs(Number(was) - Number(kept)) >= 1 && Number(was) !== Number(kept.replace(".", ""));
+
+/** A field may drop or change its value as it is left, which the next action does. One that searches a list is meant to. */
 function watchLeaving() {
   addEventListener("focusin", ({ target }) => {
     if (!entered || !(target instanceof Element) || target === entered.el) return;
@@ -91,6 +94,7 @@ function watchLeaving() {
     const goesOn = isTypeable(target) || is(target, "form :is(button:not([type]), [type=submit])");
     const { el, value } = entered;
     if (goesOn && !searches && !squeeze(pageText()).includes(squeeze(value)) && isTypeable(el)) lookAtEntry();
+    if (isTypeable(el) && isOtherNumber(value, holding(el))) undone ||= "changed";
     entered = null;
   }, true);
   addEventListener("keydown", () => (entered = null), true);

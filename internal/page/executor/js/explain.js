@@ -21,13 +21,13 @@ function nearNames(t, purpose) {
   const taken = new Set();
   return likely.map((s) => s.text).filter((text) => {
     const el = find({ ...t, name: text }, purpose).matches[0]?.el;
-    return el && !taken.has(el) && taken.add(el);
+    return el && !(ACTS.has(purpose) && isShutOut(el)) && !taken.has(el) && taken.add(el);
   }).slice(0, 3);
 }
 
 /** Elements that a person might have meant by name, likeliest first. @param {Target} t */
 function nearest(t) {
-  const scored = landmarks().map((el) => {
+  const scored = landmarks().filter((el) => !isShutOut(el)).map((el) => {
     const fits = t.role && rankByKind(el, t, "click") === 0 ? 0.3 : isControl(el) ? 0.05 : 0;
     return { el, score: resemblance(calledBy(el) || textOf(el).slice(0, 80), t.name ?? t.text ?? "") + fits };
   });

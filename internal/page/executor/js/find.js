@@ -76,7 +76,7 @@ const LOOKALIKES = {
   menu: (el) => ["menubar", "navigation", "listbox"].includes(roleOf(el)) || isCalled(el, /\bmenu\b(?! (item|button))/),
   icon: (el) => isControl(el) || is(el, "img, svg, i"),
   img: (el) => is(el, "svg, canvas"),
-  dialog: (el) => isCalled(el, /\b(modal|dialog|popup)\b(?! (open|backdrop|overlay|button|trigger))/) && !isControl(el) && el !== document.body,
+  dialog: (el) => isCalled(el, /\b(modal|dialog|popup)\b(?! (open|backdrop|overlay|button|trigger))/) && !isControl(el) && el !== document.body || liesOnVeil(el),
   alert: (el) => isNotice(el),
   status: (el) => isNotice(el),
   banner: (el) => el.localName === "header" || isCalled(el, /\b(banner|header)\b/),
@@ -117,10 +117,6 @@ function rankByName(el, t, name, purpose) {
 
 /** @param {Element} el */
 const startsItsLine = (el) => textOf(closest(el, (a) => !isInline(a)) ?? el).startsWith(textOf(el));
-
-/** Whether text is name and then its value, as in "Total: $9" and "Total $9". @param {string} text @param {string} name */
-const isCaptionOf = (text, name) =>
-  text.length <= 200 && text.toLowerCase().startsWith(name.toLowerCase()) && /^ ?[:=]|^( is| are| [–—-])? ([A-Z]{3} )?[(-]?\p{Sc}?-?\d[^:]*$/u.test(text.slice(name.length));
 
 /** The rank of el by its test id, id, name attribute or class. @param {Element} el @param {Target} t @param {string} name */
 function rankByID(el, t, name) {
@@ -231,16 +227,18 @@ function meets(el, t, purpose) {
  */
 function widen(m, t, name) {
   const heading = closest(m.el, (a) => roleOf(a) === "heading");
-  const saysIt = [textOf(m.el), steadyName(m.el), ...piecesOf(m.el)].some((text) => likeness(text, name) < Infinity) && mentions(textOf(m.el), name);
+  const saysIt = [textOf(m.el), steadyName(m.el), ...piecesOf(m.el)].some((text) => likeness(text, name) < Infinity || isCaptionOf(text, name)) && mentions(textOf(m.el), name);
   if (isField(m.el) || !saysIt) return t.role ? [] : [m]; // named by a label or an id, or holding its own value
   if (heading) {
     const parts = headedBy(heading);
+    const beyond = !t.role && valueUnder(parts, name)?.isNote ? captioned(heading, name) : null;
+    if (beyond && parts.every((part) => holds(beyond, part)) && valueUnder([beyond], name)?.isNote === false) return [{ el: beyond, rank: m.rank + LOOSE }];
     return [{ el: parts[0], parts: parts.length > 1 ? parts : undefined, rank: m.rank + LOOSE }];
   }
   if (t.role) return [];
-  if (likeness(textOf(m.el), name) === Infinity && !isControl(m.el)) return [m]; // the value is its other piece
+  if (likeness(textOf(m.el), name) === Infinity && !isControl(m.el) && !valueUnder([m.el], name)?.isNote) return [m]; // the value is its other piece
   if (hasControlRole(m.el)) return [{ ...m, rank: m.rank + PLAIN }];
-  const value = captioned(m.el);
+  const value = captioned(m.el, name);
   return value ? [{ el: value, rank: m.rank + LOOSE }] : [];
 }
 
@@ -378,6 +376,6 @@ function find(t, purpose, options = {}) {
 /** Prefers what a dialog holds to what it shuts out, but never mere text to a control. @param {Match[]} matches */
 function notShutOut(matches) {
   const hasControl = matches.some((m) => m.rank < PLAIN);
-  const open = matches.filter((m) => (!hasControl || m.rank < PLAIN) && !isInert(m.el) && !barrierOf(m.el) && !isBesideModal(m.el));
+  const open = matches.filter((m) => (!hasControl || m.rank < PLAIN) && !isShutOut(m.el));
   return open.length ? open : matches;
 }

@@ -1,4 +1,4 @@
-// What belongs together on a page: rows, cards, sections and captions.
+// What belongs together on a page: rows, cards and sections.
 
 /** @param {Element} el */
 const shapeOf = (el) => [el.localName, el.classList[0], ...elementsIn(el).slice(0, 2).map((c) => c.localName)].join(" ");
@@ -49,7 +49,7 @@ function headingOf(el) {
  * @returns {Element[]}
  */
 function headedBy(heading) {
-  const isPeer = (/** @type {Element} */ d) => d !== heading && roleOf(d) === "heading" && levelOf(d) <= levelOf(heading);
+  const isPeer = (/** @type {Element} */ d) => d !== heading && roleOf(d) === "heading" && levelOf(d) <= levelOf(heading) && !FIGURE.test(textOf(d));
   const hasPeer = (/** @type {Element} */ el) => isPeer(el) || descendants(el).some(isPeer);
   let head = heading;
   for (let p = parentOf(head); p && p !== document.body && !hasPeer(p); p = parentOf(p)) {
@@ -59,17 +59,6 @@ function headedBy(heading) {
   const parts = [head];
   for (let n = head.nextElementSibling; n && !hasPeer(n); n = n.nextElementSibling) parts.push(n);
   return parts;
-}
-
-/** The element that shows the value for which el is the caption. @param {Element} el */
-function captioned(el) {
-  const caption = closest(el, (a) => textOf(a) !== textOf(el) || is(a, "dt, th, td, label"));
-  const whole = caption && textOf(caption) === textOf(el) ? caption : el;
-  if (whole instanceof HTMLLabelElement && whole.control) return whole.control;
-  if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : whole.nextElementSibling;
-  const around = outerText(el);
-  if (around && elementsIn(around).length <= 3 && !showsMoreThan(around, 200) && textOf(around).length <= 200 && textOf(around).startsWith(textOf(el))) return around;
-  return el.nextElementSibling && textOf(el).endsWith(":") ? el.nextElementSibling : null;
 }
 
 /**
@@ -89,10 +78,12 @@ function belongingWith(candidates, anchor) {
   const line = anchor.getBoundingClientRect();
   const level = near.filter((c) => c.getBoundingClientRect().top < line.bottom && c.getBoundingClientRect().bottom > line.top);
   if (level.length) return level;
-  if (home || isCard(around)) return near;
-  if (around === document.body || rowTexts(around).length > 3) return [];
+  if (home) return near;
+  if (!isCard(around) && (around === document.body || rowTexts(around).length > 3)) return [];
   // A line like the anchor's, with a name of its own, is another row.
   const lineOf = (/** @type {Element} */ el) => closest(el, (a) => a === around || parentOf(a) === around) ?? el;
   const isPeer = (/** @type {Element} */ a) => a.localName === lineOf(anchor).localName && a.classList[0] === lineOf(anchor).classList[0];
-  return near.filter((c) => lineOf(c) === lineOf(anchor) || !isPeer(lineOf(c)) || !/\p{L}/u.test(visibleText(lineOf(c), { skip: isControl })));
+  const hasName = (/** @type {Element} */ c) =>
+    (!isCard(around) || (lineOf(c) !== c && lineOf(c).classList.length > 0)) && /\p{L}/u.test(visibleText(lineOf(c), { skip: (d) => isControl(d) || (d === c && isCard(around)) }));
+  return near.filter((c) => lineOf(c) === lineOf(anchor) || !isPeer(lineOf(c)) || !hasName(c));
 }

@@ -50,7 +50,8 @@ function looksOf(m) {
   return [...new Set(texts.flatMap((text) => [...text.looks]))].filter((look) => 2 * sizeOf(texts.filter((text) => text.looks.has(look))) > sizeOf(texts));
 }
 
-const ANNOUNCES_ERROR = /^\W*((an? |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+)[.!]?$/i;
+const ANNOUNCES_ERROR = /^\W*((an? |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!,] please try again\b/i;
+const CAUTIONS = /\b(can ?not|can't) be (undone|reversed|recovered)\b|\birreversible\b|\bno going back\b/i;
 const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
 const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
 const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^errors?:? 0$/i;
@@ -62,13 +63,15 @@ const errorGrade = memo("errorGrade", (el) => {
   const isAlert = roleOf(el) === "alert";
   if ((!isMarked && !isAlert && !hasOwnText(el)) || el === document.body || closest(el, (a) => isControl(a) || isEcho(a) || roleOf(a) === "columnheader")) return 0;
   const text = textOf(el);
-  if (!/\p{L}{2}/u.test(text) || text.length > 600 || DENIES_ERRORS.test(text) || descendants(el).some(hasFieldRole)) return 0;
+  if (!/\p{L}{2}/u.test(text) || text.length > 600 || DENIES_ERRORS.test(text) || CAUTIONS.test(text) || descendants(el).some(hasFieldRole)) return 0;
   const complains = COMPLAINS.test(text);
   const isData = closest(el, isBodyRow) !== null;
+  if (isData && !isAlert && isPill(el) && !hasAppeared(el)) return 0; // a row's status
   const colors = isAlert || complains ? looksOf({ el, rank: 0 }) : [];
   const isLabel = is(el, "label, legend") && !/\berror\b/.test(marks) || /^\W*required( fields?)?$/i.test(text) && text.includes("*");
   if (isMarked && (isAlert || complains || (!isData && !isLabel && /\b(err\w*|invalid|alert|message|toast)\b/.test(marks)))) return isLabel ? 0 : 2;
   if (!isData && text.length <= 200 && !text.endsWith("?") && ANNOUNCES_ERROR.test(text)) return 2;
+  if (complains && !isData && floatingNoteAround(el) && hasAppeared(el) && /\b(errors?|invalid|fail\w*|denied|declined|unable|could)/i.test(text)) return 2;
   if (colors.includes("red") && !isLabel && (isAlert || !isData)) return 2;
   const isCalm = /\b(success|info|warning)\b/.test(marks) || colors.includes("green") || (REASSURES.test(text) && !complains);
   return isAlert && !isCalm ? (complains ? 2 : 1) : 0;

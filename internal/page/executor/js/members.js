@@ -27,10 +27,10 @@ function partsOf(part, purpose, roots) {
   return !t.nth ? matches : nth ? [nth] : [];
 }
 
-/** The text that gives el's value: not a price that is struck through, and a field's if it shows no other. @param {Element} el */
+/** The text that gives el's value: not an old price or an avatar, and a field's if it shows no other. @param {Element} el */
 function figureOf(el) {
-  const fields = [el, ...descendants(el)].filter((d) => isTypeable(d) && isVisible(d));
-  const skip = (/** @type {Element} */ d) => styleOf(d).textDecorationLine.includes("line-through") || (fields.length > 0 && isControl(d));
+  const fields = isTypeable(el) ? [el] : shownFieldsIn(el);
+  const skip = (/** @type {Element} */ d) => (isBesideValue(d) && roleOf(d) !== "button") || (fields.length > 0 && isControl(d));
   const text = fold(visibleText(el, { skip }));
   return fields.length === 1 && !/\d/.test(text) ? fold(valueOf(fields[0]) ?? "") : text || textOf(el);
 }
@@ -166,7 +166,8 @@ const memberCalls = {
     const row = el && closest(el, isRow);
     const cells = el && row && isInSummary(el) ? panesOf(row).flatMap(cellsIn).filter((cell) => /\d/.test(textOf(cell))) : [];
     const inColumn = q.column ? cells.filter((cell) => liesInColumn(cell, fold(q.column))) : [];
-    return { inColumn: inColumn.map(figureOf), others: [...(el ? [el] : []), ...(cells.length === 1 ? cells : [])].map(figureOf) };
+    const own = el && !isField(el) && shownFieldsIn(el).length ? figureOf(el) : "";
+    return { inColumn: inColumn.map(figureOf), others: [own, ...(cells.length === 1 ? cells.map(figureOf) : [])] };
   },
 
   columnNames: () => descendants(document.documentElement).filter((el) => isTable(el) && isVisible(el)).flatMap(columnHeaders).map(textOf).filter(Boolean),

@@ -61,4 +61,4 @@ const toastsIn = memo("toasts", (html) => {
 });
 
 /** A message in the flow of the page that a person may still call a toast. @param {Element} el */
-const mayBeToast = (el) => isRemark(el) && (roleOf(el) === "alert" || (isNotice(el) && hasAppeared(el)));
+const mayBeToast = (el) => isRemark(el) && ((roleOf(el) === "alert" && !hasStood(el)) || (isNotice(el) && hasAppeared(el)));

@@ -169,7 +169,9 @@ function namesOf(el, role, words = []) {
   const beside = own ? null : labelBeside(el);
   const labels = [...labelsOf(el), ...referredTo(el, "aria-labelledby"), ...(beside instanceof Element ? [beside] : [])];
   const heading = NAMED_BY_HEADING.has(role) ? headingOf(el) : null;
-  const headed = heading && (holds(el, heading) || !NAMED_BY_CONTENT.has(role));
+  const headsPart = heading && ["section", "region", "group"].includes(role) && holds(el, heading) && headedBy(heading).length > 1 && !isDialog(el); // another of its level follows
+  const headed = heading && !headsPart && (holds(el, heading) || !NAMED_BY_CONTENT.has(role));
+  const title = beside instanceof Element ? splitPieces(linesOf(beside)).slice(0, 1) : []; // a description may stand below it
   const mayBeText = shows && mayShowAll(el, words.slice(1)) && (NAMED_BY_CONTENT.has(role) || !NAMED_BY_HEADING.has(role));
   const byText = mayBeText && !isTypeable(el);
   const brief = byText && !(words.length && showsMoreThan(el, 2000 + 2 * words.join().length)); // no name is a whole page
@@ -179,7 +181,7 @@ function namesOf(el, role, words = []) {
     label: [own, own && steadyName(el), textOfNode(beside)],
     hint: [placeholderOf(el), ...(headed ? [textOf(heading), ...piecesOf(heading)] : [])],
     text: brief ? [textOf(el), styled()] : [],
-    piece: [...(byText ? pieces() : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
+    piece: [...(byText ? pieces() : []), ...title, ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
     title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el)].map(fold),
   };
 }

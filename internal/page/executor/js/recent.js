@@ -17,6 +17,8 @@ const past = {
   before: "",
   /** That text, squeezed. */
   squeezed: "",
+  /** @type {string | undefined} That of the first action. */
+  first: undefined,
   /** @type {Set<string>} The lines that showed at each later press of a key or a button. */
   since: new Set(),
   /** When the page's text was last read for those. */
@@ -42,6 +44,7 @@ function pageText() {
 function forgetPast() {
   past.before = pageText();
   past.squeezed = squeeze(past.before);
+  past.first ??= past.squeezed;
   past.added = new WeakSet();
   past.read = now();
   for (const list of [past.since, past.changed, past.unread, past.glimpses]) list.clear();
@@ -65,6 +68,9 @@ function hasAppeared(el) {
   if (!words) return closest(el, (a) => past.added.has(a)) !== null;
   return !past.squeezed.includes(squeeze(words.textContent ?? "")) && closest(holder, (a) => past.changed.has(a)) !== null;
 }
+
+/** Whether el's text was on the page before the test had touched it, and was not put up again. @param {Element} el */
+const hasStood = (el) => past.first?.includes(squeeze(textOf(el))) === true && !closest(el, (a) => past.added.has(a)) && !past.changed.has(el);
 
 /** The small things that the last action brought up. */
 const freshElements = () => freshIn(document.documentElement);

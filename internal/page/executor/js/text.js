@@ -208,7 +208,8 @@ function isEcho(el) {
 }
 
 /**
- * The ways to read a match's text: as written, as styled, and without its own caption.
+ * The ways to read a match's text: as written, as styled, and without what stands beside its value.
+ * The value under its own caption comes first. A denial is also about each piece.
  * @param {Match} m @param {string} name @param {boolean} absence a popup over a text is no proof that it is gone
  * @param {TextOptions["breakAt"]} [breakAt]
  */
@@ -230,7 +231,12 @@ function textsOf(m, name, absence, breakAt) {
   const texts = [read({})];
   if (transforms) texts.push(read({ styled: true }));
   if (isDialog(m.el) || isNotice(m.el) || floatingNoteAround(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
+  const isBrief = m.el !== document.body && texts[0].length <= 200;
+  if (isBrief && parts.flatMap(descendants).some(isBesideValue)) texts.push(read({ skip: (el) => isEcho(el) || isBesideValue(el) }) || texts[0]);
   const readings = texts.flatMap((text) => (text.includes(SEAM) ? [text, text.replaceAll(SEAM, "\t")] : [text])).map(foldWithin);
   if (name && readings[0].toLowerCase().startsWith(name.toLowerCase())) readings.push(readings[0].slice(name.length).replace(/^[\s:]+/, ""));
-  return [...new Set(readings)];
+  const value = isBrief ? valueUnder(parts, name)?.text : "";
+  if (value && value.split("\t").every((piece) => fold(readings[0]).includes(piece))) readings.unshift(value); // no cover hides it
+  if (!isBrief) return [...new Set(readings)];
+  return [...new Set([...readings, ...(absence ? readings.flatMap((text) => text.split(/[\n\t]/)) : [])].flatMap(withoutCode))];
 }

@@ -44,8 +44,8 @@ function mentions(text, part) {
 const uncounted = (name) => fold(name.replace(/[([]\s*(?!(19|20)\d\d\b)\d[\d.,]*[k+]?\s*[)\]]/g, " "));
 
 const SHORTCUT = /\s*[([]?(\b(ctrl|control|cmd|alt|option|shift|meta) ?[+-] ?|[⌘⌥⇧⌃] ?\+? ?)+\w+[)\]]?$| (\[\w\]|\((esc|enter|f\d\d?)\))$/i;
-const FIELD_NOTE = / ?\((required|optional|\p{Sc}|%|usd|eur|gbp|kg|cm|mm|km)\)/giu;
-const OUTER_MARKS = /^[^\p{L}\p{N}\p{Sc}#@(-]+|^- |[^\p{L}\p{N}\p{M}\p{Sc}%+#)]+$| [+#]$/gu;
+const FIELD_NOTE = / ?\((required|optional|you|\p{Sc}|%|usd|eur|gbp|kg|cm|mm|km)\)/giu;
+const OUTER_MARKS = /^[^\p{L}\p{N}\p{Sc}#@(-]+|^- |^#(?=\d)|[^\p{L}\p{N}\p{M}\p{Sc}%+#)]+$| [+#]$/gu;
 
 /** A name without its decoration, in lower case: "Email:*", "+ Email" and "Email (3)" give "email". @param {string} name */
 const bare = (name) => uncounted(name).replace(SHORTCUT, "").replace(FIELD_NOTE, "").replace(OUTER_MARKS, "").trim().toLowerCase();

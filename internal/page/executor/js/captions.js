@@ -1,0 +1,98 @@
+// The value that a caption stands for: "$4" in "Tax (8%) $4", and "340" in a tile that also says "+12% since May".
+
+/** A text that is one number or amount. */
+const FIGURE = /^([A-Z]{3} ?)?[-+(]?[A-Z]{0,2}\p{Sc}? ?-?\d[\d.,' ]*(\p{L}{1,3}|%| ?\p{Sc})?\)?$/u;
+
+/** What a caption adds in brackets before its value: "(2 items)", "(incl. VAT)". */
+const CAPTION_NOTE = /^ ?\(([^)]*\d|inc\b|incl|excl|estimated)[^)]*\)/i;
+
+/** A change that is shown beside a value. */
+const TREND = /^[-+▲▼↑↓↗↘] ?\d[\d.,]* ?%|^[+▲▼↑↓↗↘] ?\p{Sc}?\d/u;
+
+/** Whether text is name and then its value or a note, as in "Total: $9", "Total $9" and "Total (2 items)". @param {string} text @param {string} name */
+function isCaptionOf(text, name) {
+  if (text.length > 200 || !text.toLowerCase().startsWith(name.toLowerCase())) return false;
+  const rest = text.slice(name.length);
+  return CAPTION_NOTE.test(rest) && !/^ \p{L}/u.test(rest.replace(CAPTION_NOTE, "")) || /^ ?[:=]|^( is| are| [–—-])? ([A-Z]{3} )?[(-]?\p{Sc}?-?\d[^:]*$/u.test(rest);
+}
+
+/** Whether el is someone's initials in place of their picture. @param {Element} el */
+function isAvatar(el) {
+  if (!/^\s*\p{Lu}{1,3}\s*$/u.test(el.textContent ?? "")) return false;
+  const { width, height } = rectOf(el);
+  return isCalled(el, /\b(avatar|initials)\b/) || (hasFill(el) && Math.abs(width - height) < 2 && parseFloat(styleOf(el).borderRadius) >= Math.min(width / 2, 50));
+}
+
+/** Whether el only stands beside a value: an old price, an avatar or a button. @param {Element} el */
+const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || roleOf(el) === "button" || isAvatar(el);
+
+/** @typedef {{text: string, size: number}} Piece A text that stands apart, and the size of its largest letters. */
+
+/** @param {Element} el */
+const fontSizeOf = (el) => parseFloat(styleOf(el).fontSize);
+
+/** @param {Element} el @returns {Piece[]} */
+function sizedPieces(el) {
+  const text = visibleText(el, { skip: isBesideValue }).trim();
+  if (!/[\p{L}\p{N}–—-]/u.test(text)) return [];
+  if (!/[\n\t]/.test(text)) return [{ text: fold(text), size: Math.max(0, ...[el, ...descendants(el)].filter((d) => hasOwnText(d) && /[\p{L}\p{N}]/u.test(textOf(d))).map(fontSizeOf)) }];
+  return drawnChildrenOf(el).flatMap((node) => {
+    if (node instanceof Element) return isBesideValue(node) ? [] : sizedPieces(node);
+    return paintsText(el) && /[\p{L}\p{N}]/u.test(textOfNode(node)) ? [{ text: textOfNode(node), size: fontSizeOf(el) }] : [];
+  });
+}
+
+/**
+ * What some elements show under the caption name: their largest text that is no note,
+ * and whether only notes were there to take. Null if they are not that caption's.
+ * @param {Element[]} parts @param {string} name
+ */
+function valueUnder(parts, name) {
+  if (!name || parts.some((el) => showsMoreThan(el, 200))) return null;
+  const pieces = parts.flatMap(sizedPieces);
+  const at = pieces.findIndex(({ text }) => likeness(text, name) < Infinity || isCaptionOf(text, name));
+  const follows = at === 1 && FIGURE.test(pieces[0].text) && !FIGURE.test(pieces[2]?.text ?? ""); // the caption is below its number
+  if ((at !== 0 && !follows) || pieces.length > 6) return null;
+  const [caption] = pieces.splice(at, 1);
+  const rest = isCaptionOf(caption.text, name) ? caption.text.slice(name.length) : "";
+  const own = rest.replace(CAPTION_NOTE, "").replace(/^\s*([:=]|(is|are|[–—-]) )?\s*/, "");
+  const isNote = (/** @type {Piece} */ p) => TREND.test(p.text) || /^\(.*\)$/.test(p.text) || (p.size < 0.9 * caption.size && /\p{L}{3}.* /u.test(p.text));
+  const plain = [...(own ? [{ ...caption, text: own }] : []), ...pieces.filter((p) => !isNote(p))];
+  const largest = Math.max(...plain.map((p) => p.size));
+  const texts = plain.length ? plain.filter((p) => p.size > largest - 1 || (own && p === plain[0])) : pieces;
+  return { text: texts.map((p) => p.text).join("\t") || (CAPTION_NOTE.exec(rest)?.[0].trim() ?? ""), isNote: !plain.length };
+}
+
+/** Whether el is the place of a value that is missing. @param {Element | null} el */
+const isBlankValue = (el) => el !== null && is(el, "span, div, p, b, strong, output") && !el.firstElementChild && !el.textContent?.trim() && !isCalled(el, /icon|\bfa\b|spacer|grow|divider|dot/) && isInSight(el);
+
+/** Whether the next line is of the same make, with a caption of its own. @param {Element} line */
+function hasCaptionedTwin(line) {
+  const next = line.nextElementSibling;
+  const isBelow = next?.localName === line.localName && next.classList[0] === line.classList[0] && rectOf(next).top >= rectOf(line).bottom - 1;
+  return isBelow && /^\p{L}[^\n\t:\d]*[\t:]/u.test(linesOf(next).trim());
+}
+
+/** The element that shows the value for which el is the caption. @param {Element} el @param {string} name */
+function captioned(el, name) {
+  const caption = closest(el, (a) => textOf(a) !== textOf(el) || is(a, "dt, th, td, label"));
+  const whole = caption && textOf(caption) === textOf(el) ? caption : el;
+  if (whole instanceof HTMLLabelElement && whole.control) return whole.control;
+  if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : whole.nextElementSibling;
+  let withNotes = valueUnder([el], name)?.text ? el : null;
+  for (let at = el, around = outerText(el), up = 0; around && up < 2; at = around, around = outerText(around), up++) {
+    const line = closest(at, (a) => parentOf(a) === around) ?? at;
+    if (hasCaptionedTwin(line)) return withNotes ?? (line !== el && isBlankValue(el.nextElementSibling) ? el.nextElementSibling : null);
+    if (elementsIn(around).length > 4 || showsMoreThan(around, 200) || textOf(around).length > 200) break;
+    const value = valueUnder([around], name);
+    if (value?.isNote) withNotes = around;
+    else if (!withNotes && (value || textOf(around).startsWith(textOf(el)))) return around;
+    else if (value && (FIGURE.test(value.text) || rectOf(line.nextElementSibling ?? line).top < rectOf(line).bottom - 1)) return around;
+    else break;
+  }
+  const next = el.nextElementSibling;
+  return withNotes ?? (textOf(el).endsWith(":") || (isBlankValue(next) && !next?.nextElementSibling) ? next : null);
+}
+
+/** The readings of an amount that has both a symbol and a code: "$5 USD" is also "$5". @param {string} text */
+const withoutCode = (text) => (/\p{Sc}/u.test(text) ? [text, text.replace(/^[A-Z]{3}\s+|\s+[A-Z]{3}$/, "")] : [text]);
