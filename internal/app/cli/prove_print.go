@@ -25,7 +25,7 @@ var verdictWords = []struct {
 // A proofPrinter prints verdicts for a person.
 type proofPrinter struct {
 	w       io.Writer
-	verbose bool // also list the actions that a check noticed
+	verbose bool // also list the reruns that call for no change
 }
 
 func (p proofPrinter) test(t *results.Test) {
@@ -43,12 +43,12 @@ func (p proofPrinter) test(t *results.Test) {
 	for _, o := range proof.Omissions {
 		what := "still passes"
 		switch {
-		case o.Effect == results.Noticed && !p.verbose:
+		case !p.verbose && (o.Effect == results.Noticed || o.Effect == results.Blocked && proof.Verdict == results.CanFail):
 			continue
 		case o.Effect == results.Noticed:
 			what = fmt.Sprintf("the check at %s:%d fails", o.FailedFile, o.FailedLine)
 		case o.Effect == results.Blocked && o.FailedLine > 0:
-			what = fmt.Sprintf("stops at line %d, before a check can tell,", o.FailedLine)
+			what = fmt.Sprintf("stops at %s:%d, before a check can tell,", o.FailedFile, o.FailedLine)
 		case o.Effect == results.Blocked:
 			what = "stops before a check can tell"
 		}

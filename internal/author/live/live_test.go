@@ -49,6 +49,27 @@ func TestOnlyStepsThatPassAreSaved(t *testing.T) {
 	}
 }
 
+func TestSaveGoesToTheStartOnlyIfAStepNeedsIt(t *testing.T) {
+	r := newRig(t, map[string]string{"tests/a.spec.yaml": "tests:\n  - name: A\n    steps: [Go to /]\n"})
+	r.open(Passed, Options{Target: r.url + "/plants"})
+	r.pass("Go to /login", `I see "Username"`)
+	if r.ask(Request{Command: Save, Text: r.path("tests/a.spec.yaml")}, Passed); strings.Contains(r.read("tests/a.spec.yaml"), "/plants") {
+		t.Error(r.read("tests/a.spec.yaml"))
+	}
+}
+
+func TestLookLeavesOutWhatItCanOnlyCount(t *testing.T) {
+	r := newRig(t, nil)
+	page := `<a href=/>Home</a><input type=file class=hidden-input style="visibility:hidden;width:0;height:0"><input type=file aria-label=Photo>` +
+		strings.Repeat(`<a href=/ style="display:inline-block;width:9px;height:9px"></a>`, 9)
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(page)) }))
+	defer app.Close()
+	r.open(Passed, Options{Target: app.URL})
+	if seen := r.ask(Request{Command: Look}, Passed, `"Home"`, `"Photo"`).String(); strings.Contains(seen, "th link") || strings.Contains(seen, "hidden-input") {
+		t.Error(seen)
+	}
+}
+
 func TestStepsThatFailFromAFreshStartAreNotSaved(t *testing.T) {
 	r := newRig(t, nil)
 	r.vars["OPENQA_WAIT"] = "1s"
@@ -173,6 +194,9 @@ func TestLook(t *testing.T) {
 	r.pass("Dismiss the dialog", "Go to /plants/fern", `Click "Delivery details"`)
 	if modal := r.ask(Request{Command: Look}, Passed, `the "Close" button`, "takes 3 days").String(); strings.Contains(modal, "basket") || strings.Contains(modal, "in stock") {
 		t.Errorf("what the dialog shuts out is listed:\n%s", modal)
+	}
+	if missed := r.ask(Request{Command: Step, Text: `Click the "Add to bag" button`}, Failed, `"Close"`).String(); strings.Contains(missed, "Add to basket") {
+		t.Errorf("what the dialog shuts out is offered:\n%s", missed)
 	}
 	r.pass("Go to /orders")
 

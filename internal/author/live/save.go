@@ -199,6 +199,9 @@ func (s *Session) wayFrom(specURL string) []string {
 		return nil
 	}
 	if origin := literal.Origin(start); origin != "" && origin == literal.Origin(from) {
+		if len(s.kept) > 0 && s.kept[0].opensPage {
+			return nil
+		}
 		start = cmp.Or(strings.TrimPrefix(start, origin), "/")
 	}
 	return []string{`Go to "` + s.secrets().Replayable("").Text(placeholder.Escape(start)) + `"`}

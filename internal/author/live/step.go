@@ -24,6 +24,7 @@ type kept struct {
 	text      string            // as it will be saved
 	learned   []recording.Entry // for each step that it comes to
 	onlyLooks bool              // undoing it needs no replay
+	opensPage bool              // it starts by going to an address
 }
 
 func (s *Session) texts() (texts []string) {
@@ -84,6 +85,7 @@ func (s *Session) play(ctx context.Context, k kept) (Answer, error) {
 			return Answer{}, err
 		}
 		k.onlyLooks = k.onlyLooks && len(result.Plan) > 0 && !slices.ContainsFunc(result.Plan, func(op plan.Op) bool { return !op.Kind.IsCheck() })
+		k.opensPage = k.opensPage || i == 0 && len(result.Plan) > 0 && result.Plan[0].Kind == plan.Navigate
 		one := s.answerOf(result)
 		if one.Plan != "" {
 			plans = append(plans, one.Plan)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/settings"
@@ -27,8 +28,7 @@ const (
 )
 
 // Run proves the tests of spec in this process, and returns them in the order
-// of their lines. A failed after-hook comes among them, with no Proof. To
-// shorten the wait for each check that fails, set s.Override.Wait. A Store in
+// of their lines. A failed after-hook comes among them, with no Proof. A Store in
 // o is saved to, unless it was opened with frozen settings.
 func Run(ctx context.Context, s *settings.Settings, spec *suite.Spec, o suite.Options, depth Depth) ([]results.Test, error) {
 	scratch, err := os.MkdirTemp("", "openqa-prove-")
@@ -86,8 +86,26 @@ func judge(test *results.Test, depth Depth, try func(suite.Trial) results.Test) 
 	case test.NoChecks:
 		return results.Proof{Verdict: results.NoCheck, Why: "it checks nothing"}
 	}
-	var proof results.Proof
+	proof, repeats := leaveOut(test, depth, try, briefWait(test))
+	if !repeats { // the brief wait may be to blame
+		proof, _ = leaveOut(test, depth, try, 0)
+	}
+	return proof
+}
+
+// briefWait is how long a rerun waits for what may never come: well beyond what any step has needed.
+func briefWait(test *results.Test) time.Duration {
+	wait := time.Second
+	for _, step := range test.Steps {
+		wait = max(wait, 2*time.Duration(step.DurationMS)*time.Millisecond)
+	}
+	return wait
+}
+
+// leaveOut tries each candidate with the given wait. repeats is false if the whole test fails with it.
+func leaveOut(test *results.Test, depth Depth, try func(suite.Trial) results.Test, wait time.Duration) (proof results.Proof, repeats bool) {
 	for _, c := range slices.Backward(candidates(test)) {
+		c.trial.Wait = wait
 		o := c.omission(new(try(c.trial)))
 		if c.opaque && o.Effect != results.Noticed {
 			continue
@@ -100,14 +118,14 @@ func judge(test *results.Test, depth Depth, try func(suite.Trial) results.Test) 
 	slices.Reverse(proof.Omissions)
 	proof.Verdict, proof.Why = conclude(test, proof.Omissions)
 	if proof.Verdict != results.CanFail {
-		return proof
+		return proof, true
 	}
 	// A test that passes only once would seem to notice everything.
-	if again := try(suite.Trial{}); again.Status != results.Passed {
+	if again := try(suite.Trial{Wait: wait}); again.Status != results.Passed {
 		why := cmp.Or(again.Error, again.SkipReason)
-		return results.Proof{Verdict: results.Unproved, Why: "it also fails when it is repeated with nothing left out: " + why}
+		return results.Proof{Verdict: results.Unproved, Why: "it also fails when it is repeated with nothing left out: " + why}, false
 	}
-	return proof
+	return proof, true
 }
 
 func conclude(test *results.Test, omissions []results.Omission) (results.Verdict, string) {

@@ -117,7 +117,9 @@ func (s *Schedule) concludeCase(rec *record, v verdict) {
 func (s *Schedule) attemptCase(ctx context.Context, c *testCase, rec *record, last bool) verdict {
 	fixtures, _ := s.fixtures(c.Test, c.Use)
 	o := s.attemptOptions(c.Test, c.row.Values)
-	o.pause = last
+	if o.pause = last; c.trial != nil && c.trial.Wait > 0 {
+		o.config.Wait = min(o.config.Wait, c.trial.Wait)
+	}
 	o.prepareUser = func(ctx context.Context, name string, at call) (preparation, verdict) {
 		return s.prepareUser(ctx, c, rec, name, at)
 	}

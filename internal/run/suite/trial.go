@@ -2,6 +2,7 @@ package suite
 
 import (
 	"context"
+	"time"
 
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/run/session"
@@ -12,6 +13,8 @@ import (
 type Trial struct {
 	Without *Place // an action to leave out
 	Blank   bool   // start the test's own steps on a blank page
+
+	Wait time.Duration // if set, the most that a step waits
 }
 
 // A Place is an operation of one of a test's own steps. Both count from 0.

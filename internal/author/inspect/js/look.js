@@ -4,9 +4,6 @@
 const LIKE_ROWS = 3;
 
 /** @param {Element} el */
-const isShutOut = (el) => isInert(el) || Boolean(barrierOf(el)) || isBesideModal(el);
-
-/** @param {Element} el */
 function isWorthListing(el) {
   const isThere = isTypeable(el) ? isVisible(el) : isReachable(el) || (isFileInput(el) && el.checkVisibility());
   if (el.localName === "option" || !isThere || isShutOut(el)) return false;
@@ -31,6 +28,9 @@ function factsToList(el) {
     href: link ? el.pathname + el.search : "",
   };
 }
+
+/** Whether a target tells a reader what el is. "The 28th link" does not, nor the selector of something hidden. @param {Target | undefined} t @param {Element} el */
+const isTelling = (t, el) => t !== undefined && Boolean(t.name || t.text || (t.css ? hasBox(el) : (t.nth ?? 0) <= LIKE_ROWS));
 
 /** Keeps the first few of the elements that stand at the same place in like rows. @param {Element[]} list */
 function thinnedOut(list) {
@@ -71,7 +71,8 @@ Object.assign(calls, {
     const listed = few.filter((el) => first.has(el));
     const names = new Set(listed.map(textOf));
     const texts = [...new Set(shownLines())].filter((line) => hasWords(line) && !names.has(line));
-    return { elements: listed.map(factsToList), more: all.length - listed.length, texts: texts.slice(0, 500), moreTexts: Math.max(texts.length - 500, 0) };
+    const elements = listed.map(factsToList).filter((facts, i) => q.words || isTelling(facts.ways[0]?.target, listed[i]));
+    return { elements, more: all.length - elements.length, texts: texts.slice(0, 500), moreTexts: Math.max(texts.length - 500, 0) };
   },
 
   /** The element at a point of the viewport. For a frame, the point within that. @param {{x: number, y: number}} q */
