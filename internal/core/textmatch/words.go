@@ -191,6 +191,9 @@ func placesOf(text string, parts []string) []int {
 		if at < 0 {
 			return nil
 		}
+		if piece := strings.Index(strings.ReplaceAll("\t"+masked+"\t", "\n", "\t")[from:], "\t"+part+"\t"); piece >= 0 {
+			at = from + piece // "Fern" itself, before "Fern food"
+		}
 		places = append(places, at)
 	}
 	return places

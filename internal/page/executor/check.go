@@ -284,7 +284,7 @@ func (c *checking) vouchForAbsence(ctx context.Context, v verdict, waiting []req
 	case v.unrest.Parsing:
 		return fault.New(fault.CheckFailed, "the page is still loading, so an absence proves nothing")
 	case v.blank:
-		return fault.New(fault.CheckFailed, "the page is blank, so an absence proves nothing")
+		return fault.New(fault.CheckFailed, "the page is blank, or its table has not loaded, so an absence proves nothing")
 	}
 	return nil
 }

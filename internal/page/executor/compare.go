@@ -90,7 +90,7 @@ func compareCount(o *operation, count int) verdict {
 }
 
 func judgeOrder(o *operation, texts []string) verdict {
-	v := verdict{actual: quoteShort(texts[0])}
+	v := verdict{actual: quoteShort(texts[len(texts)-1])}
 	for _, text := range texts {
 		if places := textmatch.Places(text, o.Values); places != nil {
 			order := make([]int, len(places))

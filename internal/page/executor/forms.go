@@ -183,7 +183,7 @@ func (e *Executor) pick(ctx context.Context, o *operation, q query, chosen bool)
 			return nil
 		},
 		after: func(m *match) error {
-			if m.Was.Tag != "input" || m.State == nil {
+			if m.Was.Tag != "input" && m.Was.Role != "radio" || m.State == nil {
 				return nil
 			}
 			return e.watchChoice(ctx, m, func(checked string) bool { return checked == "true" != o.Not })

@@ -60,7 +60,7 @@ type reading struct {
 	Expected  string `json:"expected,omitempty"`
 	Entry     bool   `json:"entry,omitempty"`
 	Looks     bool   `json:"looks,omitempty"`
-	Content   bool   `json:"content,omitempty"` // the page without its header, menus and footer comes first
+	Content   bool   `json:"content,omitempty"` // its tables, lists and content come before the whole page
 }
 
 // A sighting is one look at the page.

@@ -30,7 +30,7 @@ type glimpse struct {
 	Text         string
 	Role         string // alert, status or dialog, if it is one
 	Within       bool   // it lay in the element that was asked about
-	InRow        bool   // it lay in a row, an item or a card
+	InRow        bool   // it was data: it lay in a row, an item or a card, or it had been typed
 	Unconfirmed  bool   // a request was unanswered when it showed
 	Gone         bool
 	Replaced     bool // its element says something else now

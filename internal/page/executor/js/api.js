@@ -51,7 +51,7 @@ function factsOf(m, t, reading, step) {
     list: list ? idOf(list) : 0,
     value: reading.text ? valueOf(el) : null,
     values: reading.text ? valueReadings(el) : [],
-    chosen: reading.text && (hasFieldRole(el) || isGroup(el) || isDropdown(el)) ? chosenIn(el)?.flatMap(memberNames) : undefined,
+    chosen: reading.text && (hasFieldRole(el) || isGroup(el) || isDropdown(el)) ? chosenIn(el)?.flatMap((member) => memberNames(el, member)) : undefined,
     picksOptions: isDropdown(el) && !(isTypeable(el) && typedValue(el)),
     oneOfMany: (state === "selected" || list !== null) && isOneOfMany(el),
     leavesPicker: isOutsidePicker(el),
@@ -94,7 +94,9 @@ const calls = {
     const found = q.target ? find(t, q.purpose, { skip, absence: q.absence, drawn: q.drawn }) : { matches: [{ el: root, rank: 0 }], at: [] };
     const lost = found.at.reduce((part, key) => part[/** @type {"in"} */ (key)] ?? part, t);
     const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : (q.seeks && textsShowing(root, q.seeks)) || textsOf(found.matches[0], "", q.absence === true) };
-    if (q.reading.content && !q.target) brief.texts.unshift(textsOf(found.matches[0], "", false, anyRole("banner navigation contentinfo"))[0]);
+    if (q.reading.content && !q.target) brief.texts.unshift(...contentTexts(root));
+    const isOfRows = ["row", "listitem"].includes(t.role ?? "") && !found.matches.length && !found.at.length;
+    const stalled = isOfRows && (t.in ? find(t.in, "scope").matches.flatMap((m) => m.parts ?? [m.el]) : [root]).some((scope) => [scope, ...descendants(scope)].some(isStalled));
     const explains = q.explain && !found.matches.length;
     const lostPurpose = found.at.length ? (found.at.at(-1) === "in" ? "scope" : "point") : q.purpose;
     const uses = ACTS.has(q.purpose) && q.purpose !== "point" && !found.at.length;
@@ -110,14 +112,14 @@ const calls = {
       nearNames: explains ? nearNames(lost, lostPurpose).filter((name) => name !== lost.name) : [],
       unseen: explains && !lost.in ? unseenNamesake(lost, lostPurpose) : "",
       unrest: unrest(),
-      blank: q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false,
+      blank: stalled || (q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false),
       freshText: q.target ? [] : freshElements().map(textOf),
     };
   },
 
   /** Reads one known element. @param {{id: number, reading: Reading, step: string}} q */
   read(q) {
-    const el = elementOf(q.id);
+    const el = elementOrRedrawn(q.id);
     return el && factsOf({ el, rank: 0 }, {}, q.reading, q.step);
   },
 

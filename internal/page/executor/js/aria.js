@@ -123,11 +123,11 @@ function stateOf(el, state) {
     }
     case "selected":
       if (el instanceof HTMLOptionElement) return el.selected;
-      return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isChoice(el) ? false : null);
+      return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isMarkedCurrent(el) || (isChoice(el) ? false : null));
     case "disabled":
       if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
       if (!isControl(el) && !is(el, "fieldset") && !looksClickable(el)) return null;
-      return el.classList.contains("disabled") || (ignoresPointer(el) && !barrierOf(el));
+      return withItem(el).some((a) => a.classList.contains("disabled")) || is(el, "a[disabled]:not([disabled=false])") || (ignoresPointer(el) && !barrierOf(el));
     case "enabled": {
       const disabled = stateOf(el, "disabled");
       return disabled === null ? null : !disabled && !obstacle(el);
@@ -139,13 +139,15 @@ function stateOf(el, state) {
     case "editable":
       return isField(el) ? !stateOf(el, "readonly") && stateOf(el, "enabled") : null;
     case "required":
-      return isField(el) ? input.required === true || aria("required") === true : null;
+      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /\*$/.test(textOf(label))) : null;
     case "invalid":
       return isField(el) || isBoxedField(el) || roleOf(el) === "radiogroup" ? isMarkedInvalid(el) : null;
     case "expanded": {
       const details = el.localName === "summary" ? el.parentElement : el;
-      const panels = aria("expanded") && !isField(el) ? referredTo(el, "aria-controls") : [];
-      if (panels.length && panels.every((panel) => displayOf(panel) === "none")) return null; // it only says so
+      const panels = isField(el) ? [] : referredTo(el, "aria-controls");
+      const isShut = (/** @type {Element} */ panel) => displayOf(panel) === "none" || (!linesOf(panel).trim() && Boolean(panel.textContent?.trim()));
+      const isOpen = (/** @type {Element} */ panel) => textOf(panel) !== "" && panel.scrollHeight <= panel.clientHeight && closest(el, anyRole("heading")) !== null;
+      if (panels.length && panels.every(aria("expanded") ? isShut : isOpen)) return null; // it only says so
       return details instanceof HTMLDetailsElement ? details.open : aria("expanded");
     }
     case "ascending":
@@ -157,12 +159,20 @@ function stateOf(el, state) {
     case "pressed":
       return aria("pressed");
     case "empty":
+      if (isStalled(el)) return null;
+      if (el instanceof HTMLSelectElement && el.value === "") return true; // at its placeholder
       if (isTable(el)) return !rowsOf(el).some(([row]) => isBodyRow(row) && hasBox(row) && !isFiller(row));
       if (roleOf(el) === "combobox" && el.localName !== "select") return chosenIn(el)?.length === 0;
       return isTickable(el) ? null : (valueOf(el) ?? textOf(el)) === "" && !descendants(el).some((d) => roleOf(d) === "img" && hasBox(d));
   }
   return null;
 }
+
+/** A control, and the list item that holds nothing else. @param {Element} el */
+const withItem = (el) => (el.parentElement?.localName === "li" && el.parentElement.childElementCount === 1 ? [el, el.parentElement] : [el]);
+
+/** Whether a tab or a link is marked as the present one by its class. @param {Element} el */
+const isMarkedCurrent = (el) => ["tab", "link"].includes(roleOf(el)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|--)(active|selected|current)$/.test(name)));
 
 /** Whether clicks go through a button or a link. A field may have a label or a wrapper that takes them. @param {Element} el */
 const ignoresPointer = (el) => !isField(el) && styleOf(el).pointerEvents === "none";
@@ -201,7 +211,7 @@ function withWrappers(el) {
  */
 function isMarkedInvalid(el) {
   if (!["", "false"].includes(attr(el, "aria-invalid"))) return true;
-  const isError = (/** @type {Element} */ note) => roleOf(note) === "alert" || isCalled(note, /\b(error|invalid|danger)\b/);
+  const isError = (/** @type {Element} */ note) => roleOf(note) === "alert" || isCalled(note, /\b(error|invalid|danger)\b/) || errorGrade(note) === 2;
   const own = withWrappers(el);
   const below = own.flatMap((a) => a.nextElementSibling ?? []).filter((next) => !isField(next) && !descendants(next).some(isField));
   const notes = [...[...referredTo(el, "aria-describedby"), ...below].filter(isError), ...referredTo(el, "aria-errormessage")];

@@ -69,8 +69,16 @@ const isBlankValue = (el) => el !== null && is(el, "span, div, p, b, strong, out
 /** Whether the next line is of the same make, with a caption of its own. @param {Element} line */
 function hasCaptionedTwin(line) {
   const next = line.nextElementSibling;
-  const isBelow = next?.localName === line.localName && next.classList[0] === line.classList[0] && rectOf(next).top >= rectOf(line).bottom - 1;
+  const isBelow = next?.localName === line.localName && next.classList[0] === line.classList[0] && !areLevel(line, next);
   return isBelow && /^\p{L}[^\n\t:\d]*[\t:]/u.test(linesOf(next).trim());
+}
+
+/** The cell after a caption's. In a row of totals it is the one sum of money, or with several figures the whole row. @param {Element} caption */
+function valueCell(caption) {
+  const row = closest(caption, isRow);
+  const figures = row && isInSummary(caption) ? cellsIn(row).filter((cell) => cell !== caption && /\d/.test(textOf(cell))) : [];
+  const sums = figures.filter((cell) => /\p{Sc}/u.test(textOf(cell)));
+  return sums.length === 1 ? sums[0] : figures.length > 1 ? row : (figures[0] ?? caption.nextElementSibling);
 }
 
 /** The element that shows the value for which el is the caption. @param {Element} el @param {string} name */
@@ -78,7 +86,13 @@ function captioned(el, name) {
   const caption = closest(el, (a) => textOf(a) !== textOf(el) || is(a, "dt, th, td, label"));
   const whole = caption && textOf(caption) === textOf(el) ? caption : el;
   if (whole instanceof HTMLLabelElement && whole.control) return whole.control;
-  if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : whole.nextElementSibling;
+  if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : valueCell(whole);
+  const grid = outerText(el);
+  const item = grid && displayOf(grid) === "grid" && elementsIn(grid).length > 3 ? closest(el, (a) => parentOf(a) === grid) : null;
+  if (item?.nextElementSibling && areLevel(item, item.nextElementSibling) && !(item.previousElementSibling && areLevel(item, item.previousElementSibling))) {
+    const third = item.nextElementSibling.nextElementSibling;
+    if (!third || !areLevel(item, third)) return item.nextElementSibling; // captions in one column, and values in the other
+  }
   let withNotes = valueUnder([el], name)?.text ? el : null;
   for (let at = el, around = outerText(el), up = 0; around && up < 2; at = around, around = outerText(around), up++) {
     const line = closest(at, (a) => parentOf(a) === around) ?? at;
@@ -87,12 +101,15 @@ function captioned(el, name) {
     const value = valueUnder([around], name);
     if (value?.isNote) withNotes = around;
     else if (!withNotes && (value || textOf(around).startsWith(textOf(el)))) return around;
-    else if (value && (FIGURE.test(value.text) || rectOf(line.nextElementSibling ?? line).top < rectOf(line).bottom - 1)) return around;
+    else if (value && (FIGURE.test(value.text) || areLevel(line, line.nextElementSibling ?? line))) return around;
     else break;
   }
   const next = el.nextElementSibling;
   return withNotes ?? (textOf(el).endsWith(":") || (isBlankValue(next) && !next?.nextElementSibling) ? next : null);
 }
 
-/** The readings of an amount that has both a symbol and a code: "$5 USD" is also "$5". @param {string} text */
-const withoutCode = (text) => (/\p{Sc}/u.test(text) ? [text, text.replace(/^[A-Z]{3}\s+|\s+[A-Z]{3}$/, "")] : [text]);
+/** A value, and that without a mark before it or a code beside its currency: "● Online", "$5 USD". @param {string} text */
+const undecorated = (text) => [text, text.replace(/^\p{So}+\s+/u, "").replace(/\p{Sc}/u.test(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$/ : /$^/, "")];
+
+/** The whole pieces of a value, also without what only qualifies them: "(12 May)", "/month". @param {string} text */
+const wholePieces = (text) => text.split(/[\n\t]/).flatMap((piece) => [piece, piece.replace(/(?<=\S) \(.*\)$|(?<=\d) ?(\/ ?|per )\p{L}+$/u, "")]);

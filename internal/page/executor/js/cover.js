@@ -150,7 +150,11 @@ const veils = memo("veils", (html) =>
   floatingBoxes(html).filter((el) => fillsViewport(el) && !isOpaque(el) && (alphaOf(styleOf(el).backgroundColor) > 0 || styleOf(el).backdropFilter !== "none") && !isTransparent(el)),
 );
 
-/** Whether el is drawn as a modal dialog, whatever its markup: it offers controls above a dimmed page. @param {Element} el */
-const liesOnVeil = (el) =>
-  positionOf(el) === "fixed" && !isNotice(el) && veils(document.documentElement).some((veil) => veil === el || parentOf(veil) === el || (parentOf(veil) === parentOf(el) && paintsOver(el, veil))) &&
-  descendants(el).some((d) => isControl(d) && isVisible(d));
+/** Whether el is drawn as a dialog, whatever its markup: it offers controls above a dimmed page, or in a titled box in mid-screen. @param {Element} el */
+function isDrawnAsDialog(el) {
+  if (positionOf(el) !== "fixed" || isNotice(el) || !descendants(el).some((d) => isControl(d) && isVisible(d))) return false;
+  const { left, right, top } = rectOf(el);
+  const floats = left > 16 && right < innerWidth - 16 && left < innerWidth / 2 && right > innerWidth / 2 && top > 16 && top < innerHeight / 2;
+  const liesOn = (/** @type {Element} */ veil) => veil === el || parentOf(veil) === el || (parentOf(veil) === parentOf(el) && paintsOver(el, veil));
+  return (floats && descendants(el).some(anyRole("heading"))) || veils(document.documentElement).some(liesOn);
+}

@@ -1,6 +1,6 @@
 // Tells whether an action took effect: what a field holds, and whether the browser refused a form.
 
-/** @type {{el: Element, before: string} | null} The control that the action in hand is made on. */
+/** @type {{el: Element, before: string, mark: string} | null} The control that the action in hand is made on. */
 let touched = null;
 
 /** @type {{el: Element, before: string, value: string, acted: number} | null} The control that was last given a value. */
@@ -27,9 +27,21 @@ let refusedField = null;
 /** @param {Element} el */
 const holding = (el) => (isTypeable(el) ? typedValue(el) : boxesIn(el).length ? boxesValue(el) : (valueOf(el) ?? String(stateOf(el, "checked"))));
 
+/** What tells a control from the others of a page that is otherwise as it was. @param {Element} el */
+const markOf = (el) =>
+  [document.getElementsByTagName(el.localName).length, roleOf(el), steadyID(el), attr(el, "name"), calledBy(el), el.closest(ROWS)?.textContent?.slice(0, 300)].join("\n");
+
+/** The element with that number, or the control that the page has drawn in its place since the last action touched it. @param {number} id */
+function elementOrRedrawn(id) {
+  const was = touched;
+  if (elementOf(id) || !was || ids.get(was.el) !== id) return elementOf(id);
+  const likes = descendants(document.documentElement).filter((el) => el.localName === was.el.localName && markOf(el) === was.mark);
+  return likes.length === 1 ? likes[0] : null;
+}
+
 /** Notes what an action's target holds before it. @param {Element | null} el */
 function noteTouch(el) {
-  touched = el && (isTypeable(el) || isTickable(el) || el.localName === "select") ? { el, before: holding(el) } : null;
+  touched = el && (isTypeable(el) || isTickable(el) || el.localName === "select") ? { el, before: holding(el), mark: markOf(el) } : null;
   [typed, keysTaken, leftField] = ["", false, null];
   focusedBefore = focused();
 }
@@ -49,9 +61,9 @@ function spreadValue(el) {
 
 /** Reads a control back after an action on it, and starts to watch it. @param {{id: number}} q */
 function entry(q) {
-  const el = elementOf(q.id);
+  const el = elementOrRedrawn(q.id);
   if (!el || (!isReachable(el) && el.localName !== "select")) return null;
-  const [value, before] = [holding(el), touched?.el === el ? touched.before : ""];
+  const [value, before] = [holding(el), touched && ids.get(touched.el) === q.id ? touched.before : ""];
   const standsForRow = isTickable(el) && rowOf(el) !== null; // some frameworks hand it on to the next row
   entered = value && value !== before && !standsForRow ? { el, before, value, acted: activity.acted } : null;
   return {

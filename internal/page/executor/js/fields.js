@@ -184,15 +184,23 @@ function isOneOption(el, text) {
 /** Each thing that is chosen in a list, a group or a field for tags; or null if el is none of those. @param {Element} el @returns {string[] | null} */
 function chosenIn(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((o) => fold(o.label));
-  if (isTypeable(el)) return chipsOf(el).length || !typedValue(el) ? chosenTexts(el) : [typedValue(el)];
+  const onlySearches = () => searchesList(el) && saysOpen(el) === true && namedPopups(el).some((popup) => !mentions(textOf(popup), typedValue(el)));
+  if (isTypeable(el)) return chipsOf(el).length || !typedValue(el) || onlySearches() ? chosenTexts(el) : [typedValue(el)];
   if (roleOf(el) === "listbox") return descendants(el).filter((d) => isChoice(d) && stateOf(d, "selected")).map(textOf);
   if (isDropdown(el)) return chosenTexts(el);
   const ticks = descendants(el).filter(isTickable);
   return ticks.length ? ticks.filter((d) => stateOf(d, "checked")).map((d) => nameOf(d) || nearbyLabel(d)) : null;
 }
 
-/** All that a chosen option is called: itself, and its name without a caption, a price or a note. @param {string} member */
-const memberNames = (member) => [member, ...optionNames(member), ...[/^[^:]+: (.+)$/, /^(.+?) \(.*\)$/].flatMap((form) => form.exec(member)?.[1] ?? [])];
+/**
+ * All that what is chosen in a list is called: itself, and its name without a caption, a price or a note, unless that is another option's.
+ * @param {Element} list @param {string} member
+ */
+function memberNames(list, member) {
+  const others = list instanceof HTMLSelectElement ? [...list.options].map((o) => fold(o.label)) : [...(offered.get(list) ?? [])];
+  const short = [...optionNames(member), ...[/^[^:]+: (.+)$/, /^(.+?) \(.*\)$/].flatMap((form) => form.exec(member)?.[1] ?? [])];
+  return [member, ...short.filter((name) => !others.includes(member) || !others.includes(name))];
+}
 
 /** The ways in which a browser shows the value of a field for a date or a time. @param {Element} el */
 function shownMoments(el) {
@@ -213,7 +221,7 @@ function valueReadings(el) {
   if (value === null) return [];
   const chips = isTypeable(el) && !searchesList(el) ? chipsOf(el).map(chipText).join(", ") : "";
   const chosen = isDropdown(el) && !(isTypeable(el) && typedValue(el)) ? chosenIn(el) : null;
-  const others = [...(chosen?.length === 1 ? memberNames(chosen[0]) : []), attr(el, "aria-valuetext"), chips, isBoxedField(el) ? value.replaceAll(" ", "") : "", ...shownMoments(el)];
+  const others = [...(chosen?.length === 1 ? memberNames(el, chosen[0]) : []), attr(el, "aria-valuetext"), chips, isBoxedField(el) ? value.replaceAll(" ", "") : "", ...shownMoments(el)];
   return [value, ...others.filter(Boolean)];
 }
 

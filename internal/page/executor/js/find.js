@@ -53,11 +53,13 @@ const KINDS = {
   "drop zone": (el) => listensTo(el, "drop") || [...el.classList, attr(el, "id")].some((name) => /\bdrop ?(zone|area)$/.test(wordsOf(name))),
 };
 
-/** @type {Record<string, (el: Element) => boolean>} What people also take for each role. */
+/** @type {Record<string, (el: Element, named: boolean) => boolean>} What people also take for each role. A name makes up for a weak likeness. */
 const LOOKALIKES = {
   button: (el) => !isField(el) && (isControl(el) || looksClickable(el)),
   link: (el) => !isField(el) && (isControl(el) || looksClickable(el)),
-  tab: (el) => hasControlRole(el) || looksClickable(el),
+  tab: (el) => hasControlRole(el) || looksClickable(el) || (el.localName === "li" && isCalled(parentOf(el) ?? el, /\btabs\b/) && !descendants(el).some(isControl)),
+  columnheader: (el) => isCell(el) && isHeaderRow(closest(el, isRow) ?? el),
+  tooltip: (el) => isCalled(el, /\btool ?tip\b/) && /absolute|fixed/.test(positionOf(el)),
   menuitem: (el) => hasControlRole(el) || isChoice(el) || looksClickable(el),
   option: (el) => isChoice(el) || isTickable(el) || roleOf(el) === "listitem" || looksClickable(el),
   checkbox: anyRole("switch menuitemcheckbox"),
@@ -69,19 +71,19 @@ const LOOKALIKES = {
   listbox: isDropdown,
   searchbox: (el) => isTypeable(el) && /search/i.test([nameOf(el), placeholderOf(el), attr(el, "name"), attr(el, "id")].join(" ")),
   spinbutton: isTypeable,
-  row: (el) => !isRow(el) && isCard(el),
+  row: (el, named) => !isRow(el) && (isCard(el) ? Boolean(roleOf(el)) || isRepeated(el) || !isPartOfItem(el) : named && isDrawnAsRow(el)),
   listitem: (el) => KINDS.row(el) || isCard(el) || roleOf(el) === "option",
-  card: isCard,
+  card: (el, named) => isCard(el) || (named && isDrawnAsCard(el)),
   list: anyRole("listbox menu tree table grid feed"),
   menu: (el) => ["menubar", "navigation", "listbox"].includes(roleOf(el)) || isCalled(el, /\bmenu\b(?! (item|button))/),
   icon: (el) => isControl(el) || is(el, "img, svg, i"),
   img: (el) => is(el, "svg, canvas"),
-  dialog: (el) => isCalled(el, /\b(modal|dialog|popup)\b(?! (open|backdrop|overlay|button|trigger))/) && !isControl(el) && el !== document.body || liesOnVeil(el),
-  alert: (el) => isNotice(el),
+  dialog: (el) => (isCalled(el, /\b(modal|dialog|popup)\b(?! (open|backdrop|overlay|button|trigger|header|title|body|footer|actions))/) && !isControl(el) && el !== document.body) || isDrawnAsDialog(el),
+  alert: (el) => isNotice(el) || (isBoxed(el) && errorGradeWithin(el) === 2 && isRemark(el)),
   status: (el) => isNotice(el),
   banner: (el) => el.localName === "header" || isCalled(el, /\b(banner|header)\b/),
   contentinfo: (el) => el.localName === "footer" || isCalled(el, /\bfooter\b/),
-  complementary: (el) => isCalled(el, /\bside ?bar\b/),
+  complementary: (el) => isCalled(el, /\bside ?bar\b/) || (roleOf(el) === "navigation" && rectOf(el).height > 2 * rectOf(el).width),
   navigation: (el) => isCalled(el, /\b(nav|navbar|navigation)\b(?! (item|link))/),
   form: anyRole("search"),
   editor: (el) => isTypeable(el) && is(el, "textarea, [aria-multiline=true]"),
@@ -145,14 +147,21 @@ const NEEDS = {
   field: (el) => valueOf(el) !== null,
 };
 
+/** Whether el is drawn as a button or as a link is. @param {Element} el @param {string} role */
+function isDressedAs(el, role) {
+  const isBox = (alphaOf(styleOf(el).backgroundColor) > 0 || isBoxed(el)) && parseFloat(styleOf(el).paddingLeft) >= 3;
+  return role === "button" ? isBox && !closest(el, anyRole("navigation")) : !isBox && styleOf(el).textDecorationLine.includes("underline");
+}
+
 /** What el's kind adds to its rank, or Infinity if it is the wrong kind. @param {Element} el @param {Target} t @param {Purpose} purpose */
 function rankByKind(el, t, purpose) {
   if (t.role) {
     if (KINDS[t.role]?.(el) ?? roleOf(el) === t.role) return (NEEDS[purpose]?.(el) ?? true) || !t.name ? 0 : LOOSE;
     if (t.role === "error" && purpose === "subject" && errorGrade(el) > 0) return LOOSE; // its words will tell
     // A link is no proof that a button shows, unless it is dressed as one.
-    const proves = purpose !== "presence" || !["button", "link"].includes(t.role) || !roleOf(el) || isCalled(el, /\b(btn|button|link)\b/);
-    return LOOKALIKES[t.role]?.(el) && proves ? LOOSE : Infinity;
+    const proves = purpose !== "presence" || !["button", "link"].includes(t.role) || !roleOf(el) || isCalled(el, /\b(btn|button|link)\b/) || isDressedAs(el, t.role);
+    if (LOOKALIKES[t.role]?.(el, Boolean(t.name || t.text))) return proves ? LOOSE : Infinity;
+    return t.role === "card" && purpose === "count" && isDrawnAsCard(el) ? PLAIN : Infinity; // the last one has no like
   }
   if (t.css || t.xpath || t.testid) return 0;
   if (purpose === "expand") return discloses(el) ? 0 : togglerOf(el) ? LOOSE : isControl(el) ? PLAIN : PLAIN + LOOSE;
@@ -226,11 +235,14 @@ function meets(el, t, purpose) {
  * @returns {Match[]}
  */
 function widen(m, t, name) {
-  const heading = closest(m.el, (a) => roleOf(a) === "heading");
+  const isTitle = (/** @type {Element} */ a) => Boolean(t.role) && isCalled(a, /\b(header|heading|title)\b/) && textOf(a) === textOf(m.el) && !isChrome(a);
+  const heading = closest(m.el, (a) => roleOf(a) === "heading") ?? closest(m.el, isTitle);
   const saysIt = [textOf(m.el), steadyName(m.el), ...piecesOf(m.el)].some((text) => likeness(text, name) < Infinity || isCaptionOf(text, name)) && mentions(textOf(m.el), name);
   if (isField(m.el) || !saysIt) return t.role ? [] : [m]; // named by a label or an id, or holding its own value
   if (heading) {
     const parts = headedBy(heading);
+    const blank = !t.role && !isChrome(heading) && isBlankValue(heading.nextElementSibling) && !heading.nextElementSibling?.nextElementSibling ? heading.nextElementSibling : null;
+    if (blank) return [{ el: blank, rank: m.rank + LOOSE }];
     const beyond = !t.role && valueUnder(parts, name)?.isNote ? captioned(heading, name) : null;
     if (beyond && parts.every((part) => holds(beyond, part)) && valueUnder([beyond], name)?.isNote === false) return [{ el: beyond, rank: m.rank + LOOSE }];
     return [{ el: parts[0], parts: parts.length > 1 ? parts : undefined, rank: m.rank + LOOSE }];
@@ -239,7 +251,9 @@ function widen(m, t, name) {
   if (likeness(textOf(m.el), name) === Infinity && !isControl(m.el) && !valueUnder([m.el], name)?.isNote) return [m]; // the value is its other piece
   if (hasControlRole(m.el)) return [{ ...m, rank: m.rank + PLAIN }];
   const value = captioned(m.el, name);
-  return value ? [{ el: value, rank: m.rank + LOOSE }] : [];
+  const parts = value ? [value] : [];
+  for (let next = value?.nextElementSibling; value?.localName === "dd" && next?.localName === "dd"; next = next.nextElementSibling) parts.push(next);
+  return value ? [{ el: value, rank: m.rank + LOOSE, parts: parts.length > 1 ? parts : undefined }] : [];
 }
 
 /** The number on the control that "the basket badge" names. @param {Element[]} pool @param {string} name @returns {Match[]} */
@@ -293,7 +307,7 @@ function ranked(t, purpose, roots, options) {
   // A table with no rows has none, whatever lists stand beside it.
   const holder = t.role === "row" ? isTable : t.role === "listitem" ? anyRole("list") : null;
   const strict = !name && (purpose === "count" || t.nth) && (holder ? [...roots, ...pool].some((el) => holder(el) && isRendered(el)) : t.role !== "card");
-  const isData = (/** @type {Element} */ el) => !isFiller(el) && (!isRow(el) || isBodyRow(el));
+  const isData = (/** @type {Element} */ el) => !isFiller(el) && (!isRow(el) || (isBodyRow(el) && (el.nextElementSibling !== null || !el.previousElementSibling || !isInSummary(el))));
 
   /** @param {Target} as @returns {Match[]} */
   const rankAll = (as) =>
@@ -324,7 +338,8 @@ function ranked(t, purpose, roots, options) {
   if (!t.role && (!reads || t.column)) return sayers(matches);
   if (!t.role) return [...sayers(matches).flatMap((m) => widen(m, t, name)), ...(t.quoted ? [] : badges(pool, name))];
   if (["section", "region", "group", "card"].includes(t.role)) {
-    return [...matches, ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];
+    const isPanelOf = (/** @type {Match} */ m, /** @type {Match} */ item) => m !== item && holds(m.el, item.el) && isRepeated(item.el) && item.rank % LOOSE < m.rank % LOOSE;
+    return [...matches.filter((m) => !matches.some((item) => isPanelOf(m, item))), ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];
   }
   return matches;
 }

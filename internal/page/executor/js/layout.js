@@ -42,6 +42,39 @@ function headingOf(el) {
   return null;
 }
 
+/** Whether a and b stand side by side. @param {Element} a @param {Element} b */
+const areLevel = (a, b) => rectOf(a).top < rectOf(b).bottom - 1 && rectOf(b).top < rectOf(a).bottom - 1;
+
+/** Whether a block holds only a heading with its toolbar or its subtitle, and what they are about comes below. @param {Element} block @param {Element} head */
+function onlyIntroduces(block, head) {
+  const next = block.nextElementSibling;
+  if (!next || areLevel(block, next) || roleOf(block) || isCard(block) || isBoxed(block)) return false;
+  const below = elementsIn(block).filter((el) => el !== head && hasBox(el) && !areLevel(el, head));
+  return below.length === 0 || (below.length === 1 && hasOwnText(below[0]) && /^(\S+ ){3,}\S+$/.test(textOf(below[0])));
+}
+
+/** Whether el has an edge all round. @param {Element} el */
+const isBoxed = (el) => (parseFloat(styleOf(el).borderTopWidth) > 0 && parseFloat(styleOf(el).borderRightWidth) > 0) || styleOf(el).boxShadow !== "none";
+
+/** Whether a neighbour is dressed exactly as el is. @param {Element} el */
+function hasTwin(el) {
+  const dress = (/** @type {Element} */ d) => attr(d, "class") + attr(d, "style");
+  return dress(el) !== "" && [el.previousElementSibling, el.nextElementSibling].some((s) => s?.localName === el.localName && dress(s) === dress(el));
+}
+
+/** Whether el lies in one of several rows or cards, and so only lays out a part of that. @param {Element} el */
+const isPartOfItem = (el) => closest(parentOf(el), (a) => isRow(a) || ["listitem", "article"].includes(roleOf(a)) || isRepeated(a)) !== null;
+
+/** Whether el is drawn as a row of its own: things side by side, in no other row. @param {Element} el */
+function isDrawnAsRow(el) {
+  if (!/^(flex|grid)$/.test(displayOf(el)) || roleOf(el) || rectOf(el).height > 120 || isChrome(el) || isPartOfItem(el)) return false;
+  const parts = elementsIn(el).filter(hasBox);
+  return parts.every((part) => areLevel(part, parts[0])) && (hasTwin(el) || (parts.length > 1 && !closest(el, isCard)));
+}
+
+/** Whether el is drawn as a card: a titled block that has an edge or a twin. @param {Element} el */
+const isDrawnAsCard = (el) => is(el, "div, a") && (isBoxed(el) || hasTwin(el)) && !isChrome(el) && !isPartOfItem(el) && descendants(el).filter((d) => roleOf(d) === "heading").length === 1 && elementsIn(el).length > 1;
+
 /**
  * What a heading heads: the block around it, or else its siblings up to the
  * next heading of its level.
@@ -49,11 +82,13 @@ function headingOf(el) {
  * @returns {Element[]}
  */
 function headedBy(heading) {
-  const isPeer = (/** @type {Element} */ d) => d !== heading && roleOf(d) === "heading" && levelOf(d) <= levelOf(heading) && !FIGURE.test(textOf(d));
+  const isLike = (/** @type {Element} */ d) => (roleOf(heading) === "heading" ? roleOf(d) === "heading" && levelOf(d) <= levelOf(heading) : attr(d, "class") === attr(heading, "class"));
+  const isPeer = (/** @type {Element} */ d) => d !== heading && isLike(d) && !FIGURE.test(textOf(d));
   const hasPeer = (/** @type {Element} */ el) => isPeer(el) || descendants(el).some(isPeer);
   let head = heading;
   for (let p = parentOf(head); p && p !== document.body && !hasPeer(p); p = parentOf(p)) {
-    if (!is(p, "header, hgroup") && !isCalled(p, /\b(header|heading|title)\b/) && elementsIn(p).length > 1) return [p];
+    const isHeader = is(p, "header, hgroup") || isCalled(p, /\b(header|heading|title)\b/) || (onlyIntroduces(p, head) && !hasPeer(p.nextElementSibling ?? p));
+    if (!isHeader && elementsIn(p).length > 1) return [p];
     head = p;
   }
   const parts = [head];

@@ -75,14 +75,14 @@ const listCalls = {
     const options = inside.filter(isChoice);
     offered.set(el, new Set([...(offered.get(el) ?? []), ...options.map((o) => fold(o.textContent ?? ""))]));
     const takesKeys = (/** @type {Element} */ d) => isTypeable(d) && d.localName !== "select" && !d.hasAttribute("readonly") && hasBox(d);
-    const holdsChoice = isTypeable(el) || roleOf(el) === "combobox" || selectWidgets(document.documentElement).has(el);
+    const holdsChoice = isTypeable(el) || roleOf(el) === "combobox" || selectWidgets(document.documentElement).has(el) || (attr(el, "aria-haspopup") === "listbox" && offered.get(el)?.has(textOf(el)) === true);
     const chosen = holdsChoice || chipsOf(el).length ? chosenTexts(el) : [];
     return {
       open: saysOpen(el) ?? popups.length > 0,
       multiple: chipsOf(el).length > 0 || options.some(isOneOfMany),
       offers: options.length > 0,
       holdsChoice,
-      chosen: chosen.map(memberNames),
+      chosen: chosen.map((member) => memberNames(el, member)),
       showsOption: holdsChoice && chosen.some((text) => offered.get(el)?.has(fold(text))),
       chips: chipsOf(el).map((chip) => closerOf(chip)).map((closer) => (closer ? idOf(closer) : 0)),
       takesTags: chipsOf(el).length > 0 || [el, ...wrappersOf(el, 2)].some((a) => isCalled(a, /\b(tag|chip|token)s?\b/)) || /\btags?\b/i.test(calledBy(el) + " " + placeholderOf(el)),

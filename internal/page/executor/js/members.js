@@ -31,7 +31,7 @@ function partsOf(part, purpose, roots) {
 function figureOf(el) {
   const fields = isTypeable(el) ? [el] : shownFieldsIn(el);
   const skip = (/** @type {Element} */ d) => (isBesideValue(d) && roleOf(d) !== "button") || (fields.length > 0 && isControl(d));
-  const text = fold(visibleText(el, { skip }));
+  const text = fold(visibleText(el, { skip })).replace(/^\d+[.)] (?=\p{L})/u, (place) => (roleOf(el) === "listitem" ? "" : place));
   return fields.length === 1 && !/\d/.test(text) ? fold(valueOf(fields[0]) ?? "") : text || textOf(el);
 }
 
@@ -108,8 +108,8 @@ const shapeSelector = (el) =>
 
 /** The row, item or card that el is or lies in. @param {Element} el */
 function memberAround(el) {
-  const hasTwin = (/** @type {Element} */ a) => [a.previousElementSibling, a.nextElementSibling].some((s) => s && shapeOf(s) === shapeOf(a));
-  return closest(el, (a) => isBodyRow(a) || ["listitem", "article"].includes(roleOf(a))) ?? closest(el, (a) => isRepeated(a) && isCard(a)) ?? closest(el, hasTwin);
+  const hasLike = (/** @type {Element} */ a) => [a.previousElementSibling, a.nextElementSibling].some((s) => s && shapeOf(s) === shapeOf(a));
+  return closest(el, (a) => isBodyRow(a) || ["listitem", "article"].includes(roleOf(a))) ?? closest(el, (a) => isRepeated(a) && isCard(a)) ?? closest(el, hasLike);
 }
 
 /**

@@ -10,7 +10,7 @@ function valuesOf(el, members) {
   const isCode = (/** @type {HTMLOptionElement} */ o) => !mentions(o.label, o.value) && !(/\d/.test(o.label) && /\d/.test(o.value));
   const codes = members || chosen.length === 1 ? chosen.filter(isCode).map((o) => o.value) : [];
   if (valueOf(el) === null) throw new Error("the element holds no value");
-  return [...valueReadings(el), ...((members && chosenIn(el)) || []).flatMap(memberNames), ...codes];
+  return [...valueReadings(el), ...((members && chosenIn(el)) || []).flatMap((member) => memberNames(el, member)), ...codes];
 }
 
 /** Scrolls what scrolls at, in or around start; with none, the page. @param {Element | null} start @param {string} way @param {number} pixels */

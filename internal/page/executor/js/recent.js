@@ -19,6 +19,8 @@ const past = {
   squeezed: "",
   /** @type {string | undefined} That of the first action. */
   first: undefined,
+  /** @type {string[]} What its text areas held, squeezed. */
+  entries: [],
   /** @type {Set<string>} The lines that showed at each later press of a key or a button. */
   since: new Set(),
   /** When the page's text was last read for those. */
@@ -44,6 +46,7 @@ function pageText() {
 function forgetPast() {
   past.before = pageText();
   past.squeezed = squeeze(past.before);
+  past.entries = [...document.getElementsByTagName("textarea")].map((area) => squeeze(area.value));
   past.first ??= past.squeezed;
   past.added = new WeakSet();
   past.read = now();
@@ -107,7 +110,7 @@ function glimpse(el, when) {
     if (!text || past.glimpses.has(key)) continue;
     const around = [];
     for (let a = /** @type {Element | null} */ (part); a; a = parentOf(a)) around.push(a);
-    const inRow = part.closest(ROWS) !== null || part.querySelector(ROWS) !== null || rowOf(part) !== null;
+    const inRow = part.closest(ROWS) !== null || part.querySelector(ROWS) !== null || rowOf(part) !== null || past.entries.includes(squeeze(text)) || (isAsking() && part.localName === "h1");
     past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", inRow, unconfirmed: isAsking(), error: errorGradeWithin(part), around, ...when });
   }
 }

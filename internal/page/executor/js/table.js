@@ -75,8 +75,15 @@ function rowParts(row) {
 
 const isColumnHeader = anyRole("columnheader");
 
+/** Whether a table with no marked header starts with a row of bold words, unlike the next. @param {Element} row */
+function isBoldTop(row) {
+  const isBold = (/** @type {Element} */ r) => elementsIn(r).length > 1 && elementsIn(r).every((cell) => Number(styleOf(cell.firstElementChild ?? cell).fontWeight) >= 600);
+  const table = row instanceof HTMLTableRowElement && !row.previousElementSibling ? row.closest("table") : null;
+  return table?.rows[0] === row && !table.querySelector("th") && isBold(row) && !/\d/.test(textOf(row)) && !(table.rows[1] && isBold(table.rows[1]));
+}
+
 /** Its markup is asked first, which is cheaper than which cells show. */
-const isHeaderRow = memo("headerRow", (row) => row.closest("thead") !== null || panesOf(row).some((pane) => descendants(pane).some(isColumnHeader) && cellsIn(pane).some(isColumnHeader)));
+const isHeaderRow = memo("headerRow", (row) => row.closest("thead") !== null || isBoldTop(row) || panesOf(row).some((pane) => descendants(pane).some(isColumnHeader) && cellsIn(pane).some(isColumnHeader)));
 
 /** A table row, or a pane of one, that is neither its head nor its foot. @param {Element} el */
 const isBodyRow = (el) => isRow(el) && !el.closest("tfoot") && !isHeaderRow(el);
@@ -136,10 +143,17 @@ const isFiller = memo("filler", (el) => {
   if (table && rowParts(panes[0]).length === 1 && (spanOf(cells[0], "col") > 1 || columnHeaders(table).length > 1)) return true;
   if (attr(el, "aria-hidden") === "true" || /skeleton|shimmer/i.test(attr(el, "class"))) return true;
   const texts = (cells.length ? cells : panes).map((part) => fold(part.textContent ?? "")).filter(Boolean);
+  if (texts.length === 1 && /^\+? ?add( \w+)?$/i.test(texts[0]) && cells.length && shownFieldsIn(el).length && !shownFieldsIn(el).some(typedValue)) return true; // the form for a new row
   const fields = texts.length ? [] : panes.flatMap(descendants).filter(isTypeable);
   if (fields.length && fields.every((field) => /\b(filter|search)\b/i.test(calledBy(field)))) return true; // the columns' filters
   const isAlone = () => ![el.previousElementSibling, el.nextElementSibling].some((s) => s && !(isRow(s) && isHeaderRow(s)) && displayOf(s) !== "none");
-  const saysEmpty = texts.length === 1 && texts[0].length < 80 && SAYS_EMPTY.test(texts[0]) && isAlone() && !descendants(el).some(isTickable);
+  const saysEmpty = texts.length === 1 && texts[0].length < 80 && (SAYS_EMPTY.test(texts[0]) || isCalled(el, /\b(empty|no results)\b/)) && isAlone() && !descendants(el).some(isTickable);
   if (texts.length) return saysEmpty || texts.every((text) => SAYS_LOADING.test(text));
   return !panes.some((pane) => textOf(pane) || [pane, ...descendants(pane)].some((d) => isControl(d) || is(d, "img, svg, canvas, video, iframe")));
 });
+
+/** Whether a table shows, in place of its rows, that it is loading or could not load. @param {Element} el */
+function isStalled(el) {
+  const rows = isTable(el) && isVisible(el) ? rowsOf(el).map(([row]) => row).filter((row) => isBodyRow(row) && hasBox(row)) : [];
+  return rows.length === 1 && isFiller(rows[0]) && (SAYS_LOADING.test(textOf(rows[0])) || (ANNOUNCES_ERROR.test(textOf(rows[0])) && !SAYS_EMPTY.test(textOf(rows[0]))));
+}

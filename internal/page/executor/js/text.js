@@ -238,5 +238,12 @@ function textsOf(m, name, absence, breakAt) {
   const value = isBrief ? valueUnder(parts, name)?.text : "";
   if (value && value.split("\t").every((piece) => fold(readings[0]).includes(piece))) readings.unshift(value); // no cover hides it
   if (!isBrief) return [...new Set(readings)];
-  return [...new Set([...readings, ...(absence ? readings.flatMap((text) => text.split(/[\n\t]/)) : [])].flatMap(withoutCode))];
+  return [...new Set([...readings, ...(absence ? readings.flatMap(wholePieces) : [])].flatMap(undecorated))];
+}
+
+/** Where the order of some texts is meant, likeliest first: each table and list, and then the page less its frame and its messages. @param {Element} root */
+function contentTexts(root) {
+  const isAside = (/** @type {Element} */ el) => anyRole("banner navigation contentinfo complementary")(el) || isLive(el);
+  const lists = descendants(root).filter((el) => (isTable(el) || roleOf(el) === "list") && !closest(el, isAside) && isVisible(el));
+  return [...lists.slice(0, 20), root].map((el) => textsOf({ el, rank: 0 }, "", false, isAside)[0]);
 }
