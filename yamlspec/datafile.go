@@ -80,7 +80,7 @@ func (files *dataFiles) open(spec *source.File, ref located) *yamldoc.Doc {
 		files.hashes[file], files.docs[file] = Hash(src), datafile.Parse(file, src)
 		return files.docs[file]
 	}
-	spec.Errorf(ref.pos, "there is no data file %s: name it from this file's folder", beside)
+	spec.Errorf(ref.pos, "there is no data file %s: check its spelling, and that it is named from this file's folder", beside)
 	return nil
 }
 

@@ -20,7 +20,8 @@ func init() {
 	defineCheck(plan.CheckCount, execution{purpose: toCount, all: (*Executor).judgeMatches, vacuous: vacuousNumber(0)})
 	defineCheck(plan.CheckText, execution{
 		purpose: asSubject, page: (*Executor).judgePageText,
-		one: judgeText,
+		one:  judgeText,
+		tune: func(op plan.Op, q *query) { q.Valued = op.Match == plan.Equals || textmatch.ComparesNumbers(op.Match) },
 	})
 	defineCheck(plan.CheckOrder, execution{
 		purpose: asSubject,

@@ -142,7 +142,8 @@ func (e *Executor) chooseIn(ctx context.Context, o *operation, list *match, name
 	if list.List != 0 {
 		return e.chooseNative(ctx, o, list, names)
 	}
-	holdsOptions := slices.Contains([]string{"radiogroup", "group", "tablist", "toolbar", "listbox", "menu"}, list.Was.Role) && o.Target != nil
+	isGroup := slices.Contains([]string{"radiogroup", "group", "tablist", "toolbar", "listbox", "menu"}, list.Was.Role)
+	holdsOptions := (isGroup || list.Was.Role == "" && !list.PicksOptions) && o.Target != nil
 	for ; holdsOptions && len(names) > 0; names = names[1:] {
 		q := query{Target: new(optionCalled(o, names[0])), Purpose: asOption}
 		q.Target.In = o.Target

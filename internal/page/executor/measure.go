@@ -115,7 +115,7 @@ var counted = regexp.MustCompile(`^[^\d\p{Sc}]{0,24}\d[\d,]*[^\d\p{Sc}]{0,12}$`)
 
 // measureShown reads the one element of m.
 func (e *Executor) measureShown(ctx context.Context, m measure) (quantity, error) {
-	q := query{Purpose: asSubject, Reading: reading{Text: true}, Absence: m.underPopups, Explain: m.explain}
+	q := query{Purpose: asSubject, Reading: reading{Text: true}, Valued: true, Absence: m.underPopups, Explain: m.explain}
 	s, err := e.sight(ctx, m.want, q)
 	if err != nil {
 		return quantity{}, err

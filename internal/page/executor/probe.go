@@ -44,6 +44,7 @@ type query struct {
 	Beside  int64        `json:"beside,omitempty"`  // the dropdown among whose options to look
 	Absence bool         `json:"absence,omitempty"` // the check would hold on an empty page
 	Drawn   bool         `json:"drawn,omitempty"`   // the element is only looked at, so a transparent one will not do
+	Valued  bool         `json:"valued,omitempty"`  // one value will be read of the match
 	Explain bool         `json:"explain,omitempty"`
 	Endless bool         `json:"-"`               // a list that loads more at its end may be scrolled for the target
 	Seeks   string       `json:"seeks,omitempty"` // any part of the page that shows this will do for its text

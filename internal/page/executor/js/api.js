@@ -57,7 +57,7 @@ function factsOf(m, t, reading, step) {
     leavesPicker: isOutsidePicker(el),
     barred: isBarred(el),
     entry: reading.entry ? entryFacts(el) : undefined,
-    texts: reading.text ? textsOf(m, fold(t.name ?? ""), reading.absence === true) : undefined,
+    texts: reading.text ? textsOf(m, m.caption ?? fold(t.name ?? ""), reading.absence === true) : undefined,
     state: state ? stateOf(el, state) : null,
     why: state ? whyNot(el, state) : "",
     property: attribute ? el.getAttribute(attribute) : style ? normalStyle(style, styleOf(el).getPropertyValue(style)) : null,
@@ -81,7 +81,7 @@ let paints = [];
 const calls = {
   /**
    * Looks for a target; with none, reads the whole page.
-   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], beside?: number, absence?: boolean, drawn?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
+   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], beside?: number, absence?: boolean, drawn?: boolean, valued?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
    */
   probe(q) {
     const t = q.target ?? {};
@@ -91,7 +91,7 @@ const calls = {
     const dropdown = elementOf(q.beside ?? 0);
     const skip = dropdown ? strangersTo(dropdown, earlier) : earlier;
     const root = document.body ?? document.documentElement;
-    const found = q.target ? find(t, q.purpose, { skip, absence: q.absence, drawn: q.drawn }) : { matches: [{ el: root, rank: 0 }], at: [] };
+    const found = q.target ? find(t, q.purpose, { skip, absence: q.absence, drawn: q.drawn, valued: q.valued }) : { matches: [{ el: root, rank: 0 }], at: [] };
     const lost = found.at.reduce((part, key) => part[/** @type {"in"} */ (key)] ?? part, t);
     const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : (q.seeks && textsShowing(root, q.seeks)) || textsOf(found.matches[0], "", q.absence === true) };
     if (q.reading.content && !q.target) brief.texts.unshift(...contentTexts(root));

@@ -108,8 +108,8 @@ function captioned(el, name) {
   return withNotes ?? (textOf(el).endsWith(":") || (isBlankValue(next) && !next?.nextElementSibling) ? next : null);
 }
 
-/** A value, and that without a mark before it or a code beside its currency: "● Online", "$5 USD". @param {string} text */
-const undecorated = (text) => [text, text.replace(/^\p{So}+\s+/u, "").replace(/\p{Sc}/u.test(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$/ : /$^/, "")];
+/** A value, and that without a mark before it, or a code or a period beside an amount: "● Online", "$5 USD", "$5/month". @param {string} text */
+const undecorated = (text) => [text, text.replace(/^\p{So}+\s+/u, "").replace(/\p{Sc}/u.test(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$|(?<=\d)\s?(\/ ?|per )\p{L}+$/u : /$^/, "")];
 
-/** The whole pieces of a value, also without what only qualifies them: "(12 May)", "/month". @param {string} text */
-const wholePieces = (text) => text.split(/[\n\t]/).flatMap((piece) => [piece, piece.replace(/(?<=\S) \(.*\)$|(?<=\d) ?(\/ ?|per )\p{L}+$/u, "")]);
+/** The whole pieces of a value, also without a note in brackets. @param {string} text */
+const wholePieces = (text) => text.split(/[\n\t]/).flatMap((piece) => [piece, piece.replace(/(?<=\S) \(.*\)$/u, "")]);

@@ -150,11 +150,12 @@ const veils = memo("veils", (html) =>
   floatingBoxes(html).filter((el) => fillsViewport(el) && !isOpaque(el) && (alphaOf(styleOf(el).backgroundColor) > 0 || styleOf(el).backdropFilter !== "none") && !isTransparent(el)),
 );
 
-/** Whether el is drawn as a dialog, whatever its markup: it offers controls above a dimmed page, or in a titled box in mid-screen. @param {Element} el */
+/** Whether el is drawn as a dialog, whatever its markup: it offers controls above a dimmed page, or in a titled box in mid-screen or at its side. @param {Element} el */
 function isDrawnAsDialog(el) {
   if (positionOf(el) !== "fixed" || isNotice(el) || !descendants(el).some((d) => isControl(d) && isVisible(d))) return false;
   const { left, right, top } = rectOf(el);
   const floats = left > 16 && right < innerWidth - 16 && left < innerWidth / 2 && right > innerWidth / 2 && top > 16 && top < innerHeight / 2;
   const liesOn = (/** @type {Element} */ veil) => veil === el || parentOf(veil) === el || (parentOf(veil) === parentOf(el) && paintsOver(el, veil));
-  return (floats && descendants(el).some(anyRole("heading"))) || veils(document.documentElement).some(liesOn);
+  const isSheet = rectOf(el).height > 0.9 * innerHeight && left > innerWidth / 3 && isBoxed(el) && !hasStood(el) && !descendants(el).some(anyRole("navigation"));
+  return ((floats || isSheet) && descendants(el).some(anyRole("heading"))) || veils(document.documentElement).some(liesOn);
 }

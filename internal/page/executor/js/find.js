@@ -20,7 +20,7 @@
 
 /** @typedef {"click" | "point" | "fill" | "choose" | "option" | "tick" | "file" | "expand" | "field" | "control" | "subject" | "scope" | "presence" | "count"} Purpose */
 
-/** @typedef {{el: Element, rank: number, parts?: Element[]}} Match A lower rank is better; parts is set for a thing made of several elements. */
+/** @typedef {{el: Element, rank: number, parts?: Element[], caption?: string}} Match A lower rank is better; parts is set for a thing made of several elements, and caption if that is not the name that was asked for. */
 
 /** @typedef {{matches: Match[], at: string[]}} Found at is the path to the scope that the matches are for, when it was not found once. */
 
@@ -72,9 +72,9 @@ const LOOKALIKES = {
   searchbox: (el) => isTypeable(el) && /search/i.test([nameOf(el), placeholderOf(el), attr(el, "name"), attr(el, "id")].join(" ")),
   spinbutton: isTypeable,
   row: (el, named) => !isRow(el) && (isCard(el) ? Boolean(roleOf(el)) || isRepeated(el) || !isPartOfItem(el) : named && isDrawnAsRow(el)),
-  listitem: (el) => KINDS.row(el) || isCard(el) || roleOf(el) === "option",
+  listitem: (el) => KINDS.row(el) || isCard(el) || roleOf(el) === "option" || isCalledList(parentOf(el) ?? el),
   card: (el, named) => isCard(el) || (named && isDrawnAsCard(el)),
-  list: anyRole("listbox menu tree table grid feed"),
+  list: (el, named) => anyRole("listbox menu tree table grid feed")(el) || (named && isCalledList(el)),
   menu: (el) => ["menubar", "navigation", "listbox"].includes(roleOf(el)) || isCalled(el, /\bmenu\b(?! (item|button))/),
   icon: (el) => isControl(el) || is(el, "img, svg, i"),
   img: (el) => is(el, "svg, canvas"),
@@ -94,6 +94,9 @@ const LOOKALIKES = {
   region: (el) => KINDS.section(el),
   group: (el) => KINDS.section(el),
 };
+
+/** @param {Element} el */
+const isCalledList = (el) => !roleOf(el) && [...el.classList].some((name) => /^list( group)?$/.test(wordsOf(name)));
 
 /** A message that the page puts up, and may take down again. @param {Element} el */
 const isNotice = (el) =>
@@ -235,8 +238,7 @@ function meets(el, t, purpose) {
  * @returns {Match[]}
  */
 function widen(m, t, name) {
-  const isTitle = (/** @type {Element} */ a) => Boolean(t.role) && isCalled(a, /\b(header|heading|title)\b/) && textOf(a) === textOf(m.el) && !isChrome(a);
-  const heading = closest(m.el, (a) => roleOf(a) === "heading") ?? closest(m.el, isTitle);
+  const heading = closest(m.el, (a) => roleOf(a) === "heading") ?? (t.role ? closest(m.el, (a) => isTitle(a) && textOf(a) === textOf(m.el)) : null);
   const saysIt = [textOf(m.el), steadyName(m.el), ...piecesOf(m.el)].some((text) => likeness(text, name) < Infinity || isCaptionOf(text, name)) && mentions(textOf(m.el), name);
   if (isField(m.el) || !saysIt) return t.role ? [] : [m]; // named by a label or an id, or holding its own value
   if (heading) {
@@ -284,8 +286,12 @@ function best(matches, t, purpose) {
  * @property {Pick<Set<Element>, "has">} [skip] elements to leave out
  * @property {boolean} [acts] the search is for an action
  * @property {boolean} [absence] it is for a check that would hold on an empty page
+ * @property {boolean} [valued] one value will be read, so a caption beats the heading of a form
  * @property {boolean} [drawn] a transparent element will not do, though a pointer could reach it
  */
+
+/** What a page may call what a step calls "the cart" or "the total". @param {string} name */
+const fullerNames = (name) => (/^total$/i.test(name) ? ["order", "grand"] : ["your", "my", "shopping", "your shopping"]).map((word) => `${word} ${name.toLowerCase()}`);
 
 /** Whether some table has a column of that name. @param {string} name */
 function hasColumn(name) {
@@ -335,8 +341,15 @@ function ranked(t, purpose, roots, options) {
   // "#ferns" is a hashtag if the page says so, and otherwise a selector.
   if (!matches.length && /^[#.][a-z_][\w-]*$/i.test(name)) return ranked({ ...t, name: "", css: name }, purpose, roots, options);
   if (!matches.length && t.role === "cell" && t.in?.role === "row" && ACTS.has(purpose) && hasColumn(name)) return ranked({ ...t, name: "", column: name }, purpose, roots, options);
+  if (!matches.length && purpose === "choose" && !t.role) return ranked(t, "scope", roots, options).filter((m) => !m.parts && descendants(m.el).some(anyRole("radio"))); // a question above its answers
   if (!t.role && (!reads || t.column)) return sayers(matches);
-  if (!t.role) return [...sayers(matches).flatMap((m) => widen(m, t, name)), ...(t.quoted ? [] : badges(pool, name))];
+  if (!t.role) {
+    const holdsNoValue = (/** @type {Match} */ m) => options.valued === true && !isField(m.el) && !isCell(m.el) && (m.parts ?? [m.el]).some((el) => shownFieldsIn(el).length > 0 || showsMoreThan(el, 200));
+    const found = [...sayers(matches).flatMap((m) => widen(m, t, name)), ...(t.quoted ? [] : badges(pool, name))].map((m) => (holdsNoValue(m) ? { ...m, rank: m.rank + LOOSE / 2 } : m));
+    const fuller = t.quoted || found.some((m) => !hasControlRole(m.el)) ? [] : fullerNames(name).filter((caption) => mayShow(document.documentElement, caption));
+    return [...found, ...fuller.flatMap((caption) => ranked({ ...t, name: caption, quoted: true }, purpose, roots, options).filter((m) => !isControl(m.el)).map((m) => ({ ...m, caption })))];
+  }
+  if (t.role === "tab" && reads) return matches.map((m) => ({ ...m, parts: [m.el, ...referredTo(m.el, "aria-controls").filter(isVisible)] }));
   if (["section", "region", "group", "card"].includes(t.role)) {
     const isPanelOf = (/** @type {Match} */ m, /** @type {Match} */ item) => m !== item && holds(m.el, item.el) && isRepeated(item.el) && item.rank % LOOSE < m.rank % LOOSE;
     return [...matches.filter((m) => !matches.some((item) => isPanelOf(m, item))), ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];

@@ -37,20 +37,27 @@ function headingOf(el) {
   const first = descendants(el).find((d) => (roleOf(d) === "heading" || d.localName === "summary") && isVisible(d));
   if (first) return first;
   for (let at = /** @type {Element | null} */ (el), up = 0; at && up < 3; at = at.parentElement, up++) {
-    if (at.previousElementSibling) return roleOf(at.previousElementSibling) === "heading" ? at.previousElementSibling : null;
+    const before = at.previousElementSibling;
+    if (!before) continue;
+    const heading = roleOf(before) === "heading" ? before : descendants(before).length <= 30 && descendants(before).find(anyRole("heading"));
+    return heading === before || (heading && headedBy(heading).some((part) => holds(part, el))) ? heading : null;
   }
   return null;
 }
 
+/** Whether el heads what follows though it is no heading: it is called so, or is a label of no one field. @param {Element} el */
+const isTitle = (el) => (isCalled(el, /\b(header|heading|title)\b/) || (el instanceof HTMLLabelElement && !el.control)) && !isChrome(el);
+
 /** Whether a and b stand side by side. @param {Element} a @param {Element} b */
 const areLevel = (a, b) => rectOf(a).top < rectOf(b).bottom - 1 && rectOf(b).top < rectOf(a).bottom - 1;
 
-/** Whether a block holds only a heading with its toolbar or its subtitle, and what they are about comes below. @param {Element} block @param {Element} head */
+/** Whether a block holds only a heading with its toolbar or its subtitle, and what they are about comes next. @param {Element} block @param {Element} head */
 function onlyIntroduces(block, head) {
   const next = block.nextElementSibling;
-  if (!next || areLevel(block, next) || roleOf(block) || isCard(block) || isBoxed(block)) return false;
+  const hasOneBeside = () => !block.previousElementSibling && next !== null && (isControl(next) || !next.nextElementSibling);
+  if (!next || (areLevel(block, next) && !hasOneBeside()) || roleOf(block) || isCard(block) || isBoxed(block)) return false;
   const below = elementsIn(block).filter((el) => el !== head && hasBox(el) && !areLevel(el, head));
-  return below.length === 0 || (below.length === 1 && hasOwnText(below[0]) && /^(\S+ ){3,}\S+$/.test(textOf(below[0])));
+  return below.length === 0 || (below.length === 1 && hasOwnText(below[0]) && /^(\S+ ){3,}\S+$|\p{L} \p{L}.*\.$|^\d+ \p{Ll}+$/u.test(textOf(below[0])));
 }
 
 /** Whether el has an edge all round. @param {Element} el */
@@ -82,7 +89,7 @@ const isDrawnAsCard = (el) => is(el, "div, a") && (isBoxed(el) || hasTwin(el)) &
  * @returns {Element[]}
  */
 function headedBy(heading) {
-  const isLike = (/** @type {Element} */ d) => (roleOf(heading) === "heading" ? roleOf(d) === "heading" && levelOf(d) <= levelOf(heading) : attr(d, "class") === attr(heading, "class"));
+  const isLike = (/** @type {Element} */ d) => (roleOf(heading) === "heading" ? roleOf(d) === "heading" && levelOf(d) <= levelOf(heading) : d.localName === heading.localName && attr(d, "class") === attr(heading, "class") && isTitle(d));
   const isPeer = (/** @type {Element} */ d) => d !== heading && isLike(d) && !FIGURE.test(textOf(d));
   const hasPeer = (/** @type {Element} */ el) => isPeer(el) || descendants(el).some(isPeer);
   let head = heading;

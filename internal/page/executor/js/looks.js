@@ -83,4 +83,4 @@ const errorGrade = memo("errorGrade", (el) => {
 const errorGradeWithin = (el) => [el, ...descendants(el).slice(0, 50)].reduce((most, d) => (errorGrade(d) > most && isVisible(d) ? errorGrade(d) : most), 0);
 
 KINDS["error"] = (el) => errorGrade(el) === 2;
-KINDS["possible error"] = (el) => errorGrade(el) > 0;
+KINDS["possible error"] = (el) => errorGrade(el) > 0 || (activity.acted > 0 && isField(el) && attr(el, "aria-invalid") === "true");
