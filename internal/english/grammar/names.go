@@ -39,7 +39,7 @@ var (
 
 	figure   = lazily(`^[-+]?[$€£¥]?\d[\d.,:/-]*[%€]?$`)
 	numbered = lazily(`^\d+(?:st|nd|rd|th)$`)
-	dataLike = lazily(`^[^<$%]*[\d@_][^>]*$|^[$€£]\d`)
+	dataLike = lazily(`^[^<$%]*[\d@_][^>]*$|^-?[$€£]\d`)
 )
 
 // isPlain reports whether s holds only words, and no part of a contraction or foreign placeholder.

@@ -2,14 +2,11 @@ package executor
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
@@ -17,41 +14,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/secret"
-	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
-
-//go:embed js/*.js
-var scripts embed.FS
-
-// library is the files of js/ as one script, which installs itself once per document.
-var library = sync.OnceValue(func() string {
-	var code strings.Builder
-	for _, name := range []string{
-		"dom", "words", "aria", "visible", "cover", "handlers", "text", "sieve", "names", "table", "layout", "captions", "fields", "lists", "messages", "find", "describe", "explain",
-		"activity", "recent", "effect", "reach", "clipboard", "direct", "pagecopy", "members", "looks", "inspect", "world", "locators", "readers", "bidi", "api",
-	} {
-		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
-		code.Write(source)
-	}
-	patterns, _ := json.Marshal(textmatch.Patterns()) // a map of strings always can be
-	return fmt.Sprintf("(() => { if (window.__openqa) return;\n%sconst PATTERNS = %s;\n%s})()", natives(code.String()), patterns, code.String())
-})
-
-// usedGlobal finds the browser's classes and namespaces in a script.
-var usedGlobal = regexp.MustCompile(`(?:new|instanceof) ([A-Z]\w+)|[^.\w]([A-Z]+[a-z]\w*|CSS|JSON)(?:\(|\.\w)`)
-
-// natives declares the globals that code uses as they are before the page's
-// scripts run, since a page may have a Map or a Node of its own.
-func natives(code string) string {
-	names := []string{"Array", "ArrayBuffer", "BigInt", "Document", "Error", "Map", "Node", "Object", "Promise", "RegExp", "Set", "Symbol", "URL", "Window"} // Playwright's
-	for _, m := range usedGlobal.FindAllStringSubmatch(code, -1) {
-		names = append(names, m[1]+m[2])
-	}
-	slices.Sort(names)
-	all := strings.Join(slices.Compact(names), ", ")
-	return "const { " + all + " } = window;\nconst natives = { eval: window.eval, " + all + " };\n" +
-		"const getComputedStyle = window.getComputedStyle.bind(window);\nconst addEventListener = window.addEventListener.bind(window);\n"
-}
 
 var (
 	// errDialog ends a call that one of the browser's own dialogs blocks.
@@ -127,7 +90,7 @@ func (e *Executor) instrument(ctx context.Context) error {
 	}
 	e.events.instrumented = true
 	page := e.page
-	return e.call(ctx, func() error { return page.Context().AddInitScript(playwright.Script{Content: new(library())}) })
+	return e.call(ctx, func() error { return page.Context().AddInitScript(playwright.Script{Content: new(compactLibrary())}) })
 }
 
 // ask runs one of the library's calls in frame.
@@ -147,7 +110,7 @@ func ask[Out, In any](ctx context.Context, e *Executor, frame playwright.Frame, 
 			if text, ok := result.(string); ok || err != nil {
 				return text, err
 			}
-			if _, err := frame.Evaluate(library()); err != nil { // a document older than the executor
+			if _, err := frame.Evaluate(compactLibrary()); err != nil { // a document older than the executor
 				return "", err
 			}
 		}

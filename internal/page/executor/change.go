@@ -67,6 +67,9 @@ func (e *Executor) BeforeAction(ctx context.Context) {
 	e.step.Values = own
 
 	// What goes wrong here goes wrong for the action too, and a check that lacks its value says so.
+	if len(ahead.Changes) == 0 && e.copyAtRest(ctx) {
+		return
+	}
 	var c calm
 	p := e.poll()
 	_ = p.until(ctx, func(bool) (bool, error) {
@@ -81,6 +84,23 @@ func (e *Executor) BeforeAction(ctx context.Context) {
 			e.before.page = &PageCopy{e.page.URL(), html}
 		}
 	}
+}
+
+// copyAtRest keeps a copy of a page that is not reacting, in one look, and reports whether it did.
+func (e *Executor) copyAtRest(ctx context.Context) bool {
+	type copied struct {
+		Unrest unrest
+		HTML   string
+	}
+	var look copied
+	u, err := e.unrestOf(func() (_ unrest, err error) {
+		look, err = ask[copied](ctx, e, e.Page().MainFrame(), "copyAtRest", none{})
+		return look.Unrest, err
+	})
+	if err == nil && !u.Reacting {
+		e.before.page = &PageCopy{e.page.URL(), look.HTML}
+	}
+	return e.before.page != nil
 }
 
 // beforeTouch reads the values again, since the action may have waited for its target.

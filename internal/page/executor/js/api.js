@@ -204,6 +204,7 @@ const calls = {
   holdFocus,
   landed,
   copyPage,
+  copyAtRest,
   locators,
   watchClick,
   clickTaken,

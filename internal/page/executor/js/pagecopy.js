@@ -35,3 +35,9 @@ function copyPage() {
   };
   return "<!doctype html>" + /** @type {Element} */ (copy(document.documentElement)[0]).outerHTML;
 }
+
+/** The page's unrest, with a copy of it unless it is reacting. */
+function copyAtRest() {
+  const state = unrest();
+  return { unrest: state, html: state.reacting ? "" : copyPage() };
+}

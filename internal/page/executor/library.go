@@ -1,0 +1,78 @@
+package executor
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+)
+
+//go:embed js/*.js
+var scripts embed.FS
+
+// library is the files of js/ as one script, which installs itself once per document.
+var library = sync.OnceValue(func() string {
+	var code strings.Builder
+	for _, name := range []string{
+		"dom", "words", "aria", "visible", "cover", "handlers", "text", "sieve", "names", "table", "layout", "captions", "fields", "lists", "messages", "find", "describe", "explain",
+		"activity", "recent", "effect", "reach", "clipboard", "direct", "pagecopy", "members", "looks", "inspect", "world", "locators", "readers", "bidi", "api",
+	} {
+		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
+		code.Write(source)
+	}
+	patterns, _ := json.Marshal(textmatch.Patterns()) // a map of strings always can be
+	return fmt.Sprintf("(() => { if (window.__openqa) return;\n%sconst PATTERNS = %s;\n%s})()", natives(code.String()), patterns, code.String())
+})
+
+// usedGlobal finds the browser's classes and namespaces in a script.
+var usedGlobal = regexp.MustCompile(`(?:new|instanceof) ([A-Z]\w+)|[^.\w]([A-Z]+[a-z]\w*|CSS|JSON)(?:\(|\.\w)`)
+
+// natives declares the globals that code uses as they are before the page's
+// scripts run, since a page may have a Map or a Node of its own.
+func natives(code string) string {
+	names := []string{"Array", "ArrayBuffer", "BigInt", "Document", "Error", "Map", "Node", "Object", "Promise", "RegExp", "Set", "Symbol", "URL", "Window"} // Playwright's
+	for _, m := range usedGlobal.FindAllStringSubmatch(code, -1) {
+		names = append(names, m[1]+m[2])
+	}
+	slices.Sort(names)
+	all := strings.Join(slices.Compact(names), ", ")
+	return "const { " + all + " } = window;\nconst natives = { eval: window.eval, " + all + " };\n" +
+		"const getComputedStyle = window.getComputedStyle.bind(window);\nconst addEventListener = window.addEventListener.bind(window);\n"
+}
+
+// compactLibrary is what a page gets. Every test sends it through four processes, and each document parses it.
+var compactLibrary = sync.OnceValue(func() string { return compact(library()) })
+
+// compact drops the indents and the comments that start with "/**" or take a whole line.
+// It also escapes all but ASCII, which halves the room that the browser needs for it.
+func compact(code string) string {
+	var plain, out strings.Builder
+	for more := true; more; {
+		var before string
+		before, code, more = strings.Cut(code, "/**")
+		_, code, _ = strings.Cut(code, "*/")
+		plain.WriteString(before)
+	}
+	for line := range strings.Lines(plain.String()) {
+		if line = strings.TrimLeft(line, " "); line == "\n" || strings.HasPrefix(line, "//") {
+			continue
+		}
+		for _, r := range line {
+			if r < utf8.RuneSelf {
+				out.WriteRune(r)
+				continue
+			}
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&out, `\u%04x`, unit)
+			}
+		}
+	}
+	return out.String()
+}
