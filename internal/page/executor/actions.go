@@ -281,7 +281,7 @@ func (e *Executor) remember(ctx context.Context, o *operation) error {
 		e.step.Values.Set(o.Name, e.Page().URL())
 		return nil
 	}
-	m, err := e.locate(ctx, e.poll(), o.target, query{Purpose: asSubject, Reading: reading{Text: true}}, o.Optional)
+	m, err := e.locate(ctx, e.poll(), o.target, query{Purpose: asSubject, Reading: reading{Text: true}, Valued: true}, o.Optional)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,10 @@ func init() {
 	defineCheck(plan.CheckText, execution{
 		purpose: asSubject, page: (*Executor).judgePageText,
 		one:  judgeText,
-		tune: func(op plan.Op, q *query) { q.Valued = op.Match == plan.Equals || textmatch.ComparesNumbers(op.Match) },
+		tune: func(op plan.Op, q *query) {
+			isCounter := op.Target != nil && op.Target.Role == "tab" && strings.Trim(op.Value, "0123456789") == ""
+			q.Valued = op.Match == plan.Equals || textmatch.ComparesNumbers(op.Match) || isCounter
+		},
 	})
 	defineCheck(plan.CheckOrder, execution{
 		purpose: asSubject,
@@ -36,6 +39,7 @@ func init() {
 	defineCheck(plan.CheckState, execution{one: judgeState, vacuous: vacuousState, tune: func(op plan.Op, q *query) {
 		q.Purpose = cmp.Or(map[string]purpose{"checked": toTick, "selected": asOption, "expanded": toExpand, "empty": asSubject}[op.Name], asControl)
 		q.Reading = reading{State: op.Name, Text: op.Name == "empty"}
+		q.Valued = op.Name == "empty"
 		q.Drawn = q.Purpose == toExpand || q.Purpose == asOption
 	}})
 	defineCheck(plan.CheckAttribute, execution{purpose: asControl, one: judgeProperty, tune: func(op plan.Op, q *query) {

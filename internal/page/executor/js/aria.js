@@ -127,7 +127,7 @@ function stateOf(el, state) {
     case "disabled":
       if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
       if (!isControl(el) && !is(el, "fieldset") && !looksClickable(el)) return null;
-      return withItem(el).some((a) => a.classList.contains("disabled")) || is(el, "a[disabled]:not([disabled=false])") || (ignoresPointer(el) && !barrierOf(el));
+      return withItem(el).some((a) => a.classList.contains("disabled") || a.classList.contains("is-disabled")) || is(el, "a[disabled]:not([disabled=false])") || (ignoresPointer(el) && !barrierOf(el));
     case "enabled": {
       const disabled = stateOf(el, "disabled");
       return disabled === null ? null : !disabled && !obstacle(el);
@@ -139,7 +139,7 @@ function stateOf(el, state) {
     case "editable":
       return isField(el) ? !stateOf(el, "readonly") && stateOf(el, "enabled") : null;
     case "required":
-      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /\*$/.test(textOf(label))) : null;
+      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|\*$/.test(textOf(label))) : null;
     case "invalid":
       return isField(el) || isBoxedField(el) || roleOf(el) === "radiogroup" ? isMarkedInvalid(el) : null;
     case "expanded": {
@@ -172,7 +172,7 @@ function stateOf(el, state) {
 const withItem = (el) => (el.parentElement?.localName === "li" && el.parentElement.childElementCount === 1 ? [el, el.parentElement] : [el]);
 
 /** Whether a tab or a link is marked as the present one by its class. @param {Element} el */
-const isMarkedCurrent = (el) => ["tab", "link"].includes(roleOf(el)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|--)(active|selected|current)$/.test(name)));
+const isMarkedCurrent = (el) => (["tab", "link"].includes(roleOf(el)) || isCalled(el, /\btab\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|--)(active|selected|current)$/.test(name)));
 
 /** Whether clicks go through a button or a link. A field may have a label or a wrapper that takes them. @param {Element} el */
 const ignoresPointer = (el) => !isField(el) && styleOf(el).pointerEvents === "none";
@@ -204,6 +204,15 @@ function withWrappers(el) {
   return all;
 }
 
+/** Whether a note that lies beside a field is about another: it names that one, or stands just before it and that is marked. @param {Element} note @param {Element} field */
+function isOfAnother(note, field) {
+  const names = (/** @type {Element} */ el) => bare(calledBy(el)) !== "" && mentions(textOf(note), bare(calledBy(el)));
+  const others = descendants(closest(field, (a) => is(a, "form, body")) ?? field).filter((el) => el !== field && isField(el));
+  const next = note.nextElementSibling;
+  const leadsTo = (/** @type {Element} */ el) => next !== null && holds(next, el) && attr(el, "aria-invalid") === "true";
+  return !holds(withWrappers(field).at(-1) ?? field, note) && !names(field) && others.some((el) => names(el) || leadsTo(el));
+}
+
 /**
  * Whether the app or the browser has told the user that a field is invalid.
  * It is null for a wrong value of which nothing has been said: that is not valid either.
@@ -211,7 +220,8 @@ function withWrappers(el) {
  */
 function isMarkedInvalid(el) {
   if (!["", "false"].includes(attr(el, "aria-invalid"))) return true;
-  const isError = (/** @type {Element} */ note) => roleOf(note) === "alert" || isCalled(note, /\b(error|invalid|danger)\b/) || errorGrade(note) === 2;
+  const isError = (/** @type {Element} */ note) =>
+    !isControl(note) && /\p{L}/u.test(textOf(note)) && (isCalled(note, /\b(error|invalid|danger)\b/) || errorGradeWithin(note) > 0) && !isOfAnother(note, el);
   const own = withWrappers(el);
   const below = own.flatMap((a) => a.nextElementSibling ?? []).filter((next) => !isField(next) && !descendants(next).some(isField));
   const notes = [...[...referredTo(el, "aria-describedby"), ...below].filter(isError), ...referredTo(el, "aria-errormessage")];

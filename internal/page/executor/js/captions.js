@@ -9,6 +9,9 @@ const CAPTION_NOTE = /^ ?\(([^)]*\d|inc\b|incl|excl|estimated)[^)]*\)/i;
 /** A change that is shown beside a value. */
 const TREND = /^[-+▲▼↑↓↗↘] ?\d[\d.,]* ?%|^[+▲▼↑↓↗↘] ?\p{Sc}?\d/u;
 
+/** A rate or a period, which qualifies a value if there is another. */
+const QUALIFIER = /^\d[\d.,]* ?%$|^((last|past|this) (\d+ )?(hour|day|week|month|quarter|year)s?|today)$/i;
+
 /** Whether text is name and then its value or a note, as in "Total: $9", "Total $9" and "Total (2 items)". @param {string} text @param {string} name */
 function isCaptionOf(text, name) {
   if (text.length > 200 || !text.toLowerCase().startsWith(name.toLowerCase())) return false;
@@ -23,8 +26,8 @@ function isAvatar(el) {
   return isCalled(el, /\b(avatar|initials)\b/) || (hasFill(el) && Math.abs(width - height) < 2 && parseFloat(styleOf(el).borderRadius) >= Math.min(width / 2, 50));
 }
 
-/** Whether el only stands beside a value: an old price, an avatar or a button. @param {Element} el */
-const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || roleOf(el) === "button" || isAvatar(el);
+/** Whether el only stands beside a value: an old price, an avatar, or a control to change it. @param {Element} el */
+const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || roleOf(el) === "button" || isAvatar(el) || (roleOf(el) === "link" && /^(edit|change|remove|manage|update|add)$/i.test(textOf(el)));
 
 /** @typedef {{text: string, size: number}} Piece A text that stands apart, and the size of its largest letters. */
 
@@ -44,23 +47,30 @@ function sizedPieces(el) {
 
 /**
  * What some elements show under the caption name: their largest text that is no note,
- * and whether only notes were there to take. Null if they are not that caption's.
+ * whether only notes were there to take, and whether it is larger than the caption. Null if they are not that caption's.
  * @param {Element[]} parts @param {string} name
  */
 function valueUnder(parts, name) {
   if (!name || parts.some((el) => showsMoreThan(el, 200))) return null;
   const pieces = parts.flatMap(sizedPieces);
   const at = pieces.findIndex(({ text }) => likeness(text, name) < Infinity || isCaptionOf(text, name));
-  const follows = at === 1 && FIGURE.test(pieces[0].text) && !FIGURE.test(pieces[2]?.text ?? ""); // the caption is below its number
+  const isValue = (/** @type {Piece | undefined} */ p) => p !== undefined && FIGURE.test(p.text);
+  const follows = at === 1 && isValue(pieces[0]) && (!isValue(pieces[2]) || TREND.test(pieces[2].text)); // the caption is below its number
   if ((at !== 0 && !follows) || pieces.length > 6) return null;
   const [caption] = pieces.splice(at, 1);
   const rest = isCaptionOf(caption.text, name) ? caption.text.slice(name.length) : "";
-  const own = rest.replace(CAPTION_NOTE, "").replace(/^\s*([:=]|(is|are|[–—-]) )?\s*/, "");
-  const isNote = (/** @type {Piece} */ p) => TREND.test(p.text) || /^\(.*\)$/.test(p.text) || (p.size < 0.9 * caption.size && /\p{L}{3}.* /u.test(p.text));
-  const plain = [...(own ? [{ ...caption, text: own }] : []), ...pieces.filter((p) => !isNote(p))];
-  const largest = Math.max(...plain.map((p) => p.size));
-  const texts = plain.length ? plain.filter((p) => p.size > largest - 1 || (own && p === plain[0])) : pieces;
-  return { text: texts.map((p) => p.text).join("\t") || (CAPTION_NOTE.exec(rest)?.[0].trim() ?? ""), isNote: !plain.length };
+  const own = { ...caption, text: rest.replace(CAPTION_NOTE, "").replace(/^\s*([:=]|(is|are|[–—-]) )?\s*/, "") };
+  const all = own.text ? [own, ...pieces] : pieces;
+  const isNote = (/** @type {Piece} */ p) => {
+    if (p.size > 1.2 * caption.size || (p === own && /^ ?[:=]/.test(rest))) return false;
+    return TREND.test(p.text) || QUALIFIER.test(p.text) || /^\(.*\)$/.test(p.text) || (p.size < 0.9 * caption.size && /\p{L}{3}.* /u.test(p.text));
+  };
+  const plain = all.filter((p) => !isNote(p));
+  const size = Math.max(...plain.map((p) => p.size));
+  const largest = plain.filter((p) => p.size > size - 1 || p === own);
+  const isExplained = isValue(largest[0]) && largest.slice(1).every((p) => /^\p{L}+ \S+ /u.test(p.text)); // "$45", "You save $5"
+  const texts = !plain.length ? all : isExplained ? largest.slice(0, 1) : largest;
+  return { text: texts.map((p) => p.text).join("\t") || (CAPTION_NOTE.exec(rest)?.[0].trim() ?? ""), isNote: !plain.length, standsOut: size > caption.size };
 }
 
 /** Whether el is the place of a value that is missing. @param {Element | null} el */
@@ -70,7 +80,8 @@ const isBlankValue = (el) => el !== null && is(el, "span, div, p, b, strong, out
 function hasCaptionedTwin(line) {
   const next = line.nextElementSibling;
   const isBelow = next?.localName === line.localName && next.classList[0] === line.classList[0] && !areLevel(line, next);
-  return isBelow && /^\p{L}[^\n\t:\d]*[\t:]/u.test(linesOf(next).trim());
+  const hasColon = textOf(line).includes(":");
+  return isBelow && (hasColon ? /^\p{L}[^\n\t:\d]*[\t:]/u : /^\p{L}[^\n\t]*\t/u).test(linesOf(next).trim());
 }
 
 /** The cell after a caption's. In a row of totals it is the one sum of money, or with several figures the whole row. @param {Element} caption */
@@ -81,27 +92,37 @@ function valueCell(caption) {
   return sums.length === 1 ? sums[0] : figures.length > 1 ? row : (figures[0] ?? caption.nextElementSibling);
 }
 
+/** The value for a caption in a grid of several: below it in a row of captions, or beside it in a column of them. @param {Element} el */
+function valueInGrid(el) {
+  const grid = outerText(el);
+  const items = grid && displayOf(grid) === "grid" ? elementsIn(grid) : [];
+  const item = items.length > 3 ? items.find((d) => holds(d, el)) : null;
+  if (!item) return null;
+  const row = items.filter((d) => areLevel(d, item));
+  const below = items[items.indexOf(item) + row.length];
+  const isLike = (/** @type {Element} */ d) => d.localName === item.localName && attr(d, "class") === attr(item, "class");
+  if (below && row.length > 1 && row.every(isLike) && !isLike(below)) return below;
+  return row.length === 2 && row[0] === item ? row[1] : null;
+}
+
 /** The element that shows the value for which el is the caption. @param {Element} el @param {string} name */
 function captioned(el, name) {
   const caption = closest(el, (a) => textOf(a) !== textOf(el) || is(a, "dt, th, td, label"));
   const whole = caption && textOf(caption) === textOf(el) ? caption : el;
   if (whole instanceof HTMLLabelElement && whole.control) return whole.control;
   if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : valueCell(whole);
-  const grid = outerText(el);
-  const item = grid && displayOf(grid) === "grid" && elementsIn(grid).length > 3 ? closest(el, (a) => parentOf(a) === grid) : null;
-  if (item?.nextElementSibling && areLevel(item, item.nextElementSibling) && !(item.previousElementSibling && areLevel(item, item.previousElementSibling))) {
-    const third = item.nextElementSibling.nextElementSibling;
-    if (!third || !areLevel(item, third)) return item.nextElementSibling; // captions in one column, and values in the other
-  }
+  const inGrid = valueInGrid(el);
+  if (inGrid) return inGrid;
   let withNotes = valueUnder([el], name)?.text ? el : null;
   for (let at = el, around = outerText(el), up = 0; around && up < 2; at = around, around = outerText(around), up++) {
     const line = closest(at, (a) => parentOf(a) === around) ?? at;
     if (hasCaptionedTwin(line)) return withNotes ?? (line !== el && isBlankValue(el.nextElementSibling) ? el.nextElementSibling : null);
     if (elementsIn(around).length > 4 || showsMoreThan(around, 200) || textOf(around).length > 200) break;
     const value = valueUnder([around], name);
+    if (value?.isNote && at === el && isBlankValue(line.nextElementSibling)) return line.nextElementSibling;
     if (value?.isNote) withNotes = around;
     else if (!withNotes && (value || textOf(around).startsWith(textOf(el)))) return around;
-    else if (value && (FIGURE.test(value.text) || areLevel(line, line.nextElementSibling ?? line))) return around;
+    else if (value && ((FIGURE.test(value.text) && value.standsOut) || areLevel(line, line.nextElementSibling ?? line))) return around;
     else break;
   }
   const next = el.nextElementSibling;

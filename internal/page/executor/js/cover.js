@@ -152,10 +152,10 @@ const veils = memo("veils", (html) =>
 
 /** Whether el is drawn as a dialog, whatever its markup: it offers controls above a dimmed page, or in a titled box in mid-screen or at its side. @param {Element} el */
 function isDrawnAsDialog(el) {
-  if (positionOf(el) !== "fixed" || isNotice(el) || !descendants(el).some((d) => isControl(d) && isVisible(d))) return false;
+  if (!/fixed|absolute/.test(positionOf(el)) || isNotice(el) || !descendants(el).some((d) => (isControl(d) || looksClickable(d)) && isVisible(d))) return false;
   const { left, right, top } = rectOf(el);
   const floats = left > 16 && right < innerWidth - 16 && left < innerWidth / 2 && right > innerWidth / 2 && top > 16 && top < innerHeight / 2;
-  const liesOn = (/** @type {Element} */ veil) => veil === el || parentOf(veil) === el || (parentOf(veil) === parentOf(el) && paintsOver(el, veil));
+  const liesOn = (/** @type {Element} */ veil) => ((veil === el || parentOf(veil) === el) && positionOf(el) === "fixed") || (parentOf(veil) === parentOf(el) && positionOf(veil) === "fixed" && paintsOver(el, veil));
   const isSheet = rectOf(el).height > 0.9 * innerHeight && left > innerWidth / 3 && isBoxed(el) && !hasStood(el) && !descendants(el).some(anyRole("navigation"));
-  return ((floats || isSheet) && descendants(el).some(anyRole("heading"))) || veils(document.documentElement).some(liesOn);
+  return ((floats || isSheet) && positionOf(el) === "fixed" && descendants(el).some(anyRole("heading"))) || veils(document.documentElement).some(liesOn);
 }

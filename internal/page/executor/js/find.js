@@ -152,8 +152,9 @@ const NEEDS = {
 
 /** Whether el is drawn as a button or as a link is. @param {Element} el @param {string} role */
 function isDressedAs(el, role) {
-  const isBox = (alphaOf(styleOf(el).backgroundColor) > 0 || isBoxed(el)) && parseFloat(styleOf(el).paddingLeft) >= 3;
-  return role === "button" ? isBox && !closest(el, anyRole("navigation")) : !isBox && styleOf(el).textDecorationLine.includes("underline");
+  const isBox = (alphaOf(styleOf(el).backgroundColor) > 0 || styleOf(el).backgroundImage !== "none" || isBoxed(el)) && parseFloat(styleOf(el).paddingLeft) >= 3;
+  const isAmongLinks = () => closest(el, anyRole("navigation")) !== null;
+  return role === "button" ? isBox && !stateOf(el, "selected") : !isBox && (styleOf(el).textDecorationLine.includes("underline") || isAmongLinks());
 }
 
 /** What el's kind adds to its rank, or Infinity if it is the wrong kind. @param {Element} el @param {Target} t @param {Purpose} purpose */
@@ -234,15 +235,15 @@ function meets(el, t, purpose) {
 /**
  * Turns a match on a caption or a heading into what it stands for: "Total" is
  * the amount beside it, "Orders" the section below.
- * @param {Match} m @param {Target} t @param {string} name
+ * @param {Match} m @param {Target} t @param {string} name @param {boolean} [valued]
  * @returns {Match[]}
  */
-function widen(m, t, name) {
+function widen(m, t, name, valued) {
   const heading = closest(m.el, (a) => roleOf(a) === "heading") ?? (t.role ? closest(m.el, (a) => isTitle(a) && textOf(a) === textOf(m.el)) : null);
   const saysIt = [textOf(m.el), steadyName(m.el), ...piecesOf(m.el)].some((text) => likeness(text, name) < Infinity || isCaptionOf(text, name)) && mentions(textOf(m.el), name);
   if (isField(m.el) || !saysIt) return t.role ? [] : [m]; // named by a label or an id, or holding its own value
   if (heading) {
-    const parts = headedBy(heading);
+    const parts = headedBy(heading, valued);
     const blank = !t.role && !isChrome(heading) && isBlankValue(heading.nextElementSibling) && !heading.nextElementSibling?.nextElementSibling ? heading.nextElementSibling : null;
     if (blank) return [{ el: blank, rank: m.rank + LOOSE }];
     const beyond = !t.role && valueUnder(parts, name)?.isNote ? captioned(heading, name) : null;
@@ -290,6 +291,12 @@ function best(matches, t, purpose) {
  * @property {boolean} [drawn] a transparent element will not do, though a pointer could reach it
  */
 
+/** The panel that shows for a tab. @param {Element} tab */
+function panelsOf(tab) {
+  const shown = descendants(document.documentElement).filter((el) => roleOf(el) === "tabpanel" && isVisible(el));
+  return tab.hasAttribute("aria-controls") ? referredTo(tab, "aria-controls").filter(isVisible) : shown.length === 1 && stateOf(tab, "selected") ? shown : [];
+}
+
 /** What a page may call what a step calls "the cart" or "the total". @param {string} name */
 const fullerNames = (name) => (/^total$/i.test(name) ? ["order", "grand"] : ["your", "my", "shopping", "your shopping"]).map((word) => `${word} ${name.toLowerCase()}`);
 
@@ -313,7 +320,7 @@ function ranked(t, purpose, roots, options) {
   // A table with no rows has none, whatever lists stand beside it.
   const holder = t.role === "row" ? isTable : t.role === "listitem" ? anyRole("list") : null;
   const strict = !name && (purpose === "count" || t.nth) && (holder ? [...roots, ...pool].some((el) => holder(el) && isRendered(el)) : t.role !== "card");
-  const isData = (/** @type {Element} */ el) => !isFiller(el) && (!isRow(el) || (isBodyRow(el) && (el.nextElementSibling !== null || !el.previousElementSibling || !isInSummary(el))));
+  const isData = (/** @type {Element} */ el) => !isFiller(el) && (!isRow(el) || (isBodyRow(el) && !isClosingSum(el)));
 
   /** @param {Target} as @returns {Match[]} */
   const rankAll = (as) =>
@@ -345,11 +352,11 @@ function ranked(t, purpose, roots, options) {
   if (!t.role && (!reads || t.column)) return sayers(matches);
   if (!t.role) {
     const holdsNoValue = (/** @type {Match} */ m) => options.valued === true && !isField(m.el) && !isCell(m.el) && (m.parts ?? [m.el]).some((el) => shownFieldsIn(el).length > 0 || showsMoreThan(el, 200));
-    const found = [...sayers(matches).flatMap((m) => widen(m, t, name)), ...(t.quoted ? [] : badges(pool, name))].map((m) => (holdsNoValue(m) ? { ...m, rank: m.rank + LOOSE / 2 } : m));
+    const found = [...sayers(matches).flatMap((m) => widen(m, t, name, options.valued)), ...(t.quoted ? [] : badges(pool, name))].map((m) => (holdsNoValue(m) ? { ...m, rank: m.rank + LOOSE / 2 } : m));
     const fuller = t.quoted || found.some((m) => !hasControlRole(m.el)) ? [] : fullerNames(name).filter((caption) => mayShow(document.documentElement, caption));
     return [...found, ...fuller.flatMap((caption) => ranked({ ...t, name: caption, quoted: true }, purpose, roots, options).filter((m) => !isControl(m.el)).map((m) => ({ ...m, caption })))];
   }
-  if (t.role === "tab" && reads) return matches.map((m) => ({ ...m, parts: [m.el, ...referredTo(m.el, "aria-controls").filter(isVisible)] }));
+  if (t.role === "tab" && reads && !options.valued) return matches.map((m) => ({ ...m, parts: [m.el, ...panelsOf(m.el)] }));
   if (["section", "region", "group", "card"].includes(t.role)) {
     const isPanelOf = (/** @type {Match} */ m, /** @type {Match} */ item) => m !== item && holds(m.el, item.el) && isRepeated(item.el) && item.rank % LOOSE < m.rank % LOOSE;
     return [...matches.filter((m) => !matches.some((item) => isPanelOf(m, item))), ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];

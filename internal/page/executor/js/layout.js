@@ -1,4 +1,4 @@
-// What belongs together on a page: rows, cards and sections.
+// What belongs together on a page: rows, cards and their parts.
 
 /** @param {Element} el */
 const shapeOf = (el) => [el.localName, el.classList[0], ...elementsIn(el).slice(0, 2).map((c) => c.localName)].join(" ");
@@ -29,36 +29,8 @@ function rowOf(el) {
   return block && block !== marked && textOf(block).length <= 400 ? block : null;
 }
 
-/** @param {Element} el */
-const levelOf = (el) => Number(attr(el, "aria-level") || /^h(\d)$/.exec(el.localName)?.[1] || 2);
-
-/** The heading that a container starts with, or that stands right before it. @param {Element} el */
-function headingOf(el) {
-  const first = descendants(el).find((d) => (roleOf(d) === "heading" || d.localName === "summary") && isVisible(d));
-  if (first) return first;
-  for (let at = /** @type {Element | null} */ (el), up = 0; at && up < 3; at = at.parentElement, up++) {
-    const before = at.previousElementSibling;
-    if (!before) continue;
-    const heading = roleOf(before) === "heading" ? before : descendants(before).length <= 30 && descendants(before).find(anyRole("heading"));
-    return heading === before || (heading && headedBy(heading).some((part) => holds(part, el))) ? heading : null;
-  }
-  return null;
-}
-
-/** Whether el heads what follows though it is no heading: it is called so, or is a label of no one field. @param {Element} el */
-const isTitle = (el) => (isCalled(el, /\b(header|heading|title)\b/) || (el instanceof HTMLLabelElement && !el.control)) && !isChrome(el);
-
 /** Whether a and b stand side by side. @param {Element} a @param {Element} b */
 const areLevel = (a, b) => rectOf(a).top < rectOf(b).bottom - 1 && rectOf(b).top < rectOf(a).bottom - 1;
-
-/** Whether a block holds only a heading with its toolbar or its subtitle, and what they are about comes next. @param {Element} block @param {Element} head */
-function onlyIntroduces(block, head) {
-  const next = block.nextElementSibling;
-  const hasOneBeside = () => !block.previousElementSibling && next !== null && (isControl(next) || !next.nextElementSibling);
-  if (!next || (areLevel(block, next) && !hasOneBeside()) || roleOf(block) || isCard(block) || isBoxed(block)) return false;
-  const below = elementsIn(block).filter((el) => el !== head && hasBox(el) && !areLevel(el, head));
-  return below.length === 0 || (below.length === 1 && hasOwnText(below[0]) && /^(\S+ ){3,}\S+$|\p{L} \p{L}.*\.$|^\d+ \p{Ll}+$/u.test(textOf(below[0])));
-}
 
 /** Whether el has an edge all round. @param {Element} el */
 const isBoxed = (el) => (parseFloat(styleOf(el).borderTopWidth) > 0 && parseFloat(styleOf(el).borderRightWidth) > 0) || styleOf(el).boxShadow !== "none";
@@ -74,33 +46,18 @@ const isPartOfItem = (el) => closest(parentOf(el), (a) => isRow(a) || ["listitem
 
 /** Whether el is drawn as a row of its own: things side by side, in no other row. @param {Element} el */
 function isDrawnAsRow(el) {
-  if (!/^(flex|grid)$/.test(displayOf(el)) || roleOf(el) || rectOf(el).height > 120 || isChrome(el) || isPartOfItem(el)) return false;
+  if (!/^(flex|grid)$/.test(displayOf(el)) || roleOf(el) || rectOf(el).height > 200 || isChrome(el) || isPartOfItem(el)) return false;
   const parts = elementsIn(el).filter(hasBox);
   return parts.every((part) => areLevel(part, parts[0])) && (hasTwin(el) || (parts.length > 1 && !closest(el, isCard)));
 }
 
 /** Whether el is drawn as a card: a titled block that has an edge or a twin. @param {Element} el */
-const isDrawnAsCard = (el) => is(el, "div, a") && (isBoxed(el) || hasTwin(el)) && !isChrome(el) && !isPartOfItem(el) && descendants(el).filter((d) => roleOf(d) === "heading").length === 1 && elementsIn(el).length > 1;
+const isDrawnAsCard = (el) => is(el, "div, a") && (isBoxed(el) || hasTwin(el)) && !isChrome(el) && !isPartOfItem(el) && elementsIn(el).length > 1 && hasOneTitle(el);
 
-/**
- * What a heading heads: the block around it, or else its siblings up to the
- * next heading of its level.
- * @param {Element} heading
- * @returns {Element[]}
- */
-function headedBy(heading) {
-  const isLike = (/** @type {Element} */ d) => (roleOf(heading) === "heading" ? roleOf(d) === "heading" && levelOf(d) <= levelOf(heading) : d.localName === heading.localName && attr(d, "class") === attr(heading, "class") && isTitle(d));
-  const isPeer = (/** @type {Element} */ d) => d !== heading && isLike(d) && !FIGURE.test(textOf(d));
-  const hasPeer = (/** @type {Element} */ el) => isPeer(el) || descendants(el).some(isPeer);
-  let head = heading;
-  for (let p = parentOf(head); p && p !== document.body && !hasPeer(p); p = parentOf(p)) {
-    const isHeader = is(p, "header, hgroup") || isCalled(p, /\b(header|heading|title)\b/) || (onlyIntroduces(p, head) && !hasPeer(p.nextElementSibling ?? p));
-    if (!isHeader && elementsIn(p).length > 1) return [p];
-    head = p;
-  }
-  const parts = [head];
-  for (let n = head.nextElementSibling; n && !hasPeer(n); n = n.nextElementSibling) parts.push(n);
-  return parts;
+/** @param {Element} el */
+function hasOneTitle(el) {
+  const headings = descendants(el).filter(anyRole("heading")).length;
+  return headings === 1 || (headings === 0 && isBoxed(el) && Number(styleOf(descendants(el).find(hasOwnText) ?? el).fontWeight) >= 600);
 }
 
 /**

@@ -50,10 +50,10 @@ function looksOf(m) {
   return [...new Set(texts.flatMap((text) => [...text.looks]))].filter((look) => 2 * sizeOf(texts.filter((text) => text.looks.has(look))) > sizeOf(texts));
 }
 
-const ANNOUNCES_ERROR = /^\W*((an? |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!,] please try again\b/i;
+const ANNOUNCES_ERROR = /^\W*((an? |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
 const STOCK = /\b(in|of) stock\b/i;
 const CAUTIONS = /\b(can ?not|can't) be (undone|reversed|recovered)\b|\birreversible\b|\bno going back\b/i;
-const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
+const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|insufficient|taken|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
 const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
 const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^errors?:? 0$/i;
 
@@ -67,12 +67,14 @@ const errorGrade = memo("errorGrade", (el) => {
   if (!/\p{L}{2}/u.test(text) || text.length > 600 || DENIES_ERRORS.test(text) || CAUTIONS.test(text) || descendants(el).some(hasFieldRole)) return 0;
   const complains = COMPLAINS.test(text);
   const isData = closest(el, isBodyRow) !== null && !shownFieldsIn(closest(el, isCell) ?? el).length;
-  const answers = /^\S+ (.*[.!]|\S+ \S+ .+)$/.test(text) && text.length <= 200 && activity.acted > 0 && hasAppeared(el); // a sentence that the last action brought up
+  const isAtField = () => el.previousElementSibling !== null && [el.previousElementSibling, ...descendants(el.previousElementSibling)].some(isTypeable);
+  const answers = text.length <= 200 && activity.acted > 0 && hasAppeared(el) && (isAtField() || (alphaOf(styleOf(el).backgroundColor) > 0 && !isPill(el))); // where a form answers
   if (isData && !isAlert && isPill(el) && !hasAppeared(el)) return 0; // a row's status
   const colors = isAlert || complains || answers ? looksOf({ el, rank: 0 }) : [];
   const isLabel = is(el, "label, legend") && !/\berror\b/.test(marks) || /^\W*required( fields?)?$/i.test(text) && text.includes("*");
   if (isMarked && (isAlert || complains || (!isData && !isLabel && /\b(err\w*|invalid|alert|message|toast)\b/.test(marks)))) return isLabel ? 0 : 2;
-  if (!isData && text.length <= 200 && !text.endsWith("?") && ANNOUNCES_ERROR.test(text)) return 2;
+  const isCaption = () => closest(el, (a) => is(a, "label, li")) !== null || [el.nextElementSibling, el.previousElementSibling].some((s) => s && FIGURE.test(textOf(s)));
+  if (!isData && text.length <= 200 && !text.endsWith("?") && ANNOUNCES_ERROR.test(text) && (!isCaption() || closest(el, isNotice) || floatingNoteAround(el))) return 2;
   if (complains && !isData && floatingNoteAround(el) && hasAppeared(el) && /\b(errors?|invalid|fail\w*|denied|declined|unable|could)/i.test(text)) return 2;
   if (colors.includes("red") && !isLabel && (isAlert || !isData) && !STOCK.test(text)) return isAlert || !hasStood(el) ? 2 : 1;
   const isCalm = /\b(success|info|warning)\b/.test(marks) || colors.includes("green") || (REASSURES.test(text) && !complains);

@@ -18,6 +18,9 @@ function isInSummary(el) {
   return row !== null && (row.closest("tfoot") !== null || SUMS_UP.test(panesOf(row).flatMap(cellsIn).map(textOf).find(Boolean) ?? ""));
 }
 
+/** Whether a row is one of the sums that a table ends with. @param {Element} row @returns {boolean} */
+const isClosingSum = (row) => row.previousElementSibling !== null && /total|sum|average|gesamt/i.test(row.textContent ?? "") && isInSummary(row) && (!row.nextElementSibling || isClosingSum(row.nextElementSibling));
+
 /** The matches of a part within one member. What is no table has captions in place of columns. @param {Target} part @param {Purpose} purpose @param {Element[]} roots @returns {Match[]} */
 function partsOf(part, purpose, roots) {
   const t = part.column && !roots.some(isRow) ? { name: part.column } : part;
@@ -30,7 +33,7 @@ function partsOf(part, purpose, roots) {
 /** The text that gives el's value: not an old price or an avatar, and a field's if it shows no other. @param {Element} el */
 function figureOf(el) {
   const fields = isTypeable(el) ? [el] : shownFieldsIn(el);
-  const skip = (/** @type {Element} */ d) => (isBesideValue(d) && roleOf(d) !== "button") || (fields.length > 0 && isControl(d));
+  const skip = (/** @type {Element} */ d) => (isBesideValue(d) && !hasControlRole(d)) || (fields.length > 0 && isControl(d));
   const text = fold(visibleText(el, { skip })).replace(/^\d+[.)] (?=\p{L})/u, (place) => (roleOf(el) === "listitem" ? "" : place));
   return fields.length === 1 && !/\d/.test(text) ? fold(valueOf(fields[0]) ?? "") : text || textOf(el);
 }

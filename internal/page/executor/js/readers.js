@@ -31,7 +31,7 @@ const READERS = {
   count: (all) => [String(all.filter((el) => isShown(el, false)).length)],
   present: (all, absence) => [String(all.filter((el) => rankByVisibility(el, "presence", absence) !== Infinity).length)],
   text: ([el], absence, /** @type {string} */ caption) => textsOf({ el, rank: 0, parts: rowParts(el) }, caption, absence),
-  section: ([el], absence, /** @type {string} */ caption) => textsOf({ el, rank: 0, parts: headedBy(el) }, caption, absence),
+  section: ([el], absence, /** @type {string} */ caption) => [true, false].flatMap((captions) => textsOf({ el, rank: 0, parts: headedBy(el, captions) }, caption, absence)),
   value: ([el], absence) => valuesOf(el, absence),
   chosen: ([el]) => valuesOf(el, true),
   figures(all) {

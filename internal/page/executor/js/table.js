@@ -75,15 +75,8 @@ function rowParts(row) {
 
 const isColumnHeader = anyRole("columnheader");
 
-/** Whether a table with no marked header starts with a row of bold words, unlike the next. @param {Element} row */
-function isBoldTop(row) {
-  const isBold = (/** @type {Element} */ r) => elementsIn(r).length > 1 && elementsIn(r).every((cell) => Number(styleOf(cell.firstElementChild ?? cell).fontWeight) >= 600);
-  const table = row instanceof HTMLTableRowElement && !row.previousElementSibling ? row.closest("table") : null;
-  return table?.rows[0] === row && !table.querySelector("th") && isBold(row) && !/\d/.test(textOf(row)) && !(table.rows[1] && isBold(table.rows[1]));
-}
-
 /** Its markup is asked first, which is cheaper than which cells show. */
-const isHeaderRow = memo("headerRow", (row) => row.closest("thead") !== null || isBoldTop(row) || panesOf(row).some((pane) => descendants(pane).some(isColumnHeader) && cellsIn(pane).some(isColumnHeader)));
+const isHeaderRow = memo("headerRow", (row) => row.closest("thead") !== null || panesOf(row).some((pane) => descendants(pane).some(isColumnHeader) && cellsIn(pane).some(isColumnHeader)));
 
 /** A table row, or a pane of one, that is neither its head nor its foot. @param {Element} el */
 const isBodyRow = (el) => isRow(el) && !el.closest("tfoot") && !isHeaderRow(el);
@@ -132,7 +125,7 @@ const isHeaderCalled = (header, name) => headerNames(header).some((text) => like
 
 const headerNames = memo("headerNames", (h) => [nameOf(h), textOf(h), ...piecesOf(h), ...descendants(h).filter(hasControlRole).map(textOf)]);
 
-const SAYS_EMPTY = /^(there (are|is) |you have )?(no|nothing)\b(.*\b(data|match\w*|found|yet|available|here|to (show|display))\b|( \w+)? \w+s\.?$)|\bis empty\b|^(sorry, )?(you|we|your search)\b.*(n't| not) (find|match|have any|\w+ any\b.*\byet)|^0 (results|matches)\b/i;
+const SAYS_EMPTY = /^(there (are|is) |you have )?(no|nothing)\b(.*\b(data|results?|match\w*|found|yet|available|here|to (show|display))\b|( \w+)? \w+s\.?$)|\bis empty\b|^(sorry, )?(you|we|your search)\b.*(n't| not) (find|match|have any|\w+ any\b.*\byet)|^0 (results|matches)\b/i;
 const SAYS_LOADING = /^(loading( \w+)?\.{3}|loading|please wait\W*)$/i;
 
 /** Whether a row or an item only stands in for data: a skeleton, a spacer, or a note across the table such as "No results". */
