@@ -51,6 +51,12 @@ function isDrawnAsRow(el) {
   return parts.every((part) => areLevel(part, parts[0])) && (hasTwin(el) || (parts.length > 1 && !closest(el, isCard)));
 }
 
+/** Whether el is a tall, narrow column of links at the page's edge. @param {Element} el */
+function isSideColumn(el) {
+  const { left, right, width, height } = rectOf(el);
+  return height > Math.max(2 * width, innerHeight / 2) && (left < 32 || right > innerWidth - 32) && descendants(el).filter(hasControlRole).length > 1;
+}
+
 /** Whether el is drawn as a card: a titled block that has an edge or a twin. @param {Element} el */
 const isDrawnAsCard = (el) => is(el, "div, a") && (isBoxed(el) || hasTwin(el)) && !isChrome(el) && !isPartOfItem(el) && elementsIn(el).length > 1 && hasOneTitle(el);
 

@@ -36,7 +36,7 @@ function looksOfText(el, top) {
 
 /** The looks that most of a match's text has. The controls in it have looks of their own. @param {Match} m */
 function looksOf(m) {
-  const roots = m.parts ?? [m.el];
+  const roots = m.parts ?? (isTickable(m.el) && labelsOf(m.el).length ? labelsOf(m.el) : [m.el]);
   const all = roots.flatMap((root) => {
     const top = closest(root, (a) => textOf(parentOf(a) ?? a) !== textOf(root) || parentOf(a) === document.body || a === document.body) ?? root;
     return [root, ...descendants(root)].filter((el) => (hasOwnText(el) || (el === root && !textOf(root))) && isVisible(el)).map((el) => ({ el, top }));
@@ -77,9 +77,13 @@ const errorGrade = memo("errorGrade", (el) => {
   if (!isData && text.length <= 200 && !text.endsWith("?") && ANNOUNCES_ERROR.test(text) && (!isCaption() || closest(el, isNotice) || floatingNoteAround(el))) return 2;
   if (complains && !isData && floatingNoteAround(el) && hasAppeared(el) && /\b(errors?|invalid|fail\w*|denied|declined|unable|could)/i.test(text)) return 2;
   if (colors.includes("red") && !isLabel && (isAlert || !isData) && !STOCK.test(text)) return isAlert || !hasStood(el) ? 2 : 1;
+  if (!isData && isLoneNews(el) && /^\D+ \D+ \D+$/.test(text) && looksOf({ el, rank: 0 }).includes("red")) return 1;
   const isCalm = /\b(success|info|warning)\b/.test(marks) || colors.includes("green") || (REASSURES.test(text) && !complains);
   return isAlert && !isCalm ? (complains ? 2 : 1) : 0;
 });
+
+/** Whether the last action brought up el by itself, and not as a part of something larger. @param {Element} el */
+const isLoneNews = (el) => activity.acted > 0 && hasAppeared(el) && !closest(el, (a) => past.changed.has(a) && textOf(a) !== textOf(el));
 
 /** The surest error among el and what shows in it. @param {Element} el */
 const errorGradeWithin = (el) => [el, ...descendants(el).slice(0, 50)].reduce((most, d) => (errorGrade(d) > most && isVisible(d) ? errorGrade(d) : most), 0);

@@ -16,8 +16,11 @@ function headingOf(el) {
   return null;
 }
 
-/** Whether el heads what follows though it is no heading: it is called so, or is a label of no one field. @param {Element} el */
-const isTitle = (el) => (isCalled(el, /\b(header|heading|title)\b/) || (el instanceof HTMLLabelElement && !el.control)) && !isChrome(el);
+/** Whether el heads what follows though it is no heading: it is called so, is a label of no one field, or is the bold first line of a box. @param {Element} el */
+function isTitle(el) {
+  const topsBox = () => !el.previousElementSibling && el.nextElementSibling !== null && Number(styleOf(el).fontWeight) >= 600 && isBoxed(parentOf(el) ?? el);
+  return (isCalled(el, /\b(header|heading|title)\b/) || (el instanceof HTMLLabelElement && !el.control) || topsBox()) && !isChrome(el);
+}
 
 /**
  * Whether a block around a heading is only its header: nothing marks it as a whole, and it has

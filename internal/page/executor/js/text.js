@@ -18,7 +18,7 @@ const gapAround = memo("gap", (el) => {
   if (el.localName === "br") return "\t";
   if (!isInline(el)) return "\n";
   if (displayOf(el) === "contents") return "";
-  if (isPill(el)) return "\t";
+  if (isPill(el) || (el.localName === "small" && /\S\s+\S|•/.test(el.textContent ?? ""))) return "\t";
   if (displayOf(el) !== "inline") return " ";
   const style = styleOf(el);
   return [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some((side) => parseFloat(side) >= 3) ? " " : "";
