@@ -20,7 +20,7 @@ func init() {
 	defineCheck(plan.CheckCount, execution{purpose: toCount, all: (*Executor).judgeMatches, vacuous: vacuousNumber(0)})
 	defineCheck(plan.CheckText, execution{
 		purpose: asSubject, page: (*Executor).judgePageText,
-		one:  judgeText,
+		one: judgeText,
 		tune: func(op plan.Op, q *query) {
 			isCounter := op.Target != nil && op.Target.Role == "tab" && strings.Trim(op.Value, "0123456789") == ""
 			q.Valued = op.Match == plan.Equals || textmatch.ComparesNumbers(op.Match) || isCounter
