@@ -3,11 +3,13 @@
 /** @param {Element} el */
 const shapeOf = (el) => [el.localName, el.classList[0], ...elementsIn(el).slice(0, 2).map((c) => c.localName)].join(" ");
 
+/** Whether a neighbour has el's shape. @param {Element} el */
+const hasLike = (el) => [el.previousElementSibling, el.nextElementSibling].some((s) => s && shapeOf(s) === shapeOf(el));
+
 /** One of several like blocks, each with parts of its own. */
 const isRepeated = memo("repeated", (el) => {
   if (roleOf(el) || !el.firstElementChild || styleOf(el).display === "inline") return false;
-  const alike = [el.previousElementSibling, el.nextElementSibling].some((s) => s && shapeOf(s) === shapeOf(el));
-  return alike && el.childNodes.length > 1 && (el.classList.length > 0 || descendants(el).some(isControl));
+  return hasLike(el) && el.childNodes.length > 1 && (el.classList.length > 0 || descendants(el).some(isControl));
 });
 
 /** @param {Element} el */

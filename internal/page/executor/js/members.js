@@ -111,7 +111,6 @@ const shapeSelector = (el) =>
 
 /** The row, item or card that el is or lies in. @param {Element} el */
 function memberAround(el) {
-  const hasLike = (/** @type {Element} */ a) => [a.previousElementSibling, a.nextElementSibling].some((s) => s && shapeOf(s) === shapeOf(a));
   return closest(el, (a) => isBodyRow(a) || ["listitem", "article"].includes(roleOf(a))) ?? closest(el, (a) => isRepeated(a) && isCard(a)) ?? closest(el, hasLike);
 }
 
