@@ -52,7 +52,7 @@ function looksOf(m) {
 
 const ANNOUNCES_ERROR = /^\W*((an? |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
 const STOCK = /\b(in|of) stock\b/i;
-const CAUTIONS = /\b(can ?not|can't) be (undone|reversed|recovered)\b|\birreversible\b|\bno going back\b/i;
+const CAUTIONS = /\b(this|that|it)( \w+)? ((can ?not|can't) be (undone|reversed)|is irreversible)\b|\bno going back\b/i;
 const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|insufficient|taken|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
 const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
 const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^errors?:? 0$/i;
@@ -64,7 +64,7 @@ const errorGrade = memo("errorGrade", (el) => {
   const isAlert = roleOf(el) === "alert";
   if ((!isMarked && !isAlert && !hasOwnText(el)) || el === document.body || closest(el, (a) => isControl(a) || isEcho(a) || roleOf(a) === "columnheader")) return 0;
   const text = textOf(el);
-  if (!/\p{L}{2}/u.test(text) || text.length > 600 || DENIES_ERRORS.test(text) || CAUTIONS.test(text) || descendants(el).some(hasFieldRole)) return 0;
+  if (!/\p{L}{2}/u.test(text) || text.length > 600 || DENIES_ERRORS.test(text) || (CAUTIONS.test(text) && !ANNOUNCES_ERROR.test(text)) || descendants(el).some(hasFieldRole)) return 0;
   const complains = COMPLAINS.test(text);
   const isData = closest(el, isBodyRow) !== null && !shownFieldsIn(closest(el, isCell) ?? el).length;
   const isAtField = () => el.previousElementSibling !== null && [el.previousElementSibling, ...descendants(el.previousElementSibling)].some(isTypeable);
