@@ -12,6 +12,7 @@ const (
 	RoleTextArea = "text area"    // a text area, or else an editor
 	RoleToast    = "toast"        // a message that floats over the page
 	RoleError    = "error"        // an error message; Near a field, one of that field's own
+	RoleSpinner  = "spinner"      // what shows that the page is busy
 	RoleChip     = "chip"         // a chip or a tag
 	RoleCloser   = "close button" // what takes away the chip, toast or dialog that it is In
 	RoleDropZone = "drop zone"    // a place to drop files on

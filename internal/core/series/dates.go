@@ -3,6 +3,7 @@ package series
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -50,7 +51,7 @@ func monthOf(name string) int {
 	return 1 + slices.IndexFunc(monthNames, func(names string) bool { return len(name) >= 3 && strings.Contains(" "+names, " "+name) })
 }
 
-// A form is how much of a moment a text gives. Only texts of one form can be compared.
+// A form is how much of a moment a text gives. Texts of several forms can be compared only if today is known.
 type form int
 
 const (
@@ -68,6 +69,9 @@ func readDate(text string, dayFirst bool) (float64, form) {
 		return seconds, fromNow
 	}
 	text, seconds := cutTime(text)
+	if days, ok := namedDays[text]; ok {
+		return days*day + seconds, timeOfDay
+	}
 	if text == "" {
 		return seconds, timeOfDay
 	}
@@ -109,9 +113,11 @@ func cutTime(text string) (rest string, seconds float64) {
 	return beforeTime.ReplaceAllString(strings.TrimSuffix(text, m[0]), ""), float64((hour*60+number(m[2])-offset)*60 + number(m[3]))
 }
 
+var namedDays = map[string]float64{"yesterday": -1, "today": 0, "tomorrow": 1}
+
 func readRelative(text string) (float64, bool) {
-	if seconds, ok := map[string]float64{"now": 0, "just now": 0, "today": 0, "yesterday": -day, "tomorrow": day}[text]; ok {
-		return seconds, true
+	if days, ok := namedDays[text]; ok || text == "now" || text == "just now" {
+		return days * day, true
 	}
 	if unit, ok := strings.CutPrefix(text, "last "); ok {
 		text = "a " + unit + " ago"
@@ -181,19 +187,50 @@ func shownDates(cells []Cell) ([]float64, error) {
 }
 
 func datesRead(cells []Cell, dayFirst bool) ([]float64, error) {
-	values := make([]float64, len(cells))
-	_, first := readDate(cells[0].Text, dayFirst)
+	values, forms := make([]float64, len(cells)), make([]form, len(cells))
 	for i, c := range cells {
-		var f form
-		switch values[i], f = readDate(c.Text, dayFirst); f {
-		case noDate:
+		if values[i], forms[i] = readDate(c.Text, dayFirst); forms[i] == noDate {
 			return nil, fmt.Errorf("%s cannot be read as a date", c)
-		case first:
-		default:
-			return nil, fmt.Errorf("%s cannot be compared with %s", c, cells[0])
 		}
 	}
+	if other := slices.IndexFunc(forms, func(f form) bool { return f != forms[0] }); other >= 0 {
+		if cells[0].Now.IsZero() {
+			return nil, fmt.Errorf("%s cannot be compared with %s", cells[other], cells[0])
+		}
+		makeWhole(values, forms, cells[0].Now)
+	}
 	return values, nil
+}
+
+// makeWhole gives each value what its form leaves out. A time is today's. A date with no
+// year is the last such one, or the nearest in a list that looks ahead.
+func makeWhole(values []float64, forms []form, now time.Time) {
+	today := now.Truncate(24 * time.Hour)
+	latest := today.AddDate(0, 0, 1)
+	for i, f := range forms {
+		if f == fromNow && values[i] > 0 {
+			latest = today.AddDate(0, 6, 0)
+		}
+	}
+	for i, f := range forms {
+		switch f {
+		case timeOfDay:
+			values[i] += float64(today.Unix())
+		case fromNow:
+			from := now
+			if math.Mod(values[i], day) == 0 && values[i] != 0 { // whole days name a date
+				from = today
+			}
+			values[i] += float64(from.Unix())
+		case withoutYear:
+			at := time.Unix(int64(values[i]), 0).UTC().AddDate(latest.Year(), 0, 0)
+			if !at.Before(latest) {
+				at = at.AddDate(-1, 0, 0)
+			}
+			values[i] = float64(at.Unix())
+		case whole, noDate:
+		}
+	}
 }
 
 // inSameOrder reports whether two readings agree on each pair of neighbours, and on the ends of their range.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/openqa-go/openqa/internal/core/plan"
 )
@@ -16,6 +17,9 @@ type Cell struct {
 	Text     string
 	Language string // a tag such as "de-CH", or empty
 	Stamp    string // the machine-readable time that the page gives for it, if any
+
+	// Now is the page's local time when it was read, as if that were UTC. It lets "yesterday" be compared with a date.
+	Now time.Time
 }
 
 var blank = regexp.MustCompile(`(?i)^\s*([-–—]*|n/a)\s*$`)
@@ -48,11 +52,17 @@ func Read(cells []Cell, as string) ([]float64, error) {
 	return nil, nil
 }
 
-// areVersions reports whether cells are dotted numbers, of which one can only be a version.
+// areVersions reports whether cells are dotted numbers, of which one can only be a version:
+// it has two dots, or it ends in a zero that the others are not padded to, as 1.10 does beside 1.9.
 func areVersions(cells []Cell) bool {
 	isOther := func(c Cell) bool { return strings.Trim(c.Text, "0123456789.") != "" || isDate(c) }
-	return !slices.ContainsFunc(cells, isOther) && slices.ContainsFunc(cells, func(c Cell) bool { return version.MatchString(c.Text) })
+	has := func(pattern *regexp.Regexp) bool {
+		return slices.ContainsFunc(cells, func(c Cell) bool { return pattern.MatchString(c.Text) })
+	}
+	return !slices.ContainsFunc(cells, isOther) && (has(version) || has(roundMinor) && has(shortMinor))
 }
+
+var roundMinor, shortMinor = regexp.MustCompile(`^\d+\.[1-9]0$`), regexp.MustCompile(`^\d+\.\d$`)
 
 // magnitudes reads amounts in one unit, or in units that convert.
 func magnitudes(cells []Cell) ([]float64, error) {

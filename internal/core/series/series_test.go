@@ -3,6 +3,7 @@ package series_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/series"
@@ -12,7 +13,7 @@ import (
 func cellsOf(texts, language string) (cells []series.Cell) {
 	for text := range strings.SplitSeq(texts, "|") {
 		text, stamp, _ := strings.Cut(text, "@")
-		cells = append(cells, series.Cell{Text: text, Language: language, Stamp: stamp})
+		cells = append(cells, series.Cell{Text: text, Language: language, Stamp: stamp, Now: time.Date(2030, 1, 10, 15, 0, 0, 0, time.UTC)})
 	}
 	return cells
 }
@@ -55,7 +56,11 @@ func TestRead(t *testing.T) {
 		{"1.250|2.5", "", "more than one number"},
 		{"02/01/2030|01/02/2030", "", "day or with the month"},
 		{"2030-01-01|2030-01-02|soon", "", "as a date"},
-		{"2030-01-01|2 days ago", "", "cannot be compared"},
+		{"2029-02-01|Dec 12|Jan 3|2 days ago|Yesterday|Yesterday at 9:00 PM|10:42 AM|5 minutes ago", "", rising},
+		{"Dec 30|tomorrow|Feb 3", "", rising},
+		{"10:42 AM|Yesterday", "", "out of order"},
+		{"1.2|1.9|1.10", "", texts},
+		{"1.10|1.25|1.90", "", rising},
 	} {
 		values, err := series.Read(cellsOf(c.cells, c.language), "")
 		got := map[bool]string{true: texts, false: rising}[values == nil]

@@ -121,8 +121,8 @@ var unspacedCharacter = regexp.MustCompile("[\u0e00-\u0eff\u1100-\u11ff\u1780-\u
 // splitsAtStart matches a cut that loses the start of a number: digits or its sign.
 var splitsAtStart = regexp.MustCompile(`(\d[.,:/-]|(^|[^\p{L}\p{N}])([-–]\p{Sc}?|\p{Sc}-|\.))\x00\p{Sc}?\d|(^|[^\p{L}\p{N}.,:/])\d{1,3}[ ']\x00\d{3}(\D|$)`)
 
-// splitsAtEnd matches a cut that loses the end of a number.
-var splitsAtEnd = regexp.MustCompile(`\d\x00[.,:/-]\d|(^|[^\p{L}\p{N}.,:/])\d{1,3}\x00[ ']\d{3}(\D|$)`)
+// splitsAtEnd matches a cut that loses the end of a number, or the "+" of "99+".
+var splitsAtEnd = regexp.MustCompile(`\d\x00([.,:/-]\d|\+(\s|$))|(^|[^\p{L}\p{N}.,:/])\d{1,3}\x00[ ']\d{3}(\D|$)`)
 
 // splitsAddress matches a cut within an email address.
 var splitsAddress = regexp.MustCompile(`[\p{L}\p{N}][._+-]\x00[^\s@]+@|@[^\s@]+\x00[.-][\p{L}\p{N}]`)

@@ -21,7 +21,14 @@ func seen(m parts) plan.Plan {
 	if m.scope != nil && m.scope.Role == roleColumn {
 		return inColumn(m)
 	}
-	return eachText(m)
+	p := eachText(m)
+	if m.Not && m.scope != nil && m.scope.Role == plan.RoleDropdown { // as its value, and among its options
+		for _, op := range slices.Clone(p) {
+			option := &plan.Target{Role: "option", Name: op.Value, Quoted: true, In: m.scope}
+			p = append(p, plan.Op{Kind: plan.CheckVisible, Target: option, Not: true, Waits: m.Waits})
+		}
+	}
+	return p
 }
 
 // seenPattern looks for a pattern, in the scope or on the page.

@@ -13,7 +13,8 @@ import (
 const widgetWords = `$the [<nth>] ($toast|error (message|alert|banner|toast) +role=error|validation (error|message) +role=error) [$containing <heldtext>]
 	| (the|an) [<nth>] error +role=error
 	| $the (<quotedname> $toast|(<quotedname> (chip|tag|pill)|(chip|tag|pill) $called <quotedname>) +role=chip)
-	| $the (dropzone|drop zone|drop-zone|drop area) +role=drop_zone`
+	| $the (dropzone|drop zone|drop-zone|drop area) +role=drop_zone
+	| $the ([loading] spinner|loading (indicator|animation|icon)|loader) +role=spinner`
 
 var controlActions = []rule{
 	{plan.Expand, `(expand~|unfold~) <spelled> $tail`, expandable},

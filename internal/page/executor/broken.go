@@ -97,6 +97,8 @@ func (v *events) onOutcome(r *request, response playwright.Response, message str
 	}
 	if response == nil || response.Status() >= 500 || !r.carriesData() {
 		v.noteBreakage(breakage{page: r.Frame().Page(), message: message, request: r, response: response})
+	} else if !r.reads() && !r.start.Before(v.acted) {
+		v.refusal = message
 	}
 }
 

@@ -155,6 +155,8 @@ func (c *checking) recall(ctx context.Context, v verdict) (verdict, error) {
 		case g.FirstHTML && !g.Gone: // it is still there, out of sight
 		case c.events.wasRefused() && !g.AfterFailure:
 			v.seen, v.hint = nil, "it showed for a moment, and the page took it back when a request failed" // no other wording is to blame
+		case g.Asks:
+			v.seen, v.hint = nil, "its dialog opened, and shut before anyone could use it"
 		case !c.sought.isMessage(g):
 			v.seen, v.hint = nil, "it showed only while the page was loading"
 		default:
@@ -236,6 +238,10 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 			return false, err
 		}
 		c.glimpses = append(c.sought.glimpsed(r), c.glimpses...)
+		if refusal := c.events.refusedChange(); refusal != "" && c.sought.wasIn(r.Before) && !r.answersFailure() && len(c.seen) == 0 {
+			return true, fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).
+				WithHint("check first for something that the page shows in answer, or reload")
+		}
 	}
 	if len(c.glimpses) > 0 && !c.o.Waits && !c.wasChecked() {
 		return true, c.falseCheck(c.o, verdict{

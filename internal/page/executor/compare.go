@@ -10,6 +10,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/series"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
@@ -126,7 +127,7 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 	case o.Name == plan.Member && m.Chosen != nil:
 		values = slices.Concat(m.Chosen, []string{""})
 	case o.Match == plan.Shows && m.PicksOptions: // an option is named whole
-		asked.Match, values = plan.Equals, slices.Concat(values, m.Chosen)
+		asked.Match, values = plan.Equals, slices.Concat(values, m.Chosen, m.Offers)
 	case o.Not:
 		values = slices.Concat(values, m.Chosen)
 	}
@@ -138,6 +139,8 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 	v, err := compareIn(m.Language, &asked, values)
 	if o.Name == plan.Member {
 		v.actual = quoteShort(*m.Value)
+	} else if o.Match == plan.Shows && !o.Not && !v.held && slices.ContainsFunc(m.Options, func(c option) bool { return c.Label == o.Value }) {
+		v.hint = "that is one of its options, and is not chosen; to check that it is offered, say: ... has the option " + quoteShort(o.Value)
 	}
 	return v, err
 }
@@ -145,6 +148,9 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 func judgeText(o *operation, m *match) (verdict, error) {
 	if m.PicksOptions && (m.Was.Tag == "select" || m.Was.Role == "combobox") && o.Match == plan.Shows {
 		return judgeValue(o, m)
+	}
+	if t := o.Target; o.Not && m.OnlyLeads && t.Role == "" && t.Name != "" && o.Match != plan.Equals && !series.IsAmount(o.Value) {
+		return verdict{actual: "only " + m.Was.String(), hint: "that leads to it, and holds nothing: open it first"}, nil
 	}
 	if o.Match == plan.Contains && !o.Not && isOfData(o.Target) { // a row that is "Not paid" does not contain "paid"
 		asked := *o

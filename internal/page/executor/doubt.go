@@ -24,9 +24,15 @@ type doubt struct {
 
 	// unsent says that a form was kept back, which a check that nothing was sent also means.
 	unsent bool
+
+	// anyCheck says that a check of any kind takes the place of meantBy.
+	anyCheck bool
 }
 
 func (d *doubt) isMeantBy(op plan.Op, fresh bool) bool {
+	if d.anyCheck {
+		return op.Kind.IsCheck() && !op.Optional
+	}
 	if d.unsent && op.IsAbsence() && !op.Optional && (op.Kind == plan.CheckRequest || op.Kind == plan.CheckEmail) {
 		return true
 	}

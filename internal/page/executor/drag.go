@@ -7,6 +7,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/page/browser"
 )
@@ -30,10 +31,12 @@ func (e *Executor) drag(ctx context.Context, o *operation) error {
 	}
 	mouse := e.hands().Mouse()
 	inFirefox := e.isIn(browser.Firefox)
-	return e.act(ctx, o, o.target, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
+	var before string
+	err = e.act(ctx, o, o.target, gesture{do: func(h playwright.ElementHandle, timeout time.Duration) error {
 		if err := hover(h, timeout); err != nil {
 			return err
 		}
+		before, _ = ask[string](ctx, e, to.frame, "arrangement", none{}) // without it, any drag counts
 		if inFirefox {
 			if sent, err := h.Evaluate("(el, to) => __openqa.dragByEvents(el, to)", destination); sent == true || err != nil {
 				return err
@@ -57,4 +60,20 @@ func (e *Executor) drag(ctx context.Context, o *operation) error {
 		}
 		return errors.Join(err, mouse.Up())
 	}})
+	if err == nil && before != "" {
+		e.doubtDrag(ctx, to.frame, before)
+	}
+	return err
+}
+
+// doubtDrag raises a doubt if a drag has left the page as it was.
+func (e *Executor) doubtDrag(ctx context.Context, frame playwright.Frame, before string) {
+	if open, _ := e.events.dialog(); open != nil || e.awaitReaction(ctx) != nil || e.events.wasAsked() {
+		return
+	}
+	if after, _ := ask[string](ctx, e, frame, "arrangement", none{}); after == before {
+		f := fault.New(fault.NoEffect, "the drag moved nothing, and changed nothing on the page").
+			WithHint("if that is what the test is about, make the next step a check of where things are")
+		e.doubt = &doubt{fault: f, anyCheck: true}
+	}
 }

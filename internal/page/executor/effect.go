@@ -77,6 +77,8 @@ func (got entry) loss(text string, added bool) string {
 	switch {
 	case got.Value == text && !added, got.Shown, numbers && wanted == held:
 		return ""
+	case text == "" && heldErr == nil && held != 0 && got.Value[0] != '+' && got.Value != got.Before:
+		return "the page put another number in its place"
 	case text == "" && (value != before || strings.Trim(value, "0") == ""):
 		return "" // a mask may leave its own characters
 	case text == "", got.Value == got.Before && (added || value != want) && value != "":

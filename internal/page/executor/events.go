@@ -198,7 +198,7 @@ func (e *Executor) markAction(o *operation) {
 	defer v.mu.Unlock()
 	v.acted, v.dialogs = time.Now(), nil
 	v.downloads, v.checked = v.downloads[v.checked:], 0
-	v.answered, v.refused = false, false
+	v.answered, v.refused, v.refusal = false, false, ""
 	clear(v.repeats)
 	// A page that can be acted on has outlived its scripts' errors, but still lacks its data.
 	v.breakages = slices.DeleteFunc(v.breakages, func(b breakage) bool { return !b.lostData() })

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -32,6 +33,7 @@ type member struct {
 	MarkedOrder string // its column header's aria-sort, if the query collates
 	Figure      string
 	Stamp       string
+	WallClock   int64 // the page's local time, in milliseconds as if it were UTC
 	Looks       []string
 	Places      []int // in the alphabet, by each way to sort: the first goes by the value of numbers
 }
@@ -41,7 +43,7 @@ func (m *match) isMarkedSorted() bool {
 }
 
 func (m *match) cell() series.Cell {
-	return series.Cell{Text: m.Figure, Language: m.Language, Stamp: m.Stamp}
+	return series.Cell{Text: m.Figure, Language: m.Language, Stamp: m.Stamp, Now: time.UnixMilli(m.WallClock).UTC()}
 }
 
 func cellsOf(members []*match) []series.Cell {

@@ -89,6 +89,7 @@ type match struct {
 	Was          plan.Fingerprint
 	RowTexts     []string
 	NamedByText  bool
+	OnlyLeads    bool // it is a link or a button with nothing in it but its name
 	Fresh        bool // it changed since the last action
 	Typeable     bool
 	TakesClicks  bool   // it is plain from the page that a click does something
@@ -104,6 +105,7 @@ type match struct {
 	Value        *string
 	Values       []string // Value, and the other ways in which it shows
 	Chosen       []string // all that each chosen thing is called
+	Offers       []string // the options that show, if the last action opened it
 	Texts        []string
 	State        *bool
 	Property     *string

@@ -31,6 +31,7 @@ type glimpse struct {
 	Role         string // alert, status or dialog, if it is one
 	Within       bool   // it lay in the element that was asked about
 	InRow        bool   // it was data: it lay in a row, an item or a card, or it had been typed
+	Asks         bool   // it was a dialog with something to use
 	Unconfirmed  bool   // a request was unanswered when it showed
 	Gone         bool
 	Replaced     bool // its element says something else now
@@ -170,6 +171,11 @@ func (s *sought) glimpsed(r recent) []glimpse {
 		wrongKind := s.roles != nil && !slices.Contains(s.roles, g.Role) || g.Error < s.grade
 		return wrongKind || s.within && !g.Within || !s.isIn(g.Text)
 	})
+}
+
+// answersFailure reports whether the page has said something since a request failed.
+func (r recent) answersFailure() bool {
+	return slices.ContainsFunc(r.Glimpses, func(g glimpse) bool { return g.AfterFailure })
 }
 
 // broughtUp reports whether what a check has just found is the last action's doing.

@@ -74,8 +74,9 @@ type traffic struct {
 
 	// These are of the time since the last action.
 	repeats  map[string]repeat
-	answered bool // some request was
-	refused  bool // one of the app's own failed, with any status from 400 up
+	answered bool   // some request was
+	refused  bool   // one of the app's own failed, with any status from 400 up
+	refusal  string // what the server said to one that was to change something
 }
 
 type repeat struct {
@@ -219,10 +220,23 @@ func (v *events) forget(urls []string) {
 	maps.DeleteFunc(v.open, func(r playwright.Request, _ *request) bool { return slices.Contains(urls, r.URL()) })
 }
 
+// wasAsked reports whether the last action has led to a request.
+func (v *events) wasAsked() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return len(v.repeats) > 0 || v.answered
+}
+
 func (v *events) wasRefused() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return v.refused
+}
+
+func (v *events) refusedChange() string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.refusal
 }
 
 // ignoreHint gives the setting that leaves r out of every verdict.

@@ -42,6 +42,8 @@ function factsOf(m, t, reading, step) {
     rank: m.rank,
     was: fingerprint(el, step),
     rowTexts: row ? rowTexts(row).map((p) => p.text) : [],
+    onlyLeads: onlyLeadsThere(el),
+    offers: reading.text && isDropdown(el) ? optionsOnShow(el) : undefined,
     namedByText: speaksItsText(el),
     fresh: freshElements().some((f) => holds(f, el) || (holds(el, f) && textOf(el).length <= 300)),
     typeable: isTypeable(el),

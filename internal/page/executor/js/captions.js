@@ -27,7 +27,10 @@ function isAvatar(el) {
 }
 
 /** Whether el only stands beside a value: an old price, an avatar, or a control to change it. @param {Element} el */
-const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || roleOf(el) === "button" || isAvatar(el) || (roleOf(el) === "link" && /^(edit|change|remove|manage|update|add)$/i.test(textOf(el)));
+const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || isStepToCome(el) || roleOf(el) === "button" || isAvatar(el) || (roleOf(el) === "link" && /^(edit|change|remove|manage|update|add)$/i.test(textOf(el)));
+
+/** Whether el is a stage that a tracker has not reached, and so no part of its value. @param {Element} el @returns {boolean} */
+const isStepToCome = (el) => el.localName === "li" && is(el, ":is([aria-current=step], :has(> [aria-current=step])) ~ *");
 
 /** @typedef {{text: string, size: number}} Piece A text that stands apart, and the size of its largest letters. */
 

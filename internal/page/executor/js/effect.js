@@ -9,6 +9,9 @@ let entered = null;
 /** @type {"" | "reset" | "changed"} What the page has done to that entry, which Go has yet to be told. */
 let undone = "";
 
+/** @type {Element | null} The target of the last action. */
+let actedOn = null;
+
 /** @type {Element | null} What had the focus before the last action. */
 let focusedBefore = null;
 
@@ -42,7 +45,7 @@ function elementOrRedrawn(id) {
 /** Notes what an action's target holds before it. @param {Element | null} el */
 function noteTouch(el) {
   touched = el && (isTypeable(el) || isTickable(el) || el.localName === "select") ? { el, before: holding(el), mark: markOf(el) } : null;
-  [typed, keysTaken, leftField] = ["", false, null];
+  [actedOn, typed, keysTaken, leftField] = [el, "", false, null];
   focusedBefore = focused();
 }
 
@@ -177,6 +180,12 @@ const effectCalls = {
   tookFocus: (q) => closest(focused(), (a) => a === elementOf(q.id)) !== null || focused() !== focusedBefore,
   /** Whether the page has changed or asked for something since the last action. */
   hasReacted: () => activity.mutated >= activity.acted || isAsking() || performance.getEntriesByType("resource").some((entry) => entry.startTime >= activity.acted),
+  /** All that a drag may change, or "" if that cannot be known. */
+  arrangement() {
+    const all = descendants(document.documentElement);
+    const places = all.map(rectOf).map((box) => [box.x + scrollX, box.y + scrollY, box.width].map(Math.round));
+    return all.some((el) => is(el, "canvas, iframe")) ? "" : JSON.stringify([pageText(), all.filter(isField).map(valueOf), places]);
+  },
   refusal: () => refusedField,
   hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
 };

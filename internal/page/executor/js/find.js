@@ -48,6 +48,7 @@ const KINDS = {
   editor: (el) => isEditor(el) && !isBox(el),
   "text area": (el) => is(el, "textarea:not([role]), textarea[role=textbox]"),
   toast: (el) => toastsIn(document.documentElement).includes(el),
+  spinner: isSpinner,
   chip: isChip,
   "close button": (el) => closest(parentOf(el), (a) => closerOf(a) === el) !== null,
   "drop zone": (el) => listensTo(el, "drop") || [...el.classList, attr(el, "id")].some((name) => /\bdrop ?(zone|area)$/.test(wordsOf(name))),
@@ -348,6 +349,7 @@ function ranked(t, purpose, roots, options) {
   // "#ferns" is a hashtag if the page says so, and otherwise a selector.
   if (!matches.length && /^[#.][a-z_][\w-]*$/i.test(name)) return ranked({ ...t, name: "", css: name }, purpose, roots, options);
   if (!matches.length && t.role === "cell" && t.in?.role === "row" && ACTS.has(purpose) && hasColumn(name)) return ranked({ ...t, name: "", column: name }, purpose, roots, options);
+  if (!matches.length && t.role === "icon" && options.absence) return namelessIcons(pool);
   if (!matches.length && purpose === "choose" && !t.role) return ranked(t, "scope", roots, options).filter((m) => !m.parts && descendants(m.el).some(anyRole("radio"))); // a question above its answers
   if (!t.role && (!reads || t.column)) return sayers(matches);
   if (!t.role) {
@@ -362,6 +364,12 @@ function ranked(t, purpose, roots, options) {
     return [...matches.filter((m) => !matches.some((item) => isPanelOf(m, item))), ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];
   }
   return matches;
+}
+
+/** The icons that any name may mean, on a page that names none of them. @param {Element[]} pool @returns {Match[]} */
+function namelessIcons(pool) {
+  const icons = pool.filter((el) => KINDS.icon(el) && isVisible(el) && !isChrome(el));
+  return icons.some((el) => /\p{L}{2}/u.test(nameOf(el) + attr(el, "title") + iconTitle(el))) ? [] : icons.map((el) => ({ el, rank: PLAIN }));
 }
 
 /** The matches that hold a text themselves, and the controls around those. @param {Match[]} matches */
@@ -381,6 +389,7 @@ function find(t, purpose, options = {}) {
   let roots = [document.documentElement];
   if (t.in) {
     const scope = find(t.in, "scope", { acts });
+    if (options.absence && !t.in.role && t.in.name) scope.matches = scope.matches.filter((m) => !onlyLeadsThere(m.el));
     const several = scope.matches.length > 1 && (!acts || t.nth) && !t.in.column;
     if (scope.at.length || !scope.matches.length || several) return { matches: scope.matches, at: ["in", ...scope.at] };
     roots = /** @type {HTMLElement[]} */ (scope.matches.flatMap((m) => m.parts ?? [m.el]));
@@ -407,6 +416,9 @@ function find(t, purpose, options = {}) {
   const picked = inScreenOrder(matches).at(t.nth > 0 ? t.nth - 1 : t.nth);
   return { matches: picked ? [picked] : [], at: [] };
 }
+
+/** Whether el is a link or a button that shows no more than its name: nothing is in that. @param {Element} el */
+const onlyLeadsThere = (el) => hasControlRole(el) && piecesOf(el).length <= 1;
 
 /** Prefers what a dialog holds to what it shuts out, but never mere text to a control. @param {Match[]} matches */
 function notShutOut(matches) {

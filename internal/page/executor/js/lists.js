@@ -42,6 +42,12 @@ function strangersTo(el, earlier) {
   return { has };
 }
 
+/** The options that a dropdown shows, if the last action was to open it. @param {Element} el */
+function optionsOnShow(el) {
+  if (el instanceof HTMLSelectElement) return CSS.supports("selector(:open)") && is(el, ":open") ? [...el.options].filter((o) => !o.hidden).map((o) => fold(o.label)) : [];
+  return actedOn && holds(el, actedOn) && !isChoice(actedOn) && !typed ? namedPopups(el).flatMap(descendants).filter((d) => isChoice(d) && isVisible(d)).map(textOf) : [];
+}
+
 /** Whether a click on an option adds it to others, or takes it away again. @param {Element} el */
 const isOneOfMany = (el) =>
   closest(el, (a) => is(a, "[aria-multiselectable=true], select[multiple]")) !== null || [el, ...descendants(el).slice(0, 10)].some(anyRole("checkbox menuitemcheckbox"));

@@ -36,6 +36,7 @@ const KIND_SELECTORS = {
   section: ["section, fieldset, [role=region], [role=group], [role=tabpanel]"], icon: ["svg, img, i, [role=img]"], iframe: ["iframe"],
   error: ["[role=alert], [class*=error i], [class*=invalid i], [class*=danger i]", "[role=alert], .error"],
   chip: ["[class*=chip i], [class*=tag i], [class*=token i], [class*=choice i]"],
+  spinner: ["[role=progressbar], [class*=spin i], [class*=loader i], [class*=loading i]", "[role=progressbar], .spinner, .loader"],
   editor: [FIELD_SELECTOR], "text area": [FIELD_SELECTOR],
   "close button": [], "drop zone": [], // nothing marks these
 };

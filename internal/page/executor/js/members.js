@@ -58,7 +58,8 @@ function memberFacts(m, t, reading) {
   const { el } = m;
   const onlyText = !isField(el) && !reading.state && !reading.attribute && !reading.style;
   const typed = onlyText && reading.absence ? (m.parts ?? [el]).flatMap(shownFieldsIn).filter((d) => !is(d, "[type=password]")) : [];
-  const texts = () => [...textsOf(m, fold(t.name ?? ""), reading.absence === true), ...typed.map((field) => fold(valueOf(field) ?? "")).filter(Boolean)];
+  const notes = reading.absence && isRow(el) ? notesAround(el) : [];
+  const texts = () => [...textsOf(m, fold(t.name ?? ""), reading.absence === true), ...typed.map((field) => fold(valueOf(field) ?? "")).filter(Boolean), ...notes.map(linesOf)];
   return {
     ...(onlyText ? { texts: texts() } : factsOf(m, t, reading, "")),
     language: closest(el, (a) => a.hasAttribute("lang"))?.getAttribute("lang") ?? "",
@@ -85,6 +86,7 @@ function placesInAlphabet(texts, language) {
  * @param {Match[]} matches @param {Target} t @param {MemberQuery} q @param {Reading} reading
  */
 function membersOf(matches, t, q, reading) {
+  const wallClock = Date.now() - new Date().getTimezoneOffset() * 60000;
   const members = inScreenOrder(matches).map((m) => {
     const parts = q.part ? partsOf(q.part, q.partPurpose, m.parts ?? [m.el]) : [m];
     const [table, scroller] = [tableOf(m.el), scrollerOf(m.el)];
@@ -94,6 +96,7 @@ function membersOf(matches, t, q, reading) {
       id: idOf(m.el),
       rank: m.rank,
       parts: parts.length,
+      wallClock,
       row: row ? cut(fold(rowParts(row).map(textOf).join(" ")), 120) : "",
       table: table ? idOf(table) : 0,
       sumsUp: (isRow(m.el) || closest(m.el, isCell) !== null) && isInSummary(m.el),

@@ -62,3 +62,14 @@ const toastsIn = memo("toasts", (html) => {
 
 /** A message in the flow of the page that a person may still call a toast. @param {Element} el */
 const mayBeToast = (el) => isRemark(el) && ((roleOf(el) === "alert" && !hasStood(el)) || (isNotice(el) && hasAppeared(el)));
+
+/** What never stops moving, or has such a pseudo-element. */
+const endlesslyMoved = memo("endless", () => new Set(document.getAnimations().filter((a) => a.playState === "running" && a.effect?.getComputedTiming().iterations === Infinity).map((a) => /** @type {KeyframeEffect} */ (a.effect).target)));
+
+/** Whether el shows that the page is busy: it says so, or it has no words and never stops moving. @param {Element} el */
+function isSpinner(el) {
+  if (roleOf(el) === "progressbar") return !is(el, "[value], [aria-valuenow]");
+  if (isControl(el) || (el.textContent ?? "").trim().length > 40) return false;
+  const isCalledSo = isCalled(el, /\b(spinner|spin|loader|preloader|loading (indicator|icon))\b(?! (container|wrapper|wrap|nested))/);
+  return isCalledSo || SAYS_LOADING.test(nameOf(el) || (hasOwnText(el) ? textOf(el) : "")) || ((endlesslyMoved(document.documentElement).has(el) || is(el, "svg:has([repeatCount=indefinite])")) && !textOf(el));
+}

@@ -181,7 +181,7 @@ function namesOf(el, role, words = []) {
     label: [own, own && steadyName(el), textOfNode(beside)],
     hint: [placeholderOf(el), ...(headed ? [textOf(heading), ...piecesOf(heading)] : [])],
     text: brief ? [textOf(el), styled()] : [],
-    piece: [...(byText ? pieces() : []), ...title, ...(el instanceof HTMLOptionElement ? optionNames(fold(el.label)) : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
+    piece: [...(byText ? pieces() : []), ...title, ...(el instanceof HTMLOptionElement ? optionNames(fold(el.label)) : []), ...(own && roleOf(el) === "button" && /\p{Sc}/u.test(own) ? optionNames(own) : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
     title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el)].map(fold),
   };
 }

@@ -10,7 +10,7 @@ const LONGEST_GLIMPSE = 2000;
 /** How long a new document gets to hide parts of itself before it counts as shown. */
 const STARTUP_MS = 100;
 
-/** @typedef {{text: string, role: string, firstHTML: boolean, afterFailure: boolean, inRow?: boolean, unconfirmed?: boolean, error?: number, around: Element[]}} Glimpse */
+/** @typedef {{text: string, role: string, firstHTML: boolean, afterFailure: boolean, inRow?: boolean, asks?: boolean, unconfirmed?: boolean, error?: number, around: Element[]}} Glimpse */
 
 const past = {
   /** The page's text when the last action began. */
@@ -111,7 +111,7 @@ function glimpse(el, when) {
     const around = [];
     for (let a = /** @type {Element | null} */ (part); a; a = parentOf(a)) around.push(a);
     const inRow = part.closest(ROWS) !== null || part.querySelector(ROWS) !== null || rowOf(part) !== null || past.entries.includes(squeeze(text)) || (isAsking() && part.localName === "h1");
-    past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", inRow, unconfirmed: isAsking(), error: errorGradeWithin(part), around, ...when });
+    past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", inRow, asks: role === "dialog" && descendants(part).some(isControl), unconfirmed: isAsking(), error: errorGradeWithin(part), around, ...when });
   }
 }
 

@@ -41,6 +41,13 @@ function isHeaderOf(block, head, captions) {
 /** Whether a block begins with a bold line of its own, as a section does that has no heading. @param {Element} el */
 const startsWithTitle = (el) => is(el, "div, section") && el.childElementCount > 1 && is(el.firstElementChild ?? el, "b, strong") && el.firstChild === el.firstElementChild && !areLevel(el.children[0], el.children[1]);
 
+/** Whether a mere wrapper holds, before a heading, more than a picture or a tagline: that is no part of its section. @param {Element} head @param {Element} wrapper */
+function hasOtherMatterBefore(head, wrapper) {
+  if ((roleOf(wrapper) && roleOf(wrapper) !== "main") || isCard(wrapper) || isBoxed(wrapper)) return false;
+  const before = elementsIn(wrapper).slice(0, elementsIn(wrapper).indexOf(head));
+  return before.some((el) => linesOf(el).trim().includes("\n") && descendants(el).some((d) => isControl(d) || isTable(d) || roleOf(d) === "list"));
+}
+
 /**
  * What a heading heads: the block around it and its header, or else what follows
  * those up to the next heading of its level.
@@ -55,6 +62,7 @@ function headedBy(heading, captions = false) {
   const hasPeer = (/** @type {Element} */ el) => isPeer(el) || descendants(el).some(isPeer);
   let head = heading;
   for (let p = parentOf(head); p && p !== document.body && !hasPeer(p); p = parentOf(p)) {
+    if (hasOtherMatterBefore(head, p)) break;
     if (!isHeaderOf(p, head, captions)) return [p];
     head = p;
   }

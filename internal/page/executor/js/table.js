@@ -75,8 +75,17 @@ function rowParts(row) {
 
 const isColumnHeader = anyRole("columnheader");
 
+/** Whether a table with no headers starts with bold captions, one of them above a figure. Bold alone may mean "unread". @param {Element} row */
+function isDrawnAsHeader(row) {
+  const next = row.nextElementSibling;
+  if (row.previousElementSibling || !next || row.closest("table")?.querySelector("tr") !== row) return false;
+  const isCaption = (/** @type {Element} */ cell) => !/\d/.test(textOf(cell)) && [cell, ...descendants(cell)].filter(hasOwnText).every((el) => Number(styleOf(el).fontWeight) >= 600);
+  const captions = cellsIn(row);
+  return captions.length > 1 && captions.every(isCaption) && cellsIn(next).some((cell, i) => /^\p{Sc}?[\d.,]+$/u.test(textOf(cell)) && textOf(captions[i] ?? cell) !== "");
+}
+
 /** Its markup is asked first, which is cheaper than which cells show. */
-const isHeaderRow = memo("headerRow", (row) => row.closest("thead") !== null || panesOf(row).some((pane) => descendants(pane).some(isColumnHeader) && cellsIn(pane).some(isColumnHeader)));
+const isHeaderRow = memo("headerRow", (row) => row.closest("thead") !== null || isDrawnAsHeader(row) || panesOf(row).some((pane) => descendants(pane).some(isColumnHeader) && cellsIn(pane).some(isColumnHeader)));
 
 /** A table row, or a pane of one, that is neither its head nor its foot. @param {Element} el */
 const isBodyRow = (el) => isRow(el) && !el.closest("tfoot") && !isHeaderRow(el);
@@ -150,3 +159,13 @@ function isStalled(el) {
   const rows = isTable(el) && isVisible(el) ? rowsOf(el).map(([row]) => row).filter((row) => isBodyRow(row) && hasBox(row)) : [];
   return rows.length === 1 && isFiller(rows[0]) && (SAYS_LOADING.test(textOf(rows[0])) || (ANNOUNCES_ERROR.test(textOf(rows[0])) && !SAYS_EMPTY.test(textOf(rows[0]))));
 }
+
+/** What the fields hold that stand for cells of the rows in el. @param {Element} el */
+function typedInRows(el) {
+  const isData = (/** @type {Element} */ row) => isBodyRow(row) && !isFiller(row);
+  const fields = [...el.querySelectorAll(":is(td, [role$=cell]) :is(input:not([type=password]), textarea)")];
+  return fields.filter((field) => isTypeable(field) && typedValue(field) && closest(field, isData) && isVisible(field)).map((field) => fold(typedValue(field)));
+}
+
+/** The notes that run across the table just above and below a row. @param {Element} row */
+const notesAround = (row) => [row.previousElementSibling, row.nextElementSibling].filter((el) => el !== null).filter((el) => isBodyRow(el) && isFiller(el));

@@ -227,7 +227,7 @@ function textsOf(m, name, absence, breakAt) {
   };
   /** @param {TextOptions} options */
   const read = (options) =>
-    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: isEcho, hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
+    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: (d) => isEcho(d) || (name !== "" && isStepToCome(d)), hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
   const texts = [read({})];
   if (transforms) texts.push(read({ styled: true }));
   if (isDialog(m.el) || isNotice(m.el) || floatingNoteAround(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
@@ -237,6 +237,7 @@ function textsOf(m, name, absence, breakAt) {
   if (name && readings[0].toLowerCase().startsWith(name.toLowerCase())) readings.push(readings[0].slice(name.length).replace(/^[\s:]+/, ""));
   const value = isBrief ? valueUnder(parts, name)?.text : "";
   if (value && value.split("\t").every((piece) => fold(readings[0]).includes(piece))) readings.unshift(value); // no cover hides it
+  if (absence && !isCell(m.el)) readings.push(...parts.flatMap(typedInRows));
   if (!isBrief) return [...new Set(readings)];
   return [...new Set([...readings, ...(absence ? readings.flatMap(wholePieces) : [])].flatMap(undecorated))];
 }

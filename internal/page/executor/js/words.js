@@ -69,7 +69,7 @@ function likeness(text, name) {
 /** Whether a name's leading digits are not the decimals of text: ".5" is not "5". @param {string} text @param {string} name */
 const keepsNumber = (text, name) => !/^\d/.test(name) || !/[.<>≤≥~]\s?$/.test(text.slice(0, text.indexOf(name)));
 
-/** What else an option is called: its label without decoration, or a price after it. @param {string} label */
+/** What else an option or a button is called: its label without decoration, or a price after it. @param {string} label */
 function optionNames(label) {
   const unpriced = label.replace(/ (?:[–—·|-] |\()?[+-]? ?(?:\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc})\)?$/u, "");
   const start = unpriced.toLowerCase().indexOf(bare(unpriced));
