@@ -22,9 +22,9 @@ func seen(m parts) plan.Plan {
 		return inColumn(m)
 	}
 	p := eachText(m)
-	if m.Not && m.scope != nil && m.scope.Role == plan.RoleDropdown { // as its value, and among its options
+	if m.Not && m.scope != nil && m.scope.Role == plan.RoleDropdown { // as its value, and among the options of a select
 		for _, op := range slices.Clone(p) {
-			option := &plan.Target{Role: "option", Name: op.Value, Quoted: true, In: m.scope}
+			option := &plan.Target{CSS: "option", Name: op.Value, Quoted: true, In: m.scope}
 			p = append(p, plan.Op{Kind: plan.CheckVisible, Target: option, Not: true, Waits: m.Waits})
 		}
 	}

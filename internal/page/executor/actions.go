@@ -22,7 +22,6 @@ func init() {
 	defineAction(toClick, (*Executor).focus, plan.Focus)
 	defineAction(toClick, (*Executor).press, plan.Press)
 	defineAction(toPoint, (*Executor).scroll, plan.Scroll)
-	defineAction(asSubject, (*Executor).remember, plan.Remember)
 	defineAction(toPoint, (*Executor).sleep, plan.Sleep)
 	defineAction(toPoint, (*Executor).settle, plan.Settle)
 }
@@ -271,22 +270,6 @@ func (e *Executor) scroll(ctx context.Context, o *operation) error {
 		Pixels int    `json:"pixels"`
 	}{el.id, o.Name, pixels})
 	return err
-}
-
-func (e *Executor) remember(ctx context.Context, o *operation) error {
-	if err := e.awaitReaction(ctx); err != nil {
-		return err
-	}
-	if o.target == nil {
-		e.step.Values.Set(o.Name, e.Page().URL())
-		return nil
-	}
-	m, err := e.locate(ctx, e.poll(), o.target, query{Purpose: asSubject, Reading: reading{Text: true}, Valued: true}, o.Optional)
-	if err != nil {
-		return err
-	}
-	e.keep(o.Name, m.uncaptioned(), m.Language)
-	return nil
 }
 
 func (e *Executor) sleep(ctx context.Context, o *operation) error {

@@ -62,6 +62,13 @@ func (v *events) onDocument(r *request, response playwright.Response) {
 	}
 }
 
+// onFetched notes a page that a script has asked for. It may show that one, and put its address in the bar.
+func (v *events) onFetched(r *request, response playwright.Response) {
+	if r.own && r.reads() && r.carriesData() && !r.background && strings.HasPrefix(response.Headers()["content-type"], "text/html") {
+		v.fetched[r.URL()] = &document{request: r.Request, at: time.Now(), status: response.Status(), committed: true, expected: v.exchangeOf(r.Request).mocked}
+	}
+}
+
 // onNavigated is told of a new document, and of a new address for the old one.
 func (v *events) onNavigated(frame playwright.Frame) {
 	v.journey.end(frame)
@@ -144,6 +151,9 @@ func (e *Executor) withDocument(use func(*document)) {
 	if v.documents[frame] == nil {
 		v.documents[frame] = v.newTabs[address]
 	}
+	if d, fetched := v.documents[frame], v.fetched[address]; d != nil && fetched != nil && fetched.at.After(d.at) && d.request.URL() != address && max(d.status, fetched.status) >= 400 {
+		v.documents[frame] = fetched
+	}
 	if d := v.documents[frame]; d != nil {
 		use(d)
 	}
@@ -160,6 +170,14 @@ func (e *Executor) expectDocument() { e.withDocument(func(d *document) { d.expec
 func (e *Executor) isNewPage() (isNew bool) {
 	e.withDocument(func(d *document) { isNew = !d.at.Before(e.events.acted) })
 	return isNew
+}
+
+// hasLoadedAnew reports whether page has got another document since the last action.
+func (v *events) hasLoadedAnew(page playwright.Page) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	d := v.documents[page.MainFrame()]
+	return d != nil && d.at.After(v.acted)
 }
 
 // broken returns a fault if the current page is the browser's error page.

@@ -77,7 +77,7 @@ func (e *Executor) BeforeAction(ctx context.Context) {
 		if len(ahead.Changes) == 0 {
 			return !u.Reacting || p.elapsed() > reactionBound, err
 		}
-		return c.settled(u) || !u.Reacting && p.elapsed() > reactionBound, err
+		return c.isReadable(u, p.elapsed()), err
 	})
 	if e.readWatched(ctx) < len(ahead.Changes) || ahead.Unknown {
 		if html, err := ask[string](ctx, e, e.Page().MainFrame(), "copyPage", none{}); err == nil {
@@ -175,7 +175,10 @@ func (e *Executor) judgeChange(ctx context.Context, o *operation, explain bool) 
 	case isNothing(was) && isNothing(now):
 		v.hint = "there is nothing to compare, and a rule over nothing fails"
 	case o.Value == "" && (o.Name == plan.Same || o.Name == plan.Changed):
-		v.held, v.hint = (was.text == now.text) == (o.Name == plan.Same) != o.Not, ""
+		if was.text == now.text && was.details != now.details {
+			v.actual = "its text is as it was, and a field or a picture in it is not"
+		}
+		v.held, v.hint = (was.text == now.text && was.details == now.details) == (o.Name == plan.Same) != o.Not, ""
 	case !bothNumbers && now.hasNumber:
 		v.hint = was.hint
 	case !bothNumbers:

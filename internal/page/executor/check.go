@@ -97,7 +97,7 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 func (c *checking) judgePresence(ctx context.Context, v verdict, _, last bool) (done bool, err error) {
 	waiting := c.unanswered()
 	isConclusive := v.held && v.fresh && c.o.Kind != plan.CheckCount && !c.o.IsRule() && !c.events.wasRefused()
-	busy := len(waiting) > 0 || v.unrest.Asking || v.unrest.Reacting && !isConclusive
+	busy := len(waiting) > 0 || v.unrest.Asking || v.unrest.Reacting && !isConclusive || v.unrest.Counting && c.o.readsNumber()
 	if busy && !last {
 		if v.held && v.fresh && c.sought != nil && !c.examined { // it may be gone by the time that the page is done
 			err = c.examine(ctx, v)
@@ -116,13 +116,8 @@ func (c *checking) judgePresence(ctx context.Context, v verdict, _, last bool) (
 	return true, c.accept(ctx, v, waiting)
 }
 
-// scrollToFaded does once what a person would, who has not found a text: scroll down to it.
-func (c *checking) scrollToFaded(ctx context.Context) (err error) {
-	if !c.scrolled && c.sought != nil && c.sought.text.Value != "" {
-		c.scrolled = true
-		_, err = ask[*none](ctx, c.Executor, c.Page().MainFrame(), "scrollToFaded", c.opts.Secrets.Text(c.sought.text.Value))
-	}
-	return err
+func (o *operation) readsNumber() bool {
+	return o.IsRule() || o.Kind == plan.CheckChange || numerals.MatchString(o.Value)
 }
 
 // examine notes whether what a look has found came with the last action.
@@ -134,7 +129,7 @@ func (c *checking) examine(ctx context.Context, v verdict) error {
 	isNew := r.broughtUp(c.o, v) || c.o.IsAbsence() && c.isNewPage()
 	c.glimpses = c.sought.glimpsed(r)
 	if isNew && len(c.glimpses) == 0 && (c.o.IsAbsence() || c.o.Kind == plan.CheckVisible) {
-		c.glimpses = []glimpse{{Text: c.sought.text.Value, InRow: isOfData(c.o.Target), Unconfirmed: v.unrest.Asking}}
+		c.glimpses = []glimpse{{Text: c.sought.text.Value, InRow: isOfData(c.o.Target), Unconfirmed: v.unrest.Asking || v.unrest.Counting && c.o.readsNumber()}}
 	}
 	c.examined = !isNew || len(c.glimpses) > 0 // a change is kept with the next frame
 	return nil
@@ -233,6 +228,9 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 		return false, nil
 	}
 	if c.sought != nil {
+		if found, err := c.scrollToDenied(ctx); found || err != nil {
+			return true, cmp.Or(err, c.falseCheck(c.o, verdict{actual: "it shows further on, when that is scrolled to"}))
+		}
 		r, err := c.recent(ctx, v.subject)
 		if err != nil {
 			return false, err

@@ -57,6 +57,11 @@ func (e *Executor) judgePageText(ctx context.Context, o *operation, s *sighting)
 	if o.Match != plan.Contains && o.Match != plan.Shows {
 		texts = append(texts, lines...) // a page never equals a text, but one of its blocks may
 	}
+	for _, text := range s.Placeholders { // one that only gives an example is not what is denied
+		if strings.EqualFold(strings.TrimRight(text, "."), strings.TrimRight(textmatch.Fold(o.Value), ".")) {
+			texts, lines = append(texts, text), append(lines, text)
+		}
+	}
 	v, err := compare(o, texts)
 	if v.held && len(s.FreshText) > 0 {
 		fresh, _ := compare(o, s.FreshText)
@@ -78,7 +83,9 @@ func (e *Executor) judgePageText(ctx context.Context, o *operation, s *sighting)
 
 func (e *Executor) judgeMatches(o *operation, s *sighting) verdict {
 	v := verdict{held: s.Count > 0 != o.Not, actual: "no such element"}
-	if o.Kind == plan.CheckCount {
+	if isLowerBound := o.Match == plan.AtLeast || o.Match == plan.MoreThan; o.Kind == plan.CheckCount && s.InPart && (o.Not || !isLowerBound) {
+		v = verdict{actual: drawnInPart}
+	} else if o.Kind == plan.CheckCount {
 		v = compareCount(o, s.Count)
 	} else if s.Count > 0 {
 		v.actual, v.fresh, e.last = s.Matches[0].Was.String(), s.Matches[0].Fresh, s.Matches[0].element()
@@ -119,6 +126,9 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 	if m.Value == nil {
 		return verdict{actual: m.Was.String() + ", which holds no value"}, nil
 	}
+	if m.Was.Type == "password" && o.Match == plan.Shows {
+		return verdict{held: o.Not, hint: `it shows only dots; for what it holds, say "has the value"`}, nil
+	}
 	if m.Was.Type == "number" || m.Was.Type == "range" { // whose value is written alike in every language
 		return compareIn("en", o, m.Values)
 	}
@@ -146,7 +156,7 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 }
 
 func judgeText(o *operation, m *match) (verdict, error) {
-	if m.PicksOptions && (m.Was.Tag == "select" || m.Was.Role == "combobox") && o.Match == plan.Shows {
+	if isList := m.PicksOptions && (m.Was.Tag == "select" || m.Was.Role == "combobox"); o.Match == plan.Shows && (isList || m.Was.Type == "password") {
 		return judgeValue(o, m)
 	}
 	if t := o.Target; o.Not && m.OnlyLeads && t.Role == "" && t.Name != "" && o.Match != plan.Equals && !series.IsAmount(o.Value) {

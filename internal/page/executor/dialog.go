@@ -143,6 +143,9 @@ func (e *Executor) answer(ctx context.Context, o *operation, d playwright.Dialog
 	if err := e.allowText(o.Value, e.page.MainFrame()); err != nil {
 		return err
 	}
+	if accept && o.Value != "" && d.Type() != "prompt" {
+		return fault.New(fault.NoEffect, "the browser's dialog %q has no field to type into", d.Message())
+	}
 	e.events.forgetDialog()
 	e.events.askBeforeLeaving(false)
 	o.acted = true

@@ -85,6 +85,8 @@ func (got entry) loss(text string, added bool) string {
 		return "it went back to the value that it had"
 	case got.Value == "":
 		return "it is empty"
+	case isoDate.MatchString(text) && isoDate.MatchString(got.Value) && !added:
+		return "it holds another date"
 	case numbers && signedOrFractional.MatchString(text):
 		return "it holds another number"
 	case value == want || want != "" && isSubsequence(want, essence(got.Spread)):

@@ -32,6 +32,7 @@ type events struct {
 	journal
 	documents map[playwright.Frame]*document
 	newTabs   map[string]*document // by address, since a new tab's first request has no frame
+	fetched   map[string]*document // by address: those that scripts asked for
 	breakages []breakage
 	problems  []results.Problem
 	typing    bool     // an action is pressing key after key
@@ -49,7 +50,7 @@ type events struct {
 
 func listen(context playwright.BrowserContext, opts Options) *events {
 	v := &events{
-		opts: opts, documents: map[playwright.Frame]*document{}, newTabs: map[string]*document{}, opened: make(chan struct{}),
+		opts: opts, documents: map[playwright.Frame]*document{}, newTabs: map[string]*document{}, fetched: map[string]*document{}, opened: make(chan struct{}),
 		journal: journal{exchanges: map[playwright.Request]*exchange{}, ended: make(chan struct{})},
 		traffic: traffic{
 			open: map[playwright.Request]*request{}, longPolls: map[string]bool{}, released: map[string]time.Time{}, repeats: map[string]repeat{},
@@ -110,6 +111,7 @@ func (v *events) onResponse(response playwright.Response) {
 	}
 	v.onAnswer(known, response)
 	v.onOutcome(known, response, message)
+	v.onFetched(known, response)
 	if r.IsNavigationRequest() {
 		v.onDocument(known, response)
 	}
@@ -198,6 +200,7 @@ func (e *Executor) markAction(o *operation) {
 	defer v.mu.Unlock()
 	v.acted, v.dialogs = time.Now(), nil
 	v.downloads, v.checked = v.downloads[v.checked:], 0
+	e.lastAction, e.earlierDownloads = o.Kind, len(v.downloads)
 	v.answered, v.refused, v.refusal = false, false, ""
 	clear(v.repeats)
 	// A page that can be acted on has outlived its scripts' errors, but still lacks its data.

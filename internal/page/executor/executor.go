@@ -91,6 +91,9 @@ type Executor struct {
 	warnings    []string     // of the operation in hand
 	notes       *notebook    // likewise; nil unless Options ask for them
 
+	lastAction       plan.Kind
+	earlierDownloads int // how many had come before it
+
 	clock           pageClock
 	requestsChecked map[string]time.Time // when each check of a request last held
 	openedMail      []string             // the IDs of the messages

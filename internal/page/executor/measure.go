@@ -36,6 +36,7 @@ type quantity struct {
 	verdict
 	series.Amount
 	text      string // as the page has it, or the number
+	details   string
 	found     bool
 	hasNumber bool
 	unshown   bool // it is a counter that is left out while it is zero
@@ -115,7 +116,7 @@ var counted = regexp.MustCompile(`^[^\d\p{Sc}]{0,24}\d[\d,]*[^\d\p{Sc}]{0,12}$`)
 
 // measureShown reads the one element of m.
 func (e *Executor) measureShown(ctx context.Context, m measure) (quantity, error) {
-	q := query{Purpose: asSubject, Reading: reading{Text: true}, Valued: true, Absence: m.underPopups, Explain: m.explain}
+	q := query{Purpose: asSubject, Reading: reading{Text: true, Details: true}, Valued: true, Absence: m.underPopups, Explain: m.explain}
 	s, err := e.sight(ctx, m.want, q)
 	if err != nil {
 		return quantity{}, err
@@ -171,6 +172,7 @@ func (e *Executor) readNumber(ctx context.Context, got quantity, m measure, el *
 		language = "en"
 	}
 	got.found, got.subject, got.fresh, got.text = true, el.element(), el.Fresh, el.uncaptioned()
+	got.details = el.Details
 	if got.actual = quoteShort(got.text); el.Was.Type == "password" {
 		got.actual = "a password, which is not shown"
 		return got, nil

@@ -62,7 +62,10 @@ func withValues(members []*match) []*match {
 // label names a member in a failure.
 func (m *match) label() string { return quoteShort(cmp.Or(m.Row, m.Figure, m.Was.Label())) }
 
-const overNothing = "there is none, and a rule over nothing fails"
+const (
+	overNothing = "there is none, and a rule over nothing fails"
+	drawnInPart = "the list draws only the rows that are scrolled to, so the others cannot be judged: filter it, or show it in pages"
+)
 
 // members looks for all the matches of w. If there is none that a rule could
 // be judged on, the verdict says why.
@@ -100,7 +103,7 @@ func dataAmong(members []*match, part *plan.Target) (data []*match, why string) 
 		switch {
 		case m.SumsUp, part != nil && part.Column != "" && !hasPart[m.Table]:
 		case m.InPart && !m.isMarkedSorted(): // a header's mark speaks for the rows that are not drawn
-			return nil, "the list draws only the rows that are scrolled to, so the others cannot be judged: filter it, or show it in pages"
+			return nil, drawnInPart
 		default:
 			data = append(data, m)
 		}

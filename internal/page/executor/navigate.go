@@ -130,7 +130,7 @@ func (e *Executor) load(ctx context.Context, o *operation, address string, navig
 
 func (e *Executor) enter(page playwright.Page) {
 	if page != e.page {
-		e.left, e.page = append(e.left, e.page), page
+		e.left, e.page, e.lastAction = append(e.left, e.page), page, plan.SwitchTab
 	}
 }
 
@@ -170,6 +170,9 @@ func (e *Executor) switchTab(ctx context.Context, o *operation) error {
 			return false, nil
 		}
 		f := fault.New(fault.TargetLost, "there is no one tab to %s", o.Op)
+		if o.Name == "new" && len(tabs) > 1 {
+			f.Message, f.Hint = "the last click opened no new tab", "to go back to one that is open, write `Switch to the last tab`"
+		}
 		for _, tab := range tabs {
 			f.Candidates = append(f.Candidates, tab.String())
 		}
@@ -185,7 +188,8 @@ func (e *Executor) pickTab(o *operation, tabs []Tab, last bool) playwright.Page 
 		number = 1
 	case o.Name == "new" || o.Name == "last":
 		// The tab that the last action opens may not be there yet.
-		if isNew := newest != e.Page() && !slices.Contains(e.left, newest); len(tabs) > 1 && (isNew || last || o.Name == "last") {
+		isNew := newest != e.Page() && !slices.Contains(e.left, newest)
+		if len(tabs) > 1 && (isNew || o.Name == "last" || last && (e.lastAction != plan.Click || e.events.hasLoadedAnew(newest))) {
 			return newest
 		}
 	case o.Name == "previous":

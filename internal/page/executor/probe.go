@@ -61,23 +61,26 @@ type reading struct {
 	Expected  string `json:"expected,omitempty"`
 	Entry     bool   `json:"entry,omitempty"`
 	Looks     bool   `json:"looks,omitempty"`
+	Details   bool   `json:"details,omitempty"`
 	Content   bool   `json:"content,omitempty"` // its tables, lists and content come before the whole page
 }
 
 // A sighting is one look at the page.
 type sighting struct {
-	At        []string // the path to the scope that Matches are for, when it was not found once
-	Count     int
-	IDs       []int64
-	Matches   []*match // the first few
-	Nearest   []plan.Fingerprint
-	NearNames []string // with which the lost part of the target would be found
-	Unseen    string   // why what has that name cannot be seen
-	SetAside  string   `json:"-"` // why the one match of the step's words was not taken
-	Unrest    unrest
-	Blank     bool
-	FreshText []string // of what changed since the last action
-	explained bool     // the look was asked to explain a failure
+	At           []string // the path to the scope that Matches are for, when it was not found once
+	Count        int
+	IDs          []int64
+	Matches      []*match // the first few
+	Nearest      []plan.Fingerprint
+	NearNames    []string // with which the lost part of the target would be found
+	Unseen       string   // why what has that name cannot be seen
+	SetAside     string   `json:"-"` // why the one match of the step's words was not taken
+	Unrest       unrest
+	Blank        bool
+	InPart       bool     // the matches are of a list that draws only the rows that are scrolled to
+	Placeholders []string // of the empty fields, for an absence on the whole page
+	FreshText    []string // of what changed since the last action
+	explained    bool     // the look was asked to explain a failure
 }
 
 // A match is an element, and what was read off it.
@@ -107,6 +110,7 @@ type match struct {
 	Chosen       []string // all that each chosen thing is called
 	Offers       []string // the options that show, if the last action opened it
 	Texts        []string
+	Details      string // what it shows besides its text: its fields' values and its pictures
 	State        *bool
 	Property     *string
 	Why          string // it is not in the state

@@ -18,9 +18,10 @@ import (
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
-// What a test keeps of a page besides a text, and the check of what it has kept.
+// What a test keeps of a page, and the check of what it has kept.
 
 func init() {
+	defineAction(asSubject, (*Executor).remember, plan.Remember)
 	defineAction(asSubject, (*Executor).rememberNumber, plan.RememberNumber)
 	defineAction(asControl, (*Executor).rememberAttribute, plan.RememberAttribute)
 	defineAction(asSubject, (*Executor).rememberMatch, plan.RememberMatch)
@@ -65,7 +66,7 @@ func (e *Executor) awaitValue(ctx context.Context, read func(last bool) (unrest,
 	p := e.poll()
 	return p.until(ctx, func(last bool) (bool, error) {
 		u, lack, err := read(last)
-		switch isFinal := c.settled(u) || !u.Reacting && p.elapsed() > reactionBound; {
+		switch isFinal := c.isReadable(u, p.elapsed()); {
 		case err != nil || !last && (lack != nil || !isFinal):
 			return false, err
 		case lack != nil:
@@ -82,6 +83,26 @@ func nothingToRemember(o *operation, actual, hint string) *fault.Error {
 	f := fault.New(fault.CheckFailed, "there is nothing to keep as {{%s}}", o.Name)
 	f.Expected, f.Actual, f.Hint = o.String(), actual, hint
 	return f
+}
+
+func (e *Executor) remember(ctx context.Context, o *operation) error {
+	err := e.awaitValue(ctx, func(bool) (unrest, *fault.Error, error) {
+		u, err := e.unrest(ctx)
+		return u, nil, err
+	})
+	if err != nil {
+		return err
+	}
+	if o.target == nil {
+		e.step.Values.Set(o.Name, e.Page().URL())
+		return nil
+	}
+	m, err := e.locate(ctx, e.poll(), o.target, query{Purpose: asSubject, Reading: reading{Text: true}, Valued: true}, o.Optional)
+	if err != nil {
+		return err
+	}
+	e.keep(o.Name, m.uncaptioned(), m.Language)
+	return nil
 }
 
 func (e *Executor) rememberNumber(ctx context.Context, o *operation) error {

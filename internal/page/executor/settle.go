@@ -27,7 +27,8 @@ type unrest struct {
 	Parsing  bool // the document is still arriving
 	Asking   bool // a request that may yet change the last action's outcome is unanswered, or may be about to be made
 	Reacting bool // requests or brief timers that the last action set off
-	Working  bool // any request or short timer
+	Counting bool // a number is on its way to its value
+	Working  bool // any request, short timer or count
 	Moving   bool // the DOM changed a moment ago, or an animation runs
 
 	Undone  string   // the page has "reset" or "changed" what was last entered
@@ -38,7 +39,7 @@ type unrest struct {
 func (u unrest) or(o unrest) unrest {
 	return unrest{
 		Parsing: u.Parsing || o.Parsing, Asking: u.Asking || o.Asking, Reacting: u.Reacting || o.Reacting,
-		Working: u.Working || o.Working, Moving: u.Moving || o.Moving,
+		Counting: u.Counting || o.Counting, Working: u.Working || o.Working, Moving: u.Moving || o.Moving,
 		Undone: cmp.Or(u.Undone, o.Undone), Copied: cmp.Or(u.Copied, o.Copied), Workers: slices.Concat(u.Workers, o.Workers),
 	}
 }
@@ -72,6 +73,12 @@ func (c *calm) settled(u unrest) bool {
 		c.since = time.Now()
 	}
 	return !u.Moving || time.Since(c.since) > motionBound
+}
+
+// isReadable reports whether what the page shows can be kept for later: it has
+// settled, or has had its time to and is no longer reacting.
+func (c *calm) isReadable(u unrest, waited time.Duration) bool {
+	return c.settled(u) || !u.Reacting && !u.Counting && waited > reactionBound
 }
 
 // awaitNavigation waits for a page on its way. That takes as long as the

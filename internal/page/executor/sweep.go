@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,4 +41,34 @@ func (e *Executor) sweep(ctx context.Context, t *plan.Target, q query) error {
 			return e.noteScript(ctx, element{frame, result.List}, fmt.Sprintf("list => list.scrollTo(0, %d)", result.Top))
 		}
 	}
+}
+
+// scrollToFaded does once what a person would, who has not found a text: scroll down to it.
+func (c *checking) scrollToFaded(ctx context.Context) (err error) {
+	if !c.scrolled && c.sought != nil && c.sought.text.Value != "" {
+		c.scrolled = true
+		_, err = ask[*none](ctx, c.Executor, c.Page().MainFrame(), "scrollToFaded", c.opts.Secrets.Text(c.sought.text.Value))
+	}
+	return err
+}
+
+// scrollToDenied reports whether scrolling brings up what an absence denies: it fades in, or is in a list that draws only the rows in sight.
+func (c *checking) scrollToDenied(ctx context.Context) (bool, error) {
+	text := c.sought.text.Value
+	if text == "" || c.sought.text.Match == plan.Regexp || c.opts.Secrets.In(text) {
+		return false, nil
+	}
+	more, err := ask[bool](ctx, c.Executor, c.Page().MainFrame(), "hasMoreToScrollTo", text)
+	if err != nil || !more {
+		return false, err
+	}
+	target := c.o.Target
+	if c.o.Kind == plan.CheckText {
+		target = &plan.Target{Text: text, In: target}
+	}
+	if err := cmp.Or(c.scrollToFaded(ctx), c.sweep(ctx, target, query{Purpose: asPresence})); err != nil {
+		return false, err
+	}
+	v, err := c.evaluate(ctx, c.o, false)
+	return !v.held, err
 }

@@ -14,9 +14,7 @@ func init() {
 	defineCheck(plan.CheckTitle, execution{page: (*Executor).judgeTitle})
 	defineCheck(plan.CheckStatus, execution{page: (*Executor).judgeStatus, vacuous: vacuousNumber(100)})
 	defineCheck(plan.CheckTabs, execution{page: (*Executor).judgeTabs, vacuous: vacuousNumber(1)})
-	defineCheck(plan.CheckDownload, execution{page: func(e *Executor, ctx context.Context, o *operation, _ *sighting) (verdict, error) {
-		return e.readDownload(ctx, o)
-	}})
+	defineCheck(plan.CheckDownload, execution{page: (*Executor).readDownload})
 }
 
 func (e *Executor) judgeURL(_ context.Context, o *operation, _ *sighting) (verdict, error) {
@@ -41,6 +39,9 @@ func (e *Executor) judgeStatus(_ context.Context, o *operation, _ *sighting) (ve
 	status := e.document().status
 	if status == 0 {
 		return verdict{actual: "a page that no server sent"}, nil
+	}
+	if status < 400 && !e.isNewPage() && e.events.wasRefused() {
+		return verdict{actual: "the last action loaded no page, and one of its requests failed", hint: "this step is about the page; to check a request, name it"}, nil
 	}
 	return compareCount(o, status), nil
 }

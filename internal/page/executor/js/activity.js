@@ -167,7 +167,8 @@ function unrest() {
     workers: [...activity.workers],
     parsing: document.readyState === "loading",
     reacting: loading || justAsked || brief.length > 0,
-    working: loading || justAsked || timers.length > 0,
+    counting: isCounting(),
+    working: loading || justAsked || timers.length > 0 || isCounting(),
     moving: animated || now() - Math.max(activity.mutated, activity.acted) < 50,
   };
 }

@@ -20,7 +20,7 @@ function elementOf(id) {
   return el?.isConnected ? el : null;
 }
 
-/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string, entry?: boolean, absence?: boolean, looks?: boolean, content?: boolean}} Reading What to read off each match. */
+/** @typedef {{text?: boolean, state?: string, attribute?: string, style?: string, expected?: string, entry?: boolean, absence?: boolean, looks?: boolean, details?: boolean, content?: boolean}} Reading What to read off each match. */
 
 /** A CSS value in the form in which it can be compared. @param {string} property @param {string} value */
 function normalStyle(property, value) {
@@ -60,6 +60,7 @@ function factsOf(m, t, reading, step) {
     barred: isBarred(el),
     entry: reading.entry ? entryFacts(el) : undefined,
     texts: reading.text ? textsOf(m, m.caption ?? fold(t.name ?? ""), reading.absence === true) : undefined,
+    details: reading.details ? detailsOf(m) : "",
     state: state ? stateOf(el, state) : null,
     why: state ? whyNot(el, state) : "",
     property: attribute ? el.getAttribute(attribute) : style ? normalStyle(style, styleOf(el).getPropertyValue(style)) : null,
@@ -99,7 +100,7 @@ const calls = {
     if (q.reading.content && !q.target) brief.texts.unshift(...contentTexts(root));
     const isOfRows = ["row", "listitem"].includes(t.role ?? "") && !found.matches.length && !found.at.length;
     const stalled = isOfRows && (t.in ? find(t.in, "scope").matches.flatMap((m) => m.parts ?? [m.el]) : [root]).some((scope) => [scope, ...descendants(scope)].some(isStalled));
-    const explains = q.explain && !found.matches.length;
+    const explains = q.explain && !found.matches.length && !found.why;
     const lostPurpose = found.at.length ? (found.at.at(-1) === "in" ? "scope" : "point") : q.purpose;
     const uses = ACTS.has(q.purpose) && q.purpose !== "point" && !found.at.length;
     /** @param {Match} m */
@@ -112,7 +113,9 @@ const calls = {
       matches: members || (q.target ? found.matches.slice(0, 8).map((m) => facts(narrowed(m, q.purpose))) : [brief]),
       nearest: explains ? nearest(lost).map((el) => fingerprint(el, q.step)) : [],
       nearNames: explains ? nearNames(lost, lostPurpose).filter((name) => name !== lost.name) : [],
-      unseen: explains && !lost.in ? unseenNamesake(lost, lostPurpose) : "",
+      unseen: found.why ?? (explains && !lost.in ? unseenNamesake(lost, lostPurpose) : ""),
+      inPart: q.purpose === "count" && ["row", "listitem", "card"].includes(t.role ?? "") && !found.at.length && found.matches.length > 1 && isDrawnInPart(found.matches[0].el),
+      placeholders: q.target || !q.absence ? [] : shownFieldsIn(root).filter((el) => !typedValue(el)).map(placeholderOf),
       unrest: unrest(),
       blank: stalled || (q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false),
       freshText: q.target ? [] : freshElements().map(textOf),
@@ -160,7 +163,8 @@ const calls = {
     const el = elementOf(q.id);
     const form = el && (closest(el, (a) => a.localName === "form") ?? el.querySelector("form"));
     if (!(form instanceof HTMLFormElement)) return null;
-    const button = descendants(form).find((b) => is(b, "button, input") && /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (b).type) && hasBox(b));
+    const buttons = descendants(form).filter((b) => is(b, "button, input") && /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (b).type) && hasBox(b));
+    const button = buttons.find((b) => !b.hasAttribute("formnovalidate") && !/^(back|previous|cancel|delete|remove|reset|clear)\b/i.test(nameOf(b))) ?? buttons[0];
     return { id: idOf(button ?? form), button: button !== undefined };
   },
 
@@ -182,7 +186,9 @@ const calls = {
   /** Scrolls an element, or else the page. @param {{id: number, way: string, pixels: number}} q */
   scroll(q) {
     markAction();
+    const top = scrollY;
     scrollFrom(elementOf(q.id), q.way, q.pixels);
+    if (isPageLocked()) scrollTo({ top, behavior: "instant" });
     return null;
   },
 
@@ -211,7 +217,6 @@ const calls = {
   watchClick,
   clickTaken,
   unseenText,
-  scrollToFaded,
   unrest,
   recent,
   ...effectCalls,
@@ -281,6 +286,7 @@ Object.defineProperty(window, "__openqa", {
 });
 
 watchTimers();
+watchFrames();
 watchMutations();
 watchSubmits();
 watchListeners();

@@ -117,7 +117,7 @@ function stateOf(el, state) {
   switch (state) {
     case "checked": {
       if (is(el, "input[type=checkbox], input[type=radio]")) return input.checked && input.indeterminate ? null : input.checked;
-      if (el.hasAttribute("aria-checked") || isTickable(el)) return attr(el, "aria-checked") === "true";
+      if (el.hasAttribute("aria-checked") || isTickable(el)) return attr(el, "aria-checked") === "mixed" ? null : attr(el, "aria-checked") === "true";
       const inner = descendants(el).filter(isTickable);
       return inner.length === 1 ? stateOf(inner[0], state) : aria("pressed");
     }

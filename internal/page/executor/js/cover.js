@@ -125,6 +125,7 @@ function obstacle(el) {
   const surface = el.closest("select") ?? standIn(el) ?? el;
   if (isInert(surface)) return "it is inert";
   if (!hasBox(surface)) return "";
+  if (liesBeyondLock(surface)) return "it is further down a page that cannot be scrolled";
   const over = barrierOf(surface) ?? coverOf(surface);
   if (!over || isOwnDressing(over, surface)) return "";
   return "it is " + under(over);

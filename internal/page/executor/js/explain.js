@@ -59,13 +59,6 @@ function unseenNamesake(t, purpose) {
 /** The last element whose markup holds a text. @param {string} text */
 const holderOf = (text) => descendants(document.documentElement).findLast((d) => hasOwnText(d) && mayShow(d, fold(text).toLowerCase()) && mentions(d.textContent ?? "", text));
 
-/** Scrolls to a text that is transparent and further down, as pages fade such text in when it is reached. @param {string} text */
-function scrollToFaded(text) {
-  const el = holderOf(text);
-  if (el && hasBox(el) && isTransparent(el) && !reachesInto(rectOf(el), viewport())) el.scrollIntoView({ block: "center", behavior: "instant" });
-  return null;
-}
-
 /** Tells of a text that is in the markup but does not show. @param {string} text */
 function unseenText(text) {
   const el = holderOf(text);

@@ -22,7 +22,7 @@
 
 /** @typedef {{el: Element, rank: number, parts?: Element[], caption?: string}} Match A lower rank is better; parts is set for a thing made of several elements, and caption if that is not the name that was asked for. */
 
-/** @typedef {{matches: Match[], at: string[]}} Found at is the path to the scope that the matches are for, when it was not found once. */
+/** @typedef {{matches: Match[], at: string[], why?: string}} Found at is the path to the scope that the matches are for, when it was not found once; why says if it is there but of no use. */
 
 // The steps of a rank, from the weightiest.
 const BOXLESS = 400;
@@ -183,7 +183,7 @@ function rankByKind(el, t, purpose) {
 
 /** @param {Element} el @param {Purpose} purpose @param {boolean} absence a popup over an element is no proof that it is gone */
 function rankByVisibility(el, purpose, absence) {
-  if (purpose === "file" && isFileInput(el)) return isReachable(el) ? 0 : 1;
+  if (purpose === "file" && isFileInput(el)) return isReachable(el) ? 0 : liesInHiddenPart(el) ? Infinity : 1;
   const list = el.localName === "option" ? el.closest("select") : null;
   if (list) return ["option", "control", "count", "presence"].includes(purpose) && isReachable(list) ? 1 : Infinity;
   if (isVisible(el)) {
@@ -393,6 +393,10 @@ function find(t, purpose, options = {}) {
     const several = scope.matches.length > 1 && (!acts || t.nth) && !t.in.column;
     if (scope.at.length || !scope.matches.length || several) return { matches: scope.matches, at: ["in", ...scope.at] };
     roots = /** @type {HTMLElement[]} */ (scope.matches.flatMap((m) => m.parts ?? [m.el]));
+    if (t.role === "option" && !acts && t.in.role === "dropdown" && !roots.some(holdsItsOptions)) {
+      roots = /** @type {HTMLElement[]} */ (roots.flatMap((el) => (saysOpen(el) === false ? [] : popupsOf(el))));
+      if (!roots.length) return { matches: [], at: ["in"], why: "the dropdown is shut, so its options do not show: click it first" };
+    }
   }
   let matches = ranked(t, purpose, roots, options).filter((m) => !options.skip?.has(m.el));
   if (t.highest || t.lowest) matches = matches.filter((m) => extremes.has(m.el));

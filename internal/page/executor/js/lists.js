@@ -42,6 +42,9 @@ function strangersTo(el, earlier) {
   return { has };
 }
 
+/** @param {Element} el */
+const holdsItsOptions = (el) => [el, ...descendants(el)].some((d) => d.localName === "select" || (isChoice(d) && isVisible(d)));
+
 /** The options that a dropdown shows, if the last action was to open it. @param {Element} el */
 function optionsOnShow(el) {
   if (el instanceof HTMLSelectElement) return CSS.supports("selector(:open)") && is(el, ":open") ? [...el.options].filter((o) => !o.hidden).map((o) => fold(o.label)) : [];

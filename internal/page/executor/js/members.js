@@ -53,6 +53,12 @@ const isHeldOpen = memo("heldOpen", (el) => {
   return ((is(el, spacer) || el.querySelector(`:scope > :is(${spacer}), :scope > tr > :is(${spacer})`) !== null) && drawsInPart(el)) || (is(el, "tbody, table, ul, ol") && isHeldOpen(parent));
 });
 
+/** Whether el is one of a list that draws only what is scrolled to. @param {Element} el */
+function isDrawnInPart(el) {
+  const scroller = scrollerOf(el);
+  return scroller !== null && scroller !== document.documentElement ? drawsInPart(scroller) : isHeldOpen(parentOf(el) ?? el);
+}
+
 /** What Go needs of one member or part. A fingerprint of each would be slow. @param {Match} m @param {Target} t @param {Reading} reading */
 function memberFacts(m, t, reading) {
   const { el } = m;
@@ -89,7 +95,7 @@ function membersOf(matches, t, q, reading) {
   const wallClock = Date.now() - new Date().getTimezoneOffset() * 60000;
   const members = inScreenOrder(matches).map((m) => {
     const parts = q.part ? partsOf(q.part, q.partPurpose, m.parts ?? [m.el]) : [m];
-    const [table, scroller] = [tableOf(m.el), scrollerOf(m.el)];
+    const table = tableOf(m.el);
     const row = isRow(m.el) || isCard(m.el) ? m.el : (rowOf(m.el) ?? (matches.length > 1 ? parentOf(m.el) : null));
     return {
       ...(parts.length === 1 ? memberFacts(parts[0], q.part ?? t, reading) : { figure: "", language: "" }),
@@ -101,7 +107,7 @@ function membersOf(matches, t, q, reading) {
       table: table ? idOf(table) : 0,
       sumsUp: (isRow(m.el) || closest(m.el, isCell) !== null) && isInSummary(m.el),
       markedOrder: q.collate && parts.length === 1 ? headersOf(parts[0].el).map((h) => attr(h, "aria-sort")).find(Boolean) : undefined,
-      inPart: scroller !== null && scroller !== document.documentElement ? drawsInPart(scroller) : isHeldOpen(parentOf(m.el) ?? m.el),
+      inPart: isDrawnInPart(m.el),
     };
   });
   const places = q.collate && members.length ? placesInAlphabet(members.map((m) => m.figure), members[0].language) : [];
@@ -185,3 +191,10 @@ const memberCalls = {
     return JSON.stringify([location.href, scrollX, scrollY, pageText(), states, chosen.map((el) => [nameOf(el), attr(el, "src"), el.scrollTop, el.scrollLeft])]);
   },
 };
+
+/** What a match shows besides its text: its fields' values, and its pictures but for those on controls. @param {Match} m */
+function detailsOf(m) {
+  const parts = (m.parts ?? [m.el]).flatMap(descendants).filter((el) => isField(el) || (is(el, "img, svg, i:empty") && !closest(el, isControl)));
+  const shown = (/** @type {Element} */ el) => (isField(el) ? (valueOf(el) ?? stateOf(el, "checked")) : attr(el, "src") || el.querySelector("[d]")?.getAttribute("d") || attr(el, "class"));
+  return JSON.stringify(parts.filter(isVisible).map(shown));
+}

@@ -56,7 +56,27 @@ async function scrollAndWait(el, top) {
   }
 }
 
+/** What holds a text and is transparent and further down, as pages fade such text in when it is reached. @param {string} text */
+function fadedHolderOf(text) {
+  const el = holderOf(text);
+  return el && hasBox(el) && isTransparent(el) && !reachesInto(rectOf(el), viewport()) && !closest(el, (a) => isFadedOut(a) && /absolute|fixed/.test(positionOf(a))) ? el : null;
+}
+
 const reachCalls = {
+  /** @param {string} text */
+  async scrollToFaded(text) {
+    const el = fadedHolderOf(text);
+    el?.scrollIntoView({ block: "center", behavior: "instant" });
+    for (const began = now(); el && isTransparent(el) && now() - began < 500; memos.clear()) await new Promise((resolve) => nativeTimeout(resolve, 20));
+    return null;
+  },
+
+  /** Whether scrolling may bring up a text. @param {string} text */
+  hasMoreToScrollTo(text) {
+    const isItem = (/** @type {Element} */ el) => isRow(el) || roleOf(el) === "listitem" || (el instanceof HTMLElement && hasLike(el) && positionOf(el) === "absolute");
+    return fadedHolderOf(text) !== null || listsToSweep([document.documentElement], false).some(({ el }) => drawsInPart(el) && descendants(el).some(isItem));
+  },
+
   /**
    * Scrolls on through the lists for a second, or until the target shows. One that lacks it is put back.
    * @param {{target: Target, purpose: Purpose, beside: number, endless: boolean, begin: boolean}} q

@@ -111,7 +111,7 @@ function glimpse(el, when) {
     const around = [];
     for (let a = /** @type {Element | null} */ (part); a; a = parentOf(a)) around.push(a);
     const inRow = part.closest(ROWS) !== null || part.querySelector(ROWS) !== null || rowOf(part) !== null || past.entries.includes(squeeze(text)) || (isAsking() && part.localName === "h1");
-    past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", inRow, asks: role === "dialog" && descendants(part).some(isControl), unconfirmed: isAsking(), error: errorGradeWithin(part), around, ...when });
+    past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", inRow, asks: role === "dialog" && descendants(part).some(isControl), unconfirmed: isAsking() || (isCounting() && counts.size > 0 && /\d/.test(text)), error: errorGradeWithin(part), around, ...when });
   }
 }
 
@@ -147,7 +147,10 @@ function watchMutations() {
     if (document.readyState === "loading") return;
     for (const record of records) {
       const added = record.type === "childList";
-      for (const node of added ? record.addedNodes : [record.target]) noteChange(node, added);
+      for (const node of added ? record.addedNodes : [record.target]) {
+        noteChange(node, added);
+        noteNumber(node);
+      }
     }
   });
   const watched = { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open", "data-state"] };

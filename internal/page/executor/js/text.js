@@ -54,6 +54,7 @@ function joint(a, between, b) {
     return /^\p{Sc}\d|^\d[.,%]/u.test(edge) && a.node instanceof Element && !isCell(a.node) ? SEAM : "\t"; // the parts of a price
   }
   const [first, second] = [a.node, b.node].map((node) => (node instanceof Element ? node : null));
+  if (second?.localName === "sup" && /^\d\d$/.test(b.text) && /\p{Sc}\s?[\d,]+\s?\d\d\D*$/u.test(parentOf(second)?.textContent ?? "") && /\d$/.test(a.text)) return "."; // raised cents
   if (gap) {
     const twoNumbers = /^\d\d$/.test(edge) && (first || second);
     return gap.includes("\t") || twoNumbers || (first && second && areSeparateThings(first, second)) ? "\t" : " ";
@@ -223,7 +224,7 @@ function textsOf(m, name, absence, breakAt) {
   /** @type {TextOptions["hides"]} */
   const hides = (el, node) => {
     transforms ||= styleOf(el).textTransform !== "none";
-    return coverOf(el, { node, popups: !absence }) !== null;
+    return coverOf(el, { node, popups: !absence }) !== null || (!absence && isBlurred(el));
   };
   /** @param {TextOptions} options */
   const read = (options) =>

@@ -53,6 +53,16 @@ const pageArea = memo("pageArea", (html) => {
   ]);
 });
 
+/** Whether the page's scrolling stays locked, though nothing is open over it and no script scrolls it. */
+function isPageLocked() {
+  if (window !== top || !/hidden|clip/.test(styleOf(pageScroller(document.documentElement)).overflowY)) return false;
+  return ![window, document, document.body].some((at) => listeners.get(at)?.has("wheel")) && !openPopups().some(isPopup);
+}
+
+/** Whether el is below the screen on such a page. @param {Element} el */
+const liesBeyondLock = (el) =>
+  rectOf(el).top >= innerHeight && isPageLocked() && !closest(el, (a) => (clips(a) && /auto|scroll/.test(styleOf(a).overflowY)) || listensTo(a, "wheel"));
+
 /** Whether el is drawn above the whole page. @param {Element} el */
 const isInTopLayer = (el) => (el.localName === "dialog" || el.hasAttribute("popover")) && is(el, ":modal, :popover-open");
 
@@ -136,6 +146,12 @@ const isTransparent = memo("transparent", (el) => {
   return isFadedOut(el) || (parent !== null && isTransparent(parent));
 });
 
+/** Whether el's text is blurred past reading. @type {(el: Element) => boolean} */
+const isBlurred = memo("blurred", (el) => {
+  const parent = parentOf(el);
+  return Number(/blur\(([\d.]+)px/.exec(styleOf(el).filter)?.[1]) >= 4 || (parent !== null && !isInTopLayer(el) && isBlurred(parent));
+});
+
 /** Whether an element, or something in it, takes up room in sight. @type {(el: Element) => boolean} */
 const hasBox = memo("box", (el) => {
   if (!isRendered(el)) return false;
@@ -179,6 +195,9 @@ function standIn(el) {
 
 /** Whether a pointer could reach it: a transparent control shows on hover, or lies over its picture. @param {Element} el */
 const isReachable = (el) => hasBox(el) || standIn(el) !== null;
+
+/** Whether el is hidden along with some words around it, as in a closed dialog, and not by itself. @param {Element} el */
+const liesInHiddenPart = (el) => closest(parentOf(el), (a) => !a.checkVisibility() && displayOf(a) !== "contents" && /\p{L}/u.test(a.textContent ?? "")) !== null;
 
 /** Whether it is drawn in sight, though something may lie over it. @param {Element} el */
 function isVisible(el) {

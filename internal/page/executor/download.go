@@ -1,0 +1,105 @@
+package executor
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+)
+
+func (v *events) downloaded() []playwright.Download {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clone(v.downloads)
+}
+
+func (e *Executor) download(ctx context.Context, o *operation) error {
+	earlier := e.events.downloaded()
+	if err := e.click(ctx, o); err != nil {
+		return err
+	}
+	return e.poll().until(ctx, func(last bool) (bool, error) {
+		if all := e.events.downloaded(); len(all) > 0 && !slices.Contains(earlier, all[len(all)-1]) {
+			return true, e.awaitDownload(ctx, all[len(all)-1])
+		}
+		if last {
+			return true, fault.New(fault.NotReady, "clicking %s started no download within %v", o.Target, e.opts.Wait)
+		}
+		return false, nil
+	})
+}
+
+func (e *Executor) awaitDownload(ctx context.Context, d playwright.Download) error {
+	return e.call(ctx, func() error {
+		if err := d.Failure(); err != nil {
+			return fault.New(fault.Unreachable, "the download of %s failed: %v", d.SuggestedFilename(), err)
+		}
+		return nil
+	})
+}
+
+// readDownload judges the latest download that no check accounted for before the last
+// action. One from before a click counts only once that click has done something else.
+func (e *Executor) readDownload(ctx context.Context, o *operation, s *sighting) (verdict, error) {
+	all := e.events.downloaded()
+	if len(all) == 0 {
+		return verdict{held: o.Not && o.Name == "", actual: "no download"}, nil
+	}
+	d := all[len(all)-1]
+	if e.lastAction == plan.Click && len(all) <= e.earlierDownloads {
+		reacted, err := ask[bool](ctx, e, e.Page().MainFrame(), "hasReacted", none{})
+		if err != nil || !reacted || s.Unrest.Working && !s.explained || e.events.wasRefused() {
+			return verdict{held: o.Not && o.Name == "", actual: "no download since the last click", hint: "check a file right after the step that downloads it"}, err
+		}
+	}
+	if err := e.awaitDownload(ctx, d); err != nil {
+		return verdict{}, err
+	}
+	v, err := compare(o, []string{d.SuggestedFilename()})
+	if o.Name == "content" {
+		v, err = e.judgeContent(ctx, o, d)
+	}
+	if v.fresh = true; v.held {
+		e.events.mu.Lock()
+		e.events.checked = len(all)
+		e.events.mu.Unlock()
+	}
+	return v, err
+}
+
+func (e *Executor) judgeContent(ctx context.Context, o *operation, d playwright.Download) (verdict, error) {
+	content, err := await(ctx, e, func() ([]byte, error) { return contentOf(d) })
+	if err != nil {
+		return verdict{}, err
+	}
+	readings, whole := textmatch.OfFile(d.SuggestedFilename(), content)
+	v, err := compare(o, readings)
+	if !whole && (o.Not || !v.held) {
+		return verdict{actual: "a file whose text cannot be read", hint: "text files, Office documents and zip files of those can be; check this one's name"}, err
+	}
+	if plain, _ := compare(o, readings[:1]); e.notes != nil && (!plain.held || !bytes.HasSuffix(content, []byte(readings[0]))) {
+		e.notes.Gap = "the file is not read as plain text"
+	}
+	return v, err
+}
+
+// contentOf copies the file first, as it may lie with a remote browser.
+func contentOf(d playwright.Download) ([]byte, error) {
+	dir, err := os.MkdirTemp("", "openqa-download-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "file")
+	if err := d.SaveAs(path); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
