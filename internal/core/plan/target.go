@@ -87,6 +87,7 @@ type Fingerprint struct {
 	Region      string `yaml:"region,omitempty" json:"region,omitempty"` // role and name of the dialog, form or landmark around it
 	Nearby      string `yaml:"nearby,omitempty" json:"nearby,omitempty"` // text around it
 	Path        string `yaml:"path,omitempty" json:"path,omitempty"`     // tags from the body down; evidence, never a locator
+	Among       int    `yaml:"among,omitempty" json:"among,omitempty"`   // how many are like it, if only its place tells it from them
 	Box         []int  `yaml:"box,omitempty" json:"box,omitempty"`       // x, y, width and height on the page
 }
 

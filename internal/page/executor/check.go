@@ -35,6 +35,7 @@ type checking struct {
 	o      *operation
 	sought *sought // nil unless the check is about whether something shows
 	calm   calm
+	held   calm // since an absence began to hold
 
 	firstSeen time.Time // when a look first found what is sought
 	examined  bool      // it has been asked whether the last action brought that up
@@ -210,7 +211,7 @@ func (e *Executor) noAnswer(r *request) error {
 // settled page that worked, and what it denies must not have come and gone.
 func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bool) (done bool, err error) {
 	if !v.held {
-		if last {
+		if c.held = (calm{}); last {
 			c.pointAt(ctx, v.near)
 			return true, c.falseCheck(c.o, v)
 		}
@@ -224,6 +225,7 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 		return false, err
 	}
 	waiting := c.unanswered()
+	settled = c.held.settled(v.unrest) && settled // on a page that keeps moving, a moment's absence is none
 	if !last && (!settled || v.blank || len(waiting) > 0) {
 		return false, nil
 	}

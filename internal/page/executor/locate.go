@@ -92,7 +92,8 @@ func describeEach(elements []plan.Fingerprint) []string {
 
 // locate waits until w matches one element that is safe to act on: one that
 // the last action brought up, or any once the page has finished reacting, so
-// that a step never acts on the view that is about to be replaced.
+// that a step never acts on the view that is about to be replaced. A field
+// always waits for that, since a form that opens may yet move the focus.
 func (e *Executor) locate(ctx context.Context, p *poller, w *want, q query, optional bool) (*match, error) {
 	var c calm
 	hovered, swept := false, optional
@@ -106,7 +107,7 @@ func (e *Executor) locate(ctx context.Context, p *poller, w *want, q query, opti
 		switch {
 		case s.unique():
 			m := s.Matches[0]
-			reacting := s.Unrest.Reacting && p.elapsed() < reactionBound && (!m.Fresh || q.Purpose == toClick && !m.TakesClicks)
+			reacting := s.Unrest.Reacting && p.elapsed() < reactionBound && (!m.Fresh || q.Purpose == toFill || q.Purpose == toClick && !m.TakesClicks)
 			switch {
 			case (m.Barred || m.LeavesPicker && q.Purpose == toClick) && !reacting && !last && e.unleft.frame != nil:
 				return false, e.leaveField(ctx)

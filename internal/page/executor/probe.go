@@ -90,6 +90,7 @@ type match struct {
 	ID           int64
 	Rank         int
 	Was          plan.Fingerprint
+	Among        int // how many matched, if it was picked by its place
 	RowTexts     []string
 	NamedByText  bool
 	OnlyLeads    bool // it is a link or a button with nothing in it but its name

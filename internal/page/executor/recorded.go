@@ -31,7 +31,7 @@ func (e *Executor) sight(ctx context.Context, w *want, q query) (*sighting, erro
 			s.SetAside = e.differs(w, m)
 			return s.SetAside != ""
 		}
-		return !w.fits(m)
+		return !w.fits(m) || e.isForAnotherAction(w, m)
 	})
 	if len(fitting) == 0 {
 		s.Nearest = fingerprints(s.Matches)
@@ -54,13 +54,19 @@ func (e *Executor) differs(w *want, m *match) string {
 	return e.step.Differs(was, now, scoped || bySelector || varies(words.String()))
 }
 
+// isForAnotherAction reports whether m is in a dialog whose title contradicts the recorded one's.
+func (e *Executor) isForAnotherAction(w *want, m *match) bool {
+	was, now := plan.Fingerprint{Region: w.filled.Fingerprint.Region}, plan.Fingerprint{Region: m.Was.Region}
+	return e.step.Differs != nil && e.step.Differs(was, now, true) != ""
+}
+
 // fits reports whether m, which a recorded target matches, is the element that
-// its fingerprint describes: the same role, name and row.
+// its fingerprint describes: the same role, name and row, and among as many of its like.
 func (w *want) fits(m *match) bool {
 	was := w.filled.Fingerprint
 	sameName := was.Name == "" || sameLabel(was.Name, m.Was.Name) || varies(w.raw.Name) && varies(w.raw.Fingerprint.Name)
 	sameRow := was.Row == "" || m.isInRow(was.Row) || varies(w.raw.String())
-	return was.Role == m.Was.Role && sameName && sameRow
+	return was.Role == m.Was.Role && sameName && sameRow && (was.Among == 0 || was.Among == m.Among)
 }
 
 func (m *match) isInRow(name string) bool {

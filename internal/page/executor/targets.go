@@ -130,6 +130,9 @@ func (e *Executor) targetOf(ctx context.Context, ref string, hints Hints) (*plan
 		}
 		hints.Positional = hints.Positional && isPositional(t)
 		t.Fingerprint = e.fingerprint(m, hints)
+		if was := t.Fingerprint; t.Nth > 0 && !hints.Positional && was.Name+was.Row == "" {
+			was.Among = s.Matches[0].Among
+		}
 		return t, nil
 	}
 	return nil, fault.New(fault.NotReady, "%s is hidden, or is not the kind of element for that", m.Was)

@@ -3,10 +3,13 @@ package agent
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
 // finish is the model's claim that it is done. It can fail the step, but it
@@ -37,9 +40,37 @@ func (w *work) finish(ok bool, reason string) error {
 	if w.didNothing() {
 		return errors.New("the step is not done: no control was used, and the page has not changed")
 	}
+	w.checkEntries()
 	w.end(nil)
 	return nil
 }
+
+// longestEntry is the longest typed text that is looked for on the page.
+const longestEntry = 100
+
+// checkEntries adds a check of each text that the step typed, and that the page has come
+// to show. A replay then fails if the app loses the text.
+func (w *work) checkEntries() {
+	if optional, _ := w.Step.Optional(); optional || w.Recovering != "" || w.Locate != nil {
+		return
+	}
+	for _, op := range slices.Clone(w.answer.Plan) {
+		text, _ := w.Values.Fill(op.Value) // it has been typed
+		isChecked := func(c plan.Op) bool { return c.Kind.IsCheck() && strings.Contains(c.String(), op.Value) }
+		if op.Kind != plan.Fill && op.Kind != plan.Type || !words.MatchString(text) || len(text) > longestEntry || w.agent.opts.Secrets.In(text) ||
+			textmatch.Mentions(w.answer.Evidence.Before, text) || slices.ContainsFunc(w.answer.Plan, isChecked) {
+			continue
+		}
+		check := plan.Op{Kind: plan.CheckText, Match: plan.Shows, Value: op.Value, Optional: true}
+		if outcome, err := w.Do(w.ctx, check); err == nil && !outcome.Skipped {
+			check.Optional = false
+			w.keep(check, nil)
+		}
+	}
+}
+
+// words matches one line that is no mere number or date, which a page may write in its own way.
+var words = regexp.MustCompile(`^.*\pL{3}.*$`)
 
 // heedUnfinished refuses to finish after an action that failed. If the call was
 // at fault and not the page, the model may insist, and the review is told.

@@ -168,7 +168,7 @@ func (a *Agent) Review(ctx context.Context, cases []Case) (refusals []string, to
 		}
 		batch := make([]string, n)
 		for _, v := range answer.Cases {
-			if v.Verdict != "right" {
+			if !strings.EqualFold(v.Verdict, "right") {
 				batch[v.Case-1] = cmp.Or(strings.TrimSpace(v.Reason), "it gave no reason")
 			}
 		}
@@ -184,7 +184,7 @@ func (v verdicts) cover(n int) error {
 		if c.Case < 1 || c.Case > n {
 			return fmt.Errorf("there is no case %d", c.Case)
 		}
-		if judged[c.Case] = true; !slices.Contains([]string{"right", "wrong", "unsure"}, c.Verdict) {
+		if judged[c.Case] = true; !slices.Contains([]string{"right", "wrong", "unsure"}, strings.ToLower(c.Verdict)) {
 			return fmt.Errorf(`the verdict of case %d must be "right", "wrong" or "unsure"`, c.Case)
 		}
 	}

@@ -21,6 +21,9 @@ func Differs(recorded, matched plan.Fingerprint, placed bool) string {
 	if contradict(was.name.terms, e.name.terms) || contradict(was.text.terms, e.text.terms) {
 		e.forbid("it names another action")
 	}
+	if was.regionRole == "dialog" && e.regionRole == "dialog" && contradict(was.regionName.terms, e.regionName.terms) {
+		e.forbid("it is not in the %s", was.Region)
+	}
 	if placed || e.veto != "" {
 		return e.veto
 	}

@@ -105,7 +105,7 @@ func TestAModelMayMendItsCalls(t *testing.T) {
 		script(counts(3), counts(2)),
 	)
 	steps := p.pass(m, `Add a todo "Mist ferns"`, "Two active todos are shown")
-	if len(steps[0].Plan) != 2 || len(steps[1].Plan) != 1 || steps[1].Checks != 1 {
+	if len(steps[0].Plan) != 3 || len(steps[1].Plan) != 1 || steps[1].Checks != 1 {
 		t.Errorf("kept more than the calls that succeeded: %s; %s", steps[0].Plan, steps[1].Plan)
 	}
 }

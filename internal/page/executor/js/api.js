@@ -41,6 +41,7 @@ function factsOf(m, t, reading, step) {
     id: idOf(el),
     rank: m.rank,
     was: fingerprint(el, step),
+    among: m.among,
     rowTexts: row ? rowTexts(row).map((p) => p.text) : [],
     onlyLeads: onlyLeadsThere(el),
     offers: reading.text && isDropdown(el) ? optionsOnShow(el) : undefined,

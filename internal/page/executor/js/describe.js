@@ -112,7 +112,7 @@ function ownTargets(el, hints) {
     const words = !hints.read && !role && (text || title);
     for (const n of [label, key, words]) ways.push(n ? { role, name: n } : "");
     // Where a field beside it, or an element within it, goes by the same words.
-    for (const css of words && text ? [...classes.slice(0, 1), tag] : []) ways.push({ css, text });
+    for (const css of words && text ? [...classes.slice(0, 1), tag] : []) ways.push({ css, name: text }, { css, text });
     ways.push(!label && !hints.read && role === "menu" && text.length <= 40 && text && { role, text }); // closed, it shows its own name
   }
   ways.push(
@@ -168,7 +168,8 @@ function targetsFor(el, purpose, hints) {
   /** @param {Target} t @returns {Target[]} */
   const numbered = (t) => {
     const { index, count } = indexIn(t);
-    const last = index === count - 1 && /\b(last|bottom|final)\b/i.test(hints.step.split("\n")[0]);
+    const isNew = !hints.positional && closest(el, (a) => past.added.has(a)) !== null;
+    const last = index === count - 1 && (isNew || /\b(last|bottom|final)\b/i.test(hints.step.split("\n")[0]));
     return index < 0 ? [] : [{ ...t, nth: last ? -1 : index + 1 }];
   };
 
@@ -190,6 +191,10 @@ function targetsFor(el, purpose, hints) {
         for (const t of usable) yield { ...t, in: scope };
       }
     }
+    const control = hints.read && !hints.positional ? closest(parentOf(el), (a) => (hasControlRole(a) || isChoice(a)) && /\p{L}/u.test(steadyName(a))) : null;
+    for (const scope of control ? targetsFor(control, "scope", { step: hints.step, expected: hints.expected }) : []) {
+      if (scope.name && !mentions(scope.name, textOf(el))) for (const t of usable) yield { ...t, in: scope }; // a counter on its control
+    }
     const plain = usable.filter((t) => !t.name && !t.testid && !t.css?.startsWith("#"));
     if (hints.positional && (item || isRepeated(el))) {
       for (const scope of scopes.slice(0, 4)) for (const t of plain) yield* numbered({ ...t, in: scope });
@@ -199,6 +204,8 @@ function targetsFor(el, purpose, hints) {
       if (t.css !== el.localName) yield t;
       for (const scope of scopes) yield { ...t, in: scope };
     }
+    const destination = /\/[a-z-]+$/.exec(attr(el, "href"))?.[0];
+    if (destination && !mentions(textOf(el), destination.slice(1))) yield { css: `a[href$="${destination}"]` };
     for (const t of usable) for (const scope of [...scopes.slice(0, 4), undefined]) yield* numbered({ ...t, in: scope });
   }
 

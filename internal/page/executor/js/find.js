@@ -20,7 +20,7 @@
 
 /** @typedef {"click" | "point" | "fill" | "choose" | "option" | "tick" | "file" | "expand" | "field" | "control" | "subject" | "scope" | "presence" | "count"} Purpose */
 
-/** @typedef {{el: Element, rank: number, parts?: Element[], caption?: string}} Match A lower rank is better; parts is set for a thing made of several elements, and caption if that is not the name that was asked for. */
+/** @typedef {{el: Element, rank: number, parts?: Element[], caption?: string, among?: number}} Match A lower rank is better; parts is set for a thing made of several elements, caption if that is not the name that was asked for, and among if it was picked by its place. */
 
 /** @typedef {{matches: Match[], at: string[], why?: string}} Found at is the path to the scope that the matches are for, when it was not found once; why says if it is there but of no use. */
 
@@ -418,7 +418,7 @@ function find(t, purpose, options = {}) {
   matches = best(matches, t, purpose);
   if (!t.nth) return { matches, at: [] };
   const picked = inScreenOrder(matches).at(t.nth > 0 ? t.nth - 1 : t.nth);
-  return { matches: picked ? [picked] : [], at: [] };
+  return { matches: picked ? [{ ...picked, among: matches.length }] : [], at: [] };
 }
 
 /** Whether el is a link or a button that shows no more than its name: nothing is in that. @param {Element} el */

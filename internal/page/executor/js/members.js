@@ -147,8 +147,11 @@ function partTargets(el, member, read) {
   /** @type {Target[]} */
   const ways = [...(role && !read ? [{ role, name: nameOf(el) }, { role }] : []), shape];
   if (column) ways.push({ ...shape, in: { role: "cell", column } });
-  if (parent && parent !== member) ways.push({ ...shape, in: shapeSelector(parent) });
-  return [...ways, { ...shape, nth: inScreenOrder(partsOf(shape, "count", [member])).findIndex((m) => m.el === el) + 1 }];
+  const near = parent && parent !== member ? shapeSelector(parent) : undefined;
+  if (near) ways.push({ ...shape, in: near });
+  if (!el.hasAttribute("class") && "css" in shape) ways.push({ css: `${shape.css}:not([class])`, in: near });
+  const numbered = (/** @type {Target} */ t) => ({ ...t, nth: inScreenOrder(partsOf(t, "count", [member])).findIndex((m) => m.el === el) + 1 });
+  return [...ways, ...(near ? [numbered({ ...shape, in: near })] : []), numbered(shape)];
 }
 
 const memberCalls = {
