@@ -23,7 +23,7 @@ func TestARecordingPassesOnOtherDataAndFailsOnBroken(t *testing.T) {
 			todoPage, strings.Replace(todoPage, "Prune", "Sow", 1), strings.Replace(todoPage, "= what.value;", "= 'Mist';", 1),
 		},
 		"a counter on its link": {
-			[]string{`Click "Close"`, "Verify that we have a smaller number of issues"}, []call{{"browser_verify_change", args{"ref": `: "2"`, "direction": "down"}}},
+			[]string{`Click "Close"`, "Verify that we have a smaller number of issues"}, []call{{"browser_verify_change", args{"ref": `: "1"`, "direction": "down"}}},
 			tab + closes, strings.Replace(tab, "Pulls", "Pulls <div class=n>7</div>", 1) + closes, tab + "<button>Close</button>",
 		},
 		"a part with no class": {
