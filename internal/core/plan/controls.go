@@ -4,6 +4,7 @@ package plan
 const (
 	ByKeys = "keys"   // a Fill sends real keys, even if nothing is known to listen to them
 	Member = "member" // a CheckValue asks about one of the things that are chosen
+	Arrive = "arrive" // a Navigate claims to end at its address
 )
 
 // Kinds of element that widgets are made of.

@@ -80,9 +80,10 @@ const (
 
 // The Values of a CheckSorted. With none, the texts themselves say which they are.
 const (
-	AsNumbers = "numbers"
-	AsDates   = "dates"
-	AsTexts   = "texts"
+	AsNumbers    = "numbers"
+	AsDates      = "dates"
+	AsMagnitudes = "magnitudes" // anything that is higher or lower, which the alphabet does not tell
+	AsTexts      = "texts"
 )
 
 // The Names of a CheckChange.
@@ -126,7 +127,7 @@ func (op Op) validateRule() error {
 			return fmt.Errorf("%s cannot ask %q of each match", op.Kind, op.Asks)
 		}
 	case CheckSorted:
-		return cmp.Or(oneOf("name", op.Name, Ascending, Descending, ""), oneOf("value", op.Value, AsNumbers, AsDates, AsTexts, ""))
+		return cmp.Or(oneOf("name", op.Name, Ascending, Descending, ""), oneOf("value", op.Value, AsNumbers, AsDates, AsTexts, AsMagnitudes, ""))
 	case CheckChange:
 		return oneOf("name", op.Name, Up, Down, Same, Changed)
 	case CheckLook:

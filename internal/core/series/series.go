@@ -46,11 +46,14 @@ func Read(cells []Cell, as string) ([]float64, error) {
 		return nil, nil
 	case as == plan.AsDates || most(isDate):
 		return dates(cells)
-	case as == plan.AsNumbers || most(func(c Cell) bool { return IsAmount(c.Text) }):
+	case as == plan.AsNumbers || most(func(c Cell) bool { return IsAmount(c.Text) || price.MatchString(c.Text) }):
 		return magnitudes(cells)
 	}
 	return nil, nil
 }
+
+// price matches a sum of money with a word or two around it, or one that the page has failed to work out.
+var price = regexp.MustCompile(`(?i)^(from|up to|only|about|ab) \p{Sc}|^\p{Sc} ?(NaN|undefined|null)|^NaN\b`)
 
 // areVersions reports whether cells are dotted numbers, of which one can only be a version:
 // it has two dots, or it ends in a zero that the others are not padded to, as 1.10 does beside 1.9.

@@ -144,7 +144,7 @@ var sentenceEnds = wording.Words(". , ; ! ?")
 func (s span) location() (p plan.Plan) {
 	if s.declared != wording.DeclaredCheck {
 		s.matches(tables().location, parts{}, func(m parts) bool {
-			p = plan.Plan{{Kind: plan.Navigate, Value: m.Value}}
+			p = plan.Plan{{Kind: plan.Navigate, Name: plan.Arrive, Value: m.Value}}
 			return true
 		})
 	}

@@ -68,8 +68,8 @@ var rulePhrases = map[string]string{
 	"ranking": `[in] $direction [order]` +
 		`|(alphabetically +value=texts|chronologically +value=dates|numerically +value=numbers) +name=ascending [[,] [in] (ascending|descending +name=descending) [order]]` +
 		`|[alphabetically] ([from] a to z|a-z) +name=ascending +value=texts|[alphabetically] ([from] z to a|z-a) +name=descending +value=texts` +
-		`|[from] (low|lowest|smallest) to (high|highest|largest) +name=ascending|[from] (high|highest|largest) to (low|lowest|smallest) +name=descending` +
-		`|(lowest|smallest|cheapest) first +name=ascending|(highest|largest|biggest|most expensive) first +name=descending` +
+		`|([from] (low|lowest|smallest) to (high|highest|largest) +name=ascending|[from] (high|highest|largest) to (low|lowest|smallest) +name=descending` +
+		`|(lowest|smallest|cheapest) first +name=ascending|(highest|largest|biggest|most expensive) first +name=descending) +value=magnitudes` +
 		`|((oldest|earliest) first|[from] (oldest|earliest) to (newest|latest)) +name=ascending +value=dates` +
 		`|((newest|latest|most recent) first|[from] (newest|latest) to (oldest|earliest)) +name=descending +value=dates`,
 

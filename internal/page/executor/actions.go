@@ -158,6 +158,9 @@ func (e *Executor) click(ctx context.Context, o *operation) error {
 	if len(options.Modifiers) == 0 {
 		g.shortcut = e.byMouse(playwright.MouseClickOptions{Button: options.Button, ClickCount: options.ClickCount})
 	}
+	if o.Target.Role == plan.RoleCloser {
+		g.after = func(m *match) error { return e.awaitClosing(ctx, o, m) }
+	}
 	return e.actIfHandled(ctx, o, g)
 }
 

@@ -93,7 +93,14 @@ func (v *events) onOutcome(r *request, response playwright.Response, message str
 	if !r.own || r.background || isPage || r.ResourceType() == "stylesheet" {
 		return
 	}
+	if r.carriesData() {
+		v.lastFailure = ""
+		if response == nil || response.Status() >= 400 {
+			v.lastFailure = message
+		}
+	}
 	if response != nil && response.Status() < 400 {
+		v.changed = v.changed || !r.reads() && !r.start.Before(v.acted)
 		retried := func(b breakage) bool { return b.request != nil && r.reads() && b.request.String() == r.String() }
 		v.breakages = slices.DeleteFunc(v.breakages, retried)
 		return
@@ -170,6 +177,22 @@ func (e *Executor) expectDocument() { e.withDocument(func(d *document) { d.expec
 func (e *Executor) isNewPage() (isNew bool) {
 	e.withDocument(func(d *document) { isNew = !d.at.Before(e.events.acted) })
 	return isNew
+}
+
+// openedTab returns the tab of the app's that the last action opened, unless that is the current one.
+func (v *events) openedTab(current playwright.Page) playwright.Page {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.tab == nil || v.tab == current || !v.isApp(v.tab.URL(), current) {
+		return nil
+	}
+	return v.tab
+}
+
+func (v *events) forgetOpenedTab() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.tab = nil
 }
 
 // hasLoadedAnew reports whether page has got another document since the last action.

@@ -3,9 +3,12 @@ package executor
 import (
 	"bytes"
 	"context"
+	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -14,7 +17,21 @@ import (
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
-func (v *events) downloaded() []playwright.Download {
+// A download is a file that a page has saved.
+type download struct {
+	playwright.Download
+	madeOf string // the failed request whose answer a script has made it of, if any
+}
+
+func (v *events) onDownload(d playwright.Download) {
+	saved := download{Download: d}
+	if strings.HasPrefix(d.URL(), "blob:") {
+		saved.madeOf = v.lastFailure
+	}
+	v.downloads = append(v.downloads, saved)
+}
+
+func (v *events) downloaded() []download {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return slices.Clone(v.downloads)
@@ -36,7 +53,11 @@ func (e *Executor) download(ctx context.Context, o *operation) error {
 	})
 }
 
-func (e *Executor) awaitDownload(ctx context.Context, d playwright.Download) error {
+func (e *Executor) awaitDownload(ctx context.Context, d download) error {
+	if d.madeOf != "" {
+		return fault.New(fault.BrokenPage, "%s was saved right after a request failed: %s", d.SuggestedFilename(), d.madeOf).
+			WithHint("if that request has nothing to do with the file, match it in `ignoreRequests`")
+	}
 	return e.call(ctx, func() error {
 		if err := d.Failure(); err != nil {
 			return fault.New(fault.Unreachable, "the download of %s failed: %v", d.SuggestedFilename(), err)
@@ -74,10 +95,16 @@ func (e *Executor) readDownload(ctx context.Context, o *operation, s *sighting) 
 	return v, err
 }
 
+// dataFile matches the names of files that never hold a web page.
+var dataFile = regexp.MustCompile(`(?i)\.(csv|tsv|json|pdf|zip|xlsx|docx)$`)
+
 func (e *Executor) judgeContent(ctx context.Context, o *operation, d playwright.Download) (verdict, error) {
 	content, err := await(ctx, e, func() ([]byte, error) { return contentOf(d) })
 	if err != nil {
 		return verdict{}, err
+	}
+	if dataFile.MatchString(d.SuggestedFilename()) && strings.HasPrefix(http.DetectContentType(content), "text/html") {
+		return verdict{actual: "a web page, saved as " + d.SuggestedFilename()}, nil
 	}
 	readings, whole := textmatch.OfFile(d.SuggestedFilename(), content)
 	v, err := compare(o, readings)

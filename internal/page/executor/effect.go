@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -85,8 +86,12 @@ func (got entry) loss(text string, added bool) string {
 		return "it went back to the value that it had"
 	case got.Value == "":
 		return "it is empty"
-	case isoDate.MatchString(text) && isoDate.MatchString(got.Value) && !added:
-		return "it holds another date"
+	case !added && !numbers && value != want && numerals.ReplaceAllString(text, "0") == numerals.ReplaceAllString(got.Value, "0") && len(text) == len(got.Value):
+		return "it holds other digits"
+	case value != want && slices.Equal(slices.Sorted(slices.Values([]rune(value))), slices.Sorted(slices.Values([]rune(want)))) && !numerals.MatchString(want):
+		return "its letters are in another order"
+	case !added && want != "" && got.Value == got.Before+text && strings.TrimRightFunc(got.Before, unicode.IsLetter) != got.Before:
+		return "the old text has stayed in front of it"
 	case numbers && signedOrFractional.MatchString(text):
 		return "it holds another number"
 	case value == want || want != "" && isSubsequence(want, essence(got.Spread)):
@@ -163,6 +168,28 @@ func (e *Executor) watchChoice(ctx context.Context, m *match, kept func(state st
 		}
 		return true, nil
 	})
+}
+
+// awaitClosing raises a doubt if the page has done nothing about a click on the cross of a toast or a chip.
+func (e *Executor) awaitClosing(ctx context.Context, o *operation, cross *match) error {
+	var c calm
+	err := e.poll().until(ctx, func(last bool) (bool, error) {
+		s, err := e.probe(ctx, query{Target: o.Target, Purpose: toClick})
+		if err != nil || !slices.Contains(s.IDs, cross.ID) {
+			return true, err
+		}
+		if !c.settled(s.Unrest) && !last {
+			return false, nil
+		}
+		if reacted, err := ask[bool](ctx, e, cross.frame, "hasReacted", none{}); err == nil && !reacted {
+			e.doubt = &doubt{fault: fault.New(fault.NoEffect, "%s is still there", o.Target.In), anyCheck: true}
+		}
+		return true, nil
+	})
+	if errors.Is(err, errDialog) { // it asks first
+		return nil
+	}
+	return err
 }
 
 // A refusal is the browser's own, of a form with an invalid field.

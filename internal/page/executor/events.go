@@ -35,8 +35,9 @@ type events struct {
 	fetched   map[string]*document // by address: those that scripts asked for
 	breakages []breakage
 	problems  []results.Problem
-	typing    bool     // an action is pressing key after key
-	journey   *journey // of the latest direct input
+	tab       playwright.Page // the latest that has opened since the last action
+	typing    bool            // an action is pressing key after key
+	journey   *journey        // of the latest direct input
 
 	pending playwright.Dialog   // a confirm or prompt that is still open
 	opened  chan struct{}       // closed while pending is set
@@ -44,7 +45,7 @@ type events struct {
 
 	asksToLeave bool // a step is to answer a page that asks before it is left
 
-	downloads []playwright.Download
+	downloads []download
 	checked   int // how many of downloads a check has accounted for
 }
 
@@ -69,12 +70,13 @@ func listen(context playwright.BrowserContext, opts Options) *events {
 	context.OnDialog(v.onDialog)
 	watch := func(page playwright.Page) {
 		page.OnFrameNavigated(locked(v, v.onNavigated))
-		page.OnDownload(locked(v, func(d playwright.Download) { v.downloads = append(v.downloads, d) }))
+		page.OnDownload(locked(v, v.onDownload))
 	}
 	for _, page := range context.Pages() {
 		watch(page)
 	}
 	context.OnPage(watch)
+	context.OnPage(locked(v, func(page playwright.Page) { v.tab = page }))
 	return v
 }
 
@@ -198,10 +200,10 @@ func (e *Executor) markAction(o *operation) {
 	v := e.events
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.acted, v.dialogs = time.Now(), nil
+	v.acted, v.dialogs, v.tab = time.Now(), nil, nil
 	v.downloads, v.checked = v.downloads[v.checked:], 0
-	e.lastAction, e.earlierDownloads = o.Kind, len(v.downloads)
-	v.answered, v.refused, v.refusal = false, false, ""
+	e.lastAction, e.earlierDownloads, e.destination = o.Kind, len(v.downloads), ""
+	v.answered, v.refused, v.changed, v.refusal, v.lastFailure = false, false, false, "", ""
 	clear(v.repeats)
 	// A page that can be acted on has outlived its scripts' errors, but still lacks its data.
 	v.breakages = slices.DeleteFunc(v.breakages, func(b breakage) bool { return !b.lostData() })

@@ -92,7 +92,8 @@ type Executor struct {
 	notes       *notebook    // likewise; nil unless Options ask for them
 
 	lastAction       plan.Kind
-	earlierDownloads int // how many had come before it
+	earlierDownloads int    // how many had come before it
+	destination      string // the page that it was to arrive at, if it says so
 
 	clock           pageClock
 	requestsChecked map[string]time.Time // when each check of a request last held

@@ -72,10 +72,14 @@ func (e *Executor) navigate(ctx context.Context, o *operation) error {
 	if e.step.Trusted != nil && !e.step.Trusted(address) {
 		return fault.New(fault.Forbidden, "the step may not open %s", address).WithHint(originsHint)
 	}
-	return e.load(ctx, o, address, func(page playwright.Page) error {
+	err = e.load(ctx, o, address, func(page playwright.Page) error {
 		_, err := page.Goto(address, playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateDomcontentloaded, Timeout: new(0.0)})
 		return err
 	})
+	if err == nil && o.Name == plan.Arrive {
+		e.destination = address
+	}
+	return err
 }
 
 func (e *Executor) history(ctx context.Context, o *operation) error {
@@ -131,6 +135,7 @@ func (e *Executor) load(ctx context.Context, o *operation, address string, navig
 func (e *Executor) enter(page playwright.Page) {
 	if page != e.page {
 		e.left, e.page, e.lastAction = append(e.left, e.page), page, plan.SwitchTab
+		e.events.forgetOpenedTab()
 	}
 }
 

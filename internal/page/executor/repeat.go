@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -41,13 +42,15 @@ func (e *Executor) repeat(ctx context.Context, o *operation) error {
 
 func (l *loop) run(ctx context.Context, mustAct bool) error {
 	seen := map[string]bool{}
+	var left int // before the last round
+	var address string
 	for round := 0; ; round++ {
 		if round > 0 || !mustAct {
 			if met, err := l.isMet(ctx); err != nil {
 				return err
 			} else if met {
 				_, err = l.do(ctx, l.until)
-				return err
+				return cmp.Or(err, l.refuseVanishing(ctx, left, address))
 			}
 		}
 		was, err := l.stand(ctx)
@@ -59,7 +62,7 @@ func (l *loop) run(ctx context.Context, mustAct bool) error {
 		case round == mostRounds:
 			return l.failure("the loop has not ended after %d rounds", round)
 		}
-		seen[was.key()] = true
+		seen[was.key()], left, address = true, len(was.rows), l.page.URL()
 		if err := l.round(ctx); err != nil {
 			return err
 		}
@@ -69,6 +72,15 @@ func (l *loop) run(ctx context.Context, mustAct bool) error {
 			return l.stuck(round + 1)
 		}
 	}
+}
+
+// refuseVanishing fails a loop whose last round did not clear its rows, but left their page or put an error in their place.
+func (l *loop) refuseVanishing(ctx context.Context, left int, address string) error {
+	path := func(address string) string { return address[:strings.IndexAny(address+"?", "?#")] }
+	if left > 1 && (path(address) != path(l.page.URL()) || l.holds(ctx, plan.Op{Kind: plan.CheckVisible, Target: &plan.Target{Role: plan.RoleError}})) {
+		return l.failure("%d were left when the page changed to another, or to an error", left)
+	}
+	return nil
 }
 
 func (l *loop) do(ctx context.Context, op plan.Op) (*operation, error) {
@@ -195,8 +207,8 @@ func (l *loop) stuck(round int) error {
 	return l.failure("the loop made no progress in round %d", round)
 }
 
-func (l *loop) failure(format string, rounds int) error {
-	f := fault.New(fault.NoEffect, format, rounds)
+func (l *loop) failure(format string, n int) error {
+	f := fault.New(fault.NoEffect, format, n)
 	f.Expected = l.until.String()
 	return f
 }

@@ -73,10 +73,12 @@ type traffic struct {
 	released  map[string]time.Time // when an endpoint that was held open last answered
 
 	// These are of the time since the last action.
-	repeats  map[string]repeat
-	answered bool   // some request was
-	refused  bool   // one of the app's own failed, with any status from 400 up
-	refusal  string // what the server said to one that was to change something
+	repeats     map[string]repeat
+	answered    bool   // some request was
+	refused     bool   // one of the app's own failed, with any status from 400 up
+	changed     bool   // one that was to change something succeeded
+	lastFailure string // how the latest for data failed, if it did
+	refusal     string // what the server said to one that was to change something
 }
 
 type repeat struct {
@@ -233,9 +235,13 @@ func (v *events) wasRefused() bool {
 	return v.refused
 }
 
+// refusedChange returns the server's refusal, if it has agreed to no change that the last action asked for.
 func (v *events) refusedChange() string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if v.changed {
+		return ""
+	}
 	return v.refusal
 }
 

@@ -128,6 +128,9 @@ func (e *Executor) judgeSorted(ctx context.Context, o *operation, explain bool) 
 		v.actual = err.Error()
 		return v, nil //nolint:nilerr // the page may yet show what can be read
 	}
+	if e.notes != nil && o.Value != plan.AsTexts && series.Ranks(cellsOf(members)) != nil {
+		e.notes.Gap = "the words are sorted by their rank"
+	}
 	v.actual = disorder(members, orders, o.Name)
 	if from := slices.Index(all, members[0]); v.actual == "" && slices.Index(all, members[len(members)-1])-from >= len(members) {
 		v.actual = "a blank stands between the values"
@@ -146,12 +149,22 @@ func (e *Executor) judgeSorted(ctx context.Context, o *operation, explain bool) 
 
 // ordersOf returns the members' values, once for each way in which they may fairly be sorted.
 func ordersOf(members []*match, as string) (orders [][]float64, err error) {
-	values, err := series.Read(cellsOf(members), as)
+	cells, byMagnitude := cellsOf(members), as == plan.AsMagnitudes
+	if byMagnitude {
+		as = ""
+	}
+	values, err := series.Read(cells, as)
 	if values != nil || err != nil {
 		return [][]float64{values}, err
 	}
+	if ranks := series.Ranks(cells); ranks != nil && as == "" {
+		return [][]float64{ranks}, nil
+	}
+	if i := slices.IndexFunc(cells, func(c series.Cell) bool { return !numerals.MatchString(c.Text) }); byMagnitude && i >= 0 {
+		return nil, fmt.Errorf(`it is not known how high %s is: say "alphabetically", or list the texts "in this order"`, cells[i])
+	}
 	orders = make([][]float64, len(members[0].Places))
-	if as == "" && !slices.ContainsFunc(members, func(m *match) bool { return unicode.IsLetter([]rune(m.Figure)[0]) }) {
+	if byMagnitude || as == "" && !slices.ContainsFunc(members, func(m *match) bool { return unicode.IsLetter([]rune(m.Figure)[0]) }) {
 		orders = orders[:1] // what starts with a number goes by its value
 	}
 	for i := range orders {

@@ -67,7 +67,7 @@ var ruleCheckTools = []browserTool{
 	},
 	{
 		"browser_verify_sorted", "Check that a column or a list is sorted.",
-		[]param{example, choice("direction?", plan.Ascending, plan.Descending), choice("as?", plan.AsNumbers, plan.AsDates, plan.AsTexts), not},
+		[]param{example, choice("direction?", plan.Ascending, plan.Descending), choice("as?", plan.AsNumbers, plan.AsDates, plan.AsTexts, plan.AsMagnitudes), not},
 		func(a args) []request {
 			return ofSet(plan.Op{Kind: plan.CheckSorted, Name: a.Direction, Value: a.As, Not: a.Not}, a, true)
 		},

@@ -155,6 +155,7 @@ function markAction(el = null) {
 function unrest() {
   const timers = [...activity.timers.values()].filter((t) => now() < t.set + t.delay + 2000); // a fake clock never fires them
   const loading = document.readyState !== "complete" || now() - activity.leaving < 200;
+  const refresh = /^\s*([0-3])\s*[;,]\s*\S/.exec(document.querySelector("meta[http-equiv=refresh i]:not(noscript *)")?.getAttribute("content") ?? ""); // to another address
   const animated = document.getAnimations().some((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= SHORT_TIMER_MS);
   const ended = Math.max(activity.acted, activity.pressed);
   const isUnheard = (/** @type {{began: number}} */ r) => r.began >= activity.acted && now() - Math.max(r.began, ended) < REACTION_TIMER_MS;
@@ -168,7 +169,7 @@ function unrest() {
     parsing: document.readyState === "loading",
     reacting: loading || justAsked || brief.length > 0,
     counting: isCounting(),
-    working: loading || justAsked || timers.length > 0 || isCounting(),
+    working: loading || justAsked || timers.length > 0 || refresh !== null || isCounting(),
     moving: animated || now() - Math.max(activity.mutated, activity.acted) < 50,
   };
 }

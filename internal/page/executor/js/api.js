@@ -50,7 +50,7 @@ function factsOf(m, t, reading, step) {
     typeable: isTypeable(el),
     takesClicks: takesClicks(el),
     language: closest(el, (a) => a.hasAttribute("lang"))?.getAttribute("lang") ?? "",
-    options: list ? [...list.options].map((o) => ({ label: fold(o.label), names: optionNames(fold(o.label)), value: o.value, disabled: is(o, ":disabled"), selected: o.selected })) : undefined,
+    options: list ? [...list.options].map((o) => ({ label: fold(o.label), names: optionNames(fold(o.label)), value: o.value, disabled: is(o, ":disabled") || isHiddenOption(o), selected: o.selected })) : undefined,
     list: list ? idOf(list) : 0,
     value: reading.text ? valueOf(el) : null,
     values: reading.text ? valueReadings(el) : [],
@@ -105,7 +105,7 @@ const calls = {
     const lostPurpose = found.at.length ? (found.at.at(-1) === "in" ? "scope" : "point") : q.purpose;
     const uses = ACTS.has(q.purpose) && q.purpose !== "point" && !found.at.length;
     /** @param {Match} m */
-    const facts = (m) => ({ ...factsOf(m, t, { ...q.reading, absence: q.absence }, q.step), obstacle: uses ? obstacle(m.el) : "" });
+    const facts = (m) => ({ ...factsOf(m, t, { ...q.reading, absence: q.absence }, q.step), obstacle: uses || (q.purpose === "point" && liesBeyondLock(m.el)) ? obstacle(m.el) : "" });
     const members = q.members && !found.at.length && membersOf(found.matches, t, q.members, { ...q.reading, absence: q.absence });
     return {
       at: found.at,

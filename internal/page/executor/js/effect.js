@@ -97,8 +97,11 @@ function takeUndone() {
   return was;
 }
 
-/** Whether a number has become another, and was not just rounded or given its point. @param {string} was @param {string} kept */
-const isOtherNumber = (was, kept) => [was, kept].every((text) => /^-?\d+(\.\d\d?)?$/.test(text)) && Math.abs(Number(was) - Number(kept)) >= 1 && Number(was) !== Number(kept.replace(".", ""));
+/** Whether a number or a date has become another, and was not just rounded or given its point. @param {string} was @param {string} kept */
+function isOtherNumber(was, kept) {
+  if (/^\d+([-/.])\d+\1\d+$/.test(was)) return was !== kept && was.replace(/\d/g, "0") === kept.replace(/\d/g, "0");
+  return [was, kept].every((text) => /^-?\d+(\.\d\d?)?$/.test(text)) && Math.abs(Number(was) - Number(kept)) >= 1 && Number(was) !== Number(kept.replace(".", ""));
+}
 
 /** A field may drop or change its value as it is left, which the next action does. One that searches a list is meant to. */
 function watchLeaving() {
@@ -184,8 +187,9 @@ const effectCalls = {
   arrangement() {
     const all = descendants(document.documentElement);
     const places = all.map(rectOf).map((box) => [box.x + scrollX, box.y + scrollY, box.width].map(Math.round));
-    return all.some((el) => is(el, "canvas, iframe")) ? "" : JSON.stringify([pageText(), all.filter(isField).map(valueOf), places]);
+    return all.some((el) => is(el, "canvas, iframe")) ? "" : JSON.stringify([pageText(), all.filter(isField).map(valueOf), all.map((el) => styleOf(el).backgroundColor), places]);
   },
   refusal: () => refusedField,
+  asksToSignIn: () => descendants(document.documentElement).some((el) => hasBox(el) && (is(el, "[type=password]") || (roleOf(el) === "heading" && /^(sign|log) ?(in|on)\b/i.test(textOf(el))))),
   hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
 };

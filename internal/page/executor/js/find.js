@@ -185,7 +185,7 @@ function rankByKind(el, t, purpose) {
 function rankByVisibility(el, purpose, absence) {
   if (purpose === "file" && isFileInput(el)) return isReachable(el) ? 0 : liesInHiddenPart(el) ? Infinity : 1;
   const list = el.localName === "option" ? el.closest("select") : null;
-  if (list) return ["option", "control", "count", "presence"].includes(purpose) && isReachable(list) ? 1 : Infinity;
+  if (list) return ["option", "control", "count", "presence"].includes(purpose) && isReachable(list) && !isHiddenOption(el) ? 1 : Infinity;
   if (isVisible(el)) {
     const looks = purpose === "presence" || purpose === "count" || purpose === "subject";
     const cover = looks ? coverOf(standIn(el) ?? el, { popups: !absence && purpose !== "count" }) : null;

@@ -42,12 +42,15 @@ function strangersTo(el, earlier) {
   return { has };
 }
 
+/** Whether a select leaves an option out of its list. A chosen one shows all the same. @param {Element} el */
+const isHiddenOption = (el) => !is(el, ":checked") && closest(el, (a) => is(a, "option, optgroup") && displayOf(a) === "none") !== null;
+
 /** @param {Element} el */
 const holdsItsOptions = (el) => [el, ...descendants(el)].some((d) => d.localName === "select" || (isChoice(d) && isVisible(d)));
 
 /** The options that a dropdown shows, if the last action was to open it. @param {Element} el */
 function optionsOnShow(el) {
-  if (el instanceof HTMLSelectElement) return CSS.supports("selector(:open)") && is(el, ":open") ? [...el.options].filter((o) => !o.hidden).map((o) => fold(o.label)) : [];
+  if (el instanceof HTMLSelectElement) return CSS.supports("selector(:open)") && is(el, ":open") ? [...el.options].filter((o) => !isHiddenOption(o)).map((o) => fold(o.label)) : [];
   return actedOn && holds(el, actedOn) && !isChoice(actedOn) && !typed ? namedPopups(el).flatMap(descendants).filter((d) => isChoice(d) && isVisible(d)).map(textOf) : [];
 }
 

@@ -198,6 +198,6 @@ const memberCalls = {
 /** What a match shows besides its text: its fields' values, and its pictures but for those on controls. @param {Match} m */
 function detailsOf(m) {
   const parts = (m.parts ?? [m.el]).flatMap(descendants).filter((el) => isField(el) || (is(el, "img, svg, i:empty") && !closest(el, isControl)));
-  const shown = (/** @type {Element} */ el) => (isField(el) ? (valueOf(el) ?? stateOf(el, "checked")) : attr(el, "src") || el.querySelector("[d]")?.getAttribute("d") || attr(el, "class"));
+  const shown = (/** @type {Element} */ el) => (isField(el) ? (valueOf(el) ?? stateOf(el, "checked")) : attr(el, "src").replace(/[?&](t|v|_|ts)=[^&]*/, "") || el.querySelector("[d]")?.getAttribute("d") || attr(el, "class"));
   return JSON.stringify(parts.filter(isVisible).map(shown));
 }

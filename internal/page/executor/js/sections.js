@@ -30,7 +30,8 @@ function isTitle(el) {
 function isHeaderOf(block, head, captions) {
   if (is(block, "header, hgroup") || isCalled(block, /\b(header|heading|title)\b/) || elementsIn(block).length === 1) return true;
   const next = block.nextElementSibling;
-  const below = elementsIn(block).filter((el) => el !== head && hasBox(el) && !areLevel(el, head));
+  const isTrail = (/** @type {Element} */ el) => el.nextElementSibling === head && descendants(el).some(anyRole("link")) && !descendants(el).some((d) => isControl(d) && roleOf(d) !== "link") && textOf(el).length < 100; // breadcrumbs
+  const below = elementsIn(block).filter((el) => el !== head && hasBox(el) && !areLevel(el, head) && !isTrail(el));
   const isWhole = roleOf(block) || KINDS.card(block) || (isRepeated(block) && next?.querySelector(head.localName)) || (isBoxed(block) && below.length > 0);
   const isBody = (/** @type {Element} */ el) => [el, ...descendants(el)].some((d) => isTable(d) || isField(d) || anyRole("list button")(d)) || /[\n\t]/.test(linesOf(el).trim());
   if (isWhole || !next || below.length > (captions ? 0 : 2) || below.some(isBody) || startsWithTitle(next)) return false;
@@ -62,9 +63,9 @@ function headedBy(heading, captions = false) {
   const hasPeer = (/** @type {Element} */ el) => isPeer(el) || descendants(el).some(isPeer);
   let head = heading;
   for (let p = parentOf(head); p && p !== document.body && !hasPeer(p); p = parentOf(p)) {
-    if (hasOtherMatterBefore(head, p)) break;
-    if (!isHeaderOf(p, head, captions)) return [p];
-    head = p;
+    if (isHeaderOf(p, head, captions)) head = p;
+    else if (hasOtherMatterBefore(head, p)) break;
+    else return [p];
   }
   const parts = [head];
   for (let n = head.nextElementSibling; n && !hasPeer(n); n = n.nextElementSibling) parts.push(n);

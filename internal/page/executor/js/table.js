@@ -160,11 +160,11 @@ function isStalled(el) {
   return rows.length === 1 && isFiller(rows[0]) && (SAYS_LOADING.test(textOf(rows[0])) || (ANNOUNCES_ERROR.test(textOf(rows[0])) && !SAYS_EMPTY.test(textOf(rows[0]))));
 }
 
-/** What the fields hold that stand for cells of the rows in el. @param {Element} el */
+/** What the fields hold that stand for cells of the rows in el. One that was just typed into may be a filter. @param {Element} el */
 function typedInRows(el) {
   const isData = (/** @type {Element} */ row) => isBodyRow(row) && !isFiller(row);
   const fields = [...el.querySelectorAll(":is(td, [role$=cell]) :is(input:not([type=password]), textarea)")];
-  return fields.filter((field) => isTypeable(field) && typedValue(field) && closest(field, isData) && isVisible(field)).map((field) => fold(typedValue(field)));
+  return fields.filter((field) => isTypeable(field) && field !== actedOn && typedValue(field) && closest(field, isData) && isVisible(field)).map((field) => fold(typedValue(field)));
 }
 
 /** The notes that run across the table just above and below a row. @param {Element} row */

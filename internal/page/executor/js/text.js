@@ -88,11 +88,17 @@ const backingOf = memo("backing", (el) => {
   return alphaOf(styleOf(el).backgroundColor) > 0 ? el : parent && backingOf(parent);
 });
 
-/** Whether el's text has the very colour of its background, and nothing else can lie between the two. @param {Element} el */
+/** Whether no eye can tell two colours apart. @param {string} a @param {string} b */
+function areOneColor(a, b) {
+  const [first, second] = [a, b].map((color) => (color.startsWith("rgb(") ? color.slice(4, -1).split(",") : []));
+  return a === b || (first.length > 0 && first.every((channel, i) => Math.abs(Number(channel) - Number(second[i])) <= 8));
+}
+
+/** Whether el's text has the colour of its background, and nothing else can lie between the two. @param {Element} el */
 function blendsIn(el) {
   const style = styleOf(el);
   const backing = backingOf(el);
-  if (style.color !== (backing ? styleOf(backing).backgroundColor : "rgb(255, 255, 255)")) return false;
+  if (!areOneColor(style.color, backing ? styleOf(backing).backgroundColor : "rgb(255, 255, 255)")) return false;
   const outlined = style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px" || style.webkitTextFillColor !== style.color;
   if (outlined || !(el instanceof HTMLElement) || window !== top || style.colorScheme.includes("dark")) return false;
   const around = backing ?? document.documentElement;

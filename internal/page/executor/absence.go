@@ -1,0 +1,152 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/textmatch"
+)
+
+// What it takes for a check to pass that would hold on a blank page.
+
+// flicker is how long a thing must stay for a look to take it for shown: a
+// page may hide a part of its first HTML as it starts.
+const flicker = 100 * time.Millisecond
+
+// judgeAbsence ends a check that would hold on a blank page. It must hold on a
+// settled page that worked, and what it denies must not have come and gone.
+func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bool) (done bool, err error) {
+	if !v.held {
+		if c.held = (calm{}); last {
+			c.pointAt(ctx, v.near)
+			return true, c.falseCheck(c.o, v)
+		}
+		switch {
+		case c.sought == nil || c.examined || v.miss != nil:
+		case c.firstSeen.IsZero():
+			c.firstSeen = time.Now()
+		case time.Since(c.firstSeen) > flicker:
+			err = c.examine(ctx, v)
+		}
+		return false, err
+	}
+	waiting := c.unanswered()
+	settled = c.held.settled(v.unrest) && settled // on a page that keeps moving, a moment's absence is none
+	if !last && (!settled || v.blank || len(waiting) > 0) {
+		return false, nil
+	}
+	if c.sought != nil {
+		if found, err := c.scrollToDenied(ctx); found || err != nil {
+			return true, cmp.Or(err, c.falseCheck(c.o, verdict{actual: "it shows further on, when that is scrolled to"}))
+		}
+		r, err := c.recent(ctx, v.subject)
+		if err != nil {
+			return false, err
+		}
+		c.glimpses = append(c.sought.glimpsed(r), c.glimpses...)
+		if refusal := c.events.refusedChange(); refusal != "" && c.sought.wasIn(r.Before) && !r.answersFailure() && len(c.seen) == 0 {
+			return true, fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).
+				WithHint("check first for something that the page shows in answer, or reload")
+		}
+	}
+	if len(c.glimpses) > 0 && !c.o.Waits && !c.wasChecked() {
+		return true, c.falseCheck(c.o, verdict{
+			actual: "it showed after the last action, and has gone since: " + quoteShort(cmp.Or(c.glimpses[0].Text, c.o.Target.String())),
+			hint:   `if it is meant to show and then go, write "Wait until ... disappears" or "I no longer see ..."`,
+		})
+	}
+	if c.doubt != nil && c.doubt.isMeantBy(c.o.Op, false) {
+		c.doubt = nil
+	}
+	return true, c.vouchForAbsence(ctx, v, waiting)
+}
+
+// wasChecked reports whether the test has checked, since the last action, that what is sought was there.
+func (c *checking) wasChecked() bool {
+	return slices.ContainsFunc(c.seen, func(earlier *operation) bool {
+		sameElement := c.o.Kind != plan.CheckText && earlier.Target != nil && earlier.Target.String() == c.o.Target.String()
+		if c.o.Kind == plan.CheckError && earlier.Kind == plan.CheckError {
+			return true
+		}
+		words := earlier.Value
+		if s := soughtBy(earlier); s != nil {
+			words = s.text.Value
+		}
+		wholeElement := c.sought.text.Value == "" && words != "" && textmatch.Mentions(c.glimpses[0].Text, words)
+		return sameElement || wholeElement || c.sought.wasIn(words)
+	})
+}
+
+// vouchForAbsence refuses an absence on a page that shows nothing for a
+// reason of its own.
+func (c *checking) vouchForAbsence(ctx context.Context, v verdict, waiting []request) error {
+	if err := cmp.Or(c.broken(), c.refuseErrorPage(ctx), c.refuseSignInPage(ctx)); err != nil {
+		return err
+	}
+	if len(waiting) > 0 {
+		return c.noAnswer(&waiting[0])
+	}
+	watchedItGo := c.o.Waits && len(c.glimpses) > 0
+	if !watchedItGo && !c.isOfElementFound() {
+		if err := c.refuseBreakage(ctx); err != nil {
+			return err
+		}
+	}
+	switch {
+	case v.unrest.Parsing:
+		return fault.New(fault.CheckFailed, "the page is still loading, so an absence proves nothing")
+	case v.blank:
+		return fault.New(fault.CheckFailed, "the page is blank, or its table has not loaded, so an absence proves nothing")
+	}
+	return c.vouchInOpenedTab(ctx)
+}
+
+// isOfElementFound reports whether the check only denies a property of a control that is there.
+func (c *checking) isOfElementFound() bool {
+	switch c.o.Kind {
+	case plan.CheckValue, plan.CheckAttribute, plan.CheckStyle:
+		return true
+	case plan.CheckState:
+		return c.o.Name != "empty" || c.o.Not || c.o.target.found.Typeable
+	default:
+		return false
+	}
+}
+
+// vouchInOpenedTab holds an absence on the whole page against a tab of the app's that the last action opened.
+func (c *checking) vouchInOpenedTab(ctx context.Context) error {
+	tab := c.events.openedTab(c.page)
+	if tab == nil || c.o.Target != nil || c.o.Kind.Is(plan.OffPage) && c.o.Kind != plan.CheckURL {
+		return nil
+	}
+	defer func(page playwright.Page, last element) { c.page, c.last = page, last }(c.page, c.last)
+	c.page = tab
+	v, err := c.evaluate(ctx, c.o, false)
+	switch d := c.doubted(); {
+	case tab.IsClosed():
+		return nil
+	case d != nil:
+		return d.fault
+	case err == nil && !v.held:
+		return c.falseCheck(c.o, verdict{actual: "in the tab that the last action opened: " + v.actual, hint: "if that tab is not meant, say where to look"})
+	}
+	return cmp.Or(err, c.refuseErrorPage(ctx))
+}
+
+// refuseSignInPage fails an absence if the test says that it is on one page, and has been sent to sign in on another.
+func (c *checking) refuseSignInPage(ctx context.Context) error {
+	if arrived, _ := textmatch.CompareURL(c.page.URL(), plan.Equals, c.destination); c.destination == "" || arrived || len(c.seen) > 0 {
+		return nil
+	}
+	if signsIn, err := ask[bool](ctx, c.Executor, c.page.MainFrame(), "asksToSignIn", none{}); err != nil || !signsIn {
+		return err
+	}
+	return fault.New(fault.BrokenPage, "%s led to a sign-in page, so an absence proves nothing", c.destination).
+		WithHint("sign in first; if the test means to be sent there, first check something that the page shows")
+}
