@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"time"
 
@@ -50,9 +51,8 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 			return false, err
 		}
 		c.glimpses = append(c.sought.glimpsed(r), c.glimpses...)
-		if refusal := c.events.refusedChange(); refusal != "" && c.sought.wasIn(r.Before) && !r.answersFailure() && len(c.seen) == 0 {
-			return true, fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).
-				WithHint("check first for something that the page shows in answer, or reload")
+		if err := c.refuseFalseRemoval(r); err != nil {
+			return true, err
 		}
 	}
 	if len(c.glimpses) > 0 && !c.o.Waits && !c.wasChecked() {
@@ -65,6 +65,19 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 		c.doubt = nil
 	}
 	return true, c.vouchForAbsence(ctx, v, waiting)
+}
+
+// refuseFalseRemoval fails the absence of what has gone from the page because something went wrong.
+func (c *checking) refuseFalseRemoval(r recent) error {
+	const hint = "check first for something that the page shows in answer"
+	switch refusal := c.events.refusedChange(); {
+	case len(c.seen) > 0 || !c.sought.wasIn(r.Before):
+	case refusal != "" && !r.answersFailure():
+		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).WithHint(hint + ", or reload")
+	case r.OnlyError:
+		return fault.New(fault.BrokenPage, "it has gone with the rest of the page, which shows only an error").WithHint(hint)
+	}
+	return nil
 }
 
 // wasChecked reports whether the test has checked, since the last action, that what is sought was there.
@@ -139,9 +152,11 @@ func (c *checking) vouchInOpenedTab(ctx context.Context) error {
 	return cmp.Or(err, c.refuseErrorPage(ctx))
 }
 
+var signInPath = regexp.MustCompile(`(?i)(sign|log)[-_]?(in|on)\b`)
+
 // refuseSignInPage fails an absence if the test says that it is on one page, and has been sent to sign in on another.
 func (c *checking) refuseSignInPage(ctx context.Context) error {
-	if arrived, _ := textmatch.CompareURL(c.page.URL(), plan.Equals, c.destination); c.destination == "" || arrived || len(c.seen) > 0 {
+	if arrived, _ := textmatch.CompareURL(c.page.URL(), plan.Equals, c.destination); c.destination == "" || arrived || signInPath.MatchString(c.destination) || len(c.seen) > 0 {
 		return nil
 	}
 	if signsIn, err := ask[bool](ctx, c.Executor, c.page.MainFrame(), "asksToSignIn", none{}); err != nil || !signsIn {

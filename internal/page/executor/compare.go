@@ -90,8 +90,8 @@ func (e *Executor) judgeMatches(o *operation, s *sighting) verdict {
 	} else if s.Count > 0 {
 		v.actual, v.fresh, e.last = s.Matches[0].Was.String(), s.Matches[0].Fresh, s.Matches[0].element()
 	}
-	if s.Count > 0 && !v.held && o.Target.Role == plan.RoleIcon && o.Target.Name != "" && s.Matches[0].Was.Label() == "" {
-		v.hint = "the page gives its icons no names, so any of them may be that one: give a selector"
+	if s.Count > 0 && !v.held && o.IsAbsence() && o.Target.Name != "" && s.Matches[0].Was.Label() == "" {
+		v.hint = "an icon that has no name may be that one: give a selector"
 	}
 	if s.Count == 0 && !v.held {
 		v.actual, v.hint = cmp.Or(s.Unseen, v.actual), e.suggestNames(o.Target, o.raw.Target.Name, s.NearNames)

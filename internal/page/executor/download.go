@@ -83,10 +83,7 @@ func (e *Executor) readDownload(ctx context.Context, o *operation, s *sighting) 
 	if err := e.awaitDownload(ctx, d); err != nil {
 		return verdict{}, err
 	}
-	v, err := compare(o, []string{d.SuggestedFilename()})
-	if o.Name == "content" {
-		v, err = e.judgeContent(ctx, o, d)
-	}
+	v, err := e.judgeFile(ctx, o, d)
 	if v.fresh = true; v.held {
 		e.events.mu.Lock()
 		e.events.checked = len(all)
@@ -98,15 +95,23 @@ func (e *Executor) readDownload(ctx context.Context, o *operation, s *sighting) 
 // dataFile matches the names of files that never hold a web page.
 var dataFile = regexp.MustCompile(`(?i)\.(csv|tsv|json|pdf|zip|xlsx|docx)$`)
 
-func (e *Executor) judgeContent(ctx context.Context, o *operation, d playwright.Download) (verdict, error) {
+func (e *Executor) judgeFile(ctx context.Context, o *operation, d playwright.Download) (verdict, error) {
+	name := d.SuggestedFilename()
+	if o.Name != "content" && !dataFile.MatchString(name) {
+		return compare(o, []string{name})
+	}
 	content, err := await(ctx, e, func() ([]byte, error) { return contentOf(d) })
-	if err != nil {
+	switch {
+	case err != nil:
 		return verdict{}, err
+	case dataFile.MatchString(name) && strings.HasPrefix(http.DetectContentType(content), "text/html"):
+		return verdict{actual: "a web page, saved as " + name}, nil
+	case o.Name != "content":
+		return compare(o, []string{name})
+	case len(content) == 0:
+		return verdict{actual: "an empty file"}, nil
 	}
-	if dataFile.MatchString(d.SuggestedFilename()) && strings.HasPrefix(http.DetectContentType(content), "text/html") {
-		return verdict{actual: "a web page, saved as " + d.SuggestedFilename()}, nil
-	}
-	readings, whole := textmatch.OfFile(d.SuggestedFilename(), content)
+	readings, whole := textmatch.OfFile(name, content)
 	v, err := compare(o, readings)
 	if !whole && (o.Not || !v.held) {
 		return verdict{actual: "a file whose text cannot be read", hint: "text files, Office documents and zip files of those can be; check this one's name"}, err

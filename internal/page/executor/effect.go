@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/series"
 )
 
 // Whether an action took effect: a field holds what it was given, and a form
@@ -76,7 +78,7 @@ func (got entry) loss(text string, added bool) string {
 		value = strings.TrimPrefix(value, before)
 	}
 	switch {
-	case got.Value == text && !added, got.Shown, numbers && wanted == held:
+	case (got.Value == text || got.Value == scheme.ReplaceAllString(text, "")) && !added, got.Shown, numbers && wanted == held:
 		return ""
 	case text == "" && heldErr == nil && held != 0 && got.Value[0] != '+' && got.Value != got.Before:
 		return "the page put another number in its place"
@@ -92,6 +94,8 @@ func (got entry) loss(text string, added bool) string {
 		return "its letters are in another order"
 	case !added && want != "" && got.Value == got.Before+text && strings.TrimRightFunc(got.Before, unicode.IsLetter) != got.Before:
 		return "the old text has stayed in front of it"
+	case isOtherDay(text, got.Value) && !added:
+		return "it holds another date"
 	case numbers && signedOrFractional.MatchString(text):
 		return "it holds another number"
 	case value == want || want != "" && isSubsequence(want, essence(got.Spread)):
@@ -105,6 +109,15 @@ func (got entry) loss(text string, added bool) string {
 	}
 	return ""
 }
+
+func isOtherDay(a, b string) bool {
+	const day = 24 * 3600
+	first, second, areDates := series.Dates(a, b)
+	return areDates && math.Floor(first/day) != math.Floor(second/day)
+}
+
+// scheme matches what a field for an address may drop, since it shows that beside itself.
+var scheme = regexp.MustCompile(`^https?://`)
 
 // signedOrFractional matches a number that becomes another if its punctuation is dropped.
 var signedOrFractional = regexp.MustCompile(`^-\d|^\d+\.\d\d?$`)

@@ -19,10 +19,11 @@ import (
 
 // recent is a tab's history since the last action.
 type recent struct {
-	Before   string    // the text that showed when the action began
-	Changed  []string  // the texts of the elements that have changed
-	Glimpses []glimpse // what has showed, whether or not it still does
-	Appeared bool      // the element that was asked about is new
+	Before    string    // the text that showed when the action began
+	Changed   []string  // the texts of the elements that have changed
+	Glimpses  []glimpse // what has showed, whether or not it still does
+	OnlyError bool      // the page shows an error, and next to nothing else
+	Appeared  bool      // the element that was asked about is new
 }
 
 // A glimpse is something that showed for a while.
@@ -30,7 +31,7 @@ type glimpse struct {
 	Text         string
 	Role         string // alert, status or dialog, if it is one
 	Within       bool   // it lay in the element that was asked about
-	InRow        bool   // it was data: it lay in a row, an item or a card, or it had been typed
+	InRow        bool   // it was data: it lay in a row, an item, a card or a whole view, or it had been typed
 	Asks         bool   // it was a dialog with something to use
 	Unconfirmed  bool   // a request was unanswered when it showed
 	Gone         bool
@@ -77,7 +78,8 @@ func (e *Executor) recent(ctx context.Context, about element) (all recent, err e
 			return nil
 		}
 		r, err := ask[recent](ctx, e, frame, "recent", byID{about.id}) // no other frame knows the number
-		all = recent{all.Before + "\n" + r.Before, append(all.Changed, r.Changed...), append(all.Glimpses, r.Glimpses...), all.Appeared || r.Appeared}
+		all.Before, all.Changed, all.Glimpses = all.Before+"\n"+r.Before, append(all.Changed, r.Changed...), append(all.Glimpses, r.Glimpses...)
+		all.Appeared, all.OnlyError = all.Appeared || r.Appeared, all.OnlyError || r.OnlyError && frame.ParentFrame() == nil
 		return err
 	})
 	for _, message := range e.events.alerts() {

@@ -157,7 +157,7 @@ func ordersOf(members []*match, as string) (orders [][]float64, err error) {
 	if values != nil || err != nil {
 		return [][]float64{values}, err
 	}
-	if ranks := series.Ranks(cells); ranks != nil && as == "" {
+	if ranks := series.Ranks(cells); ranks != nil && (byMagnitude || as == "" && !numerals.MatchString(cells[0].Text)) {
 		return [][]float64{ranks}, nil
 	}
 	if i := slices.IndexFunc(cells, func(c series.Cell) bool { return !numerals.MatchString(c.Text) }); byMagnitude && i >= 0 {

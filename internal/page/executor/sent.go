@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/mock"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
+	"github.com/openqa-go/openqa/internal/page/browser"
 )
 
 // The checks of what the page has asked for.
@@ -39,6 +41,20 @@ func (x exchange) String() string {
 		return line + " (tried while offline)"
 	}
 	return line
+}
+
+// stoppedByBrowser matches how a request fails that the browser's rules on origins or content forbid.
+var stoppedByBrowser = regexp.MustCompile(`(?i)ERR_FAILED|\bcsp\b|BLOCKED_BY_CSP|mixed-content`)
+
+// mayBeBlocked reports whether the browser has kept back a request to another origin, or may yet do so.
+func (x exchange) mayBeBlocked() bool {
+	if x.status != 0 || x.mocked || x.Frame() == nil || slices.Equal(browser.Origins(x.URL()), browser.Origins(x.Frame().URL())) {
+		return false
+	}
+	if failure := x.Failure(); failure != nil {
+		return stoppedByBrowser.MatchString(failure.Error())
+	}
+	return time.Since(x.start) < unreadBound
 }
 
 // A journal is all the requests of a browser context, and what the test has done about them.
@@ -113,7 +129,7 @@ func (e *Executor) judgeRequest(ctx context.Context, o *operation, _ *sighting) 
 	var v verdict
 	var found, others []string
 	for _, x := range all {
-		if !route.Matches(x.Method(), x.URL()) || x.offline {
+		if !route.Matches(x.Method(), x.URL()) || x.offline || !o.Not && x.mayBeBlocked() {
 			continue
 		}
 		switch holds, body := x.holds(o); {
@@ -188,10 +204,11 @@ func (x exchange) isBodiless() bool {
 	return length == "0"
 }
 
-// judgeResponse looks at the latest answer. A wait needs one that has come since the last action began.
+// judgeResponse looks at the latest answer. A wait, or a check that is made again, needs one that has come since the last action began.
 func (e *Executor) judgeResponse(_ context.Context, o *operation, _ *sighting) (verdict, error) {
 	route, _ := mock.ParseRoute(o.Name) // vacuousRequest has read it
 	all, acted := e.events.requestsSoFar()
+	checked, wasChecked := e.requestsChecked[o.String()]
 	for _, x := range slices.Backward(all) {
 		switch {
 		case !route.Matches(x.Method(), x.URL()):
@@ -202,8 +219,8 @@ func (e *Executor) judgeResponse(_ context.Context, o *operation, _ *sighting) (
 			return verdict{held: !o.Not, final: !o.Not}, nil // a poll has been made again
 		case x.status == 0:
 			return verdict{actual: x.String() + " has had no answer", hint: "if the server is slow, raise `wait`"}, nil
-		case o.Waits && x.answered.Before(acted):
-			return verdict{actual: x.String() + " was answered before the last action, and not made again", hint: "put the wait straight after the step that makes the request"}, nil
+		case (o.Waits || wasChecked && checked.Before(acted) && x.answered.Before(checked)) && x.answered.Before(acted):
+			return verdict{actual: x.String() + " was answered before the last action, and not made again", hint: "put this step straight after the step that makes the request"}, nil
 		}
 		v := verdict{held: !o.Not, actual: x.String() + " returned " + strconv.Itoa(x.status)}
 		if o.Value != "" {
@@ -211,6 +228,9 @@ func (e *Executor) judgeResponse(_ context.Context, o *operation, _ *sighting) (
 		}
 		if v.held && o.Value != "" && o.Match == plan.Equals && !o.Not { // the test knows of this failure
 			e.events.excuse(func(b breakage) bool { return b.request != nil && b.request.Request == x.Request })
+		}
+		if v.held && !o.Not {
+			e.requestsChecked[o.String()] = time.Now()
 		}
 		v.final = v.held && o.Value == "" && !o.Not
 		return v, nil

@@ -95,7 +95,19 @@ function moveTimers(clock) {
   }
 }
 
-function watchSharedWorkers() {
+/** A worker that an action has set going is at work until it answers, as a timer of a second would be. */
+function watchWorkers() {
+  let asked = -1;
+  Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
+    apply(native, /** @type {Worker} */ worker, args) {
+      const id = --asked;
+      if (activity.acted > 0 && now() - activity.acted < 1000) {
+        activity.timers.set(id, { set: now(), delay: 1000 });
+        worker.addEventListener("message", () => activity.timers.delete(id), { once: true });
+      }
+      return Reflect.apply(native, worker, args);
+    },
+  });
   if (!window.SharedWorker) return;
   window.SharedWorker = new Proxy(SharedWorker, {
     construct(native, args, target) {

@@ -74,7 +74,7 @@ function factsOf(m, t, reading, step) {
 function narrowed(m, purpose) {
   const needs = purpose === "file" ? isFileInput : purpose === "fill" ? isTypeable : NEEDS[purpose];
   if (!needs || needs(m.el) || (purpose === "fill" && isBoxedField(m.el))) return m;
-  const owned = m.el instanceof HTMLLabelElement && m.el.control ? [m.el.control] : descendants(m.el);
+  const owned = m.el instanceof HTMLLabelElement && m.el.control ? [controlOf(m.el)] : descendants(m.el);
   const inner = owned.filter((el) => needs(el) && (purpose === "file" || isReachable(el)));
   return inner.length === 1 ? { ...m, el: inner[0] } : m;
 }
@@ -296,5 +296,5 @@ watchRequests();
 watchParting();
 watchLeaving();
 watchRefusals();
-watchSharedWorkers();
+watchWorkers();
 watchClipboard();

@@ -160,7 +160,7 @@ function stateOf(el, state) {
       return aria("pressed");
     case "empty":
       if (isStalled(el)) return null;
-      if (el instanceof HTMLSelectElement && el.value === "") return true; // at its placeholder
+      if (el instanceof HTMLSelectElement && (el.value === "" || (el.selectedIndex === 0 && /^\W*(select|choose|pick|please)\b|^-+$/i.test(el.options[0].label)))) return true; // at its placeholder
       if (isTable(el)) return !rowsOf(el).some(([row]) => isBodyRow(row) && hasBox(row) && !isFiller(row));
       if (roleOf(el) === "combobox" && el.localName !== "select") return chosenIn(el)?.length === 0;
       return isTickable(el) ? null : (valueOf(el) ?? textOf(el)) === "" && !descendants(el).some((d) => roleOf(d) === "img" && hasBox(d));

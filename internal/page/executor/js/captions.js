@@ -112,7 +112,7 @@ function valueInGrid(el) {
 function captioned(el, name) {
   const caption = closest(el, (a) => textOf(a) !== textOf(el) || is(a, "dt, th, td, label"));
   const whole = caption && textOf(caption) === textOf(el) ? caption : el;
-  if (whole instanceof HTMLLabelElement && whole.control) return whole.control;
+  if (whole instanceof HTMLLabelElement && whole.control) return controlOf(whole);
   if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : valueCell(whole);
   const inGrid = valueInGrid(el);
   if (inGrid) return inGrid;

@@ -125,6 +125,7 @@ function obstacle(el) {
   const surface = el.closest("select") ?? standIn(el) ?? el;
   if (isInert(surface)) return "it is inert";
   if (!hasBox(surface)) return "";
+  if (is(surface, "select[tabindex='-1']") && styleOf(surface).pointerEvents === "none" && !isFadedOut(surface) && !widgetFor(surface)) return "it takes neither clicks nor keys";
   if (liesBeyondLock(surface)) return "it is further down a page that cannot be scrolled";
   const over = barrierOf(surface) ?? coverOf(surface);
   if (!over || isOwnDressing(over, surface)) return "";

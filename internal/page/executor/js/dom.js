@@ -39,15 +39,6 @@ function placeOf(node) {
 /** @param {Element} el @param {string} name */
 const attr = (el, name) => el.getAttribute(name) ?? "";
 
-/** The labels in a tree, by their control. The browser's own `labels` searches the whole tree for each control. */
-const labelsIn = memo("labels", (host) => Map.groupBy((host.shadowRoot ?? document).querySelectorAll("label"), (label) => label.control));
-
-/** The labels that the browser ties to a control. @param {Element} el */
-const ownLabelsOf = (el) => labelsIn(styleHostOf(el)).get(/** @type {HTMLElement} */ (el));
-
-/** A control's labels. @param {Element} el */
-const labelsOf = (el) => ownLabelsOf(el) ?? looseLabels(document.documentElement).get(el) ?? [];
-
 /** @type {(this: Element, selector: string) => boolean} Safe on a form with a field named "matches". */
 const nativeMatches = Element.prototype.matches;
 

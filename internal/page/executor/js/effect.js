@@ -190,6 +190,6 @@ const effectCalls = {
     return all.some((el) => is(el, "canvas, iframe")) ? "" : JSON.stringify([pageText(), all.filter(isField).map(valueOf), all.map((el) => styleOf(el).backgroundColor), places]);
   },
   refusal: () => refusedField,
-  asksToSignIn: () => descendants(document.documentElement).some((el) => hasBox(el) && (is(el, "[type=password]") || (roleOf(el) === "heading" && /^(sign|log) ?(in|on)\b/i.test(textOf(el))))),
+  asksToSignIn: () => descendants(document.documentElement).some((el) => is(el, "h1, h2, form :is(button, [type=submit])") && hasBox(el) && /^(sign|log) ?(in|on)\b/i.test(nameOf(el))),
   hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
 };

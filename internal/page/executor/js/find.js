@@ -116,7 +116,7 @@ function rankByName(el, t, name, purpose) {
   const byContent = Math.min(byText, byPiece);
   const captions = () => purpose === "subject" && startsItsLine(el);
   const inPhrase = byContent < Infinity && !role && !t.css && !captions() && !standsAlone(el);
-  const rank = Math.min(byLabel, byHint, byTitle, inPhrase ? Infinity : byContent, rankByID(el, t, name));
+  const rank = Math.min(byLabel, byHint, byTitle, inPhrase ? Infinity : byContent, rankByID(el, t, name, purpose));
   const introduces = rank === Infinity && purpose === "subject" && !role && names.text.some((text) => isCaptionOf(text, name));
   return introduces ? PLAIN + 2 * SOURCE : rank;
 }
@@ -124,8 +124,8 @@ function rankByName(el, t, name, purpose) {
 /** @param {Element} el */
 const startsItsLine = (el) => textOf(closest(el, (a) => !isInline(a)) ?? el).startsWith(textOf(el));
 
-/** The rank of el by its test id, id, name attribute or class. @param {Element} el @param {Target} t @param {string} name */
-function rankByID(el, t, name) {
+/** The rank of el by its test id, id, name attribute or class. @param {Element} el @param {Target} t @param {string} name @param {Purpose} purpose */
+function rankByID(el, t, name, purpose) {
   if (t.quoted && !el.hasAttributes()) return Infinity;
   const role = t.role ?? "";
   const field = isField(el);
@@ -136,7 +136,7 @@ function rankByID(el, t, name) {
   if (source < 0) return Infinity;
   // A quoted name is a label: an id speaks for it only on an element that has no other, or as a test id spelled out.
   const label = nameOf(el) || nearbyLabel(el) || (mentions(placeholderOf(el), name) && placeholderOf(el)) || (!field && !NAMED_BY_HEADING.has(role) && textOf(el));
-  const speaks = !t.quoted || !label || (source === 0 && (ids[0] === name || !mentions(label, name)));
+  const speaks = !t.quoted || !label || (source === 0 && (ids[0] === name || (purpose !== "presence" && !label.toLowerCase().includes(name.toLowerCase()))));
   return speaks ? (SOURCES.length + Math.min(source, 3)) * SOURCE : Infinity;
 }
 
@@ -349,7 +349,7 @@ function ranked(t, purpose, roots, options) {
   // "#ferns" is a hashtag if the page says so, and otherwise a selector.
   if (!matches.length && /^[#.][a-z_][\w-]*$/i.test(name)) return ranked({ ...t, name: "", css: name }, purpose, roots, options);
   if (!matches.length && t.role === "cell" && t.in?.role === "row" && ACTS.has(purpose) && hasColumn(name)) return ranked({ ...t, name: "", column: name }, purpose, roots, options);
-  if (!matches.length && t.role === "icon" && options.absence) return namelessIcons(pool);
+  if (!matches.length && options.absence && ["icon", "button", "link"].includes(t.role ?? "")) return namelessIcons(pool, name, t.role ?? "");
   if (!matches.length && purpose === "choose" && !t.role) return ranked(t, "scope", roots, options).filter((m) => !m.parts && descendants(m.el).some(anyRole("radio"))); // a question above its answers
   if (!t.role && (!reads || t.column)) return sayers(matches);
   if (!t.role) {
@@ -364,12 +364,6 @@ function ranked(t, purpose, roots, options) {
     return [...matches.filter((m) => !matches.some((item) => isPanelOf(m, item))), ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];
   }
   return matches;
-}
-
-/** The icons that any name may mean, on a page that names none of them. @param {Element[]} pool @returns {Match[]} */
-function namelessIcons(pool) {
-  const icons = pool.filter((el) => KINDS.icon(el) && isVisible(el) && !isChrome(el));
-  return icons.some((el) => /\p{L}{2}/u.test(nameOf(el) + attr(el, "title") + iconTitle(el))) ? [] : icons.map((el) => ({ el, rank: PLAIN }));
 }
 
 /** The matches that hold a text themselves, and the controls around those. @param {Match[]} matches */

@@ -88,5 +88,13 @@ const isLoneNews = (el) => activity.acted > 0 && hasAppeared(el) && !closest(el,
 /** The surest error among el and what shows in it. @param {Element} el */
 const errorGradeWithin = (el) => [el, ...descendants(el).slice(0, 50)].reduce((most, d) => (errorGrade(d) > most && isVisible(d) ? errorGrade(d) : most), 0);
 
+/** Whether the page has come to show an error and next to nothing else, as an app does that has crashed. */
+function showsOnlyError() {
+  const body = document.body ?? document.documentElement;
+  if (showsMoreThan(body, 200) || textOf(body).length > 200 || shownFieldsIn(body).length) return false;
+  const heading = descendants(body).find((el) => roleOf(el) === "heading" && isVisible(el));
+  return heading !== undefined && ANNOUNCES_ERROR.test(textOf(heading));
+}
+
 KINDS["error"] = (el) => errorGrade(el) === 2;
 KINDS["possible error"] = (el) => errorGrade(el) > 0 || (activity.acted > 0 && isField(el) && attr(el, "aria-invalid") === "true");

@@ -24,12 +24,6 @@ function spokenText(el, skip) {
 /** @param {Element} el */
 const buttonValue = (el) => (el instanceof HTMLInputElement && /^(submit|button|reset)$/.test(el.type) ? (el.getAttribute("value") ?? (el.type === "button" ? "" : el.type)) : "");
 
-/** The elements that an attribute of el lists by id. @param {Element} el @param {string} name */
-function referredTo(el, name) {
-  const root = /** @type {Document} */ (el.getRootNode());
-  return attr(el, name).split(/\s+/).flatMap((id) => (id && root.getElementById?.(id)) || []);
-}
-
 /** The name that other elements give to el. They are not asked for theirs in turn. @param {Element} el @param {(el: Element) => boolean} skip */
 function labelledBy(el, skip) {
   if (!el.hasAttribute("aria-labelledby")) return "";

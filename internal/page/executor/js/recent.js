@@ -100,6 +100,9 @@ const MESSAGES = "[role=alert], [role=status], [role$=dialog], dialog, [aria-liv
 /** @param {Element} el @param {Node} node */
 const isUnderCover = (el, node) => coverOf(el, { node, popups: false }) !== null;
 
+/** Whether el came as a part of a whole view, which has the page's heading. @param {Element} el */
+const isOfView = (el) => el.querySelector("h1") !== null || elementsIn(parentOf(el) ?? el).some((d) => d.localName === "h1" && past.changed.has(d));
+
 /** Keeps the text that el and the messages in it show. @param {Element} el @param {{firstHTML: boolean, afterFailure: boolean}} when */
 function glimpse(el, when) {
   for (const part of [el, ...[...el.querySelectorAll(MESSAGES)].slice(0, 10)]) {
@@ -110,7 +113,7 @@ function glimpse(el, when) {
     if (!text || past.glimpses.has(key)) continue;
     const around = [];
     for (let a = /** @type {Element | null} */ (part); a; a = parentOf(a)) around.push(a);
-    const inRow = part.closest(ROWS) !== null || part.querySelector(ROWS) !== null || rowOf(part) !== null || past.entries.includes(squeeze(text)) || (isAsking() && part.localName === "h1");
+    const inRow = part.closest(ROWS) !== null || part.querySelector(ROWS) !== null || rowOf(part) !== null || past.entries.includes(squeeze(text)) || isOfView(part);
     past.glimpses.set(key, { text, role: novelties(part).includes(true) ? role : "", inRow, asks: role === "dialog" && descendants(part).some(isControl), unconfirmed: isAsking() || (isCounting() && counts.size > 0 && /\d/.test(text)), error: errorGradeWithin(part), around, ...when });
   }
 }
@@ -178,6 +181,7 @@ function recent(q) {
   return {
     before: [past.before, ...past.since].join("\n"),
     changed: [...past.changed].filter((el) => el.isConnected && isVisible(el)).map(linesOf),
+    onlyError: showsOnlyError(),
     appeared: subject !== null && hasAppeared(subject),
     glimpses: [...past.glimpses.values()].map(({ around, ...rest }) => {
       const shows = around[0].isConnected && isVisible(around[0]) ? squeeze(linesOf(around[0])) : "";

@@ -102,7 +102,8 @@ function blendsIn(el) {
   const outlined = style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px" || style.webkitTextFillColor !== style.color;
   if (outlined || !(el instanceof HTMLElement) || window !== top || style.colorScheme.includes("dark")) return false;
   const around = backing ?? document.documentElement;
-  return ![around, ...descendants(around)].some(mayPaintBehind);
+  const hasBackdrop = (/** @type {Element} */ a) => ["::before", "::after"].some((pseudo) => /absolute|fixed/.test(getComputedStyle(a, pseudo).position));
+  return ![around, ...descendants(around)].some(mayPaintBehind) && !closest(el, hasBackdrop);
 }
 
 /** @param {Element} el */
