@@ -70,9 +70,14 @@ func fitsText(actual, match, expected string) (bool, error) {
 	return err == nil && fitsNumber(number, match, limit), nil
 }
 
+var spacedCurrency = regexp.MustCompile(`(\p{Sc})[ \t]+(\d)`)
+
 // refutesText reports whether actual makes a negated check false.
 func refutesText(actual, match, expected string) (bool, error) {
 	text, part := strings.ToLower(actual), strings.ToLower(expected)
+	if joined := spacedCurrency.ReplaceAllString(text, "$1$2"); joined != text {
+		text += "\n" + joined
+	}
 	switch match {
 	case "contains":
 		return fold(part) != "" && strings.Contains(fold(text), fold(part)), nil

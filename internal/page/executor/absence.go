@@ -73,7 +73,7 @@ func (c *checking) refuseFalseRemoval(r recent) error {
 	switch refusal := c.events.refusedChange(); {
 	case len(c.seen) > 0 || !c.sought.wasIn(r.Before):
 	case refusal != "" && !r.answersFailure():
-		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).WithHint(hint + ", or reload")
+		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).WithHint(hint + ", or reload; if the request is beside the point, match it in `ignoreRequests`")
 	case r.OnlyError:
 		return fault.New(fault.BrokenPage, "it has gone with the rest of the page, which shows only an error").WithHint(hint)
 	}

@@ -97,7 +97,7 @@ func (e *Executor) touch(ctx context.Context, o *operation, m *match, g gesture)
 		e.markAction(o)
 		err = e.call(ctx, func() error { return g.do(handle, timeout) })
 		if err == nil && !o.Kind.Is(plan.Idempotent) {
-			e.askRefusal(ctx, m.element())
+			err = e.askOutcome(ctx, m.element())
 		}
 	}
 	switch {

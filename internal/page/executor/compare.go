@@ -57,7 +57,7 @@ func (e *Executor) judgePageText(ctx context.Context, o *operation, s *sighting)
 	if o.Match != plan.Contains && o.Match != plan.Shows {
 		texts = append(texts, lines...) // a page never equals a text, but one of its blocks may
 	}
-	for _, text := range s.Placeholders { // one that only gives an example is not what is denied
+	for _, text := range s.InFields { // a placeholder that only gives an example is not what is denied
 		if strings.EqualFold(strings.TrimRight(text, "."), strings.TrimRight(textmatch.Fold(o.Value), ".")) {
 			texts, lines = append(texts, text), append(lines, text)
 		}

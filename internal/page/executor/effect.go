@@ -221,10 +221,17 @@ func (e *Executor) noteRefusal(r *refusal) {
 	}}
 }
 
-// askRefusal finds out whether the action just made in frame had a form refused.
-func (e *Executor) askRefusal(ctx context.Context, el element) {
+// askOutcome finds out whether the action just made on el had a form refused. It
+// returns errStale if its click was lost, and is to be made again.
+func (e *Executor) askOutcome(ctx context.Context, el element) error {
 	brief, cancel := context.WithTimeout(ctx, frameBound)
 	defer cancel()
-	r, _ := ask[*refusal](brief, e, el.frame, "refusal", none{}) // a page that does not answer has moved on
-	e.noteRefusal(r)
+	got, _ := ask[struct { // a page that does not answer has moved on
+		Refusal *refusal
+		Lost    bool
+	}](brief, e, el.frame, "outcome", none{})
+	if e.noteRefusal(got.Refusal); got.Lost {
+		return errStale
+	}
+	return nil
 }

@@ -97,6 +97,7 @@ type Executor struct {
 
 	clock           pageClock
 	requestsChecked map[string]time.Time // when each check of a request last held
+	visited         []string             // the addresses that it has gone to
 	openedMail      []string             // the IDs of the messages
 
 	before    baseline

@@ -72,6 +72,7 @@ func (e *Executor) navigate(ctx context.Context, o *operation) error {
 	if e.step.Trusted != nil && !e.step.Trusted(address) {
 		return fault.New(fault.Forbidden, "the step may not open %s", address).WithHint(originsHint)
 	}
+	e.visited = append(e.visited, address)
 	err = e.load(ctx, o, address, func(page playwright.Page) error {
 		_, err := page.Goto(address, playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateDomcontentloaded, Timeout: new(0.0)})
 		return err

@@ -67,20 +67,20 @@ type reading struct {
 
 // A sighting is one look at the page.
 type sighting struct {
-	At           []string // the path to the scope that Matches are for, when it was not found once
-	Count        int
-	IDs          []int64
-	Matches      []*match // the first few
-	Nearest      []plan.Fingerprint
-	NearNames    []string // with which the lost part of the target would be found
-	Unseen       string   // why what has that name cannot be seen
-	SetAside     string   `json:"-"` // why the one match of the step's words was not taken
-	Unrest       unrest
-	Blank        bool
-	InPart       bool     // the matches are of a list that draws only the rows that are scrolled to
-	Placeholders []string // of the empty fields, for an absence on the whole page
-	FreshText    []string // of what changed since the last action
-	explained    bool     // the look was asked to explain a failure
+	At        []string // the path to the scope that Matches are for, when it was not found once
+	Count     int
+	IDs       []int64
+	Matches   []*match // the first few
+	Nearest   []plan.Fingerprint
+	NearNames []string // with which the lost part of the target would be found
+	Unseen    string   // why what has that name cannot be seen
+	SetAside  string   `json:"-"` // why the one match of the step's words was not taken
+	Unrest    unrest
+	Blank     bool
+	InPart    bool     // the matches are of a list that draws only the rows that are scrolled to
+	InFields  []string // what the browser draws in fields, for an absence on the whole page
+	FreshText []string // of what changed since the last action
+	explained bool     // the look was asked to explain a failure
 }
 
 // A match is an element, and what was read off it.

@@ -209,9 +209,13 @@ func (e *Executor) judgeResponse(_ context.Context, o *operation, _ *sighting) (
 	route, _ := mock.ParseRoute(o.Name) // vacuousRequest has read it
 	all, acted := e.events.requestsSoFar()
 	checked, wasChecked := e.requestsChecked[o.String()]
+	changes := func(x exchange) bool {
+		return x.Method() != "GET" && !x.start.Before(acted) && route.Matches(x.Method(), x.URL())
+	}
+	hasChange := slices.ContainsFunc(all, changes) // which then counts, and not the reading that follows it
 	for _, x := range slices.Backward(all) {
 		switch {
-		case !route.Matches(x.Method(), x.URL()):
+		case !route.Matches(x.Method(), x.URL()), hasChange && !changes(x):
 			continue
 		case x.status == 0 && x.Failure() != nil:
 			return verdict{actual: x.String() + " failed: " + x.Failure().Error()}, nil

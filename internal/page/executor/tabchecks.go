@@ -2,6 +2,8 @@ package executor
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
@@ -24,7 +26,16 @@ func (e *Executor) judgeURL(_ context.Context, o *operation, _ *sighting) (verdi
 		fits = textmatch.RefutesURL
 	}
 	held, err := fits(address, o.Match, o.Value)
+	if held && !o.Not && o.Match == plan.Equals && strings.HasPrefix(o.Value, "/") && e.hasLeftApp() {
+		return verdict{actual: address, hint: "a path alone is one of the app's: write the whole address, or add its origin to `origins`"}, err
+	}
 	return verdict{held: held != o.Not, actual: address, seen: []string{address}}, err
+}
+
+// hasLeftApp reports whether the page is on a site that is neither the app's nor one that the test has gone to by its address.
+func (e *Executor) hasLeftApp() bool {
+	homes := slices.Concat([]string{e.opts.BaseURL}, e.opts.Origins, e.visited)
+	return e.opts.BaseURL != "" && !slices.ContainsFunc(homes, func(home string) bool { return siteOf(home) == siteOf(e.page.URL()) })
 }
 
 func (e *Executor) judgeTitle(ctx context.Context, o *operation, _ *sighting) (verdict, error) {

@@ -163,12 +163,19 @@ function markAction(el = null) {
   activity.acted = now();
 }
 
+/** Whether an animation is a brief one that fades a text out or folds it up. @param {Animation} animation */
+function takesTextAway({ effect }) {
+  if (!(effect instanceof KeyframeEffect) || Number(effect.getComputedTiming().endTime) > REACTION_TIMER_MS || !effect.target?.textContent?.trim() || effect.pseudoElement) return false;
+  const end = effect.getKeyframes().at(-1);
+  return [end?.["opacity"], end?.["height"], end?.["maxHeight"]].some((value) => /^0(px)?$/.test(String(value)));
+}
+
 /** What keeps the page from being at rest. */
 function unrest() {
   const timers = [...activity.timers.values()].filter((t) => now() < t.set + t.delay + 2000); // a fake clock never fires them
   const loading = document.readyState !== "complete" || now() - activity.leaving < 200;
   const refresh = /^\s*([0-3])\s*[;,]\s*\S/.exec(document.querySelector("meta[http-equiv=refresh i]:not(noscript *)")?.getAttribute("content") ?? ""); // to another address
-  const animated = document.getAnimations().some((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= SHORT_TIMER_MS);
+  const animations = document.getAnimations().filter((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= SHORT_TIMER_MS);
   const ended = Math.max(activity.acted, activity.pressed);
   const isUnheard = (/** @type {{began: number}} */ r) => r.began >= activity.acted && now() - Math.max(r.began, ended) < REACTION_TIMER_MS;
   const justAsked = [...activity.requests].some((r) => isUnheard(r) && r.began - ended < 2 * REACTION_TIMER_MS); // as late as a debounce makes it
@@ -179,9 +186,9 @@ function unrest() {
     asking: justAsked || brief.some((t) => t.set - ended < REACTION_TIMER_MS), // a request may be debounced
     workers: [...activity.workers],
     parsing: document.readyState === "loading",
-    reacting: loading || justAsked || brief.length > 0,
+    reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway),
     counting: isCounting(),
     working: loading || justAsked || timers.length > 0 || refresh !== null || isCounting(),
-    moving: animated || now() - Math.max(activity.mutated, activity.acted) < 50,
+    moving: animations.length > 0 || now() - Math.max(activity.mutated, activity.acted) < 50,
   };
 }

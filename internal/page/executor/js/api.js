@@ -99,6 +99,8 @@ const calls = {
     const lost = found.at.reduce((part, key) => part[/** @type {"in"} */ (key)] ?? part, t);
     const brief = { id: 0, rank: 0, texts: q.target || !q.reading.text ? [] : (q.seeks && textsShowing(root, q.seeks)) || textsOf(found.matches[0], "", q.absence === true) };
     if (q.reading.content && !q.target) brief.texts.unshift(...contentTexts(root));
+    const bubble = !q.target && refusedField ? [refusedField.message] : [];
+    if (bubble.length && brief.texts.length) brief.texts.push(...bubble);
     const isOfRows = ["row", "listitem"].includes(t.role ?? "") && !found.matches.length && !found.at.length;
     const stalled = isOfRows && (t.in ? find(t.in, "scope").matches.flatMap((m) => m.parts ?? [m.el]) : [root]).some((scope) => [scope, ...descendants(scope)].some(isStalled));
     const explains = q.explain && !found.matches.length && !found.why;
@@ -116,10 +118,10 @@ const calls = {
       nearNames: explains ? nearNames(lost, lostPurpose).filter((name) => name !== lost.name) : [],
       unseen: found.why ?? (explains && !lost.in ? unseenNamesake(lost, lostPurpose) : ""),
       inPart: q.purpose === "count" && ["row", "listitem", "card"].includes(t.role ?? "") && !found.at.length && found.matches.length > 1 && isDrawnInPart(found.matches[0].el),
-      placeholders: q.target || !q.absence ? [] : shownFieldsIn(root).filter((el) => !typedValue(el)).map(placeholderOf),
+      inFields: q.target || !q.absence ? [] : descendants(root).filter((el) => isField(el) && isVisible(el)).flatMap(drawnByBrowser),
       unrest: unrest(),
       blank: stalled || (q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false),
-      freshText: q.target ? [] : freshElements().map(textOf),
+      freshText: q.target ? [] : [...freshElements().map(textOf), ...bubble],
     };
   },
 
@@ -290,6 +292,7 @@ watchTimers();
 watchFrames();
 watchMutations();
 watchSubmits();
+watchPresses();
 watchListeners();
 watchValidation();
 watchRequests();

@@ -71,11 +71,21 @@ function staysOver(over, el, node) {
   const screening = positionOf(over) === "fixed" && fillsViewport(over);
   const scroller = screening ? null : scrollerOf(el);
   const scrollsUnder = !screening && scroller !== null && scroller !== scrollerOf(over);
-  if (scrollsUnder && scroller === document.documentElement) return false;
+  if (scrollsUnder && scroller === document.documentElement) return isStuckUnder(over, el, node);
   if (!screening && !reachesInto(rectOf(scrollsUnder ? scroller : el), rectOf(over))) return false;
   const place = () => (scrollsUnder ? rectOf(scroller) : placeOf(node));
   const inside = screening || (liesWithin(place(), rectOf(over)) && liesWithin(place(), areaAround(over) ?? EVERYWHERE));
   return inside && !holds(over, el) && paintsOver(over, el) && (screening || !isCutOffFrom(over, el, place()));
+}
+
+/** Whether a node at the page's start or end lies under a fixed bar there, however far the page is scrolled. @param {Element} bar @param {Element} el @param {Node} node */
+function isStuckUnder(bar, el, node) {
+  const area = rectOf(bar);
+  if (positionOf(bar) !== "fixed" || (area.top > 0 && area.bottom < innerHeight - 1)) return false;
+  const shift = area.top <= 0 ? scrollY : scrollY + innerHeight - (document.scrollingElement ?? el).scrollHeight;
+  const atEnd = (/** @type {DOMRect} */ box) => ({ left: box.left, right: box.right, top: box.top + shift, bottom: box.bottom + shift });
+  const isBar = area.width > innerWidth / 2 && area.height < 120 && !closest(bar, isPopup);
+  return isBar && reachesInto(atEnd(rectOf(el)), area) && liesWithin(atEnd(placeOf(node)), area) && !holds(bar, el) && paintsOver(bar, el);
 }
 
 /** Whether over lies in a list that el is outside of, and that ends short of a place. @param {Element} over @param {Element} el @param {Area} place */

@@ -57,6 +57,25 @@ function beginClick(el) {
   for (const name of POINTER_EVENTS) addEventListener(name, guard, { capture: true, signal: own.end.signal });
 }
 
+/** @type {{el: Element, place: string} | null} The control that was pressed as a field was left, until it gets its click. */
+let unclicked = null;
+
+function watchPresses() {
+  addEventListener("pointerdown", (event) => {
+    const [target] = event.composedPath();
+    const el = event.isTrusted && event.button === 0 && target instanceof Element && is(focused() ?? target, "input, textarea, [contenteditable]") ? target.closest("button, a, input, label, [role=button]") : null;
+    unclicked = el && { el, place: stringify(el.getBoundingClientRect()) };
+  }, true);
+  addEventListener("click", (event) => unclicked && event.composedPath().includes(unclicked.el) && (unclicked = null), true);
+}
+
+/** Whether the last click was lost: leaving a field moved or disabled the control before the button came up. It says so once. */
+function takeLostClick() {
+  const was = unclicked;
+  unclicked = null;
+  return was !== null && was.el.isConnected && was.el.checkVisibility() && !is(was.el, DISCLOSURE) && (isBarred(was.el) || was.place !== stringify(was.el.getBoundingClientRect()));
+}
+
 /** Whether el, what it lies in or what that labels, is disabled. @param {Element} el */
 const isBarred = (el) =>
   closest(el, (a) => [a, a instanceof HTMLLabelElement ? a.control : null].some((c) => c !== null && is(c, ":disabled, [aria-disabled=true i]"))) !== null;
@@ -150,5 +169,5 @@ function holdFocus(q) {
 function landed() {
   const own = attempt; // a new document has none
   endAttempt();
-  return own && { missed: own.missed, refusal: refusedField, leaving: activity.leaving >= activity.acted || own.submits.some((leaves) => leaves()) };
+  return own && { missed: takeLostClick() || own.missed, refusal: refusedField, leaving: activity.leaving >= activity.acted || own.submits.some((leaves) => leaves()) };
 }

@@ -128,9 +128,9 @@ function watchRefusals() {
   let cause = null;
   let caused = 0; // not its timeStamp, which the test's clock changes
   let asked = false;
-  for (const method of /** @type {const} */ (["requestSubmit", "reportValidity"])) {
-    const native = HTMLFormElement.prototype[method];
-    /** @this {HTMLFormElement} @param {unknown[]} args */
+  for (const [{ prototype }, method] of /** @type {const} */ ([[HTMLFormElement, "requestSubmit"], [HTMLFormElement, "reportValidity"], [HTMLInputElement, "reportValidity"]])) {
+    const native = Reflect.get(prototype, method);
+    /** @this {Element} @param {unknown[]} args */
     const wrapped = function (...args) {
       asked = true;
       try {
@@ -139,7 +139,7 @@ function watchRefusals() {
         asked = false;
       }
     };
-    Object.assign(HTMLFormElement.prototype, { [method]: wrapped });
+    Object.assign(prototype, { [method]: wrapped });
   }
   addEventListener("click", (event) => ([cause, caused] = [event, now()]), true);
   addEventListener("keypress", (event) => ([cause, caused] = [event.key === "Enter" ? event : null, now()]), true);
@@ -150,7 +150,7 @@ function watchRefusals() {
     const sender = /** @type {HTMLButtonElement | null | undefined} */ (source?.closest?.(cause?.type === "click" ? "button, input" : "input"));
     const sends = sender?.form === field.form && (cause?.type !== "click" || /^(submit|image)$/.test(sender.type));
     const byBrowser = sends && cause?.eventPhase === Event.NONE && !cause.defaultPrevented && caused >= activity.acted;
-    if (!asked && !byBrowser) return;
+    if ((!asked && !byBrowser) || (!byBrowser && caused < activity.acted && focused() === field)) return; // one that reports as it is typed into has not been sent
     memos.clear();
     refusedField ??= { field: nameOf(field) || nearbyLabel(field) || field.name, message: field.validationMessage };
   }, true);
@@ -189,7 +189,7 @@ const effectCalls = {
     const places = all.map(rectOf).map((box) => [box.x + scrollX, box.y + scrollY, box.width].map(Math.round));
     return all.some((el) => is(el, "canvas, iframe")) ? "" : JSON.stringify([pageText(), all.filter(isField).map(valueOf), all.map((el) => styleOf(el).backgroundColor), places]);
   },
-  refusal: () => refusedField,
+  outcome: () => ({ refusal: refusedField, lost: takeLostClick() }),
   asksToSignIn: () => descendants(document.documentElement).some((el) => is(el, "h1, h2, form :is(button, [type=submit])") && hasBox(el) && /^(sign|log) ?(in|on)\b/i.test(nameOf(el))),
   hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
 };

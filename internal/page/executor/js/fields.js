@@ -225,6 +225,13 @@ function valueReadings(el) {
   return [value, ...others.filter(Boolean)];
 }
 
+/** What the browser draws for a field besides what was typed: a placeholder, its files' names, or an open list. @param {Element} el */
+function drawnByBrowser(el) {
+  if (el instanceof HTMLSelectElement) return optionsOnShow(el);
+  if (el instanceof HTMLInputElement && el.type === "file") return hasBox(el) && !isFadedOut(el) ? [...(el.files ?? [])].map((file) => file.name) : [];
+  return isTypeable(el) && !typedValue(el) ? [placeholderOf(el)] : [];
+}
+
 /** The fields in el that show and take a text. @param {Element} el */
 const shownFieldsIn = (el) => descendants(el).filter((d) => isTypeable(d) && isVisible(d));
 

@@ -393,6 +393,7 @@ function find(t, purpose, options = {}) {
     }
   }
   let matches = ranked(t, purpose, roots, options).filter((m) => !options.skip?.has(m.el));
+  if (t.in && !options.absence && purpose !== "count") matches = matches.filter((m) => !isOfNestedItem(m.el, roots, fold(t.name ?? t.text ?? "")));
   if (t.highest || t.lowest) matches = matches.filter((m) => extremes.has(m.el));
   if (t.near) {
     const anchor = find(t.near, "point", { acts });

@@ -2,14 +2,17 @@
 
 /** The words that icon sets have for one picture, and that people have for what it does. */
 const ICON_WORDS = [
-  "trash bin 🗑 delete remove", "pencil pen ✎ ✏ edit", "plus add new create", "x times xmark close dismiss remove", "download export", "upload import",
-  "eye view show preview", "copy clone duplicate", "gear cog ⚙ settings", "magnifying search", "share", "printer print", "lock", "check tick approve", "star", "heart like",
+  "trash bin 🗑 delete remove", "pencil pen ✎ ✏ edit", "plus add", "x times xmark close dismiss", "download export", "upload import",
+  "eye view", "copy clone duplicate", "gear cog ⚙ settings", "search", "share", "printer print", "lock", "check", "star", "heart like",
 ].map((words) => words.split(" "));
+
+/** Finds the word in an icon's name, as "trash" in "fa-trash-can" and "TrashIcon". */
+const ICON_NAME = /^(?:\w+ )?(\w+?)(?: (?:\d|alt|can|circle|fill|icon|lg|o|outlined?|square))*$/;
 
 /** The rows of ICON_WORDS that a control's picture goes by. @param {Element} el */
 function iconMeanings(el) {
-  const marks = descendants(el).flatMap((d) => [attr(d, "class").replace(/\S*-\d\S*/g, (name) => (/^(lucide|fa|bi|icon)-/.test(name) ? name : "")), attr(d, "data-icon"), testIDOf(d), attr(d, "href")]);
-  const words = [...wordsOf(marks.join(" ").replaceAll("#", " ")).split(" "), ...textOf(el)];
+  const names = descendants(el).flatMap((d) => [...d.classList, attr(d, "data-icon"), testIDOf(d), attr(d, "href").replace(/.*#/, "")]).map(wordsOf);
+  const words = [...names.flatMap((name) => [ICON_NAME.exec(name)?.[1], ICON_NAME.exec("_ " + name)?.[1]]), ...textOf(el)];
   return ICON_WORDS.filter((row) => row.some((word) => words.includes(word)));
 }
 

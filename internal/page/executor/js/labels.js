@@ -16,7 +16,7 @@ function unlabelledBeside(label, wired) {
   const fieldsIn = (/** @type {Element | null} */ el) => (el ? [el, ...descendants(el)].filter((d) => is(d, "input, select, textarea") && d.checkVisibility()) : []);
   const around = fieldsIn(closest(label, (a) => fieldsIn(a).length > 0));
   const beside = around.length === 1 ? around : [...fieldsIn(label.nextElementSibling), ...fieldsIn(label.previousElementSibling).filter(isTickable)];
-  const isFree = (/** @type {Element} */ el) => !wired.has(el) && !is(el, "[aria-label], [aria-labelledby]");
+  const isFree = (/** @type {Element} */ el) => el.localName === label.control?.localName && !wired.has(el) && !is(el, "[aria-label], [aria-labelledby]");
   return label.control?.checkVisibility() && !beside.includes(label.control) ? beside.find(isFree) : undefined;
 }
 

@@ -31,6 +31,13 @@ function rowOf(el) {
   return block && block !== marked && textOf(block).length <= 400 ? block : null;
 }
 
+/** Whether a control belongs to an item within one of its like, as a reply's does, and is not what names that item. @param {Element} el @param {Element[]} outer @param {string} name */
+function isOfNestedItem(el, outer, name) {
+  const item = isControl(el) ? rowOf(el) : null;
+  if (!item || !outer.some((o) => o !== item && holds(o, item) && o.localName === item.localName && o.classList[0] === item.classList[0] && roleOf(o) === roleOf(item))) return false;
+  return !name || !rowTexts(item).slice(0, 1).some((p) => mentions(p.text, name));
+}
+
 /** Whether a and b stand side by side. @param {Element} a @param {Element} b */
 const areLevel = (a, b) => rectOf(a).top < rectOf(b).bottom - 1 && rectOf(b).top < rectOf(a).bottom - 1;
 

@@ -180,7 +180,7 @@ function recent(q) {
   const subject = elementOf(q.id);
   return {
     before: [past.before, ...past.since].join("\n"),
-    changed: [...past.changed].filter((el) => el.isConnected && isVisible(el)).map(linesOf),
+    changed: [...past.changed].filter((el) => el.isConnected && isVisible(el)).map(linesOf).concat(refusedField?.message ?? []),
     onlyError: showsOnlyError(),
     appeared: subject !== null && hasAppeared(subject),
     glimpses: [...past.glimpses.values()].map(({ around, ...rest }) => {

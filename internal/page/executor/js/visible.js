@@ -208,7 +208,8 @@ function isVisible(el) {
 
 /** Whether el is an image that has no picture to show. A lazy one loads when it is scrolled to. @param {Element} el */
 function lacksPicture(el) {
-  if (!(el instanceof HTMLImageElement) || el.naturalWidth > 0) return false;
+  if (!(el instanceof HTMLImageElement) || el.naturalWidth > 1) return false;
+  if (el.naturalWidth === 1) return el.hasAttribute("data-src") && reachesInto(rectOf(el), viewport()); // a script was to put the picture in its place
   return el.complete || el.loading !== "lazy" || reachesInto(rectOf(el), viewport());
 }
 
