@@ -158,17 +158,26 @@ func isDate(c Cell) bool {
 	return european != noDate || american != noDate || c.Stamp != "" && stamped != noDate
 }
 
-// dates reads what the cells show, and their stamps only if that does not tell their order.
+// dates reads what the cells show, and their stamps only if that does not tell their order: "now" may be later than "now".
 func dates(cells []Cell) ([]float64, error) {
 	values, err := shownDates(cells)
-	if err == nil || slices.ContainsFunc(cells, func(c Cell) bool { return c.Stamp == "" }) {
+	if slices.ContainsFunc(cells, func(c Cell) bool { return c.Stamp == "" }) {
 		return values, err
 	}
 	stamps := make([]Cell, len(cells))
 	for i, c := range cells {
 		stamps[i].Text = c.Stamp
 	}
-	return shownDates(stamps)
+	exact, inexact := shownDates(stamps)
+	if err != nil {
+		return exact, inexact
+	}
+	for i, c := range cells {
+		if _, f := readDate(c.Text, true); f == fromNow && inexact == nil {
+			values[i] += (exact[i] - slices.Min(exact)) / (slices.Max(exact) - slices.Min(exact) + 1)
+		}
+	}
+	return values, nil
 }
 
 // shownDates decides between day and month first by the dates themselves, and else by the language.

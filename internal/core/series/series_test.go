@@ -57,6 +57,7 @@ func TestRead(t *testing.T) {
 		{"02/01/2030|01/02/2030", "", "day or with the month"},
 		{"2030-01-01|2030-01-02|soon", "", "as a date"},
 		{"2029-02-01|Dec 12|Jan 3|2 days ago|Yesterday|Yesterday at 9:00 PM|10:42 AM|5 minutes ago", "", rising},
+		{"now@2030-01-10T14:59:55Z|now@2030-01-10T14:59:58Z", "", rising},
 		{"Dec 30|tomorrow|Feb 3", "", rising},
 		{"10:42 AM|Yesterday", "", "out of order"},
 		{"1.2|1.9|1.10", "", texts},

@@ -141,7 +141,7 @@ func (e *Executor) judgeSorted(ctx context.Context, o *operation, explain bool) 
 	if v.held = (v.actual == "") != o.Not; v.actual == "" {
 		v.actual = "they are in that order"
 	}
-	if len(members) == 1 && v.held && !v.unrest.Reacting {
+	if slices.Min(orders[0]) == slices.Max(orders[0]) && v.held && !v.unrest.Reacting {
 		e.warn("there is only one value, which is in any order")
 	}
 	return v, nil

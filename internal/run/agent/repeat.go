@@ -84,12 +84,14 @@ func inTurn(loop, first *plan.Op, untilNoRows bool, sharedName, containing strin
 		t.In, t.Nth = row, 0
 	}
 	if untilNoRows || containing != "" {
-		rows := plan.Target{Role: row.Role, Text: containing, In: row.In}
+		rows, rowName := plan.Target{Role: row.Role, Text: containing, In: row.In}, cmp.Or(t.Fingerprint, &plan.Fingerprint{Row: row.Name}).Row
 		loop.Asks, loop.Target, loop.Value = plan.CheckCount, rows.Clone(), "0"
 		rows.Nth = 1
 		for _, op := range loop.Do {
 			if own := rowOf(op.Target); own != nil {
 				*own = *rows.Clone()
+			} else if op.Kind == plan.Hover && op.Target.Fingerprint != nil && op.Target.Fingerprint.Label() == rowName {
+				*op.Target = *rows.Clone() // it was on the words that name the row
 			}
 		}
 		return nil

@@ -11,6 +11,7 @@ func TestARecordingPassesOnOtherDataAndFailsOnBroken(t *testing.T) {
 		closes = `<button onclick="document.querySelector('.n').textContent--">Close</button>`
 		by     = `<li><a href=#t class=title>Leak</a><p class=meta><a class=index href=#1>#1</a> by <a href=#u>ada</a></p>`
 		dialog = `<div role=dialog aria-label="Import nodes"><button onclick="parentNode.remove()">Cancel</button></div><h1>Flows</h1>`
+		plus   = `<style>.btn a{display:block;width:20px;height:20px}</style><div id=tabs><a href=#a>Flow 1</a><div class="btn add"><a href=# onclick="this.title='Added'"></a></div><div class="btn list"><a href=#></a></div></div>`
 		dot    = `<div class=dot onclick="this.textContent='on'" style="width:20px;height:20px;cursor:pointer"></div>`
 	)
 	for name, c := range map[string]struct {
@@ -33,6 +34,10 @@ func TestARecordingPassesOnOtherDataAndFailsOnBroken(t *testing.T) {
 		"a dialog's button": {
 			[]string{"Think better of it"}, []call{click(`button "Cancel"`)},
 			dialog, strings.Replace(dialog, "nodes", "3 nodes", 1), strings.Replace(dialog, "Import", "Export", 1),
+		},
+		"a nameless link": {
+			[]string{"Put in one more tab"}, []call{click("link [")},
+			plus, strings.Replace(plus, "</a>", "</a><a href=#b>Flow 2</a>", 1), strings.Replace(plus, "<div class=\"btn add\"", "<div hidden", 1),
 		},
 		"a position that the words do not give": {
 			[]string{"Light the dot up"}, []call{click("dot")},

@@ -65,6 +65,10 @@ func TestRecordedRulesHoldOnAnyRightData(t *testing.T) {
 			steps: []string{"Remove the dearest plant"}, broken: shelf(0, true), did: "Oak",
 			calls: []call{{"browser_pick", args{"ref": remove, "byRef": "$4", "what": "highest"}}, click("rule1")},
 		},
+		"loop with a hover": {
+			steps: []string{"Remove whatever stands on the shelf"}, broken: shelf(139, false, "Ash 9", "Oak 130"), did: "Ash Oak",
+			calls: []call{{"browser_hover", args{"ref": `heading "Fern"`}}, click(remove), {"browser_repeat", args{"until": "no_rows_left", "count": 2}}},
+		},
 		"loop": {
 			steps: []string{"Remove whatever stands on the shelf"}, broken: shelf(139, false, "Ash 9", "Oak 130"), did: "Ash Oak",
 			calls: []call{click(remove), {"browser_repeat", args{"until": "no_rows_left"}}},

@@ -189,6 +189,6 @@ function unrest() {
     reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway),
     counting: isCounting(),
     working: loading || justAsked || timers.length > 0 || refresh !== null || isCounting(),
-    moving: animations.length > 0 || now() - Math.max(activity.mutated, activity.acted) < 50,
+    moving: animations.length > 0 || Math.abs(framing.awaited - activity.mutated) < 50 || now() - Math.max(activity.mutated, activity.acted) < 50,
   };
 }

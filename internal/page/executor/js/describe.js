@@ -141,6 +141,7 @@ function scopeTargets(el, hints) {
     if (testIDOf(at)) ways.push({ testid: testIDOf(at) });
     else if (steadyID(at)) ways.push({ css: "#" + CSS.escape(steadyID(at)) });
     else if (steadyClasses(at).length) ways.push({ css: "." + CSS.escape(steadyClasses(at)[0]) });
+    if (at === parentOf(el) && steadyClasses(at).length > 1) ways.push({ css: steadyClasses(at).map((c) => "." + CSS.escape(c)).join("") });
   }
   return ways.filter((t) => !restsOn(t, hints.expected));
 }
