@@ -23,6 +23,7 @@ var (
 	dayMonth   = regexp.MustCompile(`^(?:\pL+\.?,? )?(\d{1,2})(?:st|nd|rd|th|er|\.)?[ -](?:of |de )?(\pL+)\.?(?:,?[ -](?:de )?(\d{4}))?$`)
 	monthDay   = regexp.MustCompile(`^(?:\pL+\.?,? )?(\pL+)\.? (\d{1,2})(?:st|nd|rd|th)?(?:,? (\d{4}))?$`)
 	monthYear  = regexp.MustCompile(`^(\pL+)\.? (\d{4})$`)
+	quarter    = regexp.MustCompile(`^q([1-4])[ /-](\d{4})$`)
 	beforeTime = regexp.MustCompile(`(?:,| at| um| à| -)$`)
 	relative   = regexp.MustCompile(`^(in )?(?:about |over |almost )?(\d+|an?) ?(\pL+?)s?( ago)?$`)
 
@@ -87,6 +88,8 @@ func readDate(text string, dayFirst bool) (float64, form) {
 		year, month, date = number(m[3]), monthOf(m[2]), number(m[1])
 	} else if m := monthDay.FindStringSubmatch(text); m != nil {
 		year, month, date = number(m[3]), monthOf(m[1]), number(m[2])
+	} else if m := quarter.FindStringSubmatch(text); m != nil {
+		year, month, date = number(m[2]), 3*number(m[1])-2, 1
 	} else if m := monthYear.FindStringSubmatch(text); m != nil {
 		year, month, date = number(m[2]), monthOf(m[1]), 1
 	}

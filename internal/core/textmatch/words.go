@@ -70,19 +70,28 @@ func fitsText(actual, match, expected string) (bool, error) {
 	return err == nil && fitsNumber(number, match, limit), nil
 }
 
-var spacedCurrency = regexp.MustCompile(`(\p{Sc})[ \t]+(\d)`)
+var (
+	spacedCurrency = regexp.MustCompile(`(\p{Sc})[ \t]+(\d)`)
+	noCents        = regexp.MustCompile(`(\p{Sc}[\d,]*\d)\.00\b`)
+	partingMark    = regexp.MustCompile(`:([ \t])| [-–—]( )`)
+)
+
+// plainly leaves out what a person does not read: a colon or a dash between words, a space in a price, and ".00".
+func plainly(text string) string {
+	return partingMark.ReplaceAllString(noCents.ReplaceAllString(spacedCurrency.ReplaceAllString(text, "$1$2"), "$1"), "$1$2")
+}
 
 // refutesText reports whether actual makes a negated check false.
 func refutesText(actual, match, expected string) (bool, error) {
 	text, part := strings.ToLower(actual), strings.ToLower(expected)
-	if joined := spacedCurrency.ReplaceAllString(text, "$1$2"); joined != text {
-		text += "\n" + joined
-	}
 	switch match {
 	case "contains":
 		return fold(part) != "" && strings.Contains(fold(text), fold(part)), nil
 	case "shows":
-		return fitsText(text, "contains", part)
+		if found, err := fitsText(text, "contains", part); found || err != nil {
+			return found, err
+		}
+		return fitsText(plainly(text), "contains", plainly(part))
 	case "":
 		if isSameAmount(fold(actual), fold(expected)) {
 			return true, nil

@@ -45,6 +45,9 @@ func (e *Executor) giveFiles(ctx context.Context, o *operation, m *match, paths 
 		if m.Barred {
 			return fault.New(fault.NotReady, "%s is disabled", m.Was)
 		}
+		if err := e.leaveField(ctx); err != nil { // as a person's click on its button would
+			return err
+		}
 		return e.touch(ctx, o, m, gesture{do: func(h playwright.ElementHandle, _ time.Duration) error { return h.SetInputFiles(paths) }})
 	}
 	page := e.Page()

@@ -197,6 +197,9 @@ func (e *Executor) pick(ctx context.Context, o *operation, q query, chosen bool)
 }
 
 func (e *Executor) chooseNative(ctx context.Context, o *operation, m *match, names []string) error {
+	if err := e.leaveField(ctx); err != nil { // as a person's click on the list would
+		return err
+	}
 	var indexes []int
 	var gone error
 	list := element{m.frame, m.List}

@@ -157,6 +157,9 @@ func ordersOf(members []*match, as string) (orders [][]float64, err error) {
 	if values != nil || err != nil {
 		return [][]float64{values}, err
 	}
+	if !slices.ContainsFunc(cells, func(c series.Cell) bool { return essence(c.Text) != "" || c.Text != cells[0].Text }) {
+		return nil, fmt.Errorf("they all read %s: their values are drawn, and not written", cells[0])
+	}
 	if ranks := series.Ranks(cells); ranks != nil && (byMagnitude || as == "" && !numerals.MatchString(cells[0].Text)) {
 		return [][]float64{ranks}, nil
 	}

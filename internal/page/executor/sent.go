@@ -213,9 +213,10 @@ func (e *Executor) judgeResponse(_ context.Context, o *operation, _ *sighting) (
 		return x.Method() != "GET" && !x.start.Before(acted) && route.Matches(x.Method(), x.URL())
 	}
 	hasChange := slices.ContainsFunc(all, changes) // which then counts, and not the reading that follows it
-	for _, x := range slices.Backward(all) {
+	all = slices.DeleteFunc(all, func(x exchange) bool { return hasChange && route.Matches(x.Method(), x.URL()) && !changes(x) })
+	for _, x := range slices.Backward(withFailureLast(all, route, acted, o)) {
 		switch {
-		case !route.Matches(x.Method(), x.URL()), hasChange && !changes(x):
+		case !route.Matches(x.Method(), x.URL()):
 			continue
 		case x.status == 0 && x.Failure() != nil:
 			return verdict{actual: x.String() + " failed: " + x.Failure().Error()}, nil
@@ -240,6 +241,17 @@ func (e *Executor) judgeResponse(_ context.Context, o *operation, _ *sighting) (
 		return v, nil
 	}
 	return verdict{actual: "no such request", nearest: nearRequests(all, o.Name)}, nil
+}
+
+// withFailureLast lets no success speak for a request to another address that the same action made, and that failed.
+func withFailureLast(all []exchange, route mock.RoutePattern, acted time.Time, o *operation) []exchange {
+	for i, x := range all {
+		isRetry := func(later exchange) bool { return later.String() == x.String() }
+		if strings.HasPrefix(o.Value, "2") && x.status >= 400 && !x.start.Before(acted) && route.Matches(x.Method(), x.URL()) && !slices.ContainsFunc(all[i+1:], isRetry) {
+			return append(slices.Clone(all), x)
+		}
+	}
+	return all
 }
 
 func hadAnswerSince(all []exchange, route mock.RoutePattern, since time.Time) bool {

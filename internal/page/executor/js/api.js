@@ -166,7 +166,9 @@ const calls = {
     const el = elementOf(q.id);
     const form = el && (closest(el, (a) => a.localName === "form") ?? el.querySelector("form"));
     if (!(form instanceof HTMLFormElement)) return null;
-    const buttons = descendants(form).filter((b) => is(b, "button, input") && /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (b).type) && hasBox(b));
+    const own = descendants(document.documentElement).filter((b) => is(b, "button, input") && hasBox(b) && (holds(form, b) || Reflect.get(b, "form") === form));
+    const submits = own.filter((b) => /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (b).type));
+    const buttons = submits.length ? submits : own.filter((b) => roleOf(b) === "button" && /^(save|submit|send)\b/i.test(nameOf(b)));
     const button = buttons.find((b) => !b.hasAttribute("formnovalidate") && !/^(back|previous|cancel|delete|remove|reset|clear)\b/i.test(nameOf(b))) ?? buttons[0];
     return { id: idOf(button ?? form), button: button !== undefined };
   },

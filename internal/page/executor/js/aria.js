@@ -135,7 +135,7 @@ function stateOf(el, state) {
     case "focused":
       return focused() === el;
     case "readonly":
-      return isField(el) ? el.hasAttribute("readonly") || aria("readonly") === true : null;
+      return isField(el) ? is(el, "[readonly]:not(select, [type=checkbox], [type=radio], [type=range], [type=file])") || aria("readonly") === true : null;
     case "editable":
       return isField(el) ? !stateOf(el, "readonly") && stateOf(el, "enabled") : null;
     case "required":

@@ -57,23 +57,32 @@ function beginClick(el) {
   for (const name of POINTER_EVENTS) addEventListener(name, guard, { capture: true, signal: own.end.signal });
 }
 
-/** @type {{el: Element, place: string} | null} The control that was pressed as a field was left, until it gets its click. */
+/** @type {{el: Element, was: string, left: boolean} | null} The control that is pressed, until it gets its click; left is set once a field has been left for it. */
 let unclicked = null;
+
+/** @param {Element} el */
+const standingOf = (el) => stringify([el.getBoundingClientRect(), isBarred(el)]);
 
 function watchPresses() {
   addEventListener("pointerdown", (event) => {
     const [target] = event.composedPath();
-    const el = event.isTrusted && event.button === 0 && target instanceof Element && is(focused() ?? target, "input, textarea, [contenteditable]") ? target.closest("button, a, input, label, [role=button]") : null;
-    unclicked = el && { el, place: stringify(el.getBoundingClientRect()) };
+    const leavesField = event.isTrusted && event.button === 0 && is(focused() ?? document.documentElement, "input, textarea, [contenteditable]");
+    const el = leavesField && target instanceof Element ? target.closest("button, a, input, label, [role=button]") : null;
+    unclicked = el && { el, was: standingOf(el), left: false };
   }, true);
+  // What the press itself has done comes before the field is left, and is not to be done again.
+  const leave = () => unclicked && !unclicked.left && (unclicked = standingOf(unclicked.el) === unclicked.was ? { ...unclicked, left: true } : null);
+  for (const name of ["change", "blur"]) addEventListener(name, leave, true);
   addEventListener("click", (event) => unclicked && event.composedPath().includes(unclicked.el) && (unclicked = null), true);
 }
 
-/** Whether the last click was lost: leaving a field moved or disabled the control before the button came up. It says so once. */
-function takeLostClick() {
-  const was = unclicked;
+/** Whether the last click was lost, and can be made again: leaving a field moved the control, or disabled it for a moment. It says so once. */
+async function takeLostClick() {
+  const press = unclicked;
   unclicked = null;
-  return was !== null && was.el.isConnected && was.el.checkVisibility() && !is(was.el, DISCLOSURE) && (isBarred(was.el) || was.place !== stringify(was.el.getBoundingClientRect()));
+  if (!press?.left || is(press.el, DISCLOSURE) || standingOf(press.el) === press.was) return false;
+  for (const began = now(); isBarred(press.el) && now() - began < REACTION_TIMER_MS; ) await new Promise((resolve) => nativeTimeout(resolve, 20));
+  return press.el.isConnected && press.el.checkVisibility() && !isBarred(press.el);
 }
 
 /** Whether el, what it lies in or what that labels, is disabled. @param {Element} el */
@@ -166,8 +175,8 @@ function holdFocus(q) {
 }
 
 /** Ends the attempt: did its click miss, was a form refused, and is the page on its way to another? */
-function landed() {
+async function landed() {
   const own = attempt; // a new document has none
   endAttempt();
-  return own && { missed: takeLostClick() || own.missed, refusal: refusedField, leaving: activity.leaving >= activity.acted || own.submits.some((leaves) => leaves()) };
+  return own && { missed: (await takeLostClick()) || own.missed, refusal: refusedField, leaving: activity.leaving >= activity.acted || own.submits.some((leaves) => leaves()) };
 }

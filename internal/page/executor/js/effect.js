@@ -189,7 +189,7 @@ const effectCalls = {
     const places = all.map(rectOf).map((box) => [box.x + scrollX, box.y + scrollY, box.width].map(Math.round));
     return all.some((el) => is(el, "canvas, iframe")) ? "" : JSON.stringify([pageText(), all.filter(isField).map(valueOf), all.map((el) => styleOf(el).backgroundColor), places]);
   },
-  outcome: () => ({ refusal: refusedField, lost: takeLostClick() }),
+  outcome: async () => ({ refusal: refusedField, lost: await takeLostClick() }),
   asksToSignIn: () => descendants(document.documentElement).some((el) => is(el, "h1, h2, form :is(button, [type=submit])") && hasBox(el) && /^(sign|log) ?(in|on)\b/i.test(nameOf(el))),
   hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
 };

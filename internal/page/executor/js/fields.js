@@ -229,7 +229,8 @@ function valueReadings(el) {
 function drawnByBrowser(el) {
   if (el instanceof HTMLSelectElement) return optionsOnShow(el);
   if (el instanceof HTMLInputElement && el.type === "file") return hasBox(el) && !isFadedOut(el) ? [...(el.files ?? [])].map((file) => file.name) : [];
-  return isTypeable(el) && !typedValue(el) ? [placeholderOf(el)] : [];
+  const hint = isTypeable(el) && !typedValue(el) && placeholderOf(el) ? getComputedStyle(el, "::placeholder") : null;
+  return hint && hint.opacity !== "0" && alphaOf(hint.color) > 0 ? [placeholderOf(el)] : [];
 }
 
 /** The fields in el that show and take a text. @param {Element} el */

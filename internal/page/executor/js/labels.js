@@ -26,6 +26,9 @@ const ownLabelsOf = (el) => labelsIn(styleHostOf(el)).get(/** @type {HTMLElement
 /** The control of a label that has one. @param {HTMLLabelElement} label */
 const controlOf = (label) => /** @type {Element} */ ([...labelsIn(styleHostOf(label))].find(([, labels]) => labels.includes(label))?.[0]);
 
+/** Whether el is the label of a radio that is not chosen, and so no value. @param {Element} el */
+const isUnchosenLabel = (el) => el instanceof HTMLLabelElement && el.control !== null && is(el.control, "[type=radio]:not(:checked)");
+
 /** A control's labels. @param {Element} el */
 const labelsOf = (el) => ownLabelsOf(el) ?? looseLabels(document.documentElement).get(el) ?? [];
 

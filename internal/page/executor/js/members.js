@@ -30,11 +30,15 @@ function partsOf(part, purpose, roots) {
   return !t.nth ? matches : nth ? [nth] : [];
 }
 
-/** The text that gives el's value: not an old price or an avatar, and a field's if it shows no other. @param {Element} el */
+const isBar = anyRole("progressbar meter");
+
+/** The text that gives el's value: not an old price or an avatar, and a field's or a bar's if it shows no other. @param {Element} el */
 function figureOf(el) {
   const fields = isTypeable(el) ? [el] : shownFieldsIn(el);
   const skip = (/** @type {Element} */ d) => (isBesideValue(d) && !hasControlRole(d)) || (fields.length > 0 && isControl(d));
   const text = fold(visibleText(el, { skip })).replace(/^\d+[.)] (?=\p{L})/u, (place) => (roleOf(el) === "listitem" ? "" : place));
+  const bar = /\d/.test(text) ? null : descendants(el).find(isBar);
+  if (bar) return valueOf(bar) ?? "";
   return fields.length === 1 && !/\d/.test(text) ? fold(valueOf(fields[0]) ?? "") : text || textOf(el);
 }
 
@@ -197,7 +201,7 @@ const memberCalls = {
 
 /** What a match shows besides its text: its fields' values, and its pictures but for those on controls. @param {Match} m */
 function detailsOf(m) {
-  const parts = (m.parts ?? [m.el]).flatMap(descendants).filter((el) => isField(el) || (is(el, "img, svg, i:empty") && !closest(el, isControl)));
-  const shown = (/** @type {Element} */ el) => (isField(el) ? (valueOf(el) ?? stateOf(el, "checked")) : attr(el, "src").replace(/[?&](t|v|_|ts)=[^&]*/, "") || el.querySelector("[d]")?.getAttribute("d") || attr(el, "class"));
+  const parts = (m.parts ?? [m.el]).flatMap(descendants).filter((el) => isField(el) || isBar(el) || (is(el, "img, svg, i:empty") && !closest(el, isControl)));
+  const shown = (/** @type {Element} */ el) => (isField(el) || isBar(el) ? (valueOf(el) ?? stateOf(el, "checked")) : attr(el, "src").replace(/[?&](t|v|_|ts)=[^&]*/, "") || el.querySelector("[d]")?.getAttribute("d") || attr(el, "class"));
   return JSON.stringify(parts.filter(isVisible).map(shown));
 }

@@ -235,7 +235,7 @@ function textsOf(m, name, absence, breakAt) {
   };
   /** @param {TextOptions} options */
   const read = (options) =>
-    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: (d) => isEcho(d) || (name !== "" && isStepToCome(d)), hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
+    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: (d) => isEcho(d) || (name !== "" && isStepToCome(d)) || (isCell(m.el) && isUnchosenLabel(d)), hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
   const texts = [read({})];
   if (transforms) texts.push(read({ styled: true }));
   if (isDialog(m.el) || isNotice(m.el) || floatingNoteAround(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
