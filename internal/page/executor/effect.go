@@ -183,19 +183,19 @@ func (e *Executor) watchChoice(ctx context.Context, m *match, kept func(state st
 	})
 }
 
-// awaitClosing raises a doubt if the page has done nothing about a click on the cross of a toast or a chip.
+// awaitClosing fails if the page has done nothing about a click on the cross of a toast or a chip.
 func (e *Executor) awaitClosing(ctx context.Context, o *operation, cross *match) error {
-	var c calm
-	err := e.poll().until(ctx, func(last bool) (bool, error) {
+	p := e.poll()
+	err := p.until(ctx, func(last bool) (bool, error) {
 		s, err := e.probe(ctx, query{Target: o.Target, Purpose: toClick})
 		if err != nil || !slices.Contains(s.IDs, cross.ID) {
 			return true, err
 		}
-		if !c.settled(s.Unrest) && !last {
+		if (s.Unrest.Reacting || s.Unrest.Moving && p.elapsed() < motionBound) && !last { // a toast's own timer is not waited for
 			return false, nil
 		}
 		if reacted, err := ask[bool](ctx, e, cross.frame, "hasReacted", none{}); err == nil && !reacted {
-			e.doubt = &doubt{fault: fault.New(fault.NoEffect, "%s is still there", o.Target.In), anyCheck: true}
+			return true, fault.New(fault.NoEffect, "%s is still there: the page did nothing about the click on its cross", o.Target.In)
 		}
 		return true, nil
 	})

@@ -197,12 +197,12 @@ func (e *Executor) pick(ctx context.Context, o *operation, q query, chosen bool)
 }
 
 func (e *Executor) chooseNative(ctx context.Context, o *operation, m *match, names []string) error {
-	if err := e.leaveField(ctx); err != nil { // as a person's click on the list would
-		return err
-	}
 	var indexes []int
 	var gone error
 	list := element{m.frame, m.List}
+	if err := e.moveFocusTo(ctx, list); err != nil {
+		return err
+	}
 	err := e.poll().until(ctx, func(last bool) (bool, error) { // options may still be loading
 		if m, gone = e.read(ctx, list, reading{}); gone != nil {
 			return true, nil // for the caller to look again, which this loop cannot
@@ -222,6 +222,9 @@ func (e *Executor) chooseNative(ctx context.Context, o *operation, m *match, nam
 	}
 	if !m.OneOfMany && (o.Not || len(indexes) > 1) {
 		return fault.New(fault.NotReady, "%s holds just one option at a time", m.Was)
+	}
+	if !slices.ContainsFunc(indexes, func(i int) bool { return m.Options[i].Selected == o.Not }) {
+		return nil // a browser tells the page of no change
 	}
 	all := []int{}
 	for i, option := range m.Options { // choosing adds to what is chosen

@@ -297,5 +297,15 @@ func (e *Executor) leaveField(ctx context.Context) error {
 	return e.noteScript(ctx, field, "field => field.blur()")
 }
 
+// moveFocusTo focuses a control that Playwright would set without, so that the field before it is left.
+func (e *Executor) moveFocusTo(ctx context.Context, control element) error {
+	leaves := e.unleft.frame != nil
+	e.unleft = element{}
+	if _, err := ask[*none](ctx, e, control.frame, "focusOn", byID{control.id}); err != nil || !leaves {
+		return err
+	}
+	return e.noteScript(ctx, control, "control => control.focus()")
+}
+
 // patience is how long a step waits for a page at rest before it helps: by leaving a field, or by scrolling a list.
 func (e *Executor) patience() time.Duration { return min(e.opts.Wait/3, 500*time.Millisecond) }

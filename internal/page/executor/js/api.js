@@ -169,7 +169,8 @@ const calls = {
     const own = descendants(document.documentElement).filter((b) => is(b, "button, input") && hasBox(b) && (holds(form, b) || Reflect.get(b, "form") === form));
     const submits = own.filter((b) => /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (b).type));
     const buttons = submits.length ? submits : own.filter((b) => roleOf(b) === "button" && /^(save|submit|send)\b/i.test(nameOf(b)));
-    const button = buttons.find((b) => !b.hasAttribute("formnovalidate") && !/^(back|previous|cancel|delete|remove|reset|clear)\b/i.test(nameOf(b))) ?? buttons[0];
+    const main = buttons.filter((b) => !b.hasAttribute("formnovalidate") && !/^(back|previous|cancel|delete|remove|reset|clear|show|hide)\b|\b(draft|code|coupon)$/i.test(nameOf(b)));
+    const button = main.find((b) => b.hasAttribute("type")) ?? main[0] ?? submits[0];
     return { id: idOf(button ?? form), button: button !== undefined };
   },
 

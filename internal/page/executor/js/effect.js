@@ -179,6 +179,8 @@ const effectCalls = {
     el.blur();
     return true;
   },
+  /** @param {{id: number}} q */
+  focusOn: (q) => (/** @type {HTMLElement | null} */ (elementOf(q.id))?.focus(), null),
   /** A control may hand the focus on as it gets it. @param {{id: number}} q */
   tookFocus: (q) => closest(focused(), (a) => a === elementOf(q.id)) !== null || focused() !== focusedBefore,
   /** Whether the page has changed or asked for something since the last action. */

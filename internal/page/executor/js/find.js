@@ -189,7 +189,7 @@ function rankByVisibility(el, purpose, absence) {
   if (isVisible(el)) {
     const looks = purpose === "presence" || purpose === "count" || purpose === "subject";
     const cover = looks ? coverOf(standIn(el) ?? el, { popups: !absence && purpose !== "count" }) : null;
-    return (looks && (lacksPicture(el) || (!absence && hasOwnText(el) && blendsIn(el)))) || (cover && !holds(el, cover)) ? Infinity : 0;
+    return (looks && (lacksPicture(el) || (!absence && hasOwnText(el) && blendsIn(el) && !textOf(el) && !hasFill(el)))) || (cover && !holds(el, cover)) ? Infinity : 0;
   }
   if (ACTS.has(purpose)) return isReachable(el) ? BOXLESS : Infinity;
   const empty = (purpose === "scope" || purpose === "subject") && isInSight(el) && !isTransparent(el);

@@ -115,7 +115,7 @@ function mayPaintBehind(el) {
 
 /** A selector for the elements that ::before or ::after may give text to. Asking for each element's would be slow. */
 const generatorsIn = memo("generators", (host) => {
-  const rules = styleRulesOf(host)?.filter((rule) => /(attr|var)\(|^(?!url).*"[^"]*[\p{L}\p{N}\p{Sc}%:]/u.test(rule.style.content));
+  const rules = styleRulesOf(host)?.filter((rule) => /(attr|var)\(|^(?!url).*"[^"]*[\p{L}\p{N}\p{Sc}%:*]/u.test(rule.style.content));
   if (!rules || rules.some((rule) => /&|:host|::(slotted|part)/.test(rule.selectorText))) return "*";
   const selectors = rules.map((rule) => rule.selectorText.replace(/(^|[\s>+~])(?=::?(before|after))/g, "$1*").replace(/::?(before|after)/g, ""));
   return selectors.length ? `:is(${selectors.join(", ")})` : "";
@@ -235,7 +235,7 @@ function textsOf(m, name, absence, breakAt) {
   };
   /** @param {TextOptions} options */
   const read = (options) =>
-    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: (d) => isEcho(d) || (name !== "" && isStepToCome(d)) || (isCell(m.el) && isUnchosenLabel(d)), hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
+    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: (d) => isEcho(d) || (name !== "" && isStepToCome(d)) || (!absence && isUnchosenLabel(d) && isCell(m.el) && m.el.querySelectorAll("[type=radio]").length > 1), hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
   const texts = [read({})];
   if (transforms) texts.push(read({ styled: true }));
   if (isDialog(m.el) || isNotice(m.el) || floatingNoteAround(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
