@@ -37,7 +37,7 @@ func Read(cells []Cell, as string) ([]float64, error) {
 	}
 	months := make([]float64, len(cells))
 	for i, c := range cells {
-		if miscarried.MatchString(c.Text) {
+		if IsMiscarried(c.Text) {
 			return nil, fmt.Errorf("%s is no value", c)
 		}
 		months[i] = float64(monthOf(strings.ToLower(c.Text)))
@@ -55,13 +55,13 @@ func Read(cells []Cell, as string) ([]float64, error) {
 	return nil, nil
 }
 
-var (
-	// price matches a sum of money with a word before it.
-	price = regexp.MustCompile(`(?i)^(from|up to|only|about|ab) \p{Sc}`)
+// price matches a sum of money with a word before it.
+var price = regexp.MustCompile(`(?i)^(from|up to|only|about|ab) \p{Sc}`)
 
-	// miscarried matches what a page shows for a value that it failed to work out.
-	miscarried = regexp.MustCompile(`^(\p{Sc} ?)?(NaN|undefined|Invalid [Dd]ate|\[object Object\])\W*$`)
-)
+var miscarried = regexp.MustCompile(`^(\p{Sc} ?)?(NaN|undefined|Invalid [Dd]ate|\[object Object\])\W*$`)
+
+// IsMiscarried reports whether text is what a page shows for a value that it failed to work out.
+func IsMiscarried(text string) bool { return miscarried.MatchString(text) }
 
 // areVersions reports whether cells are dotted numbers, of which one can only be a version:
 // it has two dots, or it ends in a zero that the others are not padded to, as 1.10 does beside 1.9.

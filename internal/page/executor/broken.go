@@ -179,30 +179,6 @@ func (e *Executor) isNewPage() (isNew bool) {
 	return isNew
 }
 
-// openedTab returns the tab of the app's that the last action opened, unless that is the current one.
-func (v *events) openedTab(current playwright.Page) playwright.Page {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if v.tab == nil || v.tab == current || !v.isApp(v.tab.URL(), current) {
-		return nil
-	}
-	return v.tab
-}
-
-func (v *events) forgetOpenedTab() {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.tab = nil
-}
-
-// hasLoadedAnew reports whether page has got another document since the last action.
-func (v *events) hasLoadedAnew(page playwright.Page) bool {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	d := v.documents[page.MainFrame()]
-	return d != nil && d.at.After(v.acted)
-}
-
 // broken returns a fault if the current page is the browser's error page.
 func (e *Executor) broken() error {
 	if failure := e.document().failure; failure != "" {

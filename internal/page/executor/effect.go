@@ -94,6 +94,8 @@ func (got entry) loss(text string, added bool) string {
 		return "its letters are in another order"
 	case !added && want != "" && got.Value == got.Before+text && strings.TrimRightFunc(got.Before, unicode.IsLetter) != got.Before:
 		return "the old text has stayed in front of it"
+	case series.IsMiscarried(got.Value):
+		return "it holds no value, but a script's mistake"
 	case isOtherDay(text, got.Value) && !added:
 		return "it holds another date"
 	case numbers && signedOrFractional.MatchString(text):
@@ -185,19 +187,18 @@ func (e *Executor) watchChoice(ctx context.Context, m *match, kept func(state st
 
 // awaitClosing fails if the page has done nothing about a click on the cross of a toast or a chip.
 func (e *Executor) awaitClosing(ctx context.Context, o *operation, cross *match) error {
-	p := e.poll()
-	err := p.until(ctx, func(last bool) (bool, error) {
+	err := e.poll().until(ctx, func(last bool) (bool, error) {
 		s, err := e.probe(ctx, query{Target: o.Target, Purpose: toClick})
 		if err != nil || !slices.Contains(s.IDs, cross.ID) {
 			return true, err
 		}
-		if (s.Unrest.Reacting || s.Unrest.Moving && p.elapsed() < motionBound) && !last { // a toast's own timer is not waited for
+		if reacted, err := ask[bool](ctx, e, cross.frame, "hasReacted", none{}); reacted || err != nil {
+			return true, err
+		}
+		if s.Unrest.Moving && !last { // a toast's own timer is not waited for
 			return false, nil
 		}
-		if reacted, err := ask[bool](ctx, e, cross.frame, "hasReacted", none{}); err == nil && !reacted {
-			return true, fault.New(fault.NoEffect, "%s is still there: the page did nothing about the click on its cross", o.Target.In)
-		}
-		return true, nil
+		return true, fault.New(fault.NoEffect, "%s is still there: the page did nothing about the click on its cross", o.Target.In)
 	})
 	if errors.Is(err, errDialog) { // it asks first
 		return nil

@@ -304,7 +304,7 @@ func (e *Executor) moveFocusTo(ctx context.Context, control element) error {
 	if _, err := ask[*none](ctx, e, control.frame, "focusOn", byID{control.id}); err != nil || !leaves {
 		return err
 	}
-	return e.noteScript(ctx, control, "control => control.focus()")
+	return cmp.Or(e.noteScript(ctx, control, "control => control.focus()"), e.awaitReaction(ctx))
 }
 
 // patience is how long a step waits for a page at rest before it helps: by leaving a field, or by scrolling a list.

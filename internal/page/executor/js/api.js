@@ -161,19 +161,6 @@ const calls = {
     return el && el !== document.body && roleOf(el) !== "iframe" ? idOf(el) : 0;
   },
 
-  /** The button that submits the form at or around id, or else the form. @param {{id: number}} q */
-  submitter(q) {
-    const el = elementOf(q.id);
-    const form = el && (closest(el, (a) => a.localName === "form") ?? el.querySelector("form"));
-    if (!(form instanceof HTMLFormElement)) return null;
-    const own = descendants(document.documentElement).filter((b) => is(b, "button, input") && hasBox(b) && (holds(form, b) || Reflect.get(b, "form") === form));
-    const submits = own.filter((b) => /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (b).type));
-    const buttons = submits.length ? submits : own.filter((b) => roleOf(b) === "button" && /^(save|submit|send)\b/i.test(nameOf(b)));
-    const main = buttons.filter((b) => !b.hasAttribute("formnovalidate") && !/^(back|previous|cancel|delete|remove|reset|clear|show|hide)\b|\b(draft|code|coupon)$/i.test(nameOf(b)));
-    const button = main.find((b) => b.hasAttribute("type")) ?? main[0] ?? submits[0];
-    return { id: idOf(button ?? form), button: button !== undefined };
-  },
-
   /** Every field's value, so that Go can hide the secret ones. */
   fields: () =>
     descendants(document.documentElement)

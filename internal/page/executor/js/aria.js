@@ -139,7 +139,7 @@ function stateOf(el, state) {
     case "editable":
       return isField(el) ? !stateOf(el, "readonly") && stateOf(el, "enabled") : null;
     case "required":
-      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|\*$/.test(textOf(label))) : null;
+      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|\* ?:?$/.test(textOf(label))) : null;
     case "invalid":
       return isField(el) || isBoxedField(el) || roleOf(el) === "radiogroup" ? isMarkedInvalid(el) : null;
     case "expanded": {

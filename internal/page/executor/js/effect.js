@@ -169,8 +169,25 @@ function isOutsidePicker(el) {
   return pickers.length > 0 && !pickers.some((picker) => holds(picker, el));
 }
 
+/** The button with which a person would send a form. @param {HTMLFormElement} form */
+function submitterOf(form) {
+  const own = descendants(document.documentElement).filter((el) => isControl(el) && hasBox(el) && (holds(form, el) || Reflect.get(el, "form") === form));
+  const isMain = (/** @type {Element} */ b) => !b.hasAttribute("formnovalidate") && !/^(back|previous|cancel|delete|remove|reset|clear|show|hide)\b|\b(draft|code|coupon)$/i.test(nameOf(b));
+  const submits = own.filter((el) => /^(submit|image)$/.test(Reflect.get(el, "type")));
+  // Enter sends a form with no such button only if it has one field. Otherwise a script does, from a button at its end.
+  const closing = own.filter(isField).length > 1 ? own.slice(own.findLastIndex(isField) + 1).filter((el) => roleOf(el) === "button" && /\p{L}/u.test(textOf(el))) : [];
+  return submits.find(isMain) ?? submits[0] ?? own.find((el) => roleOf(el) === "button" && isMain(el) && /^(save|submit|send)\b/i.test(nameOf(el))) ?? closing.findLast(isMain);
+}
+
 const effectCalls = {
   entry,
+  /** The button that submits the form at or around id, or else the form. @param {{id: number}} q */
+  submitter(q) {
+    const el = elementOf(q.id);
+    const form = el && (closest(el, (a) => a.localName === "form") ?? el.querySelector("form"));
+    const button = form instanceof HTMLFormElement ? submitterOf(form) : undefined;
+    return form && { id: idOf(button ?? form), button: button !== undefined };
+  },
   /** Leaves a field that still has the focus, unless that would close its suggestions. @param {{id: number}} q */
   leave(q) {
     const el = elementOf(q.id);
@@ -183,8 +200,9 @@ const effectCalls = {
   focusOn: (q) => (/** @type {HTMLElement | null} */ (elementOf(q.id))?.focus(), null),
   /** A control may hand the focus on as it gets it. @param {{id: number}} q */
   tookFocus: (q) => closest(focused(), (a) => a === elementOf(q.id)) !== null || focused() !== focusedBefore,
-  /** Whether the page has changed or asked for something since the last action. */
-  hasReacted: () => activity.mutated >= activity.acted || isAsking() || performance.getEntriesByType("resource").some((entry) => entry.startTime >= activity.acted),
+  /** Whether the page has changed, set a timer or asked for something since the last action. */
+  hasReacted: () =>
+    activity.mutated >= activity.acted || isAsking() || [...activity.timers.values()].some((timer) => timer.set >= activity.acted) || performance.getEntriesByType("resource").some((entry) => entry.startTime >= activity.acted),
   /** All that a drag may change, or "" if that cannot be known. */
   arrangement() {
     const all = descendants(document.documentElement);

@@ -38,7 +38,7 @@ function figureOf(el) {
   const skip = (/** @type {Element} */ d) => (isBesideValue(d) && !hasControlRole(d)) || (fields.length > 0 && isControl(d));
   const text = fold(visibleText(el, { skip })).replace(/^\d+[.)] (?=\p{L})/u, (place) => (roleOf(el) === "listitem" ? "" : place));
   const bar = descendants(el).find(isBar);
-  if (bar && !visibleText(el, { skip: isControl }).trim()) return String((100 * Number(valueOf(bar))) / Number(Reflect.get(bar, "max") ?? (attr(bar, "aria-valuemax") || 100)));
+  if (bar && !visibleText(el, { skip: isControl }).trim()) return bar instanceof HTMLProgressElement ? String(Math.round(1e4 * bar.position) / 100) : (valueOf(bar) ?? "");
   return fields.length === 1 && !/\d/.test(text) ? fold(valueOf(fields[0]) ?? "") : text || textOf(el);
 }
 
