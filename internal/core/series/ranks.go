@@ -9,6 +9,7 @@ import (
 var ladders = []string{
 	"none lowest/trivial low/minor medium/normal/moderate high/major highest/urgent/critical blocker",
 	"xxs xs/extra-small s/small m/medium l/large xl/extra-large xxl",
+	"mon/monday tue/tuesday wed/wednesday thu/thursday fri/friday sat/saturday sun/sunday",
 	"p5 p4 p3 p2 p1 p0",
 	"beginner/easy intermediate/medium advanced/hard expert",
 }

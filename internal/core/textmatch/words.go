@@ -88,6 +88,9 @@ func refutesText(actual, match, expected string) (bool, error) {
 	case "contains":
 		return fold(part) != "" && strings.Contains(fold(text), fold(part)), nil
 	case "shows":
+		if (expected == "NaN" || expected == "undefined") && strings.Contains(actual, expected) { // a script glues these to a unit
+			return true, nil
+		}
 		if found, err := fitsText(text, "contains", part); found || err != nil {
 			return found, err
 		}

@@ -217,7 +217,7 @@ func compareIn(language string, o *operation, readings []string) (verdict, error
 	if o.Not && o.Kind != plan.CheckAttribute && o.Kind != plan.CheckStyle {
 		fits = textmatch.Refutes
 	}
-	anyCase := o.Not && o.Match != plan.Regexp && o.Kind == plan.CheckText
+	anyCase := o.Not && o.Match != plan.Regexp && o.Match != plan.Shows && o.Kind == plan.CheckText
 	v := verdict{held: o.Not, actual: quoteShort(readings[0]), seen: readings[:1]}
 	for _, text := range readings {
 		expected := o.Value

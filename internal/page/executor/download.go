@@ -3,6 +3,7 @@ package executor
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -106,6 +107,8 @@ func (e *Executor) judgeFile(ctx context.Context, o *operation, d playwright.Dow
 		return verdict{}, err
 	case dataFile.MatchString(name) && strings.HasPrefix(http.DetectContentType(content), "text/html"):
 		return verdict{actual: "a web page, saved as " + name}, nil
+	case dataFile.MatchString(name) && !strings.EqualFold(filepath.Ext(name), ".json") && bytes.HasPrefix(content, []byte("{")) && json.Valid(content):
+		return verdict{actual: "an answer in JSON, saved as " + name}, nil
 	case o.Name != "content":
 		return compare(o, []string{name})
 	case len(content) == 0:
