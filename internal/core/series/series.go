@@ -45,6 +45,8 @@ func Read(cells []Cell, as string) ([]float64, error) {
 	switch {
 	case as != plan.AsTexts && !slices.Contains(months, 0):
 		return months, nil
+	case as != plan.AsTexts && playingTimes(cells) != nil:
+		return playingTimes(cells), nil
 	case as == "" && areVersions(cells):
 		return nil, nil
 	case as == plan.AsDates || most(isDate):
@@ -62,6 +64,24 @@ var miscarried = regexp.MustCompile(`^(\p{Sc} ?)?(NaN|undefined|Invalid [Dd]ate|
 
 // IsMiscarried reports whether text is what a page shows for a value that it failed to work out.
 func IsMiscarried(text string) bool { return miscarried.MatchString(text) }
+
+var playingTime = regexp.MustCompile(`^(?:(\d+):)?(\d+):(\d\d)$`)
+
+// playingTimes reads cells such as 3:45 and 1:02:00 as seconds, if they have both forms. Otherwise it returns nil.
+func playingTimes(cells []Cell) []float64 {
+	seconds, withHours := make([]float64, len(cells)), 0
+	for i, c := range cells {
+		m := playingTime.FindStringSubmatch(c.Text)
+		if m == nil {
+			return nil
+		}
+		seconds[i], withHours = float64(3600*number(m[1])+60*number(m[2])+number(m[3])), withHours+min(1, len(m[1]))
+	}
+	if withHours == 0 || withHours == len(cells) {
+		return nil
+	}
+	return seconds
+}
 
 // areVersions reports whether cells are dotted numbers, of which one can only be a version:
 // it has two dots, or it ends in a zero that the others are not padded to, as 1.10 does beside 1.9.

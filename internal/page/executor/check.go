@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
@@ -49,6 +50,11 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 		judge = c.judgeAbsence
 	}
 	e.checked = true
+	if o.Kind == plan.CheckChange && o.Name == plan.Same && !o.Not { // between two ticks, a clock stays the same too
+		if _, err := ask[*none](ctx, e, e.Page().MainFrame(), "awaitTicks", none{}); err != nil && !errors.Is(err, errStale) {
+			return err
+		}
+	}
 	p := e.poll()
 	return p.until(ctx, func(last bool) (bool, error) {
 		if last {

@@ -37,7 +37,9 @@ const alphaOf = (color) => Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(color)?.[
 /** @param {Element} el @param {CSSStyleDeclaration} [style] */
 function isOpaque(el, style = styleOf(el)) {
   const solidGradient = /^linear-gradient\(/.test(style.backgroundImage) && !/rgba|\//.test(style.backgroundImage);
-  let alpha = solidGradient ? 1 : alphaOf(style.backgroundColor);
+  const inner = el.localName === "iframe" ? /** @type {HTMLIFrameElement} */ (el).contentDocument : null;
+  const grounds = [style, ...[inner?.documentElement, inner?.body].flatMap((root) => (root ? getComputedStyle(root) : []))];
+  let alpha = solidGradient ? 1 : Math.max(...grounds.map((ground) => alphaOf(ground.backgroundColor)));
   for (let a = /** @type {Element | null} */ (el); a && alpha > 0; a = parentOf(a)) alpha *= Number(styleOf(a).opacity);
   return alpha >= 0.95 && style.mixBlendMode === "normal";
 }

@@ -339,6 +339,7 @@ function find(t, purpose, options = {}) {
   const takesAll = purpose === "presence" || purpose === "count";
   if (matches.length > 1 && !takesAll && (acts || !t.nth)) matches = notShutOut(matches);
   matches = best(matches, t, purpose);
+  if ((purpose === "scope" || (purpose === "subject" && !options.valued)) && matches.length === 1) matches = matches.map(withItsPopups);
   if (!t.nth) return { matches, at: [] };
   const picked = inScreenOrder(matches).at(t.nth > 0 ? t.nth - 1 : t.nth);
   return { matches: picked ? [{ ...picked, among: matches.length }] : [], at: [] };

@@ -17,6 +17,14 @@ function namedPopups(el) {
   return named.map(whole).filter((popup) => popup !== null).filter(hasBox);
 }
 
+/** A match with the open lists of the dropdowns in it, which a page may keep elsewhere. @param {Match} m @returns {Match} */
+function withItsPopups(m) {
+  const parts = m.parts ?? [m.el];
+  const open = isDropdown(m.el) ? [] : parts.flatMap((part) => [...part.querySelectorAll("[aria-expanded=true]")]).filter(isDropdown);
+  const popups = open.flatMap(namedPopups).filter((popup) => !parts.some((part) => holds(part, popup)));
+  return popups.length ? { ...m, parts: [...parts, ...new Set(popups)] } : m;
+}
+
 const openPopups = () => [...floatingBoxes(document.documentElement), ...descendants(document.documentElement).filter((el) => isPopup(el) && hasBox(el))];
 
 /** The popups that are open for a dropdown. @param {Element} el */

@@ -177,7 +177,7 @@ function visibleText(el, options) {
   for (const node of drawnChildrenOf(el)) {
     if (node instanceof Text) {
       if (!node.data.trim()) between += node.data && " ";
-      else if (paintsText(el) && !isLigature(node.data, styleOf(el))) addOwn({ node, text: partInSight(node, el).replace(/\s+/g, " "), gap: "" });
+      else if (paintsText(el) && !isLigature(node.data, styleOf(el))) addOwn({ node, text: partInSight(node, el).replace(/\s+/g, (space) => (space.includes("\n") && /^(pre|break)/.test(styleOf(el).whiteSpace) ? "\n" : " ")), gap: "" });
     } else if (node instanceof Element && displayOf(node) !== "none") {
       if (options?.breakAt?.(node)) [text, last, between] = [text + "\n", undefined, ""];
       else if (options?.skip?.(node)) between += gapAround(node);
