@@ -20,7 +20,7 @@ function namedPopups(el) {
 /** A match with the open lists of the dropdowns in it, which a page may keep elsewhere. @param {Match} m @returns {Match} */
 function withItsPopups(m) {
   const parts = m.parts ?? [m.el];
-  const open = isDropdown(m.el) ? [] : parts.flatMap((part) => [...part.querySelectorAll("[aria-expanded=true]")]).filter(isDropdown);
+  const open = isDropdown(m.el) ? [] : parts.flatMap((part) => [...part.querySelectorAll("[aria-controls], [aria-owns]")]).filter(isDropdown);
   const popups = open.flatMap(namedPopups).filter((popup) => !parts.some((part) => holds(part, popup)));
   return popups.length ? { ...m, parts: [...parts, ...new Set(popups)] } : m;
 }
