@@ -42,11 +42,11 @@ func Read(cells []Cell, as string) ([]float64, error) {
 		}
 		months[i] = float64(monthOf(strings.ToLower(c.Text)))
 	}
-	switch {
+	switch seconds := playingTimes(cells); {
 	case as != plan.AsTexts && !slices.Contains(months, 0):
 		return months, nil
-	case as != plan.AsTexts && playingTimes(cells) != nil:
-		return playingTimes(cells), nil
+	case as != plan.AsTexts && seconds != nil:
+		return seconds, nil
 	case as == "" && areVersions(cells):
 		return nil, nil
 	case as == plan.AsDates || most(isDate):

@@ -29,14 +29,23 @@ func OfFile(name string, content []byte) (readings []string, whole bool) {
 	}
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // what is malformed is replaced
 	readings = []string{string(decoded)}
-	if rows, err := csv.NewReader(bytes.NewReader(decoded)).ReadAll(); err == nil && strings.EqualFold(path.Ext(name), ".csv") {
-		var cells strings.Builder
-		for _, row := range rows {
-			cells.WriteString(strings.Join(row, "\t") + "\n")
-		}
-		readings = append(readings, cells.String())
+	if strings.EqualFold(path.Ext(name), ".csv") {
+		readings = append(readings, byCells(decoded)...)
 	}
 	return readings, !bytes.HasPrefix(decoded, []byte("%PDF-")) && !bytes.ContainsRune(decoded, 0)
+}
+
+// byCells reads a CSV file with its cells set apart, unless it is malformed.
+func byCells(content []byte) []string {
+	rows, err := csv.NewReader(bytes.NewReader(content)).ReadAll()
+	if err != nil {
+		return nil
+	}
+	var cells strings.Builder
+	for _, row := range rows {
+		cells.WriteString(strings.Join(row, "\t") + "\n")
+	}
+	return []string{cells.String()}
 }
 
 // ofArchive reads the files in a zip file, or the XML in a document that is stored as one.

@@ -119,7 +119,10 @@ func (e *Executor) judgeFile(ctx context.Context, o *operation, d playwright.Dow
 	if !whole && (o.Not || !v.held) {
 		return verdict{actual: "a file whose text cannot be read", hint: "text files, Office documents and zip files of those can be; check this one's name"}, err
 	}
-	if plain, _ := compare(o, readings[:1]); e.notes != nil && (!plain.held || !bytes.HasSuffix(content, []byte(readings[0]))) {
+	if e.notes == nil {
+		return v, err
+	}
+	if plain, _ := compare(o, readings[:1]); !plain.held || !bytes.HasSuffix(content, []byte(readings[0])) {
 		e.notes.Gap = "the file is not read as plain text"
 	}
 	return v, err

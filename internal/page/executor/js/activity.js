@@ -180,6 +180,7 @@ function unrest() {
   const isUnheard = (/** @type {{began: number}} */ r) => r.began >= activity.acted && now() - Math.max(r.began, ended) < REACTION_TIMER_MS;
   const justAsked = [...activity.requests].some((r) => isUnheard(r) && r.began - ended < 2 * REACTION_TIMER_MS); // as late as a debounce makes it
   const brief = timers.filter((t) => t.set >= activity.acted && t.delay <= REACTION_TIMER_MS);
+  const counting = isCounting();
   return {
     undone: takeUndone(),
     copied: takeCopied(),
@@ -187,8 +188,8 @@ function unrest() {
     workers: [...activity.workers],
     parsing: document.readyState === "loading",
     reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway),
-    counting: isCounting(),
-    working: loading || justAsked || timers.length > 0 || refresh !== null || isCounting(),
+    counting,
+    working: loading || justAsked || timers.length > 0 || refresh !== null || counting,
     moving: animations.length > 0 || Math.abs(framing.awaited - activity.mutated) < 50 || now() - Math.max(activity.mutated, activity.acted) < 50,
   };
 }
