@@ -117,6 +117,7 @@ function reuseFrames() {
 /** Loads the driver, and returns its exports. */
 function loadDriver() {
   reuseFrames();
+  Error.stackTraceLimit = 0; // It makes an error in advance for every message, and nobody is shown its stacks.
   require(path.join(driver, "lib", "bootstrap.js"));
   loadCached("utilsBundle.js");
   return loadCached("coreBundle.js");

@@ -43,6 +43,7 @@ type instance struct {
 
 	// The Pool's lock guards these.
 	latest *ContextOptions // of the last context, if one like it may be opened early
+	steady bool            // the context before that was like it
 	spare  *spare
 }
 

@@ -21,12 +21,18 @@ func plainly(o ContextOptions) (ContextOptions, bool) {
 
 // Anticipate opens, in the background, a context like the last one that was
 // asked for, since whoever edits a test is about to ask again.
-func (p *Pool) Anticipate() {
+func (p *Pool) Anticipate() { p.anticipate(false) }
+
+// Expect is Anticipate for a test that waits its turn. That one may want
+// another kind of context, so it is opened only after two that were alike.
+func (p *Pool) Expect() { p.anticipate(true) }
+
+func (p *Pool) anticipate(ifSteady bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	in := p.current
 	// A person would see the blank window, and a remote browser may charge for it.
-	if in == nil || in.latest == nil || in.spare != nil || p.taken || p.options.Headed || p.options.URL != "" {
+	if in == nil || in.latest == nil || ifSteady && !in.steady || in.spare != nil || p.taken || p.options.Headed || p.options.URL != "" {
 		return
 	}
 	s := &spare{options: *in.latest, opened: make(chan *Context, 1)}
@@ -42,6 +48,7 @@ func (p *Pool) takeSpare(ctx context.Context, in *instance, o ContextOptions) *C
 	wanted, early := plainly(o)
 	p.mu.Lock()
 	s := in.spare
+	in.steady = early && reflect.DeepEqual(in.latest, &wanted)
 	if in.spare, in.latest = nil, nil; early {
 		in.latest = &wanted
 	}

@@ -39,6 +39,16 @@ func TestASpareContextIsGivenOnlyIfItSuits(t *testing.T) {
 	}
 }
 
+func TestAContextIsExpectedOnlyAfterTwoAlike(t *testing.T) {
+	pool := newPool(t, Options{})
+	for i, want := range []bool{false, true} {
+		open(t, pool)
+		if pool.Expect(); (pool.current.spare != nil) != want {
+			t.Errorf("after %d contexts, there is a spare: %t", i+1, !want)
+		}
+	}
+}
+
 func TestChromiumKeepsPlaywrightsSwitchesBesideOurs(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "browser")
 	if err := os.WriteFile(program, []byte("#!/bin/sh\necho \"$@\" > \"$0.args\"\n"), 0o755); err != nil {

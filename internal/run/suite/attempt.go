@@ -196,6 +196,9 @@ func (a *attempt) openPage(ctx context.Context, at *seat, o attemptOptions, cfg 
 	if err != nil {
 		return nil, err
 	}
+	if a.runner.waiting.Load() > 0 {
+		a.runner.pool(o.project).Expect()
+	}
 	if prepare := a.runner.options.Prepare; prepare != nil {
 		if err := prepare(at.context); err != nil {
 			at.context.Close()

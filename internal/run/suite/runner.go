@@ -7,6 +7,7 @@ import (
 	"context"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/secret"
@@ -56,6 +57,7 @@ type Runner struct {
 	models    *provider.Pool // nil if a Provider is given, or no model is named
 
 	interrupted sync.Once
+	waiting     atomic.Int64 // tests that will run and have not begun
 }
 
 // Open returns a Runner that the caller closes. It starts no browser.

@@ -54,6 +54,7 @@ type testCase struct {
 	name    string // with the row's cells and the project
 	serial  bool
 	key     string // in the log; empty until it is planned there
+	awaited bool   // counted among the Runner's waiting tests
 	trial   *Trial
 }
 
@@ -81,6 +82,10 @@ func (r *Runner) Schedule(spec *Spec, host Host) *Schedule {
 	}
 	r.announce(spec.URL)
 	for _, c := range s.cases {
+		if s.willRun(c) {
+			c.awaited = true
+			r.waiting.Add(1)
+		}
 		if goTest, _, sure := host.Foresee(c.name); sure {
 			c.key = s.newRecord(s.heading(c, goTest), "", nil).plan()
 		}
@@ -231,6 +236,9 @@ func (s *Schedule) enter(ctx context.Context, alone bool, cases ...*testCase) (l
 
 // offer has the Host run c. blocked is why it got no place to run in.
 func (s *Schedule) offer(ctx context.Context, c *testCase, blocked error) {
+	if c.awaited {
+		s.waiting.Add(-1)
+	}
 	ran := false
 	s.host.Run(c.name, func(out Reporter) {
 		ran = true
