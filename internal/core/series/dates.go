@@ -17,7 +17,7 @@ import (
 const day = 24 * 3600.0
 
 var (
-	clock      = regexp.MustCompile(`(?:^|[ t,])(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:([ap])\.?m\.?)?(?: ?(?:z|utc|gmt|uhr)\b)?(?: ?([+-]\d\d):?(\d\d))?$`)
+	clock      = regexp.MustCompile(`(?:^|[ t,])(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?(?:([ap])\.?m\.?)?(?: ?(z|utc|gmt|uhr|[ecmp][sd]t|ces?t|bst|jst)\b)?(?: ?([+-]\d\d):?(\d\d))?$`)
 	yearFirst  = regexp.MustCompile(`^(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?$`)
 	yearLast   = regexp.MustCompile(`^(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?(\d{4}|\d\d)$`)
 	dayMonth   = regexp.MustCompile(`^(?:\pL+\.?,? )?(\d{1,2})(?:st|nd|rd|th|er|\.)?[ -](?:of |de )?(\pL+)\.?(?:,?[ -](?:de )?(\d{4}))?$`)
@@ -109,12 +109,14 @@ func cutTime(text string) (rest string, seconds float64) {
 	if m == nil {
 		return text, 0
 	}
-	hour, offset := number(m[1]), number(m[5])*60+number(m[5][:min(1, len(m[5]))]+m[6])
+	hour, offset := number(m[1]), (zoneHours[m[5]]+number(m[6]))*60+number(m[6][:min(1, len(m[6]))]+m[7])
 	if m[4] != "" {
 		hour = hour%12 + map[string]int{"p": 12}[m[4]]
 	}
 	return beforeTime.ReplaceAllString(strings.TrimSuffix(text, m[0]), ""), float64((hour*60+number(m[2])-offset)*60 + number(m[3]))
 }
+
+var zoneHours = map[string]int{"pst": -8, "pdt": -7, "mst": -7, "mdt": -6, "cst": -6, "cdt": -5, "est": -5, "edt": -4, "bst": 1, "cet": 1, "cest": 2, "jst": 9}
 
 var namedDays = map[string]float64{"yesterday": -1, "today": 0, "tomorrow": 1}
 

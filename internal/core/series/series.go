@@ -143,12 +143,20 @@ func Aggregate(cells []Cell, of plan.Aggregate) (Amount, error) {
 	return result, nil
 }
 
+// period matches the first letter of what a price is per.
+var period = regexp.MustCompile(`\p{Sc}.*(?:/ ?|\bper )([hdwmy])(?:our|r|ay|eek|k|onth|o|ear)\b`)
+
 func readAmounts(cells []Cell) ([]Amount, error) {
-	amounts := make([]Amount, len(cells))
+	amounts, per := make([]Amount, len(cells)), ""
 	for i, c := range cells {
 		var err error
 		if amounts[i], err = ReadAmount(c.Text, c.Language); err != nil {
 			return nil, fmt.Errorf("%s cannot be compared as a number: %w", c, err)
+		}
+		if m := period.FindStringSubmatch(strings.ToLower(c.Text)); m != nil && per != "" && m[1] != per {
+			return nil, fmt.Errorf("%s is not for the period of the others", c)
+		} else if m != nil {
+			per = m[1]
 		}
 	}
 	return amounts, nil

@@ -30,12 +30,17 @@ type Step struct {
 type clause struct {
 	plan.Clause
 	literals []literal
+	confirms bool // a check of what it led to may go with it
 }
 
 // Hold returns a step with its Reading, which Validate has accepted.
 func Hold(text string, reading plan.Reading, values *placeholder.Values) *Step {
 	s := &Step{Text: text, Reading: reading, values: values, clauses: bind(text, reading)}
 	s.Positional = s.has(func(c clause) bool { return c.Positional })
+	// Beside a check of the step's own, one that misses it could not be told from one of an outcome.
+	for i, c := range s.clauses {
+		s.clauses[i].confirms = c.Does == plan.ToAct && !c.Not && !c.Optional && !s.Does(plan.ToCheck) && !s.Does(plan.ToWait)
+	}
 	return s
 }
 
@@ -77,10 +82,10 @@ func Unread(text string, declared wording.Declared, values *placeholder.Values) 
 
 func (c clause) acts() bool { return (c.Does == plan.ToAct || c.Does == plan.ToPoint) && !c.Not }
 
-// checks reports whether a check can serve c. One shows that an action on all
-// is done, or that an optional one has no cause.
+// checks reports whether a check can serve c. One shows what an action led to,
+// that an action on all is done, or that an optional one has no cause.
 func (c clause) checks() bool {
-	return c.Does == plan.ToCheck || c.Does == plan.ToWait || c.acts() && (c.Rule == plan.RuleAll || c.Optional)
+	return c.Does == plan.ToCheck || c.Does == plan.ToWait || c.confirms || c.acts() && (c.Rule == plan.RuleAll || c.Optional)
 }
 
 func (s *Step) has(is func(clause) bool) bool { return slices.ContainsFunc(s.clauses, is) }
@@ -90,6 +95,9 @@ func (s *Step) MayAct() bool { return s.has(clause.acts) }
 
 // MayCheck reports whether the step has anything to check.
 func (s *Step) MayCheck() bool { return s.has(clause.checks) }
+
+// Confirms reports whether the step only acts, and so may be given a check of its outcome.
+func (s *Step) Confirms() bool { return s.has(func(c clause) bool { return c.confirms }) }
 
 // Does reports whether one of the step's clauses does deed.
 func (s *Step) Does(deed plan.Deed) bool {
@@ -102,10 +110,12 @@ func (s *Step) Optional() (some, all bool) {
 	return some, some && !s.has(func(c clause) bool { return c.acts() && !c.Optional })
 }
 
-// FindsNoCause reports whether p does not do the optional step, and only checks that there is no cause for it.
+// FindsNoCause reports whether p was recorded when the optional step had no cause. It
+// checks that there is none, and before that may close a dialog that it has not seen.
 func (s *Step) FindsNoCause(p plan.Plan) bool {
 	_, optional := s.Optional()
-	return optional && s.Reading != nil && !s.Does(plan.ToCheck) && p.HasCheck() && !slices.ContainsFunc(p, isAction)
+	wasDone := func(op plan.Op) bool { return isAction(op) && (op.Target == nil || op.Target.Role != plan.RoleCloser) }
+	return optional && s.Reading != nil && !s.Does(plan.ToCheck) && p.HasCheck() && !slices.ContainsFunc(p, wasDone)
 }
 
 // Waits reports whether what the step denies may well have shown for a while.

@@ -97,7 +97,7 @@ func TestAdmit(t *testing.T) {
 		{numbered("More than two todos", plan.MoreThan, 2), count(plan.Equals, "2"), "more_than"},
 		{ruled(plan.RuleSum, says("The total adds up")), shows("$260.00"), "would not hold of other data"},
 		{ruled(plan.RuleDate, says("It is due tomorrow")), shows("2031-01-02"), "{{today+1}}"},
-		{act("Add a todo"), shows("Fern"), "nothing to check"},
+		{act("Add a todo"), shows("Fern"), ""},
 	} {
 		expect(t, c.clause.Says+" / "+c.op.String(), step(c.clause).Admit(c.op), c.refusal)
 	}

@@ -55,6 +55,9 @@ func (e *Executor) act(ctx context.Context, o *operation, w *want, g gesture) er
 	}
 	for p := e.poll(); ; {
 		m, err := e.locate(ctx, p, w, g.query, o.Optional)
+		if err == nil && m.Unrevealed && g.pointer && g.Purpose == toClick {
+			err = e.awaitRevealed(ctx, m)
+		}
 		if err == nil && g.before != nil {
 			err = g.before(m)
 		}
@@ -158,8 +161,14 @@ func (e *Executor) click(ctx context.Context, o *operation) error {
 	if len(options.Modifiers) == 0 {
 		g.shortcut = e.byMouse(playwright.MouseClickOptions{Button: options.Button, ClickCount: options.ClickCount})
 	}
-	if o.Target.Role == plan.RoleCloser {
-		g.after = func(m *match) error { return e.awaitClosing(ctx, o, m) }
+	g.after = func(m *match) error {
+		switch {
+		case o.Target.Role == plan.RoleCloser:
+			return e.awaitClosing(ctx, o, m)
+		case m.Was.Role == "tab" && o.Kind == plan.Click && len(o.Values) == 0:
+			return e.doubtIfIgnored(ctx, m.frame, m.Was.String()+" is still not selected")
+		}
+		return nil
 	}
 	return e.actIfHandled(ctx, o, g)
 }
@@ -267,11 +276,15 @@ func (e *Executor) scroll(ctx context.Context, o *operation) error {
 	}
 	pixels, _ := strconv.Atoi(o.Value) // none means most of a screen
 	e.markAction(o)
-	_, err := ask[*none](ctx, e, el.frame, "scroll", struct {
+	locked, err := ask[bool](ctx, e, el.frame, "scroll", struct {
 		ID     int64  `json:"id"`
 		Way    string `json:"way"`
 		Pixels int    `json:"pixels"`
 	}{el.id, o.Name, pixels})
+	if locked {
+		return fault.New(fault.NoEffect, "there is more to see, but a person cannot scroll to it").
+			WithHint("if a dialog or a menu has locked the page, close it in an earlier step")
+	}
 	return err
 }
 

@@ -3,6 +3,7 @@ package executor
 import (
 	"context"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
@@ -48,5 +49,13 @@ func (e *Executor) paste(ctx context.Context, press func() error) error {
 			return err
 		}
 	}
-	return press()
+	if err := press(); err != nil {
+		return err
+	}
+	if m, _ := e.focused(ctx); m == nil || !m.Typeable {
+		return nil
+	} else if now, _ := ask[*entry](ctx, e, m.frame, "entry", byID{m.ID}); now != nil && !strings.Contains(essence(now.Value), essence(*e.copied)) {
+		return e.doubtIfIgnored(ctx, m.frame, m.Was.String()+" did not take what was pasted")
+	}
+	return nil
 }

@@ -57,7 +57,7 @@ func (e *Executor) judgePageText(ctx context.Context, o *operation, s *sighting)
 	if o.Match != plan.Contains && o.Match != plan.Shows {
 		texts = append(texts, lines...) // a page never equals a text, but one of its blocks may
 	}
-	for _, text := range s.InFields { // a placeholder that only gives an example is not what is denied
+	for _, text := range s.Unread { // a placeholder that only gives an example is not what is denied
 		if strings.EqualFold(strings.TrimRight(text, "."), strings.TrimRight(textmatch.Fold(o.Value), ".")) {
 			texts, lines = append(texts, text), append(lines, text)
 		}
@@ -144,8 +144,11 @@ func judgeValue(o *operation, m *match) (verdict, error) {
 	case o.Not:
 		values = slices.Concat(values, m.Chosen)
 	}
+	isLabel := func(code string) bool {
+		return slices.ContainsFunc(m.Options, func(c option) bool { return c.Label == code })
+	}
 	for _, option := range m.Options {
-		if code, ok := option.code(); ok && option.Selected && o.Match == plan.Equals && (!m.OneOfMany || o.Name == plan.Member) {
+		if code, ok := option.code(); ok && option.Selected && !isLabel(code) && o.Match == plan.Equals && (!m.OneOfMany || o.Name == plan.Member) {
 			values = append(values, code)
 		}
 	}
@@ -275,6 +278,11 @@ func compareNumber(language string, o *operation, readings []string) (verdict, e
 		n, err := textmatch.ReadNumber(text, language)
 		if err == nil {
 			v.held, v.hint = textmatch.CompareNumbers(n, o.Match, limit) != o.Not, ""
+			if least, most := textmatch.Range(text, n); least != most {
+				v.held = textmatch.CompareNumbers(least, o.Match, limit) != o.Not && textmatch.CompareNumbers(most, o.Match, limit) != o.Not
+				v.hint = "that is only a bound, and not all that it allows would do"
+				break
+			}
 			v.actual += ", which is " + strconv.FormatFloat(n, 'f', -1, 64)
 			break
 		}

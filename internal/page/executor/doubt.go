@@ -25,6 +25,9 @@ type doubt struct {
 	// unsent says that a form was kept back, which a check that nothing was sent also means.
 	unsent bool
 
+	// negated says that meantBy is asked of a denial too.
+	negated bool
+
 	// anyCheck says that a check of any kind takes the place of meantBy.
 	anyCheck bool
 }
@@ -36,7 +39,7 @@ func (d *doubt) isMeantBy(op plan.Op, fresh bool) bool {
 	if d.unsent && op.IsAbsence() && !op.Optional && (op.Kind == plan.CheckRequest || op.Kind == plan.CheckEmail) {
 		return true
 	}
-	return op.Kind.IsCheck() && !op.Not && !op.Optional && d.meantBy(op, fresh)
+	return op.Kind.IsCheck() && (!op.Not || d.negated) && !op.Optional && d.meantBy(op, fresh)
 }
 
 // doubted returns the doubt that stands, or nil.

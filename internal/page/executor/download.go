@@ -109,10 +109,10 @@ func (e *Executor) judgeFile(ctx context.Context, o *operation, d playwright.Dow
 		return verdict{actual: "a web page, saved as " + name}, nil
 	case dataFile.MatchString(name) && !strings.EqualFold(filepath.Ext(name), ".json") && bytes.HasPrefix(content, []byte("{")) && json.Valid(content):
 		return verdict{actual: "an answer in JSON, saved as " + name}, nil
+	case len(content) == 0 && (o.Name == "content" || !strings.HasSuffix(strings.ToLower(name), "sv")): // a table may have no rows
+		return verdict{actual: "an empty file"}, nil
 	case o.Name != "content":
 		return compare(o, []string{name})
-	case len(content) == 0:
-		return verdict{actual: "an empty file"}, nil
 	}
 	readings, whole := textmatch.OfFile(name, content)
 	v, err := compare(o, readings)

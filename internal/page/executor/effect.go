@@ -12,6 +12,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mxschmitt/playwright-go"
+
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/series"
@@ -204,6 +206,25 @@ func (e *Executor) awaitClosing(ctx context.Context, o *operation, cross *match)
 		return nil
 	}
 	return err
+}
+
+// doubtIfIgnored raises a doubt if the page has settled, and shows no sign of the last action.
+func (e *Executor) doubtIfIgnored(ctx context.Context, frame playwright.Frame, message string) error {
+	var c calm
+	return e.poll().until(ctx, func(last bool) (bool, error) {
+		ignored, _ := ask[bool](ctx, e, frame, "ignored", none{}) // a page that does not answer has moved on
+		if _, dialogs := e.events.dialog(); !ignored || len(dialogs) > 0 || e.events.wasAsked() {
+			return true, nil
+		}
+		if u, err := e.unrest(ctx); err != nil || !c.settled(u) && !last {
+			return err != nil, nil
+		}
+		f := fault.New(fault.NoEffect, "%s", message).WithHint("if that is what the test is about, make the next step a check of its state or its value")
+		e.doubt = &doubt{fault: f, negated: true, meantBy: func(check plan.Op, fresh bool) bool {
+			return check.Kind == plan.CheckState || check.Kind == plan.CheckValue || fresh && !check.IsAbsence()
+		}}
+		return true, nil
+	})
 }
 
 // A refusal is the browser's own, of a form with an invalid field.

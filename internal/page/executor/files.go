@@ -45,10 +45,16 @@ func (e *Executor) giveFiles(ctx context.Context, o *operation, m *match, paths 
 		if m.Barred {
 			return fault.New(fault.NotReady, "%s is disabled", m.Was)
 		}
+		if why, err := ask[string](ctx, e, m.frame, "whyNoChooser", byID{m.ID}); why != "" || err != nil {
+			return cmp.Or(err, error(fault.New(fault.NotReady, "a person could not choose a file for %s: %s", m.Was, why)))
+		}
 		if err := e.leaveField(ctx); err != nil { // as a person's click on its button would
 			return err
 		}
-		return e.touch(ctx, o, m, gesture{do: func(h playwright.ElementHandle, _ time.Duration) error { return h.SetInputFiles(paths) }})
+		if err := e.touch(ctx, o, m, gesture{do: func(h playwright.ElementHandle, _ time.Duration) error { return h.SetInputFiles(paths) }}); err != nil {
+			return err
+		}
+		return e.doubtIfIgnored(ctx, m.frame, "the page dropped the file, and shows nothing of it")
 	}
 	page := e.Page()
 	onlyDrops, err := ask[bool](ctx, e, m.frame, "onlyTakesDrops", byID{m.ID})

@@ -169,3 +169,26 @@ func (e *Executor) reveal(ctx context.Context, t *plan.Target) error {
 	_ = e.call(ctx, func() error { return hover(handle, e.opts.Wait/4) }) // the target's own failure says more
 	return nil
 }
+
+// awaitRevealed moves the pointer over a transparent control, and fails if that does not make it show.
+func (e *Executor) awaitRevealed(ctx context.Context, m *match) error {
+	handle, err := e.take(ctx, m.element(), true)
+	if err != nil {
+		return err
+	}
+	if e.call(ctx, func() error { return hover(handle, max(e.opts.Wait, gestureTime)) }) != nil {
+		return nil // the click's own failure says more
+	}
+	return e.poll().until(ctx, func(last bool) (bool, error) {
+		now, err := e.read(ctx, m.element(), reading{})
+		if err != nil || !now.Unrevealed {
+			return true, nil // one that was drawn anew is looked for again
+		}
+		if !last {
+			return false, nil
+		}
+		f := fault.New(fault.NotReady, "%s stays transparent under the pointer, so a person would not find it", m.Was)
+		f.Untouched = true
+		return true, f
+	})
+}

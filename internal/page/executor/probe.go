@@ -78,7 +78,7 @@ type sighting struct {
 	Unrest    unrest
 	Blank     bool
 	InPart    bool     // the matches are of a list that draws only the rows that are scrolled to
-	InFields  []string // what the browser draws in fields, for an absence on the whole page
+	Unread    []string // words that show and are no text, for an absence on the whole page
 	FreshText []string // of what changed since the last action
 	explained bool     // the look was asked to explain a failure
 }
@@ -102,6 +102,7 @@ type match struct {
 	List         int64 // the select that it is, or is an option of
 	Options      []option
 	Barred       bool // it is disabled
+	Unrevealed   bool // it is a transparent control, which may show on hover
 	LeavesPicker bool // using it leaves a field that has a picker open
 	PicksOptions bool // it shows chosen options, and not a text that was typed
 	OneOfMany    bool // it is, or is an option of, a list in which several can be chosen
@@ -245,7 +246,7 @@ func (s *sighting) addText(inner *sighting) {
 // add merges the sighting of t in a child frame.
 func (s *sighting) add(inner *sighting, t *plan.Target) {
 	s.Unrest = s.Unrest.or(inner.Unrest)
-	s.FreshText = append(s.FreshText, inner.FreshText...)
+	s.FreshText, s.Unread = append(s.FreshText, inner.FreshText...), append(s.Unread, inner.Unread...)
 	switch {
 	case t == nil:
 		if len(s.Matches[0].Texts) > 0 {

@@ -16,7 +16,7 @@ import (
 const systemPrompt = `You carry out one step of a browser test at a time, using only the tools. Your calls are recorded, reviewed, and replayed without you on other days and other data.
 
 - The snapshot shows the page. To act on an element, give the ref that stands on its line. Leave out the optional arguments that you do not need.
-- Do what the step says and no more, then call finish. Every action that succeeds is recorded, so try nothing out. Make all the calls, finish included, in one reply when you can.
+- Do what the step says and no more, then call finish. Every action that succeeds is recorded, so try nothing out. Make as many calls in one reply as you can without seeing the page again.
 - To check something, call a browser_verify tool with what the STEP expects, so that it would fail on a page where the claim is false. A false check is final, and a correct result: do not look for one that passes. A text must show in just that case and in whole words; where the step allows any, match a regexp with (?i). To look without checking, use browser_inspect or browser_snapshot.
 - Record the rule, not today's answer. Where the step speaks of all, of an order, a sum or a change, use the tool for that, and not a value that you worked out from the page.
 - Write {{placeholders}} as they are; they are filled in on each run. Put {{unique}} into any value that must be new each time, such as the name or address of a new account. Write days as {{today}}, {{today+1}}, {{today-2w}} or {{today+1m:DD.MM.YYYY}} (the formats: YYYY, MMMM, MMM, MM, M, DD, D, dddd), and a remembered number plus one as {{name+1}}.
@@ -104,8 +104,13 @@ func (w *work) instruction() string {
 	for _, c := range w.Step.Reading {
 		fmt.Fprintf(&out, "%s: %s\n", order(c), c.Says)
 	}
+	if w.Step.Confirms() {
+		return out.String() + confirmation
+	}
 	return out.String() + "Then finish."
 }
+
+const confirmation = `Then look at the result. Where the page shows that the step had its effect, check that, so that a replay fails if the app does something else or loses a part: each value given, the kind of thing made, the state reached, what has gone. Check only what the step determines and you can see, never other data of the page. If the step only tries something, the app refused, or nothing shows the effect, check nothing. Then finish.`
 
 var orders = map[plan.Deed]string{
 	plan.ToAct: "Do", plan.ToPoint: "Do", plan.ToCheck: "Check", plan.ToRemember: "Remember", plan.ToCondition: "The condition",
@@ -118,7 +123,7 @@ func order(c plan.Clause) string {
 	case c.Does == plan.ToAct && c.Not:
 		return "Keep to"
 	case c.Optional && c.Does != plan.ToCondition:
-		return "Do; or, if the page gives no cause, check that it gives none"
+		return "Do; or, if the page gives no cause, call browser_close_if_shown if it is about closing a popup, and else check that there is no cause, by what only a cause would show"
 	case c.Does == plan.ToAct && c.Rule == plan.RuleAll:
 		return "Do, by a loop, or by a control that acts on all and then a check that none was left out"
 	case c.Rule != "":

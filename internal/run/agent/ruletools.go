@@ -60,7 +60,7 @@ var ruleCheckTools = []browserTool{
 		"browser_verify_every", "Check something of every row, item or card, or with not of none.",
 		[]param{
 			example, choice("what", "text", "value", "state", "look", "attribute", "visible"),
-			list("values?", "the text or value, or several of which any will do"), text("name?", "the state, look or attribute"),
+			list("values?", "the text or value, or several of which any will do; case counts, so for words that the step does not quote give a regexp with (?i)"), text("name?", "the state, look or attribute"),
 			text("role?", "with visible: what each must hold, if not the example"), text("accessibleName?", ""), containing, not, matching,
 		},
 		everyRequest,

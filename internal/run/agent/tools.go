@@ -111,6 +111,9 @@ func (w *work) tools() []toolserver.Tool {
 			tools = append(tools, w.offer(t))
 		}
 		tools = append(tools, w.pickTool())
+		if _, all := w.Step.Optional(); all && w.Step.Reading != nil {
+			tools = append(tools, w.tool("browser_close_if_shown", "For a popup that does not show now: a replay closes one that holds any of these words, and fails on another.", []param{list("values", "a few words that it would hold")}, w.closeIfShown))
+		}
 	}
 	return append(append(tools,
 		w.tool("browser_snapshot", "Read the page again.", []param{whole("page?", ""), text("find?", "only the parts that mention this")}, w.snapshot),

@@ -1,8 +1,10 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -253,4 +255,21 @@ func (w *work) text(typed string) (string, error) {
 		last = m.End
 	}
 	return secrets.Retype(secrets.Replayable(w.Step.Text).Text(out.String() + restore(typed[last:]))), nil
+}
+
+// closeIfShown records how to close a dialog that the model has not seen, and a check that none is left.
+func (w *work) closeIfShown(a args) (toolserver.Result, error) {
+	for _, word := range a.Values {
+		text, err := w.text(word)
+		if err != nil || strings.TrimSpace(text) == "" {
+			return toolserver.Result{}, cmp.Or(err, errors.New("give words that the popup would hold"))
+		}
+		w.optional = true
+		dialog := &plan.Target{Role: "dialog", Text: text}
+		if err := w.act(plan.Op{Kind: plan.Click, Optional: true, Target: &plan.Target{Role: plan.RoleCloser, In: dialog}}); err != nil {
+			return toolserver.Result{}, err
+		}
+	}
+	err := w.check(plan.Op{Kind: plan.CheckVisible, Not: true, Target: &plan.Target{Role: "dialog"}})
+	return toolserver.Result{Text: "Recorded, and no dialog shows."}, err
 }

@@ -239,3 +239,36 @@ func TestTheModelIsToldWhatMakesAStepPassTwice(t *testing.T) {
 		t.Errorf("it registered %q", both)
 	}
 }
+
+func TestAPopupThatWasNeverSeenIsClosedByItsWords(t *testing.T) {
+	const step = "If there is a cookie banner, close it"
+	dialog := func(text string) string {
+		return todoPage + `<div role=dialog>` + text + ` <button aria-label=Close onclick="fetch('/did/close'); this.parentNode.remove()">×</button></div>`
+	}
+	p := newProject(t, todoPage)
+	p.pass(model(call{"browser_close_if_shown", args{"values": []string{"cookies", "consent"}}}), step)
+	for html, did := range map[string]string{todoPage + "<p>Bake cookies": "", dialog("We use Cookies"): "close"} {
+		p.serve(html)
+		if p.pass(nil, step); p.deeds() != did {
+			t.Errorf("the app saw %q, want %q", p.deeds(), did)
+		}
+	}
+	p.serve(dialog("Your session has ended"))
+	if got := p.fail(nil, step); p.deeds() != "" || !strings.Contains(got.Failure.Message, "no cause") {
+		t.Errorf("the app saw %q, and the failure is %v", p.deeds(), got.Failure)
+	}
+}
+
+func TestAnActionIsRecordedWithItsOutcome(t *testing.T) {
+	const step = "Turn the kettle on"
+	page := func(result string) string {
+		return `<button onclick="out.textContent = '` + result + `'">Power</button><p id=out></p>`
+	}
+	p := newProject(t, page("Heating"))
+	p.pass(model(click(`"Power"`), call{"browser_verify_text_visible", args{"text": "Heating"}}), step)
+	p.pass(nil, step)
+	p.serve(page("Cooling"))
+	if got := p.fail(nil, step); !strings.Contains(got.Failure.Expected, "Heating") {
+		t.Errorf("got %v", got.Failure)
+	}
+}

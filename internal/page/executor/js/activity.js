@@ -95,19 +95,44 @@ function moveTimers(clock) {
   }
 }
 
-/** A worker that an action has set going is at work until it answers, as a timer of a second would be. */
-function watchWorkers() {
-  let asked = -1;
-  Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
-    apply(native, /** @type {Worker} */ worker, args) {
-      const id = --asked;
-      if (activity.acted > 0 && now() - activity.acted < 1000) {
-        activity.timers.set(id, { set: now(), delay: 1000 });
-        worker.addEventListener("message", () => activity.timers.delete(id), { once: true });
-      }
-      return Reflect.apply(native, worker, args);
+let lastWork = -1;
+
+/** Counts some work that an action has set going as a timer of that length, until it is said to be done. @param {number} delay */
+function beginWork(delay) {
+  const id = --lastWork;
+  if (activity.acted > 0 && now() - activity.acted < 1000) activity.timers.set(id, { set: now(), delay });
+  return () => void activity.timers.delete(id);
+}
+
+/** Has watch see the result of each call of a method. @template T @param {object | undefined} prototype @param {string} name @param {(result: T, self: EventTarget) => void} watch */
+function afterEach(prototype, name, watch) {
+  /** @type {ProxyHandler<() => T>} */
+  const handler = {
+    apply(native, self, args) {
+      const result = Reflect.apply(native, self, args);
+      watch(result, self);
+      return result;
     },
-  });
+  };
+  if (prototype) Reflect.set(prototype, name, new Proxy(Reflect.get(prototype, name), handler));
+}
+
+/** A worker is at work until it answers, and so are the browser's database and its ciphers. */
+function watchWorkers() {
+  /** @param {EventTarget} target @param {string[]} endings @param {number} delay */
+  const until = (target, endings, delay) => {
+    const end = beginWork(delay);
+    for (const name of endings) target.addEventListener(name, end, { once: true });
+  };
+  afterEach(Worker.prototype, "postMessage", (_, worker) => until(worker, ["message"], 1000));
+  afterEach(IDBFactory.prototype, "open", (/** @type {EventTarget} */ request) => until(request, ["success", "error", "blocked"], REACTION_TIMER_MS));
+  afterEach(IDBDatabase.prototype, "transaction", (/** @type {EventTarget} */ transaction) => until(transaction, ["complete", "abort"], REACTION_TIMER_MS));
+  for (const name of ["deriveBits", "deriveKey", "generateKey", "importKey", "decrypt"]) {
+    afterEach(window.SubtleCrypto?.prototype, name, (/** @type {Promise<unknown>} */ answer) => {
+      const end = beginWork(1000);
+      answer.then(end, end);
+    });
+  }
   if (!window.SharedWorker) return;
   window.SharedWorker = new Proxy(SharedWorker, {
     construct(native, args, target) {
@@ -156,6 +181,7 @@ const isAsking = () => [...activity.requests].some((r) => r.began >= activity.ac
 /** Marks the start of an action. @param {Element | null} [el] its target */
 function markAction(el = null) {
   endAttempt();
+  unclicked = null;
   forgetPast();
   noteTouch(el);
   refusedField = null;

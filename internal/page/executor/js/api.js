@@ -59,6 +59,7 @@ function factsOf(m, t, reading, step) {
     oneOfMany: (state === "selected" || list !== null) && isOneOfMany(el),
     leavesPicker: isOutsidePicker(el),
     barred: isBarred(el),
+    unrevealed: isUnrevealed(el),
     entry: reading.entry ? entryFacts(el) : undefined,
     texts: reading.text ? textsOf(m, m.caption ?? fold(t.name ?? ""), reading.absence === true) : undefined,
     details: reading.details ? detailsOf(m) : "",
@@ -118,7 +119,7 @@ const calls = {
       nearNames: explains ? nearNames(lost, lostPurpose).filter((name) => name !== lost.name) : [],
       unseen: found.why ?? (explains && !lost.in ? unseenNamesake(lost, lostPurpose) : ""),
       inPart: q.purpose === "count" && ["row", "listitem", "card"].includes(t.role ?? "") && !found.at.length && found.matches.length > 1 && isDrawnInPart(found.matches[0].el),
-      inFields: q.target || !q.absence ? [] : descendants(root).filter((el) => isField(el) && isVisible(el)).flatMap(drawnByBrowser),
+      unread: q.target || !q.absence ? [] : descendants(root).flatMap(unreadIn),
       unrest: unrest(),
       blank: stalled || (q.purpose === "presence" || q.purpose === "count" || !q.target ? !descendants(root).some((el) => (hasOwnText(el) || isControl(el) || is(el, "img, svg, canvas, iframe")) && hasBox(el)) && !hasOwnText(root) : false),
       freshText: q.target ? [] : [...freshElements().map(textOf), ...bubble],
@@ -176,13 +177,15 @@ const calls = {
     return null;
   },
 
-  /** Scrolls an element, or else the page. @param {{id: number, way: string, pixels: number}} q */
+  /** Scrolls an element, or else the page, and tells whether that hides more and cannot be scrolled. @param {{id: number, way: string, pixels: number}} q */
   scroll(q) {
     markAction();
-    const top = scrollY;
-    scrollFrom(elementOf(q.id), q.way, q.pixels);
-    if (isPageLocked()) scrollTo({ top, behavior: "instant" });
-    return null;
+    const [top, el] = [scrollY, elementOf(q.id)];
+    const scrolled = scrollFrom(el, q.way, q.pixels);
+    const isLocked = scrollY !== top && isPageLocked();
+    if (isLocked) scrollTo({ top, behavior: "instant" });
+    const isCutOff = el !== null && !holds(el, scrolled) && /hidden|clip/.test(styleOf(el).overflowY) && el.scrollHeight > 1.5 * el.clientHeight && !listensTo(el, "wheel");
+    return isLocked || (isCutOff && ["down", "bottom"].includes(q.way));
   },
 
   /** Submits a form that has no button. @param {{id: number}} q */
@@ -291,3 +294,4 @@ watchLeaving();
 watchRefusals();
 watchWorkers();
 watchClipboard();
+watchCanvases();

@@ -88,6 +88,7 @@ function valueOf(el) {
   if (searchesList(el)) return typedValue(el) || chosenTexts(el).join(", ");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || isEditor(el)) return typedValue(el);
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return String(el.value);
+  if (roleOf(el) === "progressbar" && /^\d+ ?%$/.test(textOf(el)) && /^(100|)$/.test(attr(el, "aria-valuemax")) && !(Math.abs(parseFloat(textOf(el)) - Number(attr(el, "aria-valuenow"))) < 1)) return String(parseFloat(textOf(el)));
   if (el.hasAttribute("aria-valuenow")) return attr(el, "aria-valuenow");
   if (isBoxedField(el)) return boxesValue(el);
   const radios = descendants(el).filter((d) => roleOf(d) === "radio");
@@ -123,6 +124,7 @@ function stateOf(el, state) {
     }
     case "selected":
       if (el instanceof HTMLOptionElement) return el.selected;
+      if (roleOf(el) === "tab" && descendants(closest(el, anyRole("tablist")) ?? el).filter((tab) => roleOf(tab) === "tab" && isMarkedCurrent(tab)).length === 1) return isMarkedCurrent(el); // as it is drawn
       return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isMarkedCurrent(el) || (isChoice(el) ? false : null));
     case "disabled":
       if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
@@ -163,7 +165,7 @@ function stateOf(el, state) {
       if (el instanceof HTMLSelectElement && (el.value === "" || (el.selectedIndex === 0 && /^\W*(select|choose|pick|please)\b|^-+$/i.test(el.options[0].label)))) return true; // at its placeholder
       if (isTable(el)) return !rowsOf(el).some(([row]) => isBodyRow(row) && hasBox(row) && !isFiller(row));
       if (roleOf(el) === "combobox" && el.localName !== "select") return chosenIn(el)?.length === 0;
-      return isTickable(el) ? null : (valueOf(el) ?? textOf(el)) === "" && !descendants(el).some((d) => roleOf(d) === "img" && hasBox(d));
+      return isTickable(el) ? null : (valueOf(el) ?? textOf(el)) === "" && !descendants(el).some((d) => (roleOf(d) === "img" || (!isField(el) && is(d, "li :is(svg, canvas, video)"))) && hasBox(d));
   }
   return null;
 }
@@ -228,6 +230,11 @@ function isMarkedInvalid(el) {
   if (notes.some((note) => isVisible(note) && textOf(note))) return true;
   const marks = own.flatMap((a) => [...a.classList]).filter((c) => /(^|[-_])(invalid|errors?)$/.test(c) && !/:|(^|[-_])(no|hide)[-_]/.test(c));
   if (marks.length && !isCalled(el, /\b(untouched|pristine)\b/)) return true;
+  const isRimmedRed = (/** @type {Element} */ a) => parseFloat(styleOf(a).borderBottomWidth) > 0 && namesOfColor(styleOf(a).borderBottomColor).includes("red");
+  if (isTypeable(el) && el !== focused() && isRimmedRed(el)) return true;
+  const above = own[own.length - 1].previousElementSibling;
+  const isFirst = () => descendants(closest(el, (a) => is(a, "form, body")) ?? el).find(isOpenField) === el;
+  if (above && roleOf(above) === "list" && isError(above) && isVisible(above) && isFirst()) return null; // it may be about the whole form
   if (!is(el, ":invalid")) return false;
   // A reset only takes the browser's own mark away.
   const draws = (/** @type {CSSStyleDeclaration} */ style) => [...style].some((name) => !/^(none|initial|0(px)?)$/.test(style.getPropertyValue(name)));

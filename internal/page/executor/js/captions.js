@@ -48,6 +48,12 @@ function sizedPieces(el) {
   });
 }
 
+/** The one line of a preformatted text that has a caption and its value. @param {Element} el @param {string} name */
+function captionedLine(el, name) {
+  const lines = !el.firstElementChild && linesOf(el).trim().includes("\n") ? linesOf(el).split("\n").map(fold).filter((line) => isCaptionOf(line, name)) : [];
+  return lines.length === 1 ? lines[0] : undefined;
+}
+
 /**
  * What some elements show under the caption name: their largest text that is no note,
  * whether only notes were there to take, and whether it is larger than the caption. Null if they are not that caption's.
@@ -55,7 +61,8 @@ function sizedPieces(el) {
  */
 function valueUnder(parts, name) {
   if (!name || parts.some((el) => showsMoreThan(el, 200))) return null;
-  const pieces = parts.flatMap(sizedPieces);
+  const line = parts.length === 1 ? captionedLine(parts[0], name) : undefined;
+  const pieces = line ? [{ text: line, size: 0 }] : parts.flatMap(sizedPieces);
   const at = pieces.findIndex(({ text }) => likeness(text, name) < Infinity || isCaptionOf(text, name));
   const isValue = (/** @type {Piece | undefined} */ p) => p !== undefined && FIGURE.test(p.text);
   const follows = at === 1 && isValue(pieces[0]) && (!isValue(pieces[2]) || TREND.test(pieces[2].text)); // the caption is below its number

@@ -34,12 +34,28 @@ function paintsOver(a, b) {
 /** How much of what lies behind a colour it hides, from 0 to 1. @param {string} color */
 const alphaOf = (color) => Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(color)?.[1] ?? 1);
 
+/** @type {Map<string, boolean>} By their address. */
+const solidPictures = new Map();
+
+/** Whether el is an image that fills its box, and that nothing shows through. @param {Element} el */
+function isSolidPicture(el) {
+  if (el.localName !== "img" || !(el instanceof HTMLImageElement) || !el.complete || !el.naturalWidth || !/fill|cover/.test(styleOf(el).objectFit)) return false;
+  const pen = solidPictures.has(el.currentSrc) ? null : new OffscreenCanvas(8, 8).getContext("2d");
+  try {
+    pen?.drawImage(el, 0, 0, 8, 8);
+    if (pen) solidPictures.set(el.currentSrc, pen.getImageData(0, 0, 8, 8).data.every((value, i) => i % 4 < 3 || value === 255));
+  } catch {
+    solidPictures.set(el.currentSrc, false); // another origin's cannot be read
+  }
+  return solidPictures.get(el.currentSrc) === true;
+}
+
 /** @param {Element} el @param {CSSStyleDeclaration} [style] */
 function isOpaque(el, style = styleOf(el)) {
   const solidGradient = /^linear-gradient\(/.test(style.backgroundImage) && !/rgba|\//.test(style.backgroundImage);
   const inner = el.localName === "iframe" ? /** @type {HTMLIFrameElement} */ (el).contentDocument : null;
   const grounds = [style, ...[inner?.documentElement, inner?.body].flatMap((root) => (root ? getComputedStyle(root) : []))];
-  let alpha = solidGradient ? 1 : Math.max(...grounds.map((ground) => alphaOf(ground.backgroundColor)));
+  let alpha = solidGradient || isSolidPicture(el) ? 1 : Math.max(...grounds.map((ground) => alphaOf(ground.backgroundColor)));
   for (let a = /** @type {Element | null} */ (el); a && alpha > 0; a = parentOf(a)) alpha *= Number(styleOf(a).opacity);
   return alpha >= 0.95 && style.mixBlendMode === "normal";
 }

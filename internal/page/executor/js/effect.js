@@ -99,6 +99,7 @@ function takeUndone() {
 
 /** Whether a number or a date has become another, and was not just rounded or given its point. @param {string} was @param {string} kept */
 function isOtherNumber(was, kept) {
+  if (/^\d{4}-\d\d-\d\d$/.test(was) && /^[a-z]{3,9} \d\d?, \d{4}$|^\d\d? [a-z]{3,9} \d{4}$/i.test(kept)) return Math.abs(Date.parse(was) - Date.parse(kept + " UTC")) > 0;
   if (/^\d+([-/.])\d+\1\d+$/.test(was)) return was !== kept && was.replace(/\d/g, "0") === kept.replace(/\d/g, "0");
   return [was, kept].every((text) => /^-?\d+(\.\d\d?)?$/.test(text)) && Math.abs(Number(was) - Number(kept)) >= 1 && Number(was) !== Number(kept.replace(".", ""));
 }
@@ -176,7 +177,8 @@ function submitterOf(form) {
   const submits = own.filter((el) => /^(submit|image)$/.test(Reflect.get(el, "type")));
   // Enter sends a form with no such button only if it has one field. Otherwise a script does, from a button at its end.
   const closing = own.filter(isField).length > 1 ? own.slice(own.findLastIndex(isField) + 1).filter((el) => roleOf(el) === "button" && /\p{L}/u.test(textOf(el))) : [];
-  return submits.find(isMain) ?? submits[0] ?? own.find((el) => roleOf(el) === "button" && isMain(el) && /^(save|submit|send)\b/i.test(nameOf(el))) ?? closing.findLast(isMain);
+  const saves = own.find((el) => roleOf(el) === "button" && isMain(el) && /^(save|submit|send)\b/i.test(nameOf(el)));
+  return submits.find(isMain) ?? submits[0] ?? saves ?? closing.findLast(isMain) ?? form.querySelector(":is(button:not([type]), [type=submit]):disabled") ?? undefined; // that stops Enter too
 }
 
 const effectCalls = {
@@ -203,6 +205,23 @@ const effectCalls = {
   /** Whether the page has changed, set a timer or asked for something since the last action. */
   hasReacted: () =>
     activity.mutated >= activity.acted || isAsking() || [...activity.timers.values()].some((timer) => timer.set >= activity.acted) || performance.getEntriesByType("resource").some((entry) => entry.startTime >= activity.acted),
+  /** Whether the page shows just what it did before the last action, and its target is as it was. */
+  ignored() {
+    if (!actedOn?.isConnected || squeeze(pageText()) !== past.squeezed || timingEntries("resource").some((entry) => entry.startTime >= activity.acted)) return false;
+    if (roleOf(actedOn) === "tab") return stateOf(actedOn, "selected") === false && attr(actedOn, "aria-selected") === "false";
+    if (actedOn instanceof HTMLInputElement && actedOn.type === "file") return !actedOn.files?.length && activity.mutated < activity.acted;
+    return touched !== null && isTypeable(actedOn) && holding(actedOn) === touched.before && activity.mutated < activity.acted;
+  },
+  /** Why a person could not open the chooser of a hidden file input, if the buttons by it tell. @param {{id: number}} q */
+  whyNoChooser(q) {
+    const el = elementOf(q.id);
+    const around = el && !isReachable(el) && !el.closest("label") ? parentOf(el) : null;
+    const near = around ? descendants(around).filter((d) => hasBox(d) && (isControl(d) || looksClickable(d) || listensTo(d, "mouse") || listensTo(d, "drop"))) : [];
+    if (!around || near.length !== 1 || roleOf(near[0]) !== "button" || !/\b(upload|attach|choose|browse|select|pick|add|import)\b/i.test(nameOf(near[0])) || is(near[0], "form :is(button:not([type]), [type=submit])")) return "";
+    if (closest(around, (a) => looksClickable(a) || listensTo(a, "drop"))) return "";
+    const isHeard = !sawAllListeners || [window, document].some((at) => listeners.get(at)?.has("mouse")) || closest(near[0], (a) => listeners.get(a)?.has("mouse") === true || Boolean(/** @type {HTMLElement} */ (a).onclick));
+    return isBarred(near[0]) ? `its button "${nameOf(near[0])}" is disabled` : isHeard ? "" : `nothing listens to its button "${nameOf(near[0])}"`;
+  },
   /** All that a drag may change, or "" if that cannot be known. */
   arrangement() {
     const all = descendants(document.documentElement);

@@ -133,7 +133,7 @@ const closerOf = memo("closer", (el) => {
   const parts = descendants(el).filter((d) => hasBox(d) && !isField(d));
   const isMark = (/** @type {Element} */ d) => !/[\p{L}\p{N}]/u.test(textOf(d));
   const isSaid = (/** @type {Element} */ d) => [attr(d, "aria-label"), attr(d, "title"), hasControlRole(d) || textOf(d).length === 1 ? textOf(d) : ""].some((name) => CLOSES.test(name));
-  return parts.find((d) => isSaid(d) || (isMark(d) && isCalled(d, /\b(close|remove|delete|dismiss)\b/))) ?? null;
+  return parts.find((d) => isSaid(d) || (isMark(d) && isCalled(d, /\b(close|remove|delete|dismiss|times|xmark)\b/))) ?? null;
 });
 
 /** A chip's words. @param {Element} chip */
@@ -223,14 +223,6 @@ function valueReadings(el) {
   const chosen = isDropdown(el) && !(isTypeable(el) && typedValue(el)) ? chosenIn(el) : null;
   const others = [...(chosen?.length === 1 ? memberNames(el, chosen[0]) : []), attr(el, "aria-valuetext"), chips, isBoxedField(el) ? value.replaceAll(" ", "") : "", ...shownMoments(el)];
   return [value, ...others.filter(Boolean)];
-}
-
-/** What the browser draws for a field besides what was typed: a placeholder, its files' names, or an open list. @param {Element} el */
-function drawnByBrowser(el) {
-  if (el instanceof HTMLSelectElement) return optionsOnShow(el);
-  if (el instanceof HTMLInputElement && el.type === "file") return hasBox(el) && !isFadedOut(el) ? [...(el.files ?? [])].map((file) => file.name) : [];
-  const hint = isTypeable(el) && !typedValue(el) && placeholderOf(el) ? getComputedStyle(el, "::placeholder") : null;
-  return hint && hint.opacity !== "0" && alphaOf(hint.color) > 0 ? [placeholderOf(el)] : [];
 }
 
 /** The fields in el that show and take a text. @param {Element} el */

@@ -45,7 +45,7 @@ function rankByName(el, t, name, purpose) {
   const captions = () => purpose === "subject" && startsItsLine(el);
   const inPhrase = byContent < Infinity && !role && !t.css && !captions() && !standsAlone(el);
   const rank = Math.min(byLabel, byHint, byTitle, inPhrase ? Infinity : byContent, rankByID(el, t, name, purpose));
-  const introduces = rank === Infinity && purpose === "subject" && !role && names.text.some((text) => isCaptionOf(text, name));
+  const introduces = rank === Infinity && purpose === "subject" && !role && names.text.some((text) => isCaptionOf(text, name) || captionedLine(el, name));
   return introduces ? PLAIN + 2 * SOURCE : rank;
 }
 
@@ -88,6 +88,7 @@ function isDressedAs(el, role) {
 
 /** What el's kind adds to its rank, or Infinity if it is the wrong kind. @param {Element} el @param {Target} t @param {Purpose} purpose */
 function rankByKind(el, t, purpose) {
+  if (t.role === "icon" && !textOf(el) && !ACTS.has(purpose) && el.childElementCount === 1 && lacksPicture(el.children[0])) return Infinity;
   if (t.role) {
     if (KINDS[t.role]?.(el) ?? roleOf(el) === t.role) return (NEEDS[purpose]?.(el) ?? true) || !t.name ? 0 : LOOSE;
     if (t.role === "error" && purpose === "subject" && errorGrade(el) > 0) return LOOSE; // its words will tell
@@ -267,7 +268,7 @@ function ranked(t, purpose, roots, options) {
     const inner = new Set(innermost(list.map((m) => m.el)));
     const byContent = (/** @type {Match} */ m) => ["text", "piece"].includes(SOURCES[Math.floor((m.rank % LOOSE) / SOURCE)]);
     const isClickable = (/** @type {Match} */ m) => isControl(m.el) || (ACTS.has(purpose) && m.rank >= LOOSE && m.rank < PLAIN);
-    return list.filter((m) => inner.has(m.el) || isClickable(m) || !byContent(m));
+    return list.filter((m) => inner.has(m.el) || isClickable(m) || !(byContent(m) || (ACTS.has(purpose) && isCell(m.el))));
   };
 
   const matches = rankAll(t);
@@ -289,7 +290,8 @@ function ranked(t, purpose, roots, options) {
   if (t.role === "tab" && reads && !options.valued) return matches.map((m) => ({ ...m, parts: [m.el, ...panelsOf(m.el)] }));
   if (["section", "region", "group", "card"].includes(t.role)) {
     const isPanelOf = (/** @type {Match} */ m, /** @type {Match} */ item) => m !== item && holds(m.el, item.el) && isRepeated(item.el) && item.rank % LOOSE < m.rank % LOOSE;
-    return [...matches.filter((m) => !matches.some((item) => isPanelOf(m, item))), ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];
+    const whole = (/** @type {Match} */ m) => (reads && laidOver(m.el).length ? { ...m, parts: [m.el, ...laidOver(m.el)] } : m);
+    return [...matches.filter((m) => !matches.some((item) => isPanelOf(m, item))).map(whole), ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];
   }
   return matches;
 }
@@ -337,13 +339,29 @@ function find(t, purpose, options = {}) {
   }
   if (purpose === "expand") matches = matches.map((m) => ({ el: togglerOf(m.el) ?? m.el, rank: m.rank }));
   const takesAll = purpose === "presence" || purpose === "count";
+  const all = matches;
   if (matches.length > 1 && !takesAll && (acts || !t.nth)) matches = notShutOut(matches);
-  matches = best(matches, t, purpose);
+  matches = options.valued && !t.nth ? withOtherSums(best(matches, t, purpose), all, t) : best(matches, t, purpose);
   if ((purpose === "scope" || (purpose === "subject" && !options.valued)) && matches.length === 1) matches = matches.map(withItsPopups);
   if (!t.nth) return { matches, at: [] };
+  if (t.nth < 0 && !acts && matches.length > 1 && endsBeforeItsList(inScreenOrder(matches)[matches.length - 1].el)) return { matches: [], at: [], why: "the list draws only what is scrolled to: scroll to its bottom first" };
   const picked = inScreenOrder(matches).at(t.nth > 0 ? t.nth - 1 : t.nth);
   return { matches: picked ? [{ ...picked, among: matches.length }] : [], at: [] };
 }
+
+/** Adds to the best match those that show another sum of money under the same caption, however that is marked up. @param {Match[]} chosen @param {Match[]} all @param {Target} t */
+function withOtherSums(chosen, all, t) {
+  const sumOf = (/** @type {Match} */ m) => {
+    const text = isControl(m.el) || m.caption ? "" : textsOf(m, fold(t.name ?? ""), false)[0];
+    return /\p{Sc}/u.test(text) && FIGURE.test(text) ? text.replace(/[.,]00\b|\D/g, "") : "";
+  };
+  const sum = chosen.length === 1 && all.length > 1 && t.name ? sumOf(chosen[0]) : "";
+  const isCaptioned = (/** @type {Match} */ m) => m.rank % LOOSE < SOURCES.length * SOURCE; // not just named by an id
+  return [...chosen, ...(sum ? all.filter((m) => isCaptioned(m) && !["", sum].includes(sumOf(m)) && !isShutOut(m.el) && !rowIsData(m.el)) : [])];
+}
+
+/** Whether el lies in one of several rows or cards, which have sums of their own. @param {Element} el */
+const rowIsData = (el) => !isInSummary(el) && closest(el, (a) => isBodyRow(a) || (anyRole("listitem article")(a) && hasLike(a))) !== null;
 
 /** Whether el is a link or a button that shows no more than its name: nothing is in that. @param {Element} el */
 const onlyLeadsThere = (el) => hasControlRole(el) && piecesOf(el).length <= 1;

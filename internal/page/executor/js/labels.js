@@ -26,8 +26,13 @@ const ownLabelsOf = (el) => labelsIn(styleHostOf(el)).get(/** @type {HTMLElement
 /** The control of a label that has one. @param {HTMLLabelElement} label */
 const controlOf = (label) => /** @type {Element} */ ([...labelsIn(styleHostOf(label))].find(([, labels]) => labels.includes(label))?.[0]);
 
-/** Whether el is the label of a radio that is not chosen, and so no value. @param {Element} el */
-const isUnchosenLabel = (el) => el instanceof HTMLLabelElement && el.control !== null && is(el.control, "[type=radio]:not(:checked)");
+/** Whether el only offers a value for a cell: it labels one of several radios that is not chosen, or an empty checkbox that every row has. @param {Element} el @param {Element} cell */
+function isUnchosenLabel(el, cell) {
+  if (!(el instanceof HTMLLabelElement) || !el.control || !is(el.control, ":is([type=radio], [type=checkbox]):not(:checked)") || !isCell(cell)) return false;
+  if (is(el.control, "[type=radio]")) return cell.querySelectorAll("[type=radio]").length > 1;
+  const row = closest(cell, isRow);
+  return [row?.previousElementSibling, row?.nextElementSibling].some((other) => [...(other?.querySelectorAll("label") ?? [])].some((label) => textOf(label) === textOf(el)));
+}
 
 /** A control's labels. @param {Element} el */
 const labelsOf = (el) => ownLabelsOf(el) ?? looseLabels(document.documentElement).get(el) ?? [];

@@ -26,12 +26,14 @@ function namesOfColor(color) {
 /** The looks of the text directly in el, with the fill that it has within top. @param {Element} el @param {Element} top */
 function looksOfText(el, top) {
   const style = styleOf(el);
-  const isFilled = (/** @type {Element} */ a) => alphaOf(styleOf(a).backgroundColor) > 0;
+  const groundOf = (/** @type {Element} */ a) => /^(rgb\(.*\)) 0px 0px 0px \d{3,}px inset$/.exec(styleOf(a).boxShadow)?.[1] ?? styleOf(a).backgroundColor; // a wide inner shadow fills a cell
+  const isFilled = (/** @type {Element} */ a) => alphaOf(groundOf(a)) > 0;
   const filled = closest(el, (a) => a === top || isFilled(a));
-  const fill = filled && isFilled(filled) ? namesOfColor(styleOf(filled).backgroundColor).filter((name) => name !== "white") : [];
+  const fill = filled && isFilled(filled) ? namesOfColor(groundOf(filled)).filter((name) => name !== "white") : [];
   const lined = (/** @type {string} */ line) => closest(el, (a) => styleOf(a).textDecorationLine.includes(line)) !== null;
   const styles = { bold: Number(style.fontWeight) >= 600, italic: style.fontStyle !== "normal", underlined: lined("underline"), "struck through": lined("line-through") };
-  return new Set([...namesOfColor(style.color), ...fill, ...Object.entries(styles).filter(([, has]) => has).map(([name]) => name)]);
+  const isGreyed = closest(el, (a) => /grayscale\(1\)|saturate\(0\)/.test(styleOf(a).filter)) !== null;
+  return new Set([...[...namesOfColor(style.color), ...fill].map((name) => (isGreyed && name in HUES ? "grey" : name)), ...Object.entries(styles).filter(([, has]) => has).map(([name]) => name)]);
 }
 
 /** The looks that most of a match's text has. The controls in it have looks of their own. @param {Match} m */

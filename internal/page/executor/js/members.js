@@ -63,6 +63,13 @@ function isDrawnInPart(el) {
   return scroller !== null && scroller !== document.documentElement ? drawsInPart(scroller) : isHeldOpen(parentOf(el) ?? el);
 }
 
+/** Whether such a list has room for more below el. @param {Element} el */
+function endsBeforeItsList(el) {
+  const scroller = isDrawnInPart(el) ? scrollerOf(el) : null;
+  const top = scroller === document.documentElement ? 0 : rectOf(scroller ?? el).top;
+  return scroller !== null && scroller.scrollHeight - (rectOf(el).bottom - top + scroller.scrollTop) > Math.min(scroller.clientHeight, innerHeight);
+}
+
 /** What Go needs of one member or part. A fingerprint of each would be slow. @param {Match} m @param {Target} t @param {Reading} reading */
 function memberFacts(m, t, reading) {
   const { el } = m;
@@ -199,9 +206,14 @@ const memberCalls = {
   },
 };
 
-/** What a match shows besides its text: its fields' values, and its pictures but for those on controls. @param {Match} m */
+/** What a match shows besides its text: its fields' values, and its pictures, dots and bars but for those on controls. @param {Match} m */
 function detailsOf(m) {
-  const parts = (m.parts ?? [m.el]).flatMap(descendants).filter((el) => isField(el) || isBar(el) || (is(el, "img, svg, i:empty") && !closest(el, isControl)));
-  const shown = (/** @type {Element} */ el) => (isField(el) || isBar(el) ? (valueOf(el) ?? stateOf(el, "checked")) : attr(el, "src").replace(/[?&](t|v|_|ts)=[^&]*/, "") || el.querySelector("[d]")?.getAttribute("d") || attr(el, "class"));
+  const isSwatch = (/** @type {Element} */ el) => is(el, ":is(div, span):empty") && alphaOf(styleOf(el).backgroundColor) > 0 && !el.getAnimations().length;
+  const parts = (m.parts ?? [m.el]).flatMap(descendants).filter((el) => isField(el) || isBar(el) || ((is(el, "img, svg, i:empty") || isSwatch(el)) && !closest(el, isControl)));
+  const shown = (/** @type {Element} */ el) => {
+    if (isField(el) || isBar(el)) return valueOf(el) ?? stateOf(el, "checked");
+    if (isSwatch(el)) return styleOf(el).backgroundColor + (/** @type {HTMLElement} */ (el).style.width.match(/.*%/) ?? "");
+    return attr(el, "src").replace(/[?&](t|v|_|ts)=[^&]*/, "") || el.querySelector("[d]")?.getAttribute("d") || attr(el, "class");
+  };
   return JSON.stringify(parts.filter(isVisible).map(shown));
 }

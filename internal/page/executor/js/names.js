@@ -159,7 +159,8 @@ const NAMED_BY_HEADING = new Set([...NAMED_BY_CONTENT, "section", "region", "gro
  */
 function namesOf(el, role, words = []) {
   const shows = mayShow(el, words[0] ?? "");
-  const own = shows || !isCell(el) || el.hasAttribute("aria-label") ? nameOf(el) : "";
+  const drawnOr = (/** @type {string} */ name) => (name && hasControlRole(el) && saysOpposite(el.textContent ?? "", name) && saysOpposite(textOf(el), name) ? "" : name);
+  const own = shows || !isCell(el) || el.hasAttribute("aria-label") ? drawnOr(nameOf(el)) : "";
   const beside = own ? null : labelBeside(el);
   const labels = [...labelsOf(el), ...referredTo(el, "aria-labelledby"), ...(beside instanceof Element ? [beside] : [])];
   const heading = NAMED_BY_HEADING.has(role) ? headingOf(el) : null;
@@ -175,9 +176,16 @@ function namesOf(el, role, words = []) {
     label: [own, own && steadyName(el), textOfNode(beside)],
     hint: [placeholderOf(el), ...(headed ? [textOf(heading), ...piecesOf(heading)] : [])],
     text: brief ? [textOf(el), styled()] : [],
-    piece: [...(byText ? pieces() : []), ...title, ...(el instanceof HTMLOptionElement ? optionNames(fold(el.label)) : []), ...(own && roleOf(el) === "button" && /\p{Sc}/u.test(own) ? optionNames(own) : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
-    title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el)].map(fold),
+    piece: [...(byText ? pieces() : []), ...title, ...(isTickable(el) ? labels.flatMap(boldTitleOf) : []), ...(el instanceof HTMLOptionElement ? optionNames(fold(el.label)) : []), ...(own && roleOf(el) === "button" && /\p{Sc}/u.test(own) ? optionNames(own) : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
+    title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el)].map(fold).map(drawnOr),
   };
+}
+
+/** The bold words that a label starts with, if a description and more follow them. @param {Element} label */
+function boldTitleOf(label) {
+  const parts = hasOwnText(label) ? [] : elementsIn(label).filter(textOf);
+  const isBold = (/** @type {Element} */ part) => Number(styleOf(part).fontWeight) >= 600;
+  return parts.length > 1 && isBold(parts[0]) && !parts.slice(1).every(isBold) && textOf(parts[1]).includes(" ") ? [textOf(parts[0])] : [];
 }
 
 /** The label of el with the values of the other fields in it: "Remind me in 3 days". @param {Element} label @param {Element} el */

@@ -24,6 +24,7 @@ function scrollFrom(start, way, pixels) {
   const el = scrolls(from) || (from === page && overflows(page)) ? from : (largest() ?? closest(from, scrolls) ?? page);
   const size = ["top", "bottom"].includes(way) ? el.scrollHeight : pixels || 0.8 * (sideways ? el.clientWidth : el.clientHeight);
   el.scrollBy({ [sideways ? "left" : "top"]: ["top", "up", "left"].includes(way) ? -size : size, behavior: "instant" });
+  return el;
 }
 
 /** @type {Record<string, (all: Element[], absence: boolean, ...args: never[]) => string[]>} Each gives its reading in every form that a person may take it in. */

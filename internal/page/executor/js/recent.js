@@ -163,6 +163,7 @@ function watchMutations() {
   Element.prototype.attachShadow = function attachShadow(/** @type {ShadowRootInit} */ init) {
     const root = native.call(this, init);
     if (init.mode === "open") observer.observe(root, watched);
+    else closedRoots.set(this, root);
     return root;
   };
   // What fades or slides in does not show in the frame in which it changes.

@@ -65,9 +65,42 @@ function headedBy(heading, captions = false) {
   for (let p = parentOf(head); p && p !== document.body && !hasPeer(p); p = parentOf(p)) {
     if (isHeaderOf(p, head, captions)) head = p;
     else if (hasOtherMatterBefore(head, p)) break;
-    else return [p];
+    else return [p, ...laidOver(p)];
   }
+  const column = columnUnder(head, hasPeer);
+  if (column) return column;
   const parts = [head];
   for (let n = head.nextElementSibling; n && !hasPeer(n); n = n.nextElementSibling) parts.push(n);
   return parts;
+}
+
+/**
+ * A head and what is drawn below it, if it stands in a row of its like that has nothing else, as over a board's columns.
+ * @param {Element} head @param {(el: Element) => boolean} isHead
+ */
+function columnUnder(head, isHead) {
+  const parent = parentOf(head);
+  const row = parent ? elementsIn(parent).filter((el) => hasBox(el) && areLevel(el, head)) : [];
+  if (!parent || row.length < 2 || !row.every((el) => el === head || isHead(el)) || rectOf(head).height > 100) return null;
+  const { left, bottom } = rectOf(head);
+  const right = Math.min(rectOf(parent).right, ...row.map((el) => rectOf(el).left).filter((edge) => edge > left));
+  /** @param {Element} el @returns {Element[]} */
+  const below = (el) => {
+    const box = rectOf(el);
+    if (!hasBox(el) || box.right <= left + 8 || box.left >= right - 8) return [];
+    return box.width <= 1.25 * (right - left) ? (box.top >= bottom - 1 ? [el] : []) : elementsIn(el).length > 1 || !hasOwnText(el) ? elementsIn(el).flatMap(below) : [];
+  };
+  const rest = elementsIn(parent).filter((el) => !row.includes(el));
+  const body = rest.length ? rest : [parent.nextElementSibling ?? parent];
+  const ends = body.findIndex((el) => [el, ...descendants(el)].some((d) => d.localName === head.localName && attr(d, "class") === attr(head, "class") && roleOf(d) === "heading"));
+  return [head, ...body.slice(0, ends < 0 ? undefined : ends).flatMap(below)];
+}
+
+/** What lies on one of several blocks side by side and is kept outside it, as the events of a calendar are. @param {Element} block */
+function laidOver(block) {
+  const parent = parentOf(block);
+  if (!parent || !hasLike(block) || !areLevel(block, block.nextElementSibling ?? block.previousElementSibling ?? block)) return [];
+  const isItem = (/** @type {Element} */ el) => positionOf(el) === "absolute" && !closest(el, (a) => isPopup(a) || isNotice(a) || roleOf(a) === "tooltip");
+  const sharesFrame = (/** @type {Element} */ el) => holds(containerOf(el) ?? el, block) && !is(containerOf(el) ?? el, "body");
+  return floatingBoxes(document.documentElement).filter((el) => liesWithin(rectOf(el), rectOf(block)) && !holds(block, el) && isItem(el) && sharesFrame(el));
 }

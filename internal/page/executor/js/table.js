@@ -169,3 +169,10 @@ function typedInRows(el) {
 
 /** The notes that run across the table just above and below a row. @param {Element} row */
 const notesAround = (row) => [row.previousElementSibling, row.nextElementSibling].filter((el) => el !== null).filter((el) => isBodyRow(el) && isFiller(el));
+
+/** The text of each column of a table, from the left. @param {Element} table */
+function columnTexts(table) {
+  const rows = inScreenOrder(rowsOf(table).map((panes) => ({ el: panes[0], panes }))).filter(({ el }) => isBodyRow(el) && !isFiller(el) && isVisible(el));
+  const columns = Map.groupBy(rows.flatMap(({ panes }) => panes.flatMap(cellsIn)), (cell) => columnsOf(cell).first);
+  return [...columns.values()].map((cells) => foldWithin(cells.map(linesOf).join("\n")));
+}

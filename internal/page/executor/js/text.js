@@ -74,48 +74,9 @@ function transformed(text, transform) {
 /** Whether a word is drawn as a picture, by a font of icons. @param {string} text @param {CSSStyleDeclaration} style */
 const isLigature = (text, style) => /^\s*[a-z][a-z\d_]+\s*$/.test(text) && /^[^,]*(icons?|symbols)\b/i.test(style.fontFamily);
 
-/** Whether the text directly in el is drawn. */
-const paintsText = memo("paints", (el) => {
-  const style = styleOf(el);
-  if ((el instanceof HTMLDetailsElement && !el.open) || style.contentVisibility === "hidden" || style.fontSize === "0px") return false;
-  const inked = alphaOf(style.color) > 0 || closest(el, (a) => styleOf(a).backgroundClip === "text") !== null;
-  return inked && isRendered(el) && !blendsIn(el);
-});
-
-/** The nearest element that paints a background behind el. @type {(el: Element) => Element | null} */
-const backingOf = memo("backing", (el) => {
-  const parent = parentOf(el);
-  return alphaOf(styleOf(el).backgroundColor) > 0 ? el : parent && backingOf(parent);
-});
-
-/** Whether no eye can tell two colours apart. @param {string} a @param {string} b */
-function areOneColor(a, b) {
-  const [first, second] = [a, b].map((color) => (color.startsWith("rgb(") ? color.slice(4, -1).split(",") : []));
-  return a === b || (first.length > 0 && first.every((channel, i) => Math.abs(Number(channel) - Number(second[i])) <= 8));
-}
-
-/** Whether el's text has the colour of its background, and nothing else can lie between the two. @param {Element} el */
-function blendsIn(el) {
-  const style = styleOf(el);
-  const backing = backingOf(el);
-  if (!areOneColor(style.color, backing ? styleOf(backing).backgroundColor : "rgb(255, 255, 255)")) return false;
-  const outlined = style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px" || style.webkitTextFillColor !== style.color;
-  if (outlined || !(el instanceof HTMLElement) || window !== top || style.colorScheme.includes("dark")) return false;
-  const around = backing ?? document.documentElement;
-  const hasBackdrop = (/** @type {Element} */ a) => ["::before", "::after"].some((pseudo) => /absolute|fixed/.test(getComputedStyle(a, pseudo).position));
-  return ![around, ...descendants(around)].some(mayPaintBehind) && !closest(el, hasBackdrop);
-}
-
-/** @param {Element} el */
-function mayPaintBehind(el) {
-  const style = styleOf(el);
-  const overlaps = positionOf(el) !== "static" || style.transform !== "none" || displayOf(el).includes("grid") || /-/.test(style.margin);
-  return overlaps || style.backgroundImage !== "none" || style.boxShadow.includes("inset") || style.mixBlendMode !== "normal" || style.filter !== "none";
-}
-
 /** A selector for the elements that ::before or ::after may give text to. Asking for each element's would be slow. */
 const generatorsIn = memo("generators", (host) => {
-  const rules = styleRulesOf(host)?.filter((rule) => /(attr|var)\(|^(?!url).*"[^"]*[\p{L}\p{N}\p{Sc}%:*]/u.test(rule.style.content));
+  const rules = styleRulesOf(host)?.filter((rule) => /(attr|var)\(|^(?!url).*"[^"]*[\p{L}\p{N}\p{Sc}%:*]|^"[-−()]"$/u.test(rule.style.content));
   if (!rules || rules.some((rule) => /&|:host|::(slotted|part)/.test(rule.selectorText))) return "*";
   const selectors = rules.map((rule) => rule.selectorText.replace(/(^|[\s>+~])(?=::?(before|after))/g, "$1*").replace(/::?(before|after)/g, ""));
   return selectors.length ? `:is(${selectors.join(", ")})` : "";
@@ -226,16 +187,17 @@ function textsOf(m, name, absence, breakAt) {
   if (holdsValue && valueOf(m.el) !== null) return valueReadings(m.el);
   const inCell = isCell(m.el) && textOf(m.el) === "" ? shownFieldsIn(m.el) : [];
   if (inCell.length === 1 && !is(inCell[0], "[type=password]")) return valueReadings(inCell[0]);
+  if (isCell(m.el) && textOf(m.el) === "" && descendants(m.el).some(isBar)) return [figureOf(m.el)];
   const parts = m.parts ?? [m.el];
   let transforms = false;
   /** @type {TextOptions["hides"]} */
   const hides = (el, node) => {
     transforms ||= styleOf(el).textTransform !== "none";
-    return coverOf(el, { node, popups: !absence }) !== null || (!absence && isBlurred(el));
+    return coverOf(el, { node, popups: !absence }) !== null || (!absence && (isBlurred(el) || isDotted(el)));
   };
   /** @param {TextOptions} options */
   const read = (options) =>
-    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: (d) => isEcho(d) || (name !== "" && isStepToCome(d)) || (!absence && isUnchosenLabel(d) && isCell(m.el) && m.el.querySelectorAll("[type=radio]").length > 1), hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
+    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: (d) => isEcho(d) || (name !== "" && isStepToCome(d)) || (!absence && isUnchosenLabel(d, m.el)), hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
   const texts = [read({})];
   if (transforms) texts.push(read({ styled: true }));
   if (isDialog(m.el) || isNotice(m.el) || floatingNoteAround(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));
@@ -250,9 +212,14 @@ function textsOf(m, name, absence, breakAt) {
   return [...new Set([...readings, ...(absence ? readings.flatMap(wholePieces) : [])].flatMap(undecorated))];
 }
 
-/** Where the order of some texts is meant, likeliest first: each table and list, and then the page less its frame and its messages. @param {Element} root */
+/** Where the order of some texts is meant, likeliest first: each column, table and list, and then the page less its frame and its messages. @param {Element} root */
 function contentTexts(root) {
   const isAside = (/** @type {Element} */ el) => anyRole("banner navigation contentinfo complementary")(el) || isLive(el);
-  const lists = descendants(root).filter((el) => (isTable(el) || roleOf(el) === "list") && !closest(el, isAside) && isVisible(el));
-  return [...lists.slice(0, 20), root].map((el) => textsOf({ el, rank: 0 }, "", false, isAside)[0]);
+  const read = (/** @type {Element} */ el) => textsOf({ el, rank: 0 }, "", false, isAside)[0];
+  const within = (/** @type {Element} */ part) => {
+    const lists = descendants(part).filter((el) => (isTable(el) || roleOf(el) === "list") && !closest(el, isAside) && isVisible(el)).slice(0, 20);
+    return [...lists.filter(isTable).flatMap(columnTexts), ...[...lists, part].map(read)];
+  };
+  const main = descendants(root).find((el) => roleOf(el) === "main" && isVisible(el));
+  return [...(main ? within(main) : []), ...within(root)];
 }

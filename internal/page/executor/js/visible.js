@@ -49,7 +49,7 @@ const pageArea = memo("pageArea", (html) => {
   const reversed = styleOf(document.body ?? html).direction === "rtl";
   return seenThrough(viewport(), EVERYWHERE, [
     { overflow: clipped ? "hidden" : "auto", scrolled: scrollX, reversed },
-    { overflow: "auto", scrolled: scrollY, reversed: false },
+    { overflow: frameElement?.getAttribute("scrolling") === "no" ? "hidden" : "auto", scrolled: scrollY, reversed: false },
   ]);
 });
 
@@ -196,6 +196,9 @@ function standIn(el) {
 /** Whether a pointer could reach it: a transparent control shows on hover, or lies over its picture. @param {Element} el */
 const isReachable = (el) => hasBox(el) || standIn(el) !== null;
 
+/** Whether el is a button or a link that would show on hover, if at all. One with no face of its own may lie over its picture. @param {Element} el */
+const isUnrevealed = (el) => hasControlRole(el) && !isField(el) && isTransparent(el) && /\p{L}/u.test(el.textContent ?? "") && positionOf(el) !== "absolute";
+
 /** Whether el is hidden along with some words around it, as in a closed dialog, and not by itself. @param {Element} el */
 const liesInHiddenPart = (el) => closest(parentOf(el), (a) => !a.checkVisibility() && displayOf(a) !== "contents" && /\p{L}/u.test(a.textContent ?? "")) !== null;
 
@@ -208,6 +211,7 @@ function isVisible(el) {
 
 /** Whether el is an image that has no picture to show. A lazy one loads when it is scrolled to. @param {Element} el */
 function lacksPicture(el) {
+  if (is(el, "svg:has(> use)")) return /** @type {SVGSVGElement} */ (el).getBBox().width === 0;
   if (!(el instanceof HTMLImageElement) || el.naturalWidth > 1) return false;
   if (el.naturalWidth === 1) return el.hasAttribute("data-src") && reachesInto(rectOf(el), viewport()); // a script was to put the picture in its place
   return el.complete || el.loading !== "lazy" || reachesInto(rectOf(el), viewport());

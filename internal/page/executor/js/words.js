@@ -66,8 +66,8 @@ function likeness(text, name) {
   return bare(text) === bare(name) && (bare(name) !== "" || lower === unmarked) && keepsNumber(lower, unmarked) ? 2 : Infinity;
 }
 
-/** Whether a name's leading digits are not the decimals of text: ".5" is not "5". @param {string} text @param {string} name */
-const keepsNumber = (text, name) => !/^\d/.test(name) || !/[.<>≤≥~]\s?$/.test(text.slice(0, text.indexOf(name)));
+/** Whether a name's leading digits are not the decimals of text, nor a grade's sign left out: ".5" is not "5", nor "A-" "A". @param {string} text @param {string} name */
+const keepsNumber = (text, name) => (!/^\d/.test(name) || !/[.<>≤≥~]\s?$/.test(text.slice(0, text.indexOf(name)))) && !(name.length <= 3 && text === name + "-");
 
 /** What else an option or a button is called: its label without decoration, or a price after it. @param {string} label */
 function optionNames(label) {
@@ -75,4 +75,12 @@ function optionNames(label) {
   const start = unpriced.toLowerCase().indexOf(bare(unpriced));
   const name = start < 0 ? bare(unpriced) : unpriced.slice(start, start + bare(unpriced).length);
   return name && keepsNumber(label, name) ? [name] : [];
+}
+
+const OPPOSITES = ["play pause", "show hide", "expand collapse", "open close", "enable disable", "start stop", "add remove", "activate deactivate", "connect disconnect"];
+
+/** Whether a control's words undo what its name says, as when a toggle has kept its first label. @param {string} text @param {string} name */
+function saysOpposite(text, name) {
+  const [a, b] = [text, name].map((words) => /^\W*([a-z]*)/.exec(words.slice(0, 40).toLowerCase())?.[1]);
+  return a !== b && (a === "un" + b || b === "un" + a || OPPOSITES.includes(`${a} ${b}`) || OPPOSITES.includes(`${b} ${a}`));
 }
