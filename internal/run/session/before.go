@@ -36,6 +36,10 @@ func isInvariant(op plan.Op) bool { return op.Kind == plan.CheckNumber && op.To 
 // compareWithBefore tells the user and the review of new checks that held
 // before the preceding action too.
 func compareWithBefore(ctx context.Context, r *player, p plan.Plan) {
+	actions := slices.DeleteFunc(slices.Clone(p), func(op plan.Op) bool { return !op.Kind.ChangesPage() })
+	if len(actions) > 1 && r.Words.Confirms() { // the copy is from before the first, which the last may be meant to undo
+		return
+	}
 	if r.session.past.page == nil || !p.HasCheck() || r.Words.LooksBack() || slices.ContainsFunc(p, isInvariant) {
 		return
 	}

@@ -34,7 +34,7 @@ function rowOf(el) {
 /** Whether a control belongs to an item within one of its like, as a reply's does, and is not what names that item. @param {Element} el @param {Element[]} outer @param {string} name */
 function isOfNestedItem(el, outer, name) {
   const item = isControl(el) ? rowOf(el) : null;
-  if (!item || !outer.some((o) => o !== item && holds(o, item) && (shapeOf(o) === shapeOf(item) || (!name && isTickable(el) && o.localName === "li" && item.localName === "li")))) return false;
+  if (!item || !outer.some((o) => o !== item && holds(o, item) && (shapeOf(o) === shapeOf(item) || (!name && isTickable(el) && o.localName === "li" && item.localName === "li" && !descendants(o).some(anyRole("heading")))))) return false;
   return !name || !rowTexts(item).slice(0, 1).some((p) => mentions(p.text, name));
 }
 
