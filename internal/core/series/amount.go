@@ -14,11 +14,13 @@ type Amount struct {
 	Value    float64
 	Unit     string // its currency, or else the words around it in lower case
 	Decimals int    // how many are shown
+
+	bound string // one of < ≤ ≥ >, if Value is only that
 }
 
 var (
 	currency = regexp.MustCompile(`\p{Sc}|\b(USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR|kr)\b`)
-	numeral  = regexp.MustCompile(`[\d.,']*\d(?:(?:[kKMB]|bn| ?(?:thousand|million|billion))\b)?|[-+−–()]`)
+	numeral  = regexp.MustCompile(`[\d.,']*\d(?:(?:[kKMB]|bn| ?(?:thousand|million|billion))\b)?|[-+−–()<>≤≥]`)
 	noDigit  = regexp.MustCompile(`\D`)
 
 	// amount matches one number with no more than a sign or a currency before it, and a short unit after.
@@ -41,7 +43,7 @@ func ReadAmount(text, language string) (Amount, error) {
 	if err != nil {
 		return Amount{}, err
 	}
-	a := Amount{Value: value, Unit: currency.FindString(text)}
+	a := Allowing(text, value)
 	if a.Unit == "" {
 		a.Unit = singular(strings.ToLower(textmatch.Fold(numeral.ReplaceAllString(text, " "))))
 	}
@@ -49,6 +51,40 @@ func ReadAmount(text, language string) (Amount, error) {
 		a.Decimals = int(math.Round(math.Log10(digits / math.Abs(value))))
 	}
 	return a, nil
+}
+
+var bounds = map[string]*regexp.Regexp{
+	"<": regexp.MustCompile(`(?i)(^|: )(<|less than |fewer than |under ) ?\p{Sc}?\d`),
+	"≤": regexp.MustCompile(`(?i)(^|: )(≤|up to ) ?\p{Sc}?\d`),
+	">": regexp.MustCompile(`(?i)(^|: )(>|more than |over ) ?\p{Sc}?\d`),
+	"≥": regexp.MustCompile(`(^|: )≥ ?\p{Sc}?\d|\d[kKM]?\+(\s|$)`),
+}
+
+// Allowing returns the Amount of a text whose number is value, with no unit but its currency.
+func Allowing(text string, value float64) Amount {
+	a := Amount{Value: value, Unit: currency.FindString(text)}
+	for sign, pattern := range bounds {
+		if pattern.MatchString(text) {
+			a.bound = max(a.bound, sign)
+		}
+	}
+	return a
+}
+
+// Ends returns the least and the most that a allows: "<5" and "99+" give only a bound.
+func (a Amount) Ends() []float64 {
+	const little, much = 1e-3, 1e12
+	switch a.bound {
+	case "<":
+		return []float64{min(0, a.Value-little), a.Value - little}
+	case "≤":
+		return []float64{min(0, a.Value), a.Value}
+	case ">":
+		return []float64{a.Value + little, much}
+	case "≥":
+		return []float64{a.Value, much}
+	}
+	return []float64{a.Value}
 }
 
 var durationPart = regexp.MustCompile(`(\d+) ?(\pL+),? ?`)

@@ -3,7 +3,6 @@ package textmatch
 import (
 	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -132,24 +131,4 @@ func fitsNumber(actual float64, match string, expected float64) bool {
 		return actual < expected
 	}
 	return actual == expected
-}
-
-var (
-	upperBound = regexp.MustCompile(`(?i)(^|[:\s])(<|less than |fewer than |under |(≤|up to )) ?\p{Sc}?\d`)
-	lowerBound = regexp.MustCompile(`(?i)(^|[:\s])(>|more than |over |(≥)) ?\p{Sc}?\d|\d[kKM]?(\+)(\s|$)`)
-)
-
-// Range returns the least and the most that text allows, whose number is n: "<5" and "99+" give only a bound.
-func Range(text string, n float64) (least, most float64) {
-	if m := upperBound.FindStringSubmatch(text); m != nil && m[3] != "" {
-		return min(0, n), n
-	} else if m != nil {
-		return min(0, n), math.Nextafter(n, math.Inf(-1))
-	}
-	if m := lowerBound.FindStringSubmatch(text); m != nil && m[3]+m[4] != "" {
-		return n, math.MaxFloat64
-	} else if m != nil {
-		return math.Nextafter(n, math.Inf(1)), math.MaxFloat64
-	}
-	return n, n
 }

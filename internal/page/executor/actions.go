@@ -55,7 +55,7 @@ func (e *Executor) act(ctx context.Context, o *operation, w *want, g gesture) er
 	}
 	for p := e.poll(); ; {
 		m, err := e.locate(ctx, p, w, g.query, o.Optional)
-		if err == nil && m.Unrevealed && g.pointer && g.Purpose == toClick {
+		if err == nil && m.Unrevealed && (g.pointer || g.Purpose == toFill || g.Purpose == toChoose) && g.Purpose != toPoint {
 			err = e.awaitRevealed(ctx, m)
 		}
 		if err == nil && g.before != nil {

@@ -185,8 +185,11 @@ func (e *Executor) judgeChange(ctx context.Context, o *operation, explain bool) 
 	case was.Clashes(now.Amount):
 		v.hint = "they are in different units"
 	default:
-		moved, err := e.moved(o, was.Amount, now.Amount)
-		v.held = moved != o.Not
+		v.held, v.hint = forAllAllowed(was.Amount, now.Amount, func(a, b float64) (moved bool) {
+			was.Value, now.Value = a, b
+			moved, err = e.moved(o, was.Amount, now.Amount)
+			return moved != o.Not
+		})
 		return v, err
 	}
 	return v, nil

@@ -273,17 +273,16 @@ func compareNumber(language string, o *operation, readings []string) (verdict, e
 	if err != nil {
 		return verdict{}, fault.New(fault.Invalid, "%q is not a number", o.Value)
 	}
+	wanted := series.Allowing(o.Value, limit)
 	v := verdict{actual: quoteShort(readings[0]), seen: readings[:1]}
 	for _, text := range numberReadings(readings) {
 		n, err := textmatch.ReadNumber(text, language)
 		if err == nil {
-			v.held, v.hint = textmatch.CompareNumbers(n, o.Match, limit) != o.Not, ""
-			if least, most := textmatch.Range(text, n); least != most {
-				v.held = textmatch.CompareNumbers(least, o.Match, limit) != o.Not && textmatch.CompareNumbers(most, o.Match, limit) != o.Not
-				v.hint = "that is only a bound, and not all that it allows would do"
-				break
+			shown := series.Allowing(text, n)
+			v.held, v.hint = forAllAllowed(shown, wanted, func(a, b float64) bool { return textmatch.CompareNumbers(a, o.Match, b) != o.Not })
+			if v.actual += ", which is " + strconv.FormatFloat(n, 'f', -1, 64); shown.Clashes(wanted) {
+				v.held, v.hint = false, "they are in different units"
 			}
-			v.actual += ", which is " + strconv.FormatFloat(n, 'f', -1, 64)
 			break
 		}
 		v.hint = fmt.Sprintf(`%v; name the element that holds just the number, or compare the text with "shows"`, err)

@@ -229,7 +229,7 @@ func (e *Executor) judgeNumber(ctx context.Context, o *operation, explain bool) 
 	switch isNothing := func(of plan.Aggregate, m quantity) bool { return of == plan.Count && m.Value == 0 || m.unshown }; {
 	case o.To != nil && (isNothing(o.Of, left) && right.Value == 0 || isNothing(o.ToOf, right) && left.Value == 0):
 		v.hint = "there is nothing to count, and a rule over nothing fails"
-	case o.To != nil && o.Of+o.ToOf == "" && left.subject == right.subject:
+	case o.To != nil && o.Of+o.ToOf == "" && left.subject == right.subject && left.text == right.text:
 		v.hint = "both names stand for one element"
 	case areTexts && (!series.IsAmount(left.text) || !series.IsAmount(right.text) || !left.hasNumber || !right.hasNumber):
 		v.held, v.hint = left.text == right.text != o.Not, ""
@@ -238,9 +238,25 @@ func (e *Executor) judgeNumber(ctx context.Context, o *operation, explain bool) 
 	case o.Of == plan.Average && right.Rounds(left.Value), o.ToOf == plan.Average && left.Rounds(right.Value):
 		v.held = fitsNumber(0, o.Match, 0) != o.Not // an average is shown rounded
 	default:
-		v.held = fitsNumber(left.Value, o.Match, right.Value) != o.Not
+		v.held, v.hint = forAllAllowed(left.Amount, right.Amount, func(a, b float64) bool { return fitsNumber(a, o.Match, b) != o.Not })
 	}
 	return v, nil
+}
+
+// forAllAllowed reports whether holds is true of two amounts, also where one is only a bound, such as "99+".
+func forAllAllowed(a, b series.Amount, holds func(a, b float64) bool) (held bool, hint string) {
+	for _, x := range a.Ends() {
+		for _, y := range b.Ends() {
+			if holds(x, y) {
+				continue
+			}
+			if holds(a.Value, b.Value) {
+				hint = "the page gives only a bound, and not all that it allows would do"
+			}
+			return false, hint
+		}
+	}
+	return true, ""
 }
 
 // fitsNumber compares two results of arithmetic.

@@ -124,12 +124,12 @@ function stateOf(el, state) {
     }
     case "selected":
       if (el instanceof HTMLOptionElement) return el.selected;
-      if (roleOf(el) === "tab" && descendants(closest(el, anyRole("tablist")) ?? el).filter((tab) => roleOf(tab) === "tab" && isMarkedCurrent(tab)).length === 1) return isMarkedCurrent(el); // as it is drawn
-      return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isMarkedCurrent(el) || (isChoice(el) ? false : null));
+      if (roleOf(el) === "tab" && rowMarksCurrent(el)) return isMarkedCurrent(el); // as it is drawn
+      return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isMarkedCurrent(el) || (isChoice(el) || rowMarksCurrent(el) ? false : null));
     case "disabled":
       if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
       if (!isControl(el) && !is(el, "fieldset") && !looksClickable(el)) return null;
-      return withItem(el).some((a) => a.classList.contains("disabled") || a.classList.contains("is-disabled")) || is(el, "a[disabled]:not([disabled=false])") || (ignoresPointer(el) && !barrierOf(el));
+      return withItem(el).some((a) => [...a.classList].some((name) => /^(|is-|[\w-]+--)disabled$/.test(name))) || is(el, "a[disabled]:not([disabled=false])") || (ignoresPointer(el) && !barrierOf(el));
     case "enabled": {
       const disabled = stateOf(el, "disabled");
       return disabled === null ? null : !disabled && !obstacle(el);
@@ -174,7 +174,14 @@ function stateOf(el, state) {
 const withItem = (el) => (el.parentElement?.localName === "li" && el.parentElement.childElementCount === 1 ? [el, el.parentElement] : [el]);
 
 /** Whether a tab or a link is marked as the present one by its class. @param {Element} el */
-const isMarkedCurrent = (el) => (["tab", "link"].includes(roleOf(el)) || isCalled(el, /\btab\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|--)(active|selected|current)$/.test(name)));
+const isMarkedCurrent = (el) =>
+  (["tab", "link"].includes(roleOf(el)) || isCalled(el, /\btab(s|links?)?\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|--|[a-z]_)(active|selected|current)($|__)/.test(name)));
+
+/** Whether one tab of el's row is so marked. @param {Element} el */
+function rowMarksCurrent(el) {
+  const row = closest(el, anyRole("tablist"));
+  return (row ? descendants(row) : elementsIn(parentOf(el) ?? el)).filter((tab) => roleOf(tab) === roleOf(el) && isMarkedCurrent(tab)).length === 1;
+}
 
 /** Whether clicks go through a button or a link. A field may have a label or a wrapper that takes them. @param {Element} el */
 const ignoresPointer = (el) => !isField(el) && styleOf(el).pointerEvents === "none";
@@ -206,6 +213,17 @@ function withWrappers(el) {
   return all;
 }
 
+/** Whether a field, or the box that is drawn for it, has a strong red edge that is not the mark of the focus. @param {Element} el */
+function hasRedRim(el) {
+  const isRed = (/** @type {string} */ color) => namesOfColor(color).includes("red") && mixed(color)[0] - mixed(color)[1] > 80;
+  const edgesOf = (/** @type {CSSStyleDeclaration} */ style) => [
+    ...(parseFloat(style.borderBottomWidth) > 0 ? [style.borderBottomColor] : []),
+    ...[...style.boxShadow.matchAll(/(\w+\([^)]*\)) 0px 0px 0px [1-4]px/g)].map((ring) => ring[1]),
+  ];
+  const box = withWrappers(el).find((a) => rectOf(a).height < rectOf(el).height + 32 && hasEdge(a));
+  return hasFieldRole(el) && !(el === focused() && el === actedOn) && box !== undefined && edgesOf(styleOf(box)).some(isRed);
+}
+
 /** Whether a note that lies beside a field is about another: it names that one, or stands just before it and that is marked. @param {Element} note @param {Element} field */
 function isOfAnother(note, field) {
   const names = (/** @type {Element} */ el) => bare(calledBy(el)) !== "" && mentions(textOf(note), bare(calledBy(el)));
@@ -230,8 +248,7 @@ function isMarkedInvalid(el) {
   if (notes.some((note) => isVisible(note) && textOf(note))) return true;
   const marks = own.flatMap((a) => [...a.classList]).filter((c) => /(^|[-_])(invalid|errors?)$/.test(c) && !/:|(^|[-_])(no|hide)[-_]/.test(c));
   if (marks.length && !isCalled(el, /\b(untouched|pristine)\b/)) return true;
-  const isRimmedRed = (/** @type {Element} */ a) => parseFloat(styleOf(a).borderBottomWidth) > 0 && namesOfColor(styleOf(a).borderBottomColor).includes("red");
-  if (isTypeable(el) && el !== focused() && isRimmedRed(el)) return true;
+  if (hasRedRim(el)) return true;
   const above = own[own.length - 1].previousElementSibling;
   const isFirst = () => descendants(closest(el, (a) => is(a, "form, body")) ?? el).find(isOpenField) === el;
   if (above && roleOf(above) === "list" && isError(above) && isVisible(above) && isFirst()) return null; // it may be about the whole form

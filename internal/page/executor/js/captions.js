@@ -48,10 +48,14 @@ function sizedPieces(el) {
   });
 }
 
-/** The one line of a preformatted text that has a caption and its value. @param {Element} el @param {string} name */
+/** The line for one caption, with those that go on from it, in a paragraph that has a line for each of several. @param {Element} el @param {string} name */
 function captionedLine(el, name) {
-  const lines = !el.firstElementChild && linesOf(el).trim().includes("\n") ? linesOf(el).split("\n").map(fold).filter((line) => isCaptionOf(line, name)) : [];
-  return lines.length === 1 ? lines[0] : undefined;
+  if (!name || !(el.querySelector(":scope > br") || /^(pre|break)/.test(styleOf(el).whiteSpace)) || !elementsIn(el).every(isInline)) return undefined;
+  const lines = visibleText(el, { breakAt: (d) => d.localName === "br", skip: isBesideValue }).split("\n").map(fold);
+  const starts = lines.flatMap((line, i) => (/^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* \p{Sc}?-?\d[\d.,]*$/u.test(line) ? i : []));
+  const own = starts.filter((i) => isCaptionOf(lines[i], name));
+  const rest = lines.slice(own[0] + 1, starts[starts.indexOf(own[0]) + 1]).filter((line) => /\p{L}/u.test(line));
+  return own.length === 1 && starts.length > 1 ? [lines[own[0]], ...(FIGURE.test(lines[own[0]].replace(/.*[: ]/, "")) ? [] : rest)].join(" ") : undefined;
 }
 
 /**
@@ -60,8 +64,8 @@ function captionedLine(el, name) {
  * @param {Element[]} parts @param {string} name
  */
 function valueUnder(parts, name) {
-  if (!name || parts.some((el) => showsMoreThan(el, 200))) return null;
   const line = parts.length === 1 ? captionedLine(parts[0], name) : undefined;
+  if (!name || (!line && parts.some((el) => showsMoreThan(el, 200)))) return null;
   const pieces = line ? [{ text: line, size: 0 }] : parts.flatMap(sizedPieces);
   const at = pieces.findIndex(({ text }) => likeness(text, name) < Infinity || isCaptionOf(text, name));
   const isValue = (/** @type {Piece | undefined} */ p) => p !== undefined && FIGURE.test(p.text);
@@ -121,6 +125,8 @@ function captioned(el, name) {
   const whole = caption && textOf(caption) === textOf(el) ? caption : el;
   if (whole instanceof HTMLLabelElement && whole.control) return controlOf(whole);
   if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : valueCell(whole);
+  const paragraph = outerText(el);
+  if (paragraph && captionedLine(paragraph, name)) return paragraph;
   const inGrid = valueInGrid(el);
   if (inGrid) return inGrid;
   let withNotes = valueUnder([el], name)?.text ? el : null;

@@ -55,7 +55,8 @@ function isOpaque(el, style = styleOf(el)) {
   const solidGradient = /^linear-gradient\(/.test(style.backgroundImage) && !/rgba|\//.test(style.backgroundImage);
   const inner = el.localName === "iframe" ? /** @type {HTMLIFrameElement} */ (el).contentDocument : null;
   const grounds = [style, ...[inner?.documentElement, inner?.body].flatMap((root) => (root ? getComputedStyle(root) : []))];
-  let alpha = solidGradient || isSolidPicture(el) ? 1 : Math.max(...grounds.map((ground) => alphaOf(ground.backgroundColor)));
+  const frosts = Number(/blur\(([\d.]+)px/.exec(style.backdropFilter)?.[1]) >= 8 && positionOf(el) === "absolute" && !fillsViewport(el);
+  let alpha = solidGradient || frosts || isSolidPicture(el) ? 1 : Math.max(...grounds.map((ground) => alphaOf(ground.backgroundColor)));
   for (let a = /** @type {Element | null} */ (el); a && alpha > 0; a = parentOf(a)) alpha *= Number(styleOf(a).opacity);
   return alpha >= 0.95 && style.mixBlendMode === "normal";
 }
@@ -69,9 +70,10 @@ const floatingBoxes = memo("floating", (html) =>
 );
 
 /** The floating boxes that hide what is under them. A toast or a tooltip is soon gone, and does not count. */
-const covers = memo("covers", (html) =>
-  floatingBoxes(html).filter((el) => isOpaque(el) && (fillsViewport(el) || !closest(el, (a) => isNotice(a) || roleOf(a) === "tooltip"))),
-);
+const covers = memo("covers", (html) => {
+  const raised = floatingBoxes(html).flatMap((el) => (el.nextElementSibling?.localName === "img" && positionOf(el.nextElementSibling) === "relative" ? [el.nextElementSibling] : []));
+  return [...floatingBoxes(html), ...raised].filter((el) => (el.localName === "img" || isOpaque(el)) && (fillsViewport(el) || !closest(el, (a) => isNotice(a) || roleOf(a) === "tooltip")));
+});
 
 /** The open modal dialog that makes all else inert. */
 const nativeModal = memo("nativeModal", (html) => floatingBoxes(html).findLast((el) => is(el, "dialog:modal")) ?? null);
@@ -123,7 +125,8 @@ function coverOf(el, { node = el, popups = true } = {}) {
   const html = document.documentElement;
   const modal = nativeModal(html);
   if (modal && hasOpaqueBackdrop(modal) && !holds(modal, el) && paintsOver(modal, el)) return modal;
-  return covers(html).find((over) => staysOver(over, el, node) && (popups || fillsViewport(over) || !closest(over, isPopup))) ?? null;
+  const hides = (/** @type {Element} */ over) => staysOver(over, el, node) && (over.localName !== "img" || isOpaque(over)); // a picture is read only if need be
+  return covers(html).find((over) => hides(over) && (popups || fillsViewport(over) || !closest(over, isPopup))) ?? null;
 }
 
 const hasOpaqueBackdrop = memo("backdrop", (dialog) => isOpaque(dialog, getComputedStyle(dialog, "::backdrop")));

@@ -208,7 +208,7 @@ const effectCalls = {
   /** Whether the page shows just what it did before the last action, and its target is as it was. */
   ignored() {
     if (!actedOn?.isConnected || squeeze(pageText()) !== past.squeezed || timingEntries("resource").some((entry) => entry.startTime >= activity.acted)) return false;
-    if (roleOf(actedOn) === "tab") return stateOf(actedOn, "selected") === false && attr(actedOn, "aria-selected") === "false";
+    if (roleOf(actedOn) === "tab") return stateOf(actedOn, "selected") === false && (attr(actedOn, "aria-selected") === "false" || rowMarksCurrent(actedOn));
     if (actedOn instanceof HTMLInputElement && actedOn.type === "file") return !actedOn.files?.length && activity.mutated < activity.acted;
     return touched !== null && isTypeable(actedOn) && holding(actedOn) === touched.before && activity.mutated < activity.acted;
   },
@@ -217,10 +217,10 @@ const effectCalls = {
     const el = elementOf(q.id);
     const around = el && !isReachable(el) && !el.closest("label") ? parentOf(el) : null;
     const near = around ? descendants(around).filter((d) => hasBox(d) && (isControl(d) || looksClickable(d) || listensTo(d, "mouse") || listensTo(d, "drop"))) : [];
-    if (!around || near.length !== 1 || roleOf(near[0]) !== "button" || !/\b(upload|attach|choose|browse|select|pick|add|import)\b/i.test(nameOf(near[0])) || is(near[0], "form :is(button:not([type]), [type=submit])")) return "";
+    if (!around || near.length !== 1 || !is(near[0], "button, [role=button], label") || !/\b(attach|choose|browse|select|pick)\b/i.test(textOf(near[0])) || is(near[0], "form :is(button:not([type]), [type=submit])")) return "";
     if (closest(around, (a) => looksClickable(a) || listensTo(a, "drop"))) return "";
     const isHeard = !sawAllListeners || [window, document].some((at) => listeners.get(at)?.has("mouse")) || closest(near[0], (a) => listeners.get(a)?.has("mouse") === true || Boolean(/** @type {HTMLElement} */ (a).onclick));
-    return isBarred(near[0]) ? `its button "${nameOf(near[0])}" is disabled` : isHeard ? "" : `nothing listens to its button "${nameOf(near[0])}"`;
+    return isBarred(near[0]) ? `its button "${textOf(near[0])}" is disabled` : isHeard ? "" : `nothing listens to its button "${textOf(near[0])}"`;
   },
   /** All that a drag may change, or "" if that cannot be known. */
   arrangement() {

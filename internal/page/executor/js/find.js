@@ -44,8 +44,8 @@ function rankByName(el, t, name, purpose) {
   const byContent = Math.min(byText, byPiece);
   const captions = () => purpose === "subject" && startsItsLine(el);
   const inPhrase = byContent < Infinity && !role && !t.css && !captions() && !standsAlone(el);
-  const rank = Math.min(byLabel, byHint, byTitle, inPhrase ? Infinity : byContent, rankByID(el, t, name, purpose));
-  const introduces = rank === Infinity && purpose === "subject" && !role && names.text.some((text) => isCaptionOf(text, name) || captionedLine(el, name));
+  const rank = Math.min(purpose === "presence" && byLabel < Infinity && beliesItsLabel(el) ? Infinity : byLabel, byHint, byTitle, inPhrase ? Infinity : byContent, rankByID(el, t, name, purpose));
+  const introduces = rank === Infinity && purpose === "subject" && !role && names.text.some((text) => isCaptionOf(text, name) || (text && captionedLine(el, name)));
   return introduces ? PLAIN + 2 * SOURCE : rank;
 }
 
@@ -353,7 +353,7 @@ function find(t, purpose, options = {}) {
 function withOtherSums(chosen, all, t) {
   const sumOf = (/** @type {Match} */ m) => {
     const text = isControl(m.el) || m.caption ? "" : textsOf(m, fold(t.name ?? ""), false)[0];
-    return /\p{Sc}/u.test(text) && FIGURE.test(text) ? text.replace(/[.,]00\b|\D/g, "") : "";
+    return /\p{Sc}/u.test(text) && FIGURE.test(text) ? text.replace(/[.,]00\b|[^\d-]/g, "") : "";
   };
   const sum = chosen.length === 1 && all.length > 1 && t.name ? sumOf(chosen[0]) : "";
   const isCaptioned = (/** @type {Match} */ m) => m.rank % LOOSE < SOURCES.length * SOURCE; // not just named by an id

@@ -11,7 +11,7 @@ const paintsText = memo("paints", (el) => {
 function isInked(el) {
   const style = styleOf(el);
   if (is(el, "text, tspan, textPath")) return [style.fill, style.stroke].some((paint) => paint !== "none" && alphaOf(paint) > 0);
-  return alphaOf(style.color) > 0 || closest(el, (a) => styleOf(a).backgroundClip === "text") !== null;
+  return alphaOf(style.color) > 0 || closest(el, (a) => styleOf(a).backgroundClip === "text" && (hasPicture(a) || alphaOf(styleOf(a).backgroundColor) > 0)) !== null;
 }
 
 /** The nearest element that paints a background behind el. @type {(el: Element) => Element | null} */
@@ -29,33 +29,61 @@ function liesBehindBacking(el) {
   return first !== undefined && first.z < 0 && first.el !== backing && isOpaque(backing) && liesWithin(rectOf(el), rectOf(backing));
 }
 
-/** Whether no eye can read the one colour on the other. @param {string} a @param {string} b */
-function areOneColor(a, b) {
-  const [first, second] = [a, b].map((color) => (color.startsWith("rgb(") ? color.slice(4, -1).split(",").map(Number) : []));
-  const differ = (/** @type {number} */ channel, /** @type {number} */ i) => !(Math.abs(channel - second[i]) <= (Math.max(channel, second[i]) <= 40 ? 40 : 8)); // the eye tells less among blacks
-  return a === b || (first.length > 0 && !first.some(differ));
+/** Whether el has a background image, and that has not failed to load. @param {Element} el */
+function hasPicture(el) {
+  const image = styleOf(el).backgroundImage;
+  const address = /^url\("([^"]*)"\)$/.exec(image)?.[1];
+  return image !== "none" && !(address && timingEntries("resource").some((entry) => entry.name === address && /** @type {PerformanceResourceTiming} */ (entry).responseStatus >= 400));
 }
+
+/** @type {Map<string, number[]>} */
+const mixtures = new Map();
+
+/** The red, green and blue of a colour that is laid over another. @param {string} color @param {number[]} [under] */
+function mixed(color, under = [255, 255, 255]) {
+  if (color.startsWith("rgb(")) return color.slice(4, -1).split(",").map(Number);
+  const pen = mixtures.has(color + under.join()) ? null : new OffscreenCanvas(1, 1).getContext("2d");
+  if (pen) {
+    for (pen.fillStyle of [`rgb(${under.join()})`, color]) pen.fillRect(0, 0, 1, 1);
+    mixtures.set(color + under.join(), [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3)]);
+  }
+  return mixtures.get(color + under.join()) ?? under;
+}
+
+/** The colour that the backgrounds at and around el come to. @type {(el: Element) => number[]} */
+const groundOf = memo("ground", (el) => {
+  const backing = backingOf(el);
+  const parent = backing && parentOf(backing);
+  return backing && backing !== el ? groundOf(backing) : mixed(backing ? styleOf(backing).backgroundColor : "rgb(255,255,255)", parent ? groundOf(parent) : undefined);
+});
+
+/** Whether no eye can read the one colour on the other. It tells less among blacks. @param {number[]} a @param {number[]} b */
+const areOneColor = (a, b) => a.every((channel, i) => Math.abs(channel - b[i]) <= (Math.max(channel, b[i]) <= 40 ? 40 : 8));
 
 /** Whether el's text has the colour of its background, and nothing else can lie between the two. @param {Element} el */
 function blendsIn(el) {
   const style = styleOf(el);
-  const backing = backingOf(el);
-  if (!areOneColor(style.color, backing ? styleOf(backing).backgroundColor : "rgb(255, 255, 255)")) return false;
+  if (!areOneColor(mixed(style.color, groundOf(el)), groundOf(el))) return false;
+  const solid = closest(el, (a) => alphaOf(styleOf(a).backgroundColor) === 1);
   const outlined = style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px" || style.webkitTextFillColor !== style.color;
-  if (outlined || !(el instanceof HTMLElement) || window !== top || style.colorScheme.includes("dark") || (backing && alphaOf(styleOf(backing).backgroundColor) < 1)) return false;
+  if (outlined || !(el instanceof HTMLElement) || (!solid && (window !== top || style.colorScheme.includes("dark")))) return false;
   const floats = closest(el, (a) => /fixed|sticky/.test(positionOf(a))) !== null; // over whatever is scrolled under it
-  return !paintersIn(backing ?? document.documentElement).some((other) => floats || /fixed|sticky/.test(positionOf(other)) || holds(other, el) || reachesInto(rectOf(el), rectOf(other)));
+  const liesBehind = (/** @type {Element} */ other) =>
+    holds(other, el) ? drawsMoreThanColor(other) : floats || fillsViewport(other) || reachesInto(rectOf(el), rectOf(other));
+  return !paintersIn(solid ?? document.documentElement).some(liesBehind);
+}
+
+/** @param {Element} el */
+function drawsMoreThanColor(el) {
+  const style = styleOf(el);
+  const isThick = style.borderWidth.split(" ").some((width) => parseFloat(width) >= 8);
+  const hasBackdrop = () => ["::before", "::after"].some((pseudo) => /absolute|fixed/.test(getComputedStyle(el, pseudo).position));
+  const hasEffect = style.mixBlendMode !== "normal" || style.filter !== "none" || style.backdropFilter !== "none" || style.boxShadow.includes("inset");
+  return is(el, "img, svg, canvas, video, iframe") || hasPicture(el) || isThick || hasEffect || hasBackdrop();
 }
 
 /** What may draw between a background and the texts on it. */
-const paintersIn = memo("painters", (around) =>
-  [around, ...descendants(around)].filter((el) => {
-    const style = styleOf(el);
-    const paints = (el !== around && alphaOf(style.backgroundColor) > 0) || is(el, "img, svg, canvas, video, iframe") || style.backgroundImage !== "none" || style.boxShadow.includes("inset");
-    const hasBackdrop = () => ["::before", "::after"].some((pseudo) => /absolute|fixed/.test(getComputedStyle(el, pseudo).position));
-    return el.checkVisibility() && (paints || style.mixBlendMode !== "normal" || style.filter !== "none" || style.backdropFilter !== "none" || hasBackdrop());
-  }),
-);
+const paintersIn = memo("painters", (around) => [around, ...descendants(around)].filter((el) => el.checkVisibility() && (alphaOf(styleOf(el).backgroundColor) > 0 || drawsMoreThanColor(el))));
 
 /** Whether el's text shows only as dots. @param {Element} el */
 const isDotted = (el) => !/^(none|)$/.test(styleOf(el).getPropertyValue("-webkit-text-security"));

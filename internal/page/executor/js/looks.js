@@ -1,35 +1,26 @@
 // How a text looks to a person: its colour and its style, and whether it reads as an error.
 
-/** @type {Map<string, string[]>} */
-const colorNames = new Map();
-
 /** The hues that people call by each name, in degrees. Neighbours overlap, as opinions do. */
 const HUES = { red: [-22, 17], orange: [14, 44], yellow: [40, 68], green: [68, 175], blue: [178, 255], purple: [250, 310], pink: [305, 345] };
 
 /** What a person would call a CSS colour. @param {string} color */
 function namesOfColor(color) {
-  let names = colorNames.get(color);
-  const pen = names ? null : new OffscreenCanvas(1, 1).getContext("2d");
-  if (!pen) return names ?? [];
-  for (pen.fillStyle of ["#fff", color]) pen.fillRect(0, 0, 1, 1);
-  const [r, g, b] = pen.getImageData(0, 0, 1, 1).data;
+  const [r, g, b] = mixed(color);
   const [most, least] = [Math.max(r, g, b), Math.min(r, g, b)];
   const chroma = most - least;
   const isGrey = chroma < (least >= 225 ? 11 : least >= 190 ? 24 : 40);
   const hue = (60 * (most === r ? (g - b) / chroma : most === g ? 2 + (b - r) / chroma : 4 + (r - g) / chroma) + 360) % 360;
   const hues = Object.entries(HUES).filter(([, [from, to]]) => (hue >= from && hue <= to) || hue - 360 >= from).map(([name]) => name);
-  names = isGrey ? [most < 70 ? "black" : least > 250 ? "white" : "grey"] : hues.includes("red") && least > 170 ? [...hues, "pink"] : hues;
-  colorNames.set(color, names);
-  return names;
+  return isGrey ? [most < 70 ? "black" : least > 250 ? "white" : "grey"] : hues.includes("red") && least > 170 ? [...hues, "pink"] : hues;
 }
 
 /** The looks of the text directly in el, with the fill that it has within top. @param {Element} el @param {Element} top */
 function looksOfText(el, top) {
   const style = styleOf(el);
-  const groundOf = (/** @type {Element} */ a) => /^(rgb\(.*\)) 0px 0px 0px \d{3,}px inset$/.exec(styleOf(a).boxShadow)?.[1] ?? styleOf(a).backgroundColor; // a wide inner shadow fills a cell
-  const isFilled = (/** @type {Element} */ a) => alphaOf(groundOf(a)) > 0;
+  const fillOf = (/** @type {Element} */ a) => /^(rgb\(.*\)) 0px 0px 0px \d{3,}px inset$/.exec(styleOf(a).boxShadow)?.[1] ?? styleOf(a).backgroundColor; // a wide inner shadow fills a cell
+  const isFilled = (/** @type {Element} */ a) => alphaOf(fillOf(a)) > 0;
   const filled = closest(el, (a) => a === top || isFilled(a));
-  const fill = filled && isFilled(filled) ? namesOfColor(groundOf(filled)).filter((name) => name !== "white") : [];
+  const fill = filled && isFilled(filled) ? namesOfColor(fillOf(filled)).filter((name) => name !== "white") : [];
   const lined = (/** @type {string} */ line) => closest(el, (a) => styleOf(a).textDecorationLine.includes(line)) !== null;
   const styles = { bold: Number(style.fontWeight) >= 600, italic: style.fontStyle !== "normal", underlined: lined("underline"), "struck through": lined("line-through") };
   const isGreyed = closest(el, (a) => /grayscale\(1\)|saturate\(0\)/.test(styleOf(a).filter)) !== null;
@@ -99,4 +90,4 @@ function showsOnlyError() {
 }
 
 KINDS["error"] = (el) => errorGrade(el) === 2;
-KINDS["possible error"] = (el) => errorGrade(el) > 0 || (activity.acted > 0 && isField(el) && attr(el, "aria-invalid") === "true");
+KINDS["possible error"] = (el) => errorGrade(el) > 0 || (activity.acted > 0 && isField(el) && (attr(el, "aria-invalid") === "true" || hasRedRim(el)));

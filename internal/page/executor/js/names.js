@@ -181,6 +181,15 @@ function namesOf(el, role, words = []) {
   };
 }
 
+/** Whether the words that are drawn on a button, or beside a field, are others than its aria-label's. A menu's button shows what is chosen. @param {Element} el */
+function beliesItsLabel(el) {
+  const label = attr(el, "aria-label");
+  const drawn = !label ? "" : isTypeable(el) ? labelsOf(el).map(textOf).join(" ") : roleOf(el) === "button" && label.includes(" ") ? textOf(el) : "";
+  if (/^\w+(\.\w+)+$/.test(textOf(el)) && roleOf(el) === "button") return label !== "" && !label.includes(textOf(el)) && /^[a-z]+\.[a-z]+[_.A-Z]/.test(textOf(el)); // a translation's key
+  if (isTypeable(el)) return /\p{L}/u.test(drawn) && !wordsIn(drawn).some((word) => label.toLowerCase().includes(word));
+  return /^\p{L}+( \p{L}+){1,2}$/u.test(drawn) && !is(el, "[aria-haspopup], :has(img)") && !/\bmenu\b/i.test(label) && !wordsIn(drawn).every((word) => mentions(label, word)) && !mentions(drawn, label);
+}
+
 /** The bold words that a label starts with, if a description and more follow them. @param {Element} label */
 function boldTitleOf(label) {
   const parts = hasOwnText(label) ? [] : elementsIn(label).filter(textOf);

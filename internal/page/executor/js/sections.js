@@ -67,6 +67,7 @@ function headedBy(heading, captions = false) {
     else if (hasOtherMatterBefore(head, p)) break;
     else return [p, ...laidOver(p)];
   }
+  if (head !== heading && laidOver(head).length) return [head, ...laidOver(head)];
   const column = columnUnder(head, hasPeer);
   if (column) return column;
   const parts = [head];
@@ -92,15 +93,19 @@ function columnUnder(head, isHead) {
   };
   const rest = elementsIn(parent).filter((el) => !row.includes(el));
   const body = rest.length ? rest : [parent.nextElementSibling ?? parent];
-  const ends = body.findIndex((el) => [el, ...descendants(el)].some((d) => d.localName === head.localName && attr(d, "class") === attr(head, "class") && roleOf(d) === "heading"));
-  return [head, ...body.slice(0, ends < 0 ? undefined : ends).flatMap(below)];
+  const level = levelOf(descendants(head).find(anyRole("heading")) ?? head);
+  const isNextHead = (/** @type {Element} */ d) => roleOf(d) === "heading" && levelOf(d) <= level && !holds(head, d) && hasBox(d) && !closest(d, (a) => isCard(a) && rectOf(a).width <= right - left);
+  const end = Math.min(...body.flatMap((el) => [el, ...descendants(el)]).filter(isNextHead).map((d) => rectOf(d).top).filter((top) => top >= bottom - 1));
+  return [head, ...body.flatMap(below).filter((el) => rectOf(el).top < end)];
 }
 
 /** What lies on one of several blocks side by side and is kept outside it, as the events of a calendar are. @param {Element} block */
 function laidOver(block) {
   const parent = parentOf(block);
-  if (!parent || !hasLike(block) || !areLevel(block, block.nextElementSibling ?? block.previousElementSibling ?? block)) return [];
+  if (!parent || !hasLike(block) || ![block.nextElementSibling, block.previousElementSibling].some((s) => s && areLevel(block, s))) return [];
   const isItem = (/** @type {Element} */ el) => positionOf(el) === "absolute" && !closest(el, (a) => isPopup(a) || isNotice(a) || roleOf(a) === "tooltip");
   const sharesFrame = (/** @type {Element} */ el) => holds(containerOf(el) ?? el, block) && !is(containerOf(el) ?? el, "body");
-  return floatingBoxes(document.documentElement).filter((el) => liesWithin(rectOf(el), rectOf(block)) && !holds(block, el) && isItem(el) && sharesFrame(el));
+  const area = rectOf(block);
+  const liesOn = (/** @type {DOMRect} */ box) => liesWithin(box, { ...EVERYWHERE, top: area.top, bottom: area.bottom }) && Math.min(box.right, area.right) - Math.max(box.left, area.left) >= Math.min(box.width, area.width) / 2;
+  return floatingBoxes(document.documentElement).filter((el) => liesOn(rectOf(el)) && !holds(el, block) && !holds(block, el) && isItem(el) && sharesFrame(el));
 }

@@ -189,6 +189,9 @@ function textsOf(m, name, absence, breakAt) {
   if (inCell.length === 1 && !is(inCell[0], "[type=password]")) return valueReadings(inCell[0]);
   if (isCell(m.el) && textOf(m.el) === "" && descendants(m.el).some(isBar)) return [figureOf(m.el)];
   const parts = m.parts ?? [m.el];
+  const line = m.parts || m.el === document.body ? undefined : captionedLine(m.el, name);
+  if (line && !coverOf(m.el, { popups: !absence })) return [...new Set([valueUnder(parts, name)?.text ?? "", line].flatMap(undecorated))];
+  const isOutdated = (/** @type {Element} */ d) => !absence && name !== "" && styleOf(d).textDecorationLine.includes("line-through") && isCaptionOf(textOf(m.el), name) && Boolean(valueUnder(parts, name)?.text);
   let transforms = false;
   /** @type {TextOptions["hides"]} */
   const hides = (el, node) => {
@@ -197,7 +200,7 @@ function textsOf(m, name, absence, breakAt) {
   };
   /** @param {TextOptions} options */
   const read = (options) =>
-    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: (d) => isEcho(d) || (name !== "" && isStepToCome(d)) || (!absence && isUnchosenLabel(d, m.el)), hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
+    parts.map((el) => (isEditor(el) ? "" : visibleText(el, { skip: (d) => isEcho(d) || isOutdated(d) || (name !== "" && isStepToCome(d)) || (!absence && isUnchosenLabel(d, m.el)), hides, breakAt, ...options }).trim())).join(roleOf(m.el) === "row" ? "\t" : "\n");
   const texts = [read({})];
   if (transforms) texts.push(read({ styled: true }));
   if (isDialog(m.el) || isNotice(m.el) || floatingNoteAround(m.el)) texts.push(read({ skip: (el) => isEcho(el) || roleOf(el) === "button" || (isDialog(m.el) && roleOf(el) === "heading") }));

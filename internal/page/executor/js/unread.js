@@ -10,12 +10,12 @@ const closedRoots = new WeakMap();
 function watchCanvases() {
   const watchPens = () => {
     const pen = window.CanvasRenderingContext2D.prototype;
-    /** @param {"fillText" | "clearRect" | "fillRect" | "drawImage"} name @param {(canvas: HTMLCanvasElement, args: unknown[]) => unknown} note */
+    /** @param {"fillText" | "clearRect" | "fillRect" | "rect" | "drawImage"} name @param {(canvas: HTMLCanvasElement, args: unknown[]) => unknown} note */
     const before = (name, note) =>
       Object.assign(pen, { [name]: new Proxy(pen[name], { apply: (native, self, args) => (note(self.canvas, args), Reflect.apply(native, self, args)) }) });
     before("fillText", (canvas, [text]) => (canvasTexts.get(canvas)?.size ?? 0) < 500 && canvasTexts.set(canvas, (canvasTexts.get(canvas) ?? new Set()).add(String(text))));
     for (const name of /** @type {const} */ (["clearRect", "drawImage"])) before(name, (canvas) => canvasTexts.delete(canvas));
-    before("fillRect", (canvas, [x, y, , height]) => Number(x) <= 0 && Number(y) <= 0 && 3 * Number(height) >= canvas.height && canvasTexts.delete(canvas));
+    for (const name of /** @type {const} */ (["fillRect", "rect"])) before(name, (canvas, [x, y, , height]) => Number(x) <= 0 && Number(y) <= 0 && 3 * Number(height) >= canvas.height && canvasTexts.delete(canvas));
     for (const side of ["width", "height"]) {
       const { set, ...rest } = Object.getOwnPropertyDescriptor(HTMLCanvasElement.prototype, side) ?? {};
       if (set) Object.defineProperty(HTMLCanvasElement.prototype, side, { ...rest, set: new Proxy(set, { apply: (native, self, args) => (canvasTexts.delete(self), Reflect.apply(native, self, args)) }) });
@@ -36,8 +36,9 @@ function drawnByBrowser(el) {
   return hint && hint.opacity !== "0" && alphaOf(hint.color) > 0 ? [placeholderOf(el)] : [];
 }
 
-/** Such words of el: a field's, a canvas's, a closed shadow root's, and a phrase that is set in two blocks. @param {Element} el @returns {string[]} */
+/** Such words of el: a broken picture's, a field's, a canvas's, a closed shadow root's, and a phrase that is set in two blocks. @param {Element} el @returns {string[]} */
 function unreadIn(el) {
+  if (el.localName === "img") return lacksPicture(el) && isVisible(el) && el.hasAttribute("src") && /** @type {HTMLImageElement} */ (el).complete && rectOf(el).width > 40 ? [fold(attr(el, "alt"))] : [];
   const closed = closedRoots.get(el);
   const isPhrase = el.childElementCount > 0 && (roleOf(el) === "heading" || (el.childElementCount === 2 && isCounter(el.children[0])));
   if (!(closed || isPhrase || isField(el) || canvasTexts.has(el)) || !isVisible(el)) return [];

@@ -56,7 +56,7 @@ const pageArea = memo("pageArea", (html) => {
 /** Whether the page's scrolling stays locked, though nothing is open over it and no script scrolls it. */
 function isPageLocked() {
   if (window !== top || !/hidden|clip/.test(styleOf(pageScroller(document.documentElement)).overflowY)) return false;
-  return ![window, document, document.body].some((at) => listeners.get(at)?.has("wheel")) && !openPopups().some(isPopup);
+  return ![window, document, document.body].some((at) => listeners.get(at)?.has("wheel")) && !openPopups().some((el) => isPopup(el) && closest(el, (a) => /absolute|fixed/.test(positionOf(a))));
 }
 
 /** Whether el is below the screen on such a page. @param {Element} el */
@@ -171,6 +171,7 @@ function partInSight(text, el) {
   range.selectNodeContents(text);
   const all = range.getBoundingClientRect();
   if (!reachesInto(all, area)) return "";
+  if (all.right - area.right > all.width / 4 && FIGURE.test(text.data.trim())) return ""; // it reads as another number
   if (all.bottom <= area.bottom + 4) return text.data;
   const words = [...text.data.matchAll(/\S+/g)];
   const cutOff = words.find((word) => {
@@ -196,8 +197,11 @@ function standIn(el) {
 /** Whether a pointer could reach it: a transparent control shows on hover, or lies over its picture. @param {Element} el */
 const isReachable = (el) => hasBox(el) || standIn(el) !== null;
 
-/** Whether el is a button or a link that would show on hover, if at all. One with no face of its own may lie over its picture. @param {Element} el */
-const isUnrevealed = (el) => hasControlRole(el) && !isField(el) && isTransparent(el) && /\p{L}/u.test(el.textContent ?? "") && positionOf(el) !== "absolute";
+/** Whether el is a control that would show on hover, if at all. A transparent field, and what is placed over something, may have that for its face. @param {Element} el */
+function isUnrevealed(el) {
+  const faded = isControl(el) && isTransparent(el) ? closest(isField(el) ? parentOf(el) : el, isFadedOut) : null;
+  return faded !== null && positionOf(faded) !== "absolute" && !standIn(el) && (isField(el) ? Boolean(faded.textContent?.trim()) : el.hasChildNodes());
+}
 
 /** Whether el is hidden along with some words around it, as in a closed dialog, and not by itself. @param {Element} el */
 const liesInHiddenPart = (el) => closest(parentOf(el), (a) => !a.checkVisibility() && displayOf(a) !== "contents" && /\p{L}/u.test(a.textContent ?? "")) !== null;
@@ -211,6 +215,7 @@ function isVisible(el) {
 
 /** Whether el is an image that has no picture to show. A lazy one loads when it is scrolled to. @param {Element} el */
 function lacksPicture(el) {
+  if (roleOf(el) === "img" && !el.firstChild && styleOf(el).backgroundImage !== "none") return !hasPicture(el);
   if (is(el, "svg:has(> use)")) return /** @type {SVGSVGElement} */ (el).getBBox().width === 0;
   if (!(el instanceof HTMLImageElement) || el.naturalWidth > 1) return false;
   if (el.naturalWidth === 1) return el.hasAttribute("data-src") && reachesInto(rectOf(el), viewport()); // a script was to put the picture in its place
