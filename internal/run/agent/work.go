@@ -195,12 +195,24 @@ func (w *work) permit(op plan.Op) error {
 	if op.Kind == plan.OpenEmail && !isOwnAddress(op.Name, w.Step.Text, w.Values) {
 		return fault.New(fault.Forbidden, "neither the step nor the test's values name %q, so its mail may not be opened", op.Name)
 	}
+	if w.aimsAtLayer(op) {
+		return fault.New(fault.Invalid, "that element is a layer larger than the window, so its middle is not where its words are: use a smaller one, such as one with no name")
+	}
 	if t := op.Target; op.Kind.ChangesPage() && op.Kind != plan.Hover && t != nil && t.Fingerprint != nil {
 		if href := t.Fingerprint.Href; strings.HasPrefix(href, "http") && !w.Trusted(href) {
 			return fault.New(fault.Forbidden, "that link leads to %s, outside the app", href)
 		}
 	}
 	return nil
+}
+
+// aimsAtLayer reports whether op clicks a mere container that the window cannot hold. A snapshot shows one as if it were its only text.
+func (w *work) aimsAtLayer(op plan.Op) bool {
+	if op.Kind != plan.Click && op.Kind != plan.DoubleClick && op.Kind != plan.RightClick || op.Target == nil || op.Target.Fingerprint == nil {
+		return false
+	}
+	was, window := op.Target.Fingerprint, w.agent.opts.Executor.Page().ViewportSize()
+	return was.Role == "" && len(was.Box) == 4 && window != nil && was.Box[2] > window.Width && was.Box[3] > window.Height
 }
 
 // namesFile reports whether step holds file as a whole path.

@@ -272,3 +272,11 @@ func TestAnActionIsRecordedWithItsOutcome(t *testing.T) {
 		t.Errorf("got %v", got.Failure)
 	}
 }
+
+func TestALayerIsNotClickedForItsOnlyText(t *testing.T) {
+	p := newProject(t, `<div style="width: 5000px; height: 5000px" onclick="fetch('/did/layer')">Kettle</div>`)
+	p.fail(model(click("Kettle")), "Open the kettle's settings")
+	if p.deeds() != "" {
+		t.Errorf("the app saw %q", p.deeds())
+	}
+}
