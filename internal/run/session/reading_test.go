@@ -274,7 +274,7 @@ func TestAnActionIsRecordedWithItsOutcome(t *testing.T) {
 }
 
 func TestALayerIsNotClickedForItsOnlyText(t *testing.T) {
-	p := newProject(t, `<div style="width: 5000px; height: 5000px" onclick="fetch('/did/layer')">Kettle</div>`)
+	p := newProject(t, `<h1>Board</h1><div style="width: 5000px; height: 5000px" onclick="fetch('/did/layer')">Kettle</div>`)
 	p.fail(model(click("Kettle")), "Open the kettle's settings")
 	if p.deeds() != "" {
 		t.Errorf("the app saw %q", p.deeds())
