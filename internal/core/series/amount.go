@@ -20,7 +20,7 @@ type Amount struct {
 
 var (
 	currency = regexp.MustCompile(`\p{Sc}|\b(USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR|kr)\b`)
-	numeral  = regexp.MustCompile(`[\d.,']*\d(?:(?:[kKMB]|bn| ?(?:thousand|million|billion))\b)?|[-+−–()<>≤≥]`)
+	numeral  = regexp.MustCompile(`[\d.,']*\d(?:(?:[kKMB]|bn| ?(?:thousand|million|billion))\b)?|[-+−–()<>≤≥▲▼▴▾↑↓↗↘]`)
 	noDigit  = regexp.MustCompile(`\D`)
 
 	// amount matches one number with no more than a sign or a currency before it, and a short unit after.

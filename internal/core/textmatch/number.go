@@ -29,6 +29,9 @@ var minusSign = regexp.MustCompile(`[-–]([A-Z]*\p{Sc}? ?)$`)
 // spacedMinus matches an amount whose sign stands apart: "- $2.00".
 var spacedMinus = regexp.MustCompile(`^[-–]\s([A-Z]*\p{Sc} ?\d|[\d.,' ]+(\p{Sc}|[A-Z]{3})?$)`)
 
+// otherMinus matches an amount whose sign is an arrow before it, or stands after it as in accounts: "▼ 2%", "$5.00-", "£5.00 DR".
+var otherMinus = regexp.MustCompile(`^[▼▾↓↘] ?(\p{Sc}\d[\d.,]*|\d[\d.,]* ?%)$|^(\p{Sc}?\d[\d.,]*[.,]\d\d)(?:-| DR)$`)
+
 // figure matches a number with its currency or what it counts.
 var figure = regexp.MustCompile(`(?i)^([a-z]{3} )?-?\p{Sc}? ?-?\d[\d.,' ]*(\p{Sc}|\pL{3,})?$`)
 
@@ -49,7 +52,7 @@ var digitGroups = regexp.MustCompile(`^[1-9]\d{0,2}(([ ',.]\d{3})+|(,\d\d)+,\d{3
 
 // numbersIn returns the values of the numbers in text, and the first that has no one value.
 func numbersIn(text, language string) (numbers []float64, unclear string) {
-	for _, m := range numberPattern.FindAllStringSubmatch(spacedMinus.ReplaceAllString(foldWithin(text), "-$1"), -1) {
+	for _, m := range numberPattern.FindAllStringSubmatch(otherMinus.ReplaceAllString(spacedMinus.ReplaceAllString(foldWithin(text), "-$1"), "-$1$2"), -1) {
 		before, digits, multiple, unit, closing := m[1], m[2], strings.TrimSpace(m[3]), m[4], m[5]
 		isMoney := currency.MatchString(before + unit)
 		n, ok := valueOfDigits(digits, language, isMoney, unit != "")

@@ -71,7 +71,10 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 func (c *checking) refuseFalseRemoval(r recent) error {
 	const hint = "check first for something that the page shows in answer"
 	switch refusal := c.events.refusedChange(); {
-	case len(c.seen) > 0 || !c.sought.wasIn(r.Before):
+	case len(c.seen) > 0:
+	case r.OnlyError && c.isNewPage() && !c.document().expected:
+		return fault.New(fault.BrokenPage, "the page shows only an error, so an absence proves nothing").WithHint(hint)
+	case !c.sought.wasIn(r.Before):
 	case refusal != "" && !r.answersFailure():
 		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).WithHint(hint + ", or reload; if the request is beside the point, match it in `ignoreRequests`")
 	case r.OnlyError:

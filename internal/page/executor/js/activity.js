@@ -100,7 +100,7 @@ let lastWork = -1;
 /** Counts some work that an action has set going as a timer of that length, until it is said to be done. @param {number} delay */
 function beginWork(delay) {
   const id = --lastWork;
-  if (activity.acted > 0 && now() - activity.acted < 1000) activity.timers.set(id, { set: now(), delay });
+  if (activity.acted > 0 && now() - Math.max(activity.acted, activity.pressed) < 1000) activity.timers.set(id, { set: now(), delay });
   return () => void activity.timers.delete(id);
 }
 

@@ -129,7 +129,7 @@ function stateOf(el, state) {
     case "disabled":
       if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
       if (!isControl(el) && !is(el, "fieldset") && !looksClickable(el)) return null;
-      return withItem(el).some((a) => [...a.classList].some((name) => /^(|is-|[\w-]+--)disabled$/.test(name))) || is(el, "a[disabled]:not([disabled=false])") || (ignoresPointer(el) && !barrierOf(el));
+      return withItem(el).some((a) => [...a.classList].some((name) => /^(|is-|[\w-]+--|[\w-]*(btn|button|link|item)-)disabled$/.test(name))) || is(el, "a[disabled]:not([disabled=false])") || (ignoresPointer(el) && !barrierOf(el));
     case "enabled": {
       const disabled = stateOf(el, "disabled");
       return disabled === null ? null : !disabled && !obstacle(el);
@@ -141,7 +141,7 @@ function stateOf(el, state) {
     case "editable":
       return isField(el) ? !stateOf(el, "readonly") && stateOf(el, "enabled") : null;
     case "required":
-      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|\* ?:?$/.test(textOf(label))) : null;
+      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|(\*|\(required\)) ?:?$/i.test(textOf(label)) || textOfNode(label.nextElementSibling) === "*") : null;
     case "invalid":
       return isField(el) || isBoxedField(el) || roleOf(el) === "radiogroup" ? isMarkedInvalid(el) : null;
     case "expanded": {
@@ -180,7 +180,7 @@ const isMarkedCurrent = (el) =>
 /** Whether one tab of el's row is so marked. @param {Element} el */
 function rowMarksCurrent(el) {
   const row = closest(el, anyRole("tablist"));
-  return (row ? descendants(row) : elementsIn(parentOf(el) ?? el)).filter((tab) => roleOf(tab) === roleOf(el) && isMarkedCurrent(tab)).length === 1;
+  return descendants(row ?? parentOf(withItem(el).at(-1) ?? el) ?? el).filter((tab) => roleOf(tab) === roleOf(el) && isMarkedCurrent(tab)).length === 1;
 }
 
 /** Whether clicks go through a button or a link. A field may have a label or a wrapper that takes them. @param {Element} el */
@@ -213,15 +213,18 @@ function withWrappers(el) {
   return all;
 }
 
-/** Whether a field, or the box that is drawn for it, has a strong red edge that is not the mark of the focus. @param {Element} el */
+/** Whether a field, or the box that is drawn for it, has a strong red edge that is neither the page's style nor the mark of the focus. @param {Element} el */
 function hasRedRim(el) {
   const isRed = (/** @type {string} */ color) => namesOfColor(color).includes("red") && mixed(color)[0] - mixed(color)[1] > 80;
   const edgesOf = (/** @type {CSSStyleDeclaration} */ style) => [
     ...(parseFloat(style.borderBottomWidth) > 0 ? [style.borderBottomColor] : []),
     ...[...style.boxShadow.matchAll(/(\w+\([^)]*\)) 0px 0px 0px [1-4]px/g)].map((ring) => ring[1]),
   ];
-  const box = withWrappers(el).find((a) => rectOf(a).height < rectOf(el).height + 32 && hasEdge(a));
-  return hasFieldRole(el) && !(el === focused() && el === actedOn) && box !== undefined && edgesOf(styleOf(box)).some(isRed);
+  const boxOf = (/** @type {Element} */ field) => withWrappers(field).find((a) => rectOf(a).height < rectOf(field).height + 32 && hasEdge(a));
+  const isRimmed = (/** @type {Element} */ field) => [boxOf(field)].some((box) => box && edgesOf(styleOf(box)).some(isRed));
+  if (!hasFieldRole(el) || !isRimmed(el)) return false;
+  const wasRestyled = past.changed.has(boxOf(el) ?? el) && !(el === focused() && el === actedOn);
+  return wasRestyled || (el !== focused() && descendants(el.closest("form") ?? document.body).some((other) => isTypeable(other) && boxOf(other) && !isRimmed(other)));
 }
 
 /** Whether a note that lies beside a field is about another: it names that one, or stands just before it and that is marked. @param {Element} note @param {Element} field */
@@ -244,7 +247,8 @@ function isMarkedInvalid(el) {
     !isControl(note) && /\p{L}/u.test(textOf(note)) && (isCalled(note, /\b(error|invalid|danger)\b/) || errorGradeWithin(note) > 0) && !isOfAnother(note, el);
   const own = withWrappers(el);
   const below = own.flatMap((a) => a.nextElementSibling ?? []).filter((next) => !isField(next) && !descendants(next).some(isField));
-  const notes = [...[...referredTo(el, "aria-describedby"), ...below].filter(isError), ...referredTo(el, "aria-errormessage")];
+  const within = own.slice(0, -1).flatMap((a) => a.previousElementSibling ?? []).filter((before) => !before.querySelector("label") && before.localName !== "label");
+  const notes = [...[...referredTo(el, "aria-describedby"), ...below, ...within].filter(isError), ...referredTo(el, "aria-errormessage")];
   if (notes.some((note) => isVisible(note) && textOf(note))) return true;
   const marks = own.flatMap((a) => [...a.classList]).filter((c) => /(^|[-_])(invalid|errors?)$/.test(c) && !/:|(^|[-_])(no|hide)[-_]/.test(c));
   if (marks.length && !isCalled(el, /\b(untouched|pristine)\b/)) return true;

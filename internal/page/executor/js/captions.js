@@ -26,8 +26,8 @@ function isAvatar(el) {
   return isCalled(el, /\b(avatar|initials)\b/) || (hasFill(el) && Math.abs(width - height) < 2 && parseFloat(styleOf(el).borderRadius) >= Math.min(width / 2, 50));
 }
 
-/** Whether el only stands beside a value: an old price, an avatar, or a control to change it. @param {Element} el */
-const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || isStepToCome(el) || roleOf(el) === "button" || isAvatar(el) || (roleOf(el) === "link" && /^(edit|change|remove|manage|update|add)$/i.test(textOf(el)));
+/** Whether el only stands beside a value: an old price, an avatar, small print, or a control to change it. @param {Element} el */
+const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || isStepToCome(el) || roleOf(el) === "button" || isAvatar(el) || (el.localName === "small" && /^\(.*\)$/.test(textOf(el))) || (roleOf(el) === "link" && /^(edit|change|remove|manage|update|add)$/i.test(textOf(el)));
 
 /** Whether el is a stage that a tracker has not reached, and so no part of its value. @param {Element} el @returns {boolean} */
 const isStepToCome = (el) => el.localName === "li" && is(el, ":is([aria-current=step], :has(> [aria-current=step])) ~ *");
@@ -48,14 +48,23 @@ function sizedPieces(el) {
   });
 }
 
-/** The line for one caption, with those that go on from it, in a paragraph that has a line for each of several. @param {Element} el @param {string} name */
+/** The line for one caption, with those that go on from it, in a paragraph that has several captions. @param {Element} el @param {string} name */
 function captionedLine(el, name) {
-  if (!name || !(el.querySelector(":scope > br") || /^(pre|break)/.test(styleOf(el).whiteSpace)) || !elementsIn(el).every(isInline)) return undefined;
-  const lines = visibleText(el, { breakAt: (d) => d.localName === "br", skip: isBesideValue }).split("\n").map(fold);
-  const starts = lines.flatMap((line, i) => (/^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* \p{Sc}?-?\d[\d.,]*$/u.test(line) ? i : []));
+  const mayHaveSeveral = () => el.querySelector(":scope > br") || /^(pre|break)/.test(styleOf(el).whiteSpace) || /: .*: /s.test(el.textContent ?? "");
+  if (!name || el.childElementCount > 60 || isControl(el) || !mayHaveSeveral() || !elementsIn(el).every((part) => isInline(part) && !isField(part))) return undefined;
+  const marked = elementsIn(el).map(textOf).filter((text) => text.endsWith(":"));
+  const text = marked.reduce((all, caption) => all.replace(new RegExp(`(?<=\\s)(?=${caption.replace(/\W/g, "\\$&")})`), "\n"), visibleText(el, { breakAt: (d) => d.localName === "br", skip: isBesideValue }));
+  const lines = text.split(/\n|\s[|·•]\s(?=\p{L}[^:]{0,30}: )/u).map(fold);
+  const starts = lines.flatMap((line, i) => (/^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* (-?\p{Sc}-?\d[\d.,]*|-?[\d,]+\.\d\d)$/u.test(line) ? i : []));
   const own = starts.filter((i) => isCaptionOf(lines[i], name));
   const rest = lines.slice(own[0] + 1, starts[starts.indexOf(own[0]) + 1]).filter((line) => /\p{L}/u.test(line));
   return own.length === 1 && starts.length > 1 ? [lines[own[0]], ...(FIGURE.test(lines[own[0]].replace(/.*[: ]/, "")) ? [] : rest)].join(" ") : undefined;
+}
+
+/** The cell under a header, if its table has just one row of values. @param {Element} header */
+function onlyCellUnder(header) {
+  const rows = rowsOf(tableOf(header) ?? header).filter(([row]) => isBodyRow(row));
+  return (rows.length === 1 && rows[0].flatMap(cellsIn).find((cell) => headersOf(cell).includes(header))) || null;
 }
 
 /**
@@ -119,12 +128,16 @@ function valueInGrid(el) {
   return row.length === 2 && row[0] === item ? row[1] : null;
 }
 
+/** @param {Element} cell */
+const isInHeader = (cell) => roleOf(cell) === "columnheader" || isDrawnAsHeader(closest(cell, isRow) ?? cell);
+
 /** The element that shows the value for which el is the caption. @param {Element} el @param {string} name */
 function captioned(el, name) {
   const caption = closest(el, (a) => textOf(a) !== textOf(el) || is(a, "dt, th, td, label"));
   const whole = caption && textOf(caption) === textOf(el) ? caption : el;
   if (whole instanceof HTMLLabelElement && whole.control) return controlOf(whole);
-  if (is(whole, "dt, th, td")) return roleOf(whole) === "columnheader" ? null : valueCell(whole);
+  if (is(whole, "dt, th, td")) return isInHeader(whole) ? null : valueCell(whole);
+  if (el.lastChild instanceof Element && textOf(el).endsWith(":") && isBlankValue(el.lastChild)) return el.lastChild;
   const paragraph = outerText(el);
   if (paragraph && captionedLine(paragraph, name)) return paragraph;
   const inGrid = valueInGrid(el);
@@ -146,7 +159,7 @@ function captioned(el, name) {
 }
 
 /** A value, and that without a mark before it, or a code or a period beside an amount: "● Online", "$5 USD", "$5/month". @param {string} text */
-const undecorated = (text) => [text, text.replace(/^\p{So}+\s+/u, "").replace(/\p{Sc}/u.test(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$|(?<=\d)\s?(\/ ?|per )\p{L}+$/u : /$^/, "")];
+const undecorated = (text) => [text, text.replace(/^\p{So}+\s+(.*)/u, (whole, rest) => (mentions(whole, rest) ? rest : whole)).replace(/\p{Sc}/u.test(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$|(?<=\d)\s?(\/ ?|per )\p{L}+$/u : /$^/, "")];
 
 /** The whole pieces of a value, also without a note in brackets. @param {string} text */
 const wholePieces = (text) => text.split(/[\n\t]/).flatMap((piece) => [piece, piece.replace(/(?<=\S) \(.*\)$/u, "")]);

@@ -191,6 +191,6 @@ function isDrawnAsDialog(el) {
   const liesOn = (/** @type {Element} */ veil) => ((veil === el || parentOf(veil) === el) && positionOf(el) === "fixed") || (parentOf(veil) === parentOf(el) && positionOf(veil) === "fixed" && paintsOver(el, veil));
   const isSheet = rectOf(el).height > 0.9 * innerHeight && left > innerWidth / 3 && isBoxed(el) && !hasStood(el) && !descendants(el).some(anyRole("navigation"));
   const blocksPage = (/** @type {Element} */ layer) => parentOf(layer) === parentOf(el) && fillsViewport(layer) && !textOf(layer) && !ignoresPointer(layer) && paintsOver(el, layer) && !layer.querySelector("canvas, img, svg, video");
-  const staysPut = () => positionOf(el) === "fixed" || (hasFill(el) && floatingBoxes(document.documentElement).some(blocksPage));
+  const staysPut = () => (positionOf(el) === "fixed" && textOf(el) !== textOf(document.body)) || (hasFill(el) && floatingBoxes(document.documentElement).some(blocksPage));
   return ((floats || isSheet) && staysPut() && descendants(el).some(anyRole("heading"))) || veils(document.documentElement).some(liesOn);
 }

@@ -6,7 +6,7 @@ const isGenerated = (id) =>
   /[-_]\d+$/.test(id) ||
   id.split(/[-_.:]+/).some((part) => part.length >= 5 && /\d[a-z]/i.test(part));
 
-const PASSING = /^(is-|has-)|(^|[-_])(active|selected|focus|focused|hover|open|checked|disabled|completed|done|editing|visible|hidden|show|error|invalid|valid|loading)$|[:/[]/;
+const PASSING = /^(is-|has-)|(^|[-_])(active|selected|focus|focused|hover|hovered|highlighted|dragging|open|checked|disabled|completed|done|editing|visible|hidden|show|error|invalid|valid|loading)$|[:/[]/;
 
 /** The classes that say what an element is, not what state it is in. @param {Element} el */
 const steadyClasses = (el) => [...el.classList].filter((c) => !isGenerated(c) && !PASSING.test(c));

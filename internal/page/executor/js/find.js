@@ -184,6 +184,9 @@ function widen(m, t, name, valued) {
   if (likeness(textOf(m.el), name) === Infinity && !isControl(m.el) && !valueUnder([m.el], name)?.isNote) return [m]; // the value is its other piece
   if (hasControlRole(m.el)) return [{ ...m, rank: m.rank + PLAIN }];
   const value = captioned(m.el, name);
+  const cell = value ? null : closest(m.el, isCell);
+  const under = cell && valued && isInHeader(cell) ? onlyCellUnder(cell) : null;
+  if (under) return [{ el: under, rank: m.rank + PLAIN + LOOSE }]; // any other caption comes first
   const parts = value ? [value] : [];
   for (let next = value?.nextElementSibling; value?.localName === "dd" && next?.localName === "dd"; next = next.nextElementSibling) parts.push(next);
   return value ? [{ el: value, rank: m.rank + LOOSE, parts: parts.length > 1 ? parts : undefined }] : [];
@@ -361,7 +364,7 @@ function withOtherSums(chosen, all, t) {
 }
 
 /** Whether el lies in one of several rows or cards, which have sums of their own. @param {Element} el */
-const rowIsData = (el) => !isInSummary(el) && closest(el, (a) => isBodyRow(a) || (anyRole("listitem article")(a) && hasLike(a))) !== null;
+const rowIsData = (el) => !isInSummary(el) && closest(el, (a) => isBodyRow(a) || ((anyRole("listitem article")(a) || KINDS.card(a)) && hasLike(a))) !== null;
 
 /** Whether el is a link or a button that shows no more than its name: nothing is in that. @param {Element} el */
 const onlyLeadsThere = (el) => hasControlRole(el) && piecesOf(el).length <= 1;

@@ -43,9 +43,9 @@ function looksOf(m) {
   return [...new Set(texts.flatMap((text) => [...text.looks]))].filter((look) => 2 * sizeOf(texts.filter((text) => text.looks.has(look))) > sizeOf(texts));
 }
 
-const ANNOUNCES_ERROR = /^\W*((an? |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
+const ANNOUNCES_ERROR = /^\W*((an? |fatal |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
 const STOCK = /\b(in|of) stock\b/i;
-const CAUTIONS = /\b(this|that|it)( \w+)? ((can ?not|can't) be (undone|reversed)|is irreversible)\b|\bno going back\b/i;
+const CAUTIONS = /\b(this|that|it)( \w+)? ((can ?not|can't) be (undone|reversed)|is irreversible)\b|\bno going back\b|\bonce you (delete|remove|close)\b/i;
 const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|insufficient|taken|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
 const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
 const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^errors?:? 0$/i;
@@ -70,7 +70,7 @@ const errorGrade = memo("errorGrade", (el) => {
   if (!isData && text.length <= 200 && !text.endsWith("?") && ANNOUNCES_ERROR.test(text) && (!isCaption() || closest(el, isNotice) || floatingNoteAround(el))) return 2;
   if (complains && !isData && floatingNoteAround(el) && hasAppeared(el) && /\b(errors?|invalid|fail\w*|denied|declined|unable|could)/i.test(text)) return 2;
   if (colors.includes("red") && !isLabel && (isAlert || !isData) && !STOCK.test(text)) return isAlert || !hasStood(el) ? 2 : 1;
-  if (!isData && isLoneNews(el) && /^\D+ \D+ \D+$/.test(text) && looksOf({ el, rank: 0 }).includes("red")) return 1;
+  if (!isData && (isLoneNews(el) || isAtField()) && /^\D+ \D+ \D+$/.test(text) && looksOf({ el, rank: 0 }).includes("red")) return 1;
   const isCalm = /\b(success|info|warning)\b/.test(marks) || colors.includes("green") || (REASSURES.test(text) && !complains);
   return isAlert && !isCalm ? (complains ? 2 : 1) : 0;
 });
@@ -86,7 +86,8 @@ function showsOnlyError() {
   const body = document.body ?? document.documentElement;
   if (showsMoreThan(body, 200) || textOf(body).length > 200 || shownFieldsIn(body).length) return false;
   const heading = descendants(body).find((el) => roleOf(el) === "heading" && isVisible(el));
-  return heading !== undefined && ANNOUNCES_ERROR.test(textOf(heading));
+  const isRawRefusal = /^\{.*"(error|errors)": ?["[{][^"\]}]/.test(textOf(body).replace(/^[^{]{0,20}/, ""));
+  return isRawRefusal || ANNOUNCES_ERROR.test(textOf(heading ?? body)) || /^(404\W*)?(page )?not found\W*$/i.test(textOf(heading ?? body));
 }
 
 KINDS["error"] = (el) => errorGrade(el) === 2;

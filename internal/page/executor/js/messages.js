@@ -12,6 +12,8 @@ function notesOf(field) {
   const startsNext = (/** @type {Element} */ el) => [el, ...descendants(el)].some((d) => (isControl(d) && hasBox(d)) || is(d, "h1, h2, h3, h4, label:not([class*=error i])"));
   const isFlat = outer === whole || outer.localName === "label" || !outer.querySelector("label");
   for (let next = outer.nextElementSibling; isFlat && next && near.length < 4 && !startsNext(next); next = next.nextElementSibling) near.push(next);
+  const above = outer.previousElementSibling;
+  if (above && roleOf(above) === "list" && attr(field, "aria-invalid") === "true" && !above.previousElementSibling?.querySelector("[aria-invalid=true]")) near.push(above);
   const holdsLabel = (/** @type {Element} */ el) => labelsOf(field).some((label) => !isCalled(label, /\berror\b/) && holds(el, label));
   const referred = [field, whole].flatMap((el) => [...referredTo(el, "aria-errormessage"), ...referredTo(el, "aria-describedby")]);
   return [...referred, ...near].flatMap((el) => [el, ...descendants(el)]).filter((el) => isRemark(el) && !holdsLabel(el));

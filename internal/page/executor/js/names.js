@@ -77,7 +77,8 @@ const labelBeside = memo("labelBeside", (el) => {
     at = parentOf(at);
     if (at && descendants(at).some((d) => !holds(el, d) && isField(d) && hasBox(d))) break;
   }
-  return null;
+  const below = el.nextElementSibling;
+  return below instanceof HTMLLabelElement && !below.control && !below.nextElementSibling && !el.previousElementSibling ? below : null;
 });
 
 /** @param {Node | null} node */

@@ -59,7 +59,8 @@ function headedBy(heading, captions = false) {
   const isLike = (/** @type {Element} */ d) =>
     roleOf(heading) === "heading" ? roleOf(d) === "heading" && levelOf(d) <= levelOf(heading) : d.localName === heading.localName && attr(d, "class") === attr(heading, "class") && isTitle(d);
   const titlesItsCard = (/** @type {Element} */ d) => closest(d, (a) => KINDS.card(a) && isRepeated(a))?.parentElement === heading.nextElementSibling;
-  const isPeer = (/** @type {Element} */ d) => d !== heading && isLike(d) && !FIGURE.test(textOf(d)) && !titlesItsCard(d);
+  const isOnItsLine = (/** @type {Element} */ d) => heading.nextElementSibling === d && areLevel(d, heading) && !d.nextElementSibling && !headsColumns([heading, d]);
+  const isPeer = (/** @type {Element} */ d) => d !== heading && isLike(d) && !isOnItsLine(d) && !FIGURE.test(textOf(d)) && !titlesItsCard(d);
   const hasPeer = (/** @type {Element} */ el) => isPeer(el) || descendants(el).some(isPeer);
   let head = heading;
   for (let p = parentOf(head); p && p !== document.body && !hasPeer(p); p = parentOf(p)) {
@@ -75,6 +76,15 @@ function headedBy(heading, captions = false) {
   return parts;
 }
 
+/** Whether what follows a row of heads is divided as they are. @param {Element[]} row */
+function headsColumns(row) {
+  const parent = parentOf(row[0]) ?? row[0];
+  const rest = elementsIn(parent).filter((el) => !row.includes(el));
+  const next = rest.length ? [] : [parent.nextElementSibling ?? []].flat();
+  const areColumns = (/** @type {Element[]} */ parts) => parts.length >= row.length && row.every((head, i) => Math.abs(rectOf(parts[i]).left - rectOf(head).left) < 48 && rectOf(parts[i]).top === rectOf(parts[0]).top && !isCell(parts[i]));
+  return areColumns(rest) || [...rest, ...next].flatMap((el) => [el, ...descendants(el).slice(0, 20)]).some((el) => areColumns(elementsIn(el)));
+}
+
 /**
  * A head and what is drawn below it, if it stands in a row of its like that has nothing else, as over a board's columns.
  * @param {Element} head @param {(el: Element) => boolean} isHead
@@ -82,7 +92,7 @@ function headedBy(heading, captions = false) {
 function columnUnder(head, isHead) {
   const parent = parentOf(head);
   const row = parent ? elementsIn(parent).filter((el) => hasBox(el) && areLevel(el, head)) : [];
-  if (!parent || row.length < 2 || !row.every((el) => el === head || isHead(el)) || rectOf(head).height > 100) return null;
+  if (!parent || row.length < 2 || !row.every((el) => el === head || isHead(el)) || rectOf(head).height > 100 || !headsColumns(row)) return null;
   const { left, bottom } = rectOf(head);
   const right = Math.min(rectOf(parent).right, ...row.map((el) => rectOf(el).left).filter((edge) => edge > left));
   /** @param {Element} el @returns {Element[]} */
