@@ -1,6 +1,7 @@
 package series
 
 import (
+	"errors"
 	"math"
 	"regexp"
 	"strconv"
@@ -27,6 +28,8 @@ var (
 	amount = regexp.MustCompile(`^[^\pL\d]*(?:[A-Z]{1,2}\p{Sc}|(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR|kr\.?)\b)?[^\pL\d]*` +
 		`\d[\d.,' ]*(?:[^\d\p{Lu}]{0,16}|[^\d]{0,4})$`)
 
+	unrounded = regexp.MustCompile(`\p{Sc}\d+\.\d{1,4}(0{8}|9{8})\d`)
+
 	// version matches what has several dots, and no thousands between them.
 	version = regexp.MustCompile(`\d\.\d{1,2}\.\d|\d\.\d+\.\d{1,2}\b`)
 )
@@ -38,6 +41,9 @@ func ReadAmount(text, language string) (Amount, error) {
 	}
 	if seconds, ok := readDuration(text); ok {
 		return Amount{Value: seconds, Unit: "s"}, nil
+	}
+	if unrounded.MatchString(text) {
+		return Amount{}, errors.New("it is a sum of money that was not rounded")
 	}
 	value, err := textmatch.ReadNumber(text, language)
 	if err != nil {

@@ -45,6 +45,20 @@ func (w *work) finish(ok bool, reason string) error {
 	return nil
 }
 
+// byWholeName turns the check that an action has taken a text away into one of the thing
+// that had just that name. Other data may mention the words, and the step does not deny those.
+func (w *work) byWholeName(op plan.Op) plan.Op {
+	text, _ := w.Values.Fill(op.Value) // a missing value is the check's to report
+	wasWhole := regexp.MustCompile(`(?m)(: |")` + regexp.QuoteMeta(text) + `("|$)`).MatchString(w.answer.Evidence.Before)
+	if !w.Step.Confirms() || op.Kind != plan.CheckText || op.Match != plan.Shows || !op.Not || !wasWhole {
+		return op
+	}
+	if op.Target != nil && op.Target.Fingerprint != nil {
+		op.Target.Fingerprint = scopeFingerprint(op.Target.Fingerprint)
+	}
+	return plan.Op{Kind: plan.CheckVisible, Not: true, Target: &plan.Target{Name: op.Value, In: op.Target}}
+}
+
 // longestEntry is the longest typed text that is looked for on the page.
 const longestEntry = 100
 

@@ -111,7 +111,7 @@ func (w *work) instruction() string {
 	return out.String() + "Then finish."
 }
 
-const confirmation = `Then look at the result. Where the page shows that the step had its effect, check that, so that a replay fails if the app does something else or loses a part: each value given, the kind of thing made, the state reached, what has gone. Check only what the step determines and you can see, never other data of the page; check that a thing has gone by its role and whole name, since other data may mention its words. If the step only tries something, the app refused, or nothing shows the effect, check nothing. Then finish.`
+const confirmation = `Then look at the result. Where the page shows that the step had its effect, check that, so that a replay fails if the app does something else or loses a part: each value given, the kind of thing made, the state reached, what has gone. Check only what the step determines and you can see, never other data of the page. If the step only tries something, the app refused, or nothing shows the effect, check nothing. Then finish.`
 
 var orders = map[plan.Deed]string{
 	plan.ToAct: "Do", plan.ToPoint: "Do", plan.ToCheck: "Check", plan.ToRemember: "Remember", plan.ToCondition: "The condition",

@@ -159,7 +159,7 @@ func (w *work) perform(requests []request) (toolserver.Result, error) {
 		switch {
 		case err != nil:
 		case op.Kind.IsCheck():
-			op = w.Step.Widen(op)
+			op = w.byWholeName(w.Step.Widen(op))
 			err = w.check(op)
 		case r.run != nil:
 			err = r.run(w, op)

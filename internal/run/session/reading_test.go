@@ -280,3 +280,16 @@ func TestALayerIsNotClickedForItsOnlyText(t *testing.T) {
 		t.Errorf("the app saw %q", p.deeds())
 	}
 }
+
+func TestWhatAnActionTookAwayIsKnownByItsWholeName(t *testing.T) {
+	const step = "Get rid of the fern"
+	page := func(onClick, other string) string {
+		return `<h1>Plants</h1><p id=fern>Fern</p><p>` + other + `</p><button onclick="` + onClick + `">Remove</button>`
+	}
+	p := newProject(t, page("fern.remove()", "Moss"))
+	p.pass(model(click(`"Remove"`), call{"browser_verify_text_visible", args{"text": "Fern", "not": true}}), step)
+	p.serve(page("fern.remove()", "Food for a Fern"))
+	p.pass(nil, step)
+	p.serve(page("", "Moss"))
+	p.fail(nil, step)
+}

@@ -27,6 +27,8 @@ const activity = {
   requests: new Set(),
   /** Whether one has failed since the last action. */
   failed: false,
+  /** @type {Set<Animation>} The fades of whose end the page has yet to hear, which it does only with the next frame. */
+  fades: new Set(),
   /** @type {Set<string>} The addresses of shared workers' scripts. */
   workers: new Set(),
 };
@@ -186,6 +188,7 @@ function markAction(el = null) {
   noteTouch(el);
   refusedField = null;
   activity.failed = false;
+  activity.fades.clear();
   activity.acted = now();
 }
 
@@ -213,7 +216,7 @@ function unrest() {
     asking: justAsked || brief.some((t) => t.set - ended < REACTION_TIMER_MS), // a request may be debounced
     workers: [...activity.workers],
     parsing: document.readyState === "loading",
-    reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway),
+    reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway) || [...activity.fades].some((fade) => fade.playState === "finished"),
     counting,
     working: loading || justAsked || timers.length > 0 || refresh !== null || counting,
     moving: animations.length > 0 || Math.abs(framing.awaited - activity.mutated) < 50 || now() - Math.max(activity.mutated, activity.acted) < 50,

@@ -63,7 +63,7 @@ function factsOf(m, t, reading, step) {
     entry: reading.entry ? entryFacts(el) : undefined,
     texts: reading.text ? textsOf(m, m.caption ?? fold(t.name ?? ""), reading.absence === true) : undefined,
     details: reading.details ? detailsOf(m) : "",
-    state: state ? stateOf(el, state) : null,
+    state: state === "empty" && captionedLine(el, fold(t.name ?? "")) ? !valueUnder([el], fold(t.name ?? ""))?.text : state ? stateOf(el, state) : null,
     why: state ? whyNot(el, state) : "",
     property: attribute ? el.getAttribute(attribute) : style ? normalStyle(style, styleOf(el).getPropertyValue(style)) : null,
     looks: reading.looks ? looksOf(m) : undefined,

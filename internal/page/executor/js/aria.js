@@ -125,6 +125,7 @@ function stateOf(el, state) {
     case "selected":
       if (el instanceof HTMLOptionElement) return el.selected;
       if (roleOf(el) === "tab" && rowMarksCurrent(el)) return isMarkedCurrent(el); // as it is drawn
+      if (aria("selected") === false && isMarkedCurrent(el)) return null;
       return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isMarkedCurrent(el) || (isChoice(el) || rowMarksCurrent(el) ? false : null));
     case "disabled":
       if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
@@ -164,6 +165,7 @@ function stateOf(el, state) {
       if (isStalled(el)) return null;
       if (el instanceof HTMLSelectElement && (el.value === "" || (el.selectedIndex === 0 && /^\W*(select|choose|pick|please)\b|^-+$/i.test(el.options[0].label)))) return true; // at its placeholder
       if (isTable(el)) return !rowsOf(el).some(([row]) => isBodyRow(row) && hasBox(row) && !isFiller(row));
+      if (roleOf(el) === "list" && textOf(el) && !hasOwnText(el)) return elementsIn(el).every((item) => !hasBox(item) || (isFiller(item) && !SAYS_LOADING.test(textOf(item))));
       if (roleOf(el) === "combobox" && el.localName !== "select") return chosenIn(el)?.length === 0;
       return isTickable(el) ? null : (valueOf(el) ?? textOf(el)) === "" && !descendants(el).some((d) => (roleOf(d) === "img" || (!isField(el) && is(d, "li :is(svg, canvas, video)"))) && hasBox(d));
   }
@@ -173,9 +175,9 @@ function stateOf(el, state) {
 /** A control, and the list item that holds nothing else. @param {Element} el */
 const withItem = (el) => (el.parentElement?.localName === "li" && el.parentElement.childElementCount === 1 ? [el, el.parentElement] : [el]);
 
-/** Whether a tab or a link is marked as the present one by its class. @param {Element} el */
+/** Whether a tab, a link or a button is marked as the present one by its class. @param {Element} el */
 const isMarkedCurrent = (el) =>
-  (["tab", "link"].includes(roleOf(el)) || isCalled(el, /\btab(s|links?)?\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|--|[a-z]_)(active|selected|current)($|__)/.test(name)));
+  (["tab", "link", "button"].includes(roleOf(el)) || isCalled(el, /\btab(s|links?)?\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|--|[a-z]_)(active|selected|current)($|__)/.test(name)));
 
 /** Whether one tab of el's row is so marked. @param {Element} el */
 function rowMarksCurrent(el) {
@@ -218,6 +220,7 @@ function hasRedRim(el) {
   const isRed = (/** @type {string} */ color) => namesOfColor(color).includes("red") && mixed(color)[0] - mixed(color)[1] > 80;
   const edgesOf = (/** @type {CSSStyleDeclaration} */ style) => [
     ...(parseFloat(style.borderBottomWidth) > 0 ? [style.borderBottomColor] : []),
+    ...(style.outlineStyle === "solid" ? [style.outlineColor] : []),
     ...[...style.boxShadow.matchAll(/(\w+\([^)]*\)) 0px 0px 0px [1-4]px/g)].map((ring) => ring[1]),
   ];
   const boxOf = (/** @type {Element} */ field) => withWrappers(field).find((a) => rectOf(a).height < rectOf(field).height + 32 && hasEdge(a));
@@ -247,8 +250,7 @@ function isMarkedInvalid(el) {
     !isControl(note) && /\p{L}/u.test(textOf(note)) && (isCalled(note, /\b(error|invalid|danger)\b/) || errorGradeWithin(note) > 0) && !isOfAnother(note, el);
   const own = withWrappers(el);
   const below = own.flatMap((a) => a.nextElementSibling ?? []).filter((next) => !isField(next) && !descendants(next).some(isField));
-  const within = own.slice(0, -1).flatMap((a) => a.previousElementSibling ?? []).filter((before) => !before.querySelector("label") && before.localName !== "label");
-  const notes = [...[...referredTo(el, "aria-describedby"), ...below, ...within].filter(isError), ...referredTo(el, "aria-errormessage")];
+  const notes = [...[...referredTo(el, "aria-describedby"), ...below, ...(isField(el) ? notesOf(el) : [])].filter(isError), ...referredTo(el, "aria-errormessage")];
   if (notes.some((note) => isVisible(note) && textOf(note))) return true;
   const marks = own.flatMap((a) => [...a.classList]).filter((c) => /(^|[-_])(invalid|errors?)$/.test(c) && !/:|(^|[-_])(no|hide)[-_]/.test(c));
   if (marks.length && !isCalled(el, /\b(untouched|pristine)\b/)) return true;

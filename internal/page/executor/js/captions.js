@@ -27,7 +27,7 @@ function isAvatar(el) {
 }
 
 /** Whether el only stands beside a value: an old price, an avatar, small print, or a control to change it. @param {Element} el */
-const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || isStepToCome(el) || roleOf(el) === "button" || isAvatar(el) || (el.localName === "small" && /^\(.*\)$/.test(textOf(el))) || (roleOf(el) === "link" && /^(edit|change|remove|manage|update|add)$/i.test(textOf(el)));
+const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || isStepToCome(el) || roleOf(el) === "button" || isAvatar(el) || (el.localName === "small" && /^\(.*\)$/.test(textOf(el))) || (roleOf(el) === "link" && /^(edit|change|remove|manage|update|add|upgrade|renew|reorder|track|view|back to)( |$)/i.test(textOf(el)));
 
 /** Whether el is a stage that a tracker has not reached, and so no part of its value. @param {Element} el @returns {boolean} */
 const isStepToCome = (el) => el.localName === "li" && is(el, ":is([aria-current=step], :has(> [aria-current=step])) ~ *");
@@ -58,7 +58,7 @@ function captionedLine(el, name) {
   const starts = lines.flatMap((line, i) => (/^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* (-?\p{Sc}-?\d[\d.,]*|-?[\d,]+\.\d\d)$/u.test(line) ? i : []));
   const own = starts.filter((i) => isCaptionOf(lines[i], name));
   const rest = lines.slice(own[0] + 1, starts[starts.indexOf(own[0]) + 1]).filter((line) => /\p{L}/u.test(line));
-  return own.length === 1 && starts.length > 1 ? [lines[own[0]], ...(FIGURE.test(lines[own[0]].replace(/.*[: ]/, "")) ? [] : rest)].join(" ") : undefined;
+  return own.length === 1 && starts.length > 1 ? [lines[own[0]], ...(FIGURE.test(lines[own[0]].replace(/.*[: ]/, "")) ? [] : rest)].join("\t") : undefined;
 }
 
 /** The cell under a header, if its table has just one row of values. @param {Element} header */
@@ -75,11 +75,11 @@ function onlyCellUnder(header) {
 function valueUnder(parts, name) {
   const line = parts.length === 1 ? captionedLine(parts[0], name) : undefined;
   if (!name || (!line && parts.some((el) => showsMoreThan(el, 200)))) return null;
-  const pieces = line ? [{ text: line, size: 0 }] : parts.flatMap(sizedPieces);
+  const pieces = line ? line.split("\t").map((text) => ({ text, size: 0 })) : parts.flatMap(sizedPieces);
   const at = pieces.findIndex(({ text }) => likeness(text, name) < Infinity || isCaptionOf(text, name));
   const isValue = (/** @type {Piece | undefined} */ p) => p !== undefined && FIGURE.test(p.text);
   const follows = at === 1 && isValue(pieces[0]) && (!isValue(pieces[2]) || TREND.test(pieces[2].text)); // the caption is below its number
-  if ((at !== 0 && !follows) || pieces.length > 6) return null;
+  if ((at !== 0 && !follows) || (pieces.length > 6 && !line)) return null;
   const [caption] = pieces.splice(at, 1);
   const rest = isCaptionOf(caption.text, name) ? caption.text.slice(name.length) : "";
   const own = { ...caption, text: rest.replace(CAPTION_NOTE, "").replace(/^\s*([:=]|(is|are|[–—-]) )?\s*/, "") };
@@ -161,5 +161,5 @@ function captioned(el, name) {
 /** A value, and that without a mark before it, or a code or a period beside an amount: "● Online", "$5 USD", "$5/month". @param {string} text */
 const undecorated = (text) => [text, text.replace(/^\p{So}+\s+(.*)/u, (whole, rest) => (mentions(whole, rest) ? rest : whole)).replace(/\p{Sc}/u.test(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$|(?<=\d)\s?(\/ ?|per )\p{L}+$/u : /$^/, "")];
 
-/** The whole pieces of a value, also without a note in brackets. @param {string} text */
-const wholePieces = (text) => text.split(/[\n\t]/).flatMap((piece) => [piece, piece.replace(/(?<=\S) \(.*\)$/u, "")]);
+/** The whole pieces of a value, also without a note in brackets or a date. @param {string} text */
+const wholePieces = (text) => text.split(/[\n\t]/).flatMap((piece) => [piece, piece.replace(/(?<=\S) (\(.*\)|(on|at|since) .*\d.*)$/u, "")]);

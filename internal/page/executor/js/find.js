@@ -185,7 +185,8 @@ function widen(m, t, name, valued) {
   if (hasControlRole(m.el)) return [{ ...m, rank: m.rank + PLAIN }];
   const value = captioned(m.el, name);
   const cell = value ? null : closest(m.el, isCell);
-  const under = cell && valued && isInHeader(cell) ? onlyCellUnder(cell) : null;
+  const isSaidElsewhere = () => mentions(visibleText(document.body, { breakAt: (el) => el === cell || roleOf(el) === "heading" || isChrome(el) }), name);
+  const under = cell && valued && isInHeader(cell) && !isSaidElsewhere() ? onlyCellUnder(cell) : null;
   if (under) return [{ el: under, rank: m.rank + PLAIN + LOOSE }]; // any other caption comes first
   const parts = value ? [value] : [];
   for (let next = value?.nextElementSibling; value?.localName === "dd" && next?.localName === "dd"; next = next.nextElementSibling) parts.push(next);
@@ -253,7 +254,7 @@ function ranked(t, purpose, roots, options) {
   // A table with no rows has none, whatever lists stand beside it.
   const holder = t.role === "row" ? isTable : t.role === "listitem" ? anyRole("list") : null;
   const strict = !name && (purpose === "count" || t.nth) && (holder ? [...roots, ...pool].some((el) => holder(el) && isRendered(el)) : t.role !== "card");
-  const isData = (/** @type {Element} */ el) => !isFiller(el) && (!isRow(el) || (isBodyRow(el) && !isClosingSum(el)));
+  const isData = (/** @type {Element} */ el) => !isFiller(el) && (!isRow(el) || isBodyRow(el)) && !isClosingSum(el);
 
   /** @param {Target} as @returns {Match[]} */
   const rankAll = (as) =>
@@ -277,6 +278,7 @@ function ranked(t, purpose, roots, options) {
   const matches = rankAll(t);
   const reads = purpose === "subject" || purpose === "scope";
   if (t.css || t.xpath || t.testid) return matches;
+  if (anyItem && !t.text && t.role !== "card" && (purpose === "count" || t.nth)) return outermostItems(matches, roots);
   if (!name) return t.text && !t.role ? holdersOfText(matches) : matches;
   // "#ferns" is a hashtag if the page says so, and otherwise a selector.
   if (!matches.length && /^[#.][a-z_][\w-]*$/i.test(name)) return ranked({ ...t, name: "", css: name }, purpose, roots, options);
@@ -287,6 +289,8 @@ function ranked(t, purpose, roots, options) {
   if (!t.role) {
     const holdsNoValue = (/** @type {Match} */ m) => options.valued === true && !isField(m.el) && !isCell(m.el) && (m.parts ?? [m.el]).some((el) => shownFieldsIn(el).length > 0 || showsMoreThan(el, 200));
     const found = [...sayers(matches).flatMap((m) => widen(m, t, name, options.valued)), ...(t.quoted ? [] : badges(pool, name))].map((m) => (holdsNoValue(m) ? { ...m, rank: m.rank + LOOSE / 2 } : m));
+    const isOnShow = (/** @type {Match} */ m) => !isField(m.el) && !m.parts && !shownFieldsIn(m.el).length && !m.el.querySelector("select") && !rowIsData(m.el) && !isShutOut(m.el) && (m.el.localName === "dd" || textOf(m.el).toLowerCase().startsWith(name.toLowerCase() + ": "));
+    if (purpose === "subject" && found.some((m) => hasFieldRole(m.el)) && found.some(isOnShow)) return found.filter((m) => !hasFieldRole(m.el)); // a field may hold what was never saved
     const fuller = t.quoted || found.some((m) => !hasControlRole(m.el)) ? [] : fullerNames(name).filter((caption) => mayShow(document.documentElement, caption));
     return [...found, ...fuller.flatMap((caption) => ranked({ ...t, name: caption, quoted: true }, purpose, roots, options).filter((m) => !isControl(m.el)).map((m) => ({ ...m, caption })))];
   }
@@ -297,6 +301,15 @@ function ranked(t, purpose, roots, options) {
     return [...matches.filter((m) => !matches.some((item) => isPanelOf(m, item))).map(whole), ...sayers(rankAll({ ...t, role: "" })).flatMap((m) => widen(m, t, name))];
   }
   return matches;
+}
+
+/** Leaves out the items of a list or a table that lies within another's item. @param {Match[]} matches @param {Element[]} roots */
+function outermostItems(matches, roots) {
+  const listOf = (/** @type {Element} */ el) => closest(parentOf(el), (a) => isTable(a) || roleOf(a) === "list");
+  const lists = new Set(matches.map((m) => listOf(m.el)));
+  const isNested = (/** @type {Element | null} */ list) => list !== null && !roots.includes(list) && lists.has(listOf(list)) && listOf(list) !== null;
+  const nested = new Set([...lists].filter(isNested));
+  return matches.filter((m) => !nested.has(listOf(m.el)));
 }
 
 /** The matches that hold a text themselves, and the controls around those. @param {Match[]} matches */
@@ -358,7 +371,10 @@ function withOtherSums(chosen, all, t) {
     const text = isControl(m.el) || m.caption ? "" : textsOf(m, fold(t.name ?? ""), false)[0];
     return /\p{Sc}/u.test(text) && FIGURE.test(text) ? text.replace(/[.,]00\b|[^\d-]/g, "") : "";
   };
-  const sum = chosen.length === 1 && all.length > 1 && t.name ? sumOf(chosen[0]) : "";
+  const sum = chosen.length === 1 && t.name ? sumOf(chosen[0]) : "";
+  const card = sum && !t.in && /^price$/i.test(t.name ?? "") ? closest(chosen[0].el, (a) => KINDS.card(a) && headingOf(a) !== null && !a.querySelector("h1")) : null;
+  const isPagesOwn = (/** @type {Element} */ el) => hasOwnText(el) && FIGURE.test(textOf(el)) && !closest(el, (a) => isCard(a) || isRow(a) || isControl(a)) && !isChrome(el) && textOf(outerText(el) ?? el).includes(" ");
+  if (card) all = [...all, ...descendants(document.body).filter(isPagesOwn).map((el) => ({ el, rank: PLAIN }))]; // the card may be of another product
   const isCaptioned = (/** @type {Match} */ m) => m.rank % LOOSE < SOURCES.length * SOURCE; // not just named by an id
   return [...chosen, ...(sum ? all.filter((m) => isCaptioned(m) && !["", sum].includes(sumOf(m)) && !isShutOut(m.el) && !rowIsData(m.el)) : [])];
 }

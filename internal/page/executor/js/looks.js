@@ -43,11 +43,11 @@ function looksOf(m) {
   return [...new Set(texts.flatMap((text) => [...text.looks]))].filter((look) => 2 * sizeOf(texts.filter((text) => text.looks.has(look))) > sizeOf(texts));
 }
 
-const ANNOUNCES_ERROR = /^\W*((an? |fatal |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) )|something went wrong|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
+const ANNOUNCES_ERROR = /^\W*((an? |fatal |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) (?!find any))|something went wrong|^there (was|has been) an? (error|problem)\b|^(access denied|forbidden)\W*$|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
 const STOCK = /\b(in|of) stock\b/i;
-const CAUTIONS = /\b(this|that|it)( \w+)? ((can ?not|can't) be (undone|reversed)|is irreversible)\b|\bno going back\b|\bonce you (delete|remove|close)\b/i;
-const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|insufficient|taken|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
-const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
+const CAUTIONS = /\b(can ?not|can't) be (undone|reversed)\b|\b(is irreversible|no going back|once you (delete|remove|close))\b|\b(deleting|removing) .*\bpermanently\b|\bfields marked\b.*\b(required|mandatory)/i;
+const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|insufficient|unknown|taken|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
+const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|changed|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
 const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^errors?:? 0$/i;
 
 /** How sure it is that el is an error message: 2 for certain, 1 if it may be, 0 if it is none. */
@@ -59,13 +59,16 @@ const errorGrade = memo("errorGrade", (el) => {
   const text = textOf(el);
   if (!/\p{L}{2}/u.test(text) || text.length > 600 || DENIES_ERRORS.test(text) || (CAUTIONS.test(text) && !ANNOUNCES_ERROR.test(text)) || descendants(el).some(hasFieldRole)) return 0;
   const complains = COMPLAINS.test(text);
-  const isData = closest(el, isBodyRow) !== null && !shownFieldsIn(closest(el, isCell) ?? el).length;
+  const row = closest(el, isBodyRow);
+  const laysOutForm = () => !columnHeaders(tableOf(el) ?? el).length && shownFieldsIn(tableOf(el) ?? el).length > 0;
+  const isData = row !== null && !shownFieldsIn(closest(el, isCell) ?? el).length && !isFiller(row) && !laysOutForm();
   const isAtField = () => el.previousElementSibling !== null && [el.previousElementSibling, ...descendants(el.previousElementSibling)].some(isTypeable);
   const answers = text.length <= 200 && activity.acted > 0 && hasAppeared(el) && (isAtField() || (alphaOf(styleOf(el).backgroundColor) > 0 && !isPill(el))); // where a form answers
+  if (/^\w+s$/.test(text) && FIGURE.test(textOfNode(el.nextElementSibling))) return 0; // the caption of a count
   if (isData && !isAlert && isPill(el) && !hasAppeared(el)) return 0; // a row's status
   const colors = isAlert || complains || answers ? looksOf({ el, rank: 0 }) : [];
   const isLabel = is(el, "label, legend") && !/\berror\b/.test(marks) || /^\W*required( fields?)?$/i.test(text) && text.includes("*");
-  if (isMarked && (isAlert || complains || (!isData && !isLabel && /\b(err\w*|invalid|alert|message|toast)\b/.test(marks)))) return isLabel ? 0 : 2;
+  if (isMarked && (isAlert || complains || (!isData && !isLabel && /\b(err\w*|invalid|alert|message|toast)\b/.test(marks)))) return isLabel ? 0 : /^all fields\b/i.test(text) && hasStood(el) ? 1 : 2;
   const isCaption = () => closest(el, (a) => is(a, "label, li")) !== null || [el.nextElementSibling, el.previousElementSibling].some((s) => s && FIGURE.test(textOf(s)));
   if (!isData && text.length <= 200 && !text.endsWith("?") && ANNOUNCES_ERROR.test(text) && (!isCaption() || closest(el, isNotice) || floatingNoteAround(el))) return 2;
   if (complains && !isData && floatingNoteAround(el) && hasAppeared(el) && /\b(errors?|invalid|fail\w*|denied|declined|unable|could)/i.test(text)) return 2;
@@ -83,7 +86,7 @@ const errorGradeWithin = (el) => [el, ...descendants(el).slice(0, 50)].reduce((m
 
 /** Whether the page has come to show an error and next to nothing else, as an app does that has crashed. */
 function showsOnlyError() {
-  const body = document.body ?? document.documentElement;
+  const body = descendants(document.documentElement).find((el) => roleOf(el) === "main" && isVisible(el)) ?? document.body ?? document.documentElement;
   if (showsMoreThan(body, 200) || textOf(body).length > 200 || shownFieldsIn(body).length) return false;
   const heading = descendants(body).find((el) => roleOf(el) === "heading" && isVisible(el));
   const isRawRefusal = /^\{.*"(error|errors)": ?["[{][^"\]}]/.test(textOf(body).replace(/^[^{]{0,20}/, ""));

@@ -10,20 +10,21 @@
 /** @type {Set<Element | null>} The elements that Go has found to hold a highest or a lowest value. */
 const extremes = new Set();
 
-const SUMS_UP = /^((grand|sub|net|order) ?-?)?(totals?|sum|average|summe|gesamt(summe)?|zwischensumme)( \(.*\))?:?$/i;
+const SUMS_UP = /^((grand|sub|net|order) ?-?)?(totals?( (due|paid|to pay|amount|price))?|sum|average|summe|gesamt(summe)?|zwischensumme)( \(.*\))?:?$/i;
 
-const CHARGES = /^((sales )?tax(es)?|vat|gst|mwst|shipping|delivery|discount|coupon|(\w+ )?fees?|tip|(amount )?(paid|due)|balance( due)?)\b/i;
+const CHARGES = /^((sales )?tax(es)?|vat|gst|mwst|shipping|delivery|discount|coupon|promo|voucher|(\w+ )?fees?|tip|(amount )?(paid|due)|balance( due)?)\b/i;
 
 /** Whether el lies in a row that sums up the others, or that adds a charge to such a sum. @param {Element} el @returns {boolean} */
 function isInSummary(el) {
   const row = closest(el, isRow);
   if (!row || row.closest("tfoot")) return row !== null;
   const caption = panesOf(row).flatMap(cellsIn).map(textOf).find(Boolean) ?? "";
+  if (/^average/i.test(caption) && row.nextElementSibling && !SUMS_UP.test(cellsIn(row.nextElementSibling).map(textOf).find(Boolean) ?? "")) return false; // a grade among others
   return SUMS_UP.test(caption) || (CHARGES.test(caption) && row.previousElementSibling !== null && isInSummary(row.previousElementSibling));
 }
 
-/** Whether a row is one of the sums that a table ends with. @param {Element} row @returns {boolean} */
-const isClosingSum = (row) => row.previousElementSibling !== null && (/total|sum|average|gesamt/i.test(row.textContent ?? "") || CHARGES.test(row.textContent?.trim().replace(/[^\p{L} ].*/su, "") ?? "")) && isInSummary(row) && (!row.nextElementSibling || isClosingSum(row.nextElementSibling));
+/** Whether a row or an item is one of the sums that its table or list ends with. @param {Element} row @returns {boolean} */
+const isClosingSum = (row) => row.previousElementSibling !== null && (/total|sum|average|gesamt/i.test(row.textContent ?? "") || CHARGES.test(row.textContent?.trim().replace(/[^\p{L} ].*/su, "") ?? "")) && (isRow(row) ? isInSummary(row) : SUMS_UP.test(textOf(row).replace(/ \S*\p{Sc}.*/u, "")) && /\p{Sc}/u.test(textOf(row))) && (!row.nextElementSibling || isClosingSum(row.nextElementSibling));
 
 /** The matches of a part within one member. What is no table has captions in place of columns. @param {Target} part @param {Purpose} purpose @param {Element[]} roots @returns {Match[]} */
 function partsOf(part, purpose, roots) {

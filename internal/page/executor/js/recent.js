@@ -170,6 +170,8 @@ function watchMutations() {
   for (const name of ["transitionend", "animationend"]) {
     addEventListener(name, ({ target }) => target instanceof Element && closest(target, (a) => past.changed.has(a)) && noteChange(target, false), true);
   }
+  addEventListener("animationstart", ({ target }) => target instanceof Element && target.getAnimations().filter(takesTextAway).forEach((fade) => activity.fades.add(fade)), true);
+  addEventListener("animationend", () => activity.fades.forEach((fade) => fade.playState !== "running" && activity.fades.delete(fade)), true);
   for (const name of ["pointerdown", "keydown"]) addEventListener(name, (event) => event.isTrusted && noteInput(), true);
   for (const name of ["keydown", "pointerup", "beforeinput"]) addEventListener(name, (event) => event.isTrusted && (activity.pressed = now()), true);
   addEventListener("DOMContentLoaded", () => nativeTimeout(readFirstHTML, STARTUP_MS));

@@ -146,6 +146,7 @@ const isFiller = memo("filler", (el) => {
   if (attr(el, "aria-hidden") === "true" || /skeleton|shimmer/i.test(attr(el, "class"))) return true;
   const texts = (cells.length ? cells : panes).map((part) => fold(part.textContent ?? "")).filter(Boolean);
   if (texts.length === 1 && /^\+? ?add( \w+)?$/i.test(texts[0]) && cells.length && shownFieldsIn(el).length && !shownFieldsIn(el).some(typedValue)) return true; // the form for a new row
+  if (texts.length === 1 && !el.nextElementSibling && /^(load|show|see) more\W*$/i.test(texts[0])) return true;
   const fields = texts.length ? [] : panes.flatMap(descendants).filter(isTypeable);
   if (fields.length && fields.every((field) => /\b(filter|search)\b/i.test(calledBy(field)))) return true; // the columns' filters
   const isAlone = () => ![el.previousElementSibling, el.nextElementSibling].some((s) => s && !(isRow(s) && isHeaderRow(s)) && displayOf(s) !== "none");

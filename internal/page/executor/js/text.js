@@ -190,7 +190,7 @@ function textsOf(m, name, absence, breakAt) {
   if (isCell(m.el) && textOf(m.el) === "" && descendants(m.el).some(isBar)) return [figureOf(m.el)];
   const parts = m.parts ?? [m.el];
   const line = m.parts || m.el === document.body ? undefined : captionedLine(m.el, name);
-  if (line && !coverOf(m.el, { popups: !absence })) return [...new Set([valueUnder(parts, name)?.text ?? "", line].flatMap(undecorated))];
+  if (line && !coverOf(m.el, { popups: !absence })) return [...new Set([valueUnder(parts, name)?.text ?? "", line].flatMap((text) => (absence ? [text, ...wholePieces(text)] : text)).flatMap(undecorated))];
   const isOutdated = (/** @type {Element} */ d) => !absence && name !== "" && styleOf(d).textDecorationLine.includes("line-through") && isCaptionOf(textOf(m.el), name) && Boolean(valueUnder(parts, name)?.text);
   let transforms = false;
   /** @type {TextOptions["hides"]} */
