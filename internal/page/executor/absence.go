@@ -72,7 +72,7 @@ func (c *checking) refuseFalseRemoval(r recent) error {
 	const hint = "check first for something that the page shows in answer"
 	switch refusal := c.events.refusedChange(); {
 	case len(c.seen) > 0:
-	case r.OnlyError && c.isNewPage() && !c.document().expected:
+	case r.Crashed && c.isNewPage() && !c.document().expected:
 		return fault.New(fault.BrokenPage, "the page shows only an error, so an absence proves nothing").WithHint(hint)
 	case !c.sought.wasIn(r.Before):
 	case refusal != "" && !r.answersFailure():

@@ -184,6 +184,9 @@ func (e *Executor) pick(ctx context.Context, o *operation, q query, chosen bool)
 			return nil
 		},
 		after: func(m *match) error {
+			if (m.Was.Role == "button" || m.Was.Role == "tab") && m.State != nil && !o.Not {
+				return e.doubtIfIgnored(ctx, m.frame, m.Was.String()+" is still not selected")
+			}
 			if m.Was.Tag != "input" && m.Was.Role != "radio" || m.State == nil {
 				return nil
 			}

@@ -21,7 +21,7 @@ var scripts embed.FS
 var library = sync.OnceValue(func() string {
 	var code strings.Builder
 	for _, name := range []string{
-		"dom", "words", "aria", "visible", "cover", "handlers", "ink", "text", "unread", "sieve", "labels", "names", "table", "layout", "sections", "captions", "fields", "lists", "messages", "icons", "kinds", "find", "describe", "explain",
+		"dom", "words", "aria", "visible", "cover", "handlers", "ink", "text", "unread", "sieve", "labels", "names", "table", "layout", "sections", "captions", "fields", "lists", "messages", "icons", "kinds", "find", "rivals", "describe", "explain",
 		"activity", "counting", "recent", "effect", "reach", "clipboard", "direct", "pagecopy", "members", "looks", "inspect", "world", "locators", "readers", "bidi", "api",
 	} {
 		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there

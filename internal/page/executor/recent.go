@@ -23,6 +23,7 @@ type recent struct {
 	Changed   []string  // the texts of the elements that have changed
 	Glimpses  []glimpse // what has showed, whether or not it still does
 	OnlyError bool      // the page shows an error, and next to nothing else
+	Crashed   bool      // that error is the page's own failure
 	Appeared  bool      // the element that was asked about is new
 }
 
@@ -79,7 +80,9 @@ func (e *Executor) recent(ctx context.Context, about element) (all recent, err e
 		}
 		r, err := ask[recent](ctx, e, frame, "recent", byID{about.id}) // no other frame knows the number
 		all.Before, all.Changed, all.Glimpses = all.Before+"\n"+r.Before, append(all.Changed, r.Changed...), append(all.Glimpses, r.Glimpses...)
-		all.Appeared, all.OnlyError = all.Appeared || r.Appeared, all.OnlyError || r.OnlyError && frame.ParentFrame() == nil
+		if all.Appeared = all.Appeared || r.Appeared; frame.ParentFrame() == nil {
+			all.OnlyError, all.Crashed = r.OnlyError, r.Crashed
+		}
 		return err
 	})
 	for _, message := range e.events.alerts() {

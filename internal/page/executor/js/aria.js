@@ -124,7 +124,7 @@ function stateOf(el, state) {
     }
     case "selected":
       if (el instanceof HTMLOptionElement) return el.selected;
-      if (roleOf(el) === "tab" && rowMarksCurrent(el)) return isMarkedCurrent(el); // as it is drawn
+      if (["tab", "link"].includes(roleOf(el)) && rowMarksCurrent(el)) return isMarkedCurrent(el); // as it is drawn
       if (aria("selected") === false && isMarkedCurrent(el)) return null;
       return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isMarkedCurrent(el) || (isChoice(el) || rowMarksCurrent(el) ? false : null));
     case "disabled":
@@ -142,7 +142,7 @@ function stateOf(el, state) {
     case "editable":
       return isField(el) ? !stateOf(el, "readonly") && stateOf(el, "enabled") : null;
     case "required":
-      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|(\*|\(required\)) ?:?$/i.test(textOf(label)) || textOfNode(label.nextElementSibling) === "*") : null;
+      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|(\*|[( ]required\)?) ?:?$/i.test(textOf(label)) || textOfNode(label.nextElementSibling) === "*") : null;
     case "invalid":
       return isField(el) || isBoxedField(el) || roleOf(el) === "radiogroup" ? isMarkedInvalid(el) : null;
     case "expanded": {
@@ -167,7 +167,7 @@ function stateOf(el, state) {
       if (isTable(el)) return !rowsOf(el).some(([row]) => isBodyRow(row) && hasBox(row) && !isFiller(row));
       if (roleOf(el) === "list" && textOf(el) && !hasOwnText(el)) return elementsIn(el).every((item) => !hasBox(item) || (isFiller(item) && !SAYS_LOADING.test(textOf(item))));
       if (roleOf(el) === "combobox" && el.localName !== "select") return chosenIn(el)?.length === 0;
-      return isTickable(el) ? null : (valueOf(el) ?? textOf(el)) === "" && !descendants(el).some((d) => (roleOf(d) === "img" || (!isField(el) && is(d, "li :is(svg, canvas, video)"))) && hasBox(d));
+      return isTickable(el) ? null : (valueOf(el) ?? textOf(el).replace(/^[-–—]+$/, "")) === "" && !descendants(el).some((d) => (roleOf(d) === "img" || (!isField(el) && is(d, ":is(li, dd) :is(svg, canvas, video):not(a *, button *)"))) && hasBox(d));
   }
   return null;
 }
@@ -177,7 +177,7 @@ const withItem = (el) => (el.parentElement?.localName === "li" && el.parentEleme
 
 /** Whether a tab, a link or a button is marked as the present one by its class. @param {Element} el */
 const isMarkedCurrent = (el) =>
-  (["tab", "link", "button"].includes(roleOf(el)) || isCalled(el, /\btab(s|links?)?\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|--|[a-z]_)(active|selected|current)($|__)/.test(name)));
+  (["tab", "link", "button"].includes(roleOf(el)) || isCalled(el, /\btab(s|links?)?\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|link-|--|[a-z]_)(active|selected|current)($|__)/.test(name)));
 
 /** Whether one tab of el's row is so marked. @param {Element} el */
 function rowMarksCurrent(el) {
@@ -249,7 +249,7 @@ function isMarkedInvalid(el) {
   const isError = (/** @type {Element} */ note) =>
     !isControl(note) && /\p{L}/u.test(textOf(note)) && (isCalled(note, /\b(error|invalid|danger)\b/) || errorGradeWithin(note) > 0) && !isOfAnother(note, el);
   const own = withWrappers(el);
-  const below = own.flatMap((a) => a.nextElementSibling ?? []).filter((next) => !isField(next) && !descendants(next).some(isField));
+  const below = own.flatMap((a) => a.nextElementSibling ?? []).filter((next) => !isField(next) && !descendants(next).some(isField) && !/\btry again\b/i.test(textOf(next)));
   const notes = [...[...referredTo(el, "aria-describedby"), ...below, ...(isField(el) ? notesOf(el) : [])].filter(isError), ...referredTo(el, "aria-errormessage")];
   if (notes.some((note) => isVisible(note) && textOf(note))) return true;
   const marks = own.flatMap((a) => [...a.classList]).filter((c) => /(^|[-_])(invalid|errors?)$/.test(c) && !/:|(^|[-_])(no|hide)[-_]/.test(c));
@@ -258,6 +258,8 @@ function isMarkedInvalid(el) {
   const above = own[own.length - 1].previousElementSibling;
   const isFirst = () => descendants(closest(el, (a) => is(a, "form, body")) ?? el).find(isOpenField) === el;
   if (above && roleOf(above) === "list" && isError(above) && isVisible(above) && isFirst()) return null; // it may be about the whole form
+  const isNamedIn = (/** @type {Element} */ summary) => errorGrade(summary) === 2 && isVisible(summary) && bare(calledBy(el)) !== "" && mentions(textOf(summary), bare(calledBy(el)));
+  if (descendants(document.body).some((a) => roleOf(a) === "list" && isNotice(parentOf(a) ?? a) && isNamedIn(parentOf(a) ?? a))) return true;
   if (!is(el, ":invalid")) return false;
   // A reset only takes the browser's own mark away.
   const draws = (/** @type {CSSStyleDeclaration} */ style) => [...style].some((name) => !/^(none|initial|0(px)?)$/.test(style.getPropertyValue(name)));

@@ -27,7 +27,14 @@ function isAvatar(el) {
 }
 
 /** Whether el only stands beside a value: an old price, an avatar, small print, or a control to change it. @param {Element} el */
-const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || isStepToCome(el) || roleOf(el) === "button" || isAvatar(el) || (el.localName === "small" && /^\(.*\)$/.test(textOf(el))) || (roleOf(el) === "link" && /^(edit|change|remove|manage|update|add|upgrade|renew|reorder|track|view|back to)( |$)/i.test(textOf(el)));
+const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-through") || isStepToCome(el) || roleOf(el) === "button" || isAvatar(el) || (el.localName === "small" && /^\(.*\)$/.test(textOf(el))) || isActionLink(el);
+
+/** Whether el is a link that offers to do something. One of several words may be the value itself, unless it follows one. @param {Element} el */
+function isActionLink(el) {
+  const rest = roleOf(el) === "link" ? /^(?:edit|change|remove|manage|update|add|upgrade|renew|reorder|track|view|back to)( .*)?$/i.exec(textOf(el)) : null;
+  const siblings = rest?.[1] ? childrenOf(parentOf(el) ?? el) : [];
+  return rest !== null && (!rest[1] || /[^:]$/.test(siblings.slice(0, siblings.indexOf(el)).map(textOfNode).join("")));
+}
 
 /** Whether el is a stage that a tracker has not reached, and so no part of its value. @param {Element} el @returns {boolean} */
 const isStepToCome = (el) => el.localName === "li" && is(el, ":is([aria-current=step], :has(> [aria-current=step])) ~ *");
@@ -52,8 +59,11 @@ function sizedPieces(el) {
 function captionedLine(el, name) {
   const mayHaveSeveral = () => el.querySelector(":scope > br") || /^(pre|break)/.test(styleOf(el).whiteSpace) || /: .*: /s.test(el.textContent ?? "");
   if (!name || el.childElementCount > 60 || isControl(el) || !mayHaveSeveral() || !elementsIn(el).every((part) => isInline(part) && !isField(part))) return undefined;
-  const marked = elementsIn(el).map(textOf).filter((text) => text.endsWith(":"));
-  const text = marked.reduce((all, caption) => all.replace(new RegExp(`(?<=\\s)(?=${caption.replace(/\W/g, "\\$&")})`), "\n"), visibleText(el, { breakAt: (d) => d.localName === "br", skip: isBesideValue }));
+  let [text, from] = [visibleText(el, { breakAt: (d) => d.localName === "br", skip: isBesideValue }), 0];
+  for (const caption of elementsIn(el).map(textOf).filter((words) => words.endsWith(":"))) {
+    const at = text.indexOf(caption, from);
+    if (at >= 0) [text, from] = [text.slice(0, at) + "\n" + text.slice(at), at + caption.length];
+  }
   const lines = text.split(/\n|\s[|·•]\s(?=\p{L}[^:]{0,30}: )/u).map(fold);
   const starts = lines.flatMap((line, i) => (/^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* (-?\p{Sc}-?\d[\d.,]*|-?[\d,]+\.\d\d)$/u.test(line) ? i : []));
   const own = starts.filter((i) => isCaptionOf(lines[i], name));
@@ -110,7 +120,7 @@ function hasCaptionedTwin(line) {
 /** The cell after a caption's. In a row of totals it is the one sum of money, or with several figures the whole row. @param {Element} caption */
 function valueCell(caption) {
   const row = closest(caption, isRow);
-  const figures = row && isInSummary(caption) ? cellsIn(row).filter((cell) => cell !== caption && /\d/.test(textOf(cell))) : [];
+  const figures = row && (isInSummary(caption) || (CHARGES.test(textOf(caption)) && cellsIn(row).length === 3)) ? cellsIn(row).filter((cell) => cell !== caption && /\d/.test(textOf(cell))) : [];
   const sums = figures.filter((cell) => /\p{Sc}/u.test(textOf(cell)));
   return sums.length === 1 ? sums[0] : figures.length > 1 ? row : (figures[0] ?? caption.nextElementSibling);
 }
@@ -138,6 +148,8 @@ function captioned(el, name) {
   if (whole instanceof HTMLLabelElement && whole.control) return controlOf(whole);
   if (is(whole, "dt, th, td")) return isInHeader(whole) ? null : valueCell(whole);
   if (el.lastChild instanceof Element && textOf(el).endsWith(":") && isBlankValue(el.lastChild)) return el.lastChild;
+  const after = whole.nextElementSibling;
+  if (whole.localName === "label" && after && is(after, "p, div, span") && [whole.previousElementSibling?.previousElementSibling, after.nextElementSibling].some((s) => s?.localName === "label") && !descendants(after).some(isField)) return after;
   const paragraph = outerText(el);
   if (paragraph && captionedLine(paragraph, name)) return paragraph;
   const inGrid = valueInGrid(el);

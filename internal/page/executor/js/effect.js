@@ -208,6 +208,7 @@ const effectCalls = {
   /** Whether the page shows just what it did before the last action, and its target is as it was. */
   ignored() {
     if (!actedOn?.isConnected || squeeze(pageText()) !== past.squeezed || timingEntries("resource").some((entry) => entry.startTime >= activity.acted)) return false;
+    if (actedOn.hasAttribute("aria-pressed")) return attr(actedOn, "aria-pressed") === "false" && activity.mutated < activity.acted;
     if (roleOf(actedOn) === "tab") return stateOf(actedOn, "selected") === false && (attr(actedOn, "aria-selected") === "false" || rowMarksCurrent(actedOn));
     if (actedOn instanceof HTMLInputElement && actedOn.type === "file") return !actedOn.files?.length && activity.mutated < activity.acted;
     return touched !== null && isTypeable(actedOn) && holding(actedOn) === touched.before && activity.mutated < activity.acted;

@@ -289,10 +289,8 @@ function ranked(t, purpose, roots, options) {
   if (!t.role) {
     const holdsNoValue = (/** @type {Match} */ m) => options.valued === true && !isField(m.el) && !isCell(m.el) && (m.parts ?? [m.el]).some((el) => shownFieldsIn(el).length > 0 || showsMoreThan(el, 200));
     const found = [...sayers(matches).flatMap((m) => widen(m, t, name, options.valued)), ...(t.quoted ? [] : badges(pool, name))].map((m) => (holdsNoValue(m) ? { ...m, rank: m.rank + LOOSE / 2 } : m));
-    const isOnShow = (/** @type {Match} */ m) => !isField(m.el) && !m.parts && !shownFieldsIn(m.el).length && !m.el.querySelector("select") && !rowIsData(m.el) && !isShutOut(m.el) && (m.el.localName === "dd" || textOf(m.el).toLowerCase().startsWith(name.toLowerCase() + ": "));
-    if (purpose === "subject" && found.some((m) => hasFieldRole(m.el)) && found.some(isOnShow)) return found.filter((m) => !hasFieldRole(m.el)); // a field may hold what was never saved
     const fuller = t.quoted || found.some((m) => !hasControlRole(m.el)) ? [] : fullerNames(name).filter((caption) => mayShow(document.documentElement, caption));
-    return [...found, ...fuller.flatMap((caption) => ranked({ ...t, name: caption, quoted: true }, purpose, roots, options).filter((m) => !isControl(m.el)).map((m) => ({ ...m, caption })))];
+    return [...(purpose === "subject" ? captionsFirst(found, name) : found), ...fuller.flatMap((caption) => ranked({ ...t, name: caption, quoted: true }, purpose, roots, options).filter((m) => !isControl(m.el)).map((m) => ({ ...m, caption })))];
   }
   if (t.role === "tab" && reads && !options.valued) return matches.map((m) => ({ ...m, parts: [m.el, ...panelsOf(m.el)] }));
   if (["section", "region", "group", "card"].includes(t.role)) {
@@ -364,23 +362,6 @@ function find(t, purpose, options = {}) {
   const picked = inScreenOrder(matches).at(t.nth > 0 ? t.nth - 1 : t.nth);
   return { matches: picked ? [{ ...picked, among: matches.length }] : [], at: [] };
 }
-
-/** Adds to the best match those that show another sum of money under the same caption, however that is marked up. @param {Match[]} chosen @param {Match[]} all @param {Target} t */
-function withOtherSums(chosen, all, t) {
-  const sumOf = (/** @type {Match} */ m) => {
-    const text = isControl(m.el) || m.caption ? "" : textsOf(m, fold(t.name ?? ""), false)[0];
-    return /\p{Sc}/u.test(text) && FIGURE.test(text) ? text.replace(/[.,]00\b|[^\d-]/g, "") : "";
-  };
-  const sum = chosen.length === 1 && t.name ? sumOf(chosen[0]) : "";
-  const card = sum && !t.in && /^price$/i.test(t.name ?? "") ? closest(chosen[0].el, (a) => KINDS.card(a) && headingOf(a) !== null && !a.querySelector("h1")) : null;
-  const isPagesOwn = (/** @type {Element} */ el) => hasOwnText(el) && FIGURE.test(textOf(el)) && !closest(el, (a) => isCard(a) || isRow(a) || isControl(a)) && !isChrome(el) && textOf(outerText(el) ?? el).includes(" ");
-  if (card) all = [...all, ...descendants(document.body).filter(isPagesOwn).map((el) => ({ el, rank: PLAIN }))]; // the card may be of another product
-  const isCaptioned = (/** @type {Match} */ m) => m.rank % LOOSE < SOURCES.length * SOURCE; // not just named by an id
-  return [...chosen, ...(sum ? all.filter((m) => isCaptioned(m) && !["", sum].includes(sumOf(m)) && !isShutOut(m.el) && !rowIsData(m.el)) : [])];
-}
-
-/** Whether el lies in one of several rows or cards, which have sums of their own. @param {Element} el */
-const rowIsData = (el) => !isInSummary(el) && closest(el, (a) => isBodyRow(a) || ((anyRole("listitem article")(a) || KINDS.card(a)) && hasLike(a))) !== null;
 
 /** Whether el is a link or a button that shows no more than its name: nothing is in that. @param {Element} el */
 const onlyLeadsThere = (el) => hasControlRole(el) && piecesOf(el).length <= 1;

@@ -43,9 +43,9 @@ function looksOf(m) {
   return [...new Set(texts.flatMap((text) => [...text.looks]))].filter((look) => 2 * sizeOf(texts.filter((text) => text.looks.has(look))) > sizeOf(texts));
 }
 
-const ANNOUNCES_ERROR = /^\W*((an? |fatal |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) (?!find any))|something went wrong|^there (was|has been) an? (error|problem)\b|^(access denied|forbidden)\W*$|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
+const ANNOUNCES_ERROR = /^\W*((an? |fatal |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) (?!find (any|a)\b))|something went wrong|^request failed\b|^this page could not be found|^there (was|has been) an? (error|problem)\b|^(access denied|forbidden)\W*$|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
 const STOCK = /\b(in|of) stock\b/i;
-const CAUTIONS = /\b(can ?not|can't) be (undone|reversed)\b|\b(is irreversible|no going back|once you (delete|remove|close))\b|\b(deleting|removing) .*\bpermanently\b|\bfields marked\b.*\b(required|mandatory)/i;
+const CAUTIONS = /\b(can ?not|can't) be (undone|reversed)\b|\b(is irreversible|no going back|not be able to (recover|restore|undo)|once you (delete|remove|close))\b|\b(deleting|removing) .*\bpermanently\b|\bfields marked\b.*\b(required|mandatory)/i;
 const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|insufficient|unknown|taken|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
 const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|changed|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
 const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^errors?:? 0$/i;
@@ -61,20 +61,20 @@ const errorGrade = memo("errorGrade", (el) => {
   const complains = COMPLAINS.test(text);
   const row = closest(el, isBodyRow);
   const laysOutForm = () => !columnHeaders(tableOf(el) ?? el).length && shownFieldsIn(tableOf(el) ?? el).length > 0;
-  const isData = row !== null && !shownFieldsIn(closest(el, isCell) ?? el).length && !isFiller(row) && !laysOutForm();
+  const isData = row !== null && !shownFieldsIn(closest(el, isCell) ?? el).length && !isFiller(row) && !laysOutForm() && !(/^error: /i.test(text) && hasAppeared(el));
   const isAtField = () => el.previousElementSibling !== null && [el.previousElementSibling, ...descendants(el.previousElementSibling)].some(isTypeable);
   const answers = text.length <= 200 && activity.acted > 0 && hasAppeared(el) && (isAtField() || (alphaOf(styleOf(el).backgroundColor) > 0 && !isPill(el))); // where a form answers
   if (/^\w+s$/.test(text) && FIGURE.test(textOfNode(el.nextElementSibling))) return 0; // the caption of a count
-  if (isData && !isAlert && isPill(el) && !hasAppeared(el)) return 0; // a row's status
+  if ((isData || closest(el, (a) => a.localName === "dd")) && !isAlert && isPill(el) && !hasAppeared(el)) return 0; // a status
   const colors = isAlert || complains || answers ? looksOf({ el, rank: 0 }) : [];
   const isLabel = is(el, "label, legend") && !/\berror\b/.test(marks) || /^\W*required( fields?)?$/i.test(text) && text.includes("*");
   if (isMarked && (isAlert || complains || (!isData && !isLabel && /\b(err\w*|invalid|alert|message|toast)\b/.test(marks)))) return isLabel ? 0 : /^all fields\b/i.test(text) && hasStood(el) ? 1 : 2;
   const isCaption = () => closest(el, (a) => is(a, "label, li")) !== null || [el.nextElementSibling, el.previousElementSibling].some((s) => s && FIGURE.test(textOf(s)));
   if (!isData && text.length <= 200 && !text.endsWith("?") && ANNOUNCES_ERROR.test(text) && (!isCaption() || closest(el, isNotice) || floatingNoteAround(el))) return 2;
   if (complains && !isData && floatingNoteAround(el) && hasAppeared(el) && /\b(errors?|invalid|fail\w*|denied|declined|unable|could)/i.test(text)) return 2;
-  if (colors.includes("red") && !isLabel && (isAlert || !isData) && !STOCK.test(text)) return isAlert || !hasStood(el) ? 2 : 1;
+  if (colors.includes("red") && !isLabel && (isAlert || !isData) && (!STOCK.test(text) || (complains && answers))) return isAlert || !hasStood(el) ? 2 : 1;
   if (!isData && (isLoneNews(el) || isAtField()) && /^\D+ \D+ \D+$/.test(text) && looksOf({ el, rank: 0 }).includes("red")) return 1;
-  const isCalm = /\b(success|info|warning)\b/.test(marks) || colors.includes("green") || (REASSURES.test(text) && !complains);
+  const isCalm = (/\b(success|info|warning)\b/.test(marks) && !/\b(could not|couldn't|failed to)\b/i.test(text)) || colors.includes("green") || (REASSURES.test(text) && !complains);
   return isAlert && !isCalm ? (complains ? 2 : 1) : 0;
 });
 
@@ -84,13 +84,17 @@ const isLoneNews = (el) => activity.acted > 0 && hasAppeared(el) && !closest(el,
 /** The surest error among el and what shows in it. @param {Element} el */
 const errorGradeWithin = (el) => [el, ...descendants(el).slice(0, 50)].reduce((most, d) => (errorGrade(d) > most && isVisible(d) ? errorGrade(d) : most), 0);
 
-/** Whether the page has come to show an error and next to nothing else, as an app does that has crashed. */
-function showsOnlyError() {
-  const body = descendants(document.documentElement).find((el) => roleOf(el) === "main" && isVisible(el)) ?? document.body ?? document.documentElement;
-  if (showsMoreThan(body, 200) || textOf(body).length > 200 || shownFieldsIn(body).length) return false;
-  const heading = descendants(body).find((el) => roleOf(el) === "heading" && isVisible(el));
-  const isRawRefusal = /^\{.*"(error|errors)": ?["[{][^"\]}]/.test(textOf(body).replace(/^[^{]{0,20}/, ""));
-  return isRawRefusal || ANNOUNCES_ERROR.test(textOf(heading ?? body)) || /^(404\W*)?(page )?not found\W*$/i.test(textOf(heading ?? body));
+/** What a page says when it has failed itself, and not when it only turns down what was asked. */
+const CRASH = /^\W*(something went wrong|there (was|has been) an? (error|problem)\b|(an? )?(fatal|internal|server|unexpected|application) (\w+ )?error\b|(access denied|forbidden|404|(404\W*)?(page )?not found)\W*$)|^[^{]{0,20}\{.*"errors?": ?["[{][^"\]}]/i;
+
+/** Whether the page, or its main part, shows an error and next to nothing else, and whether that is of the page itself. */
+function onlyError() {
+  const main = descendants(document.documentElement).find((el) => roleOf(el) === "main" && isVisible(el)) ?? document.body ?? document.documentElement;
+  const text = showsMoreThan(main, 5000) || shownFieldsIn(main).length ? "" : visibleText(main, { skip: (el) => el.localName === "pre" && textOf(el) !== textOf(main) && / at /.test(textOf(el)) });
+  const lines = fold(text).length > 200 ? [] : text.split("\n").map(fold);
+  const heading = lines.length > 1 || lines[0] ? descendants(main).find((el) => roleOf(el) === "heading" && isVisible(el)) : undefined;
+  const crashed = lines.some((line) => CRASH.test(line));
+  return { crashed, onlyError: crashed || (heading !== undefined && ANNOUNCES_ERROR.test(textOf(heading))) };
 }
 
 KINDS["error"] = (el) => errorGrade(el) === 2;

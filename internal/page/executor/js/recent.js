@@ -184,7 +184,7 @@ function recent(q) {
   return {
     before: [past.before, ...past.since].join("\n"),
     changed: [...past.changed].filter((el) => el.isConnected && isVisible(el)).map(linesOf).concat(refusedField?.message ?? []),
-    onlyError: showsOnlyError(),
+    ...onlyError(),
     appeared: subject !== null && hasAppeared(subject),
     glimpses: [...past.glimpses.values()].map(({ around, ...rest }) => {
       const shows = around[0].isConnected && isVisible(around[0]) ? squeeze(linesOf(around[0])) : "";

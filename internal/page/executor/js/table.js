@@ -144,6 +144,7 @@ const isFiller = memo("filler", (el) => {
   const table = cells.length === 1 ? tableOf(el) : null;
   if (table && rowParts(panes[0]).length === 1 && (spanOf(cells[0], "col") > 1 || columnHeaders(table).length > 1)) return true;
   if (attr(el, "aria-hidden") === "true" || /skeleton|shimmer/i.test(attr(el, "class"))) return true;
+  if (el.localName === "li" && isCalled(el, /\b(sub)?(header|heading)\b/) && el.nextElementSibling && shapeOf(el.nextElementSibling) !== shapeOf(el)) return true; // the title of a group
   const texts = (cells.length ? cells : panes).map((part) => fold(part.textContent ?? "")).filter(Boolean);
   if (texts.length === 1 && /^\+? ?add( \w+)?$/i.test(texts[0]) && cells.length && shownFieldsIn(el).length && !shownFieldsIn(el).some(typedValue)) return true; // the form for a new row
   if (texts.length === 1 && !el.nextElementSibling && /^(load|show|see) more\W*$/i.test(texts[0])) return true;
@@ -158,6 +159,8 @@ const isFiller = memo("filler", (el) => {
 /** Whether a table shows, in place of its rows, that it is loading or could not load. @param {Element} el */
 function isStalled(el) {
   const rows = isTable(el) && isVisible(el) ? rowsOf(el).map(([row]) => row).filter((row) => isBodyRow(row) && hasBox(row)) : [];
+  const isBusy = (/** @type {Element} */ row) => isFiller(row) && !textOf(row) && [row, ...descendants(row)].some((d) => isCalled(d, /skeleton|shimmer/) || (hasBox(d) && isSpinner(d)));
+  if (rows.length && rows.every(isBusy)) return true;
   return rows.length === 1 && isFiller(rows[0]) && (SAYS_LOADING.test(textOf(rows[0])) || (ANNOUNCES_ERROR.test(textOf(rows[0])) && !SAYS_EMPTY.test(textOf(rows[0]))));
 }
 
