@@ -47,7 +47,7 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 			return true, cmp.Or(err, c.falseCheck(c.o, verdict{actual: "it shows further on, when that is scrolled to"}))
 		}
 		r, err := c.recent(ctx, v.subject)
-		if err != nil {
+		if err != nil || r.Loading && len(c.seen) == 0 && !last {
 			return false, err
 		}
 		c.glimpses = append(c.sought.glimpsed(r), c.glimpses...)
@@ -67,12 +67,16 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 	return true, c.vouchForAbsence(ctx, v, waiting)
 }
 
-// refuseFalseRemoval fails the absence of what has gone from the page because something went wrong.
+// refuseFalseRemoval fails an absence that may be so only because something went wrong.
 func (c *checking) refuseFalseRemoval(r recent) error {
 	const hint = "check first for something that the page shows in answer"
 	switch refusal := c.events.refusedChange(); {
 	case len(c.seen) > 0:
-	case r.Crashed && c.isNewPage() && !c.document().expected:
+	case r.Loading:
+		return fault.New(fault.BrokenPage, "the page shows only that it is loading, so an absence proves nothing").WithHint("if it is meant to, check that first")
+	case r.Bare && c.events.refusedRead() != "":
+		return fault.New(fault.BrokenPage, "the page has no content, and %s, so an absence proves nothing", c.events.refusedRead()).WithHint(hint + "; if the request is beside the point, match it in `ignoreRequests`")
+	case r.Crashed && c.document().status < 400:
 		return fault.New(fault.BrokenPage, "the page shows only an error, so an absence proves nothing").WithHint(hint)
 	case !c.sought.wasIn(r.Before):
 	case refusal != "" && !r.answersFailure():

@@ -113,7 +113,16 @@ func (v *events) onOutcome(r *request, response playwright.Response, message str
 		v.noteBreakage(breakage{page: r.Frame().Page(), message: message, request: r, response: response})
 	} else if !r.reads() && !r.start.Before(v.acted) {
 		v.refusal = message
+	} else if response.Status() != 404 && !r.start.Before(v.acted) { // which may only say that there is none
+		v.readRefusal = message
 	}
+}
+
+// refusedRead returns a request for data that the server has refused since the last action, or "".
+func (v *events) refusedRead() string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.readRefusal
 }
 
 // failedFetch matches what browsers throw for a request, which is judged as a request.

@@ -203,7 +203,7 @@ func (e *Executor) markAction(o *operation) {
 	v.acted, v.dialogs, v.tab = time.Now(), nil, nil
 	v.downloads, v.checked = v.downloads[v.checked:], 0
 	e.lastAction, e.earlierDownloads, e.destination = o.Kind, len(v.downloads), ""
-	v.answered, v.refused, v.changed, v.refusal, v.lastFailure = false, false, false, "", ""
+	v.answered, v.refused, v.changed, v.refusal, v.readRefusal, v.lastFailure = false, false, false, "", "", ""
 	clear(v.repeats)
 	// A page that can be acted on has outlived its scripts' errors, but still lacks its data.
 	v.breakages = slices.DeleteFunc(v.breakages, func(b breakage) bool { return !b.lostData() })

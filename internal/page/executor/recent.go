@@ -24,6 +24,8 @@ type recent struct {
 	Glimpses  []glimpse // what has showed, whether or not it still does
 	OnlyError bool      // the page shows an error, and next to nothing else
 	Crashed   bool      // that error is the page's own failure
+	Bare      bool      // it shows nothing but its headings and controls
+	Loading   bool      // and a spinner, a skeleton or "Loading"
 	Appeared  bool      // the element that was asked about is new
 }
 
@@ -81,7 +83,7 @@ func (e *Executor) recent(ctx context.Context, about element) (all recent, err e
 		r, err := ask[recent](ctx, e, frame, "recent", byID{about.id}) // no other frame knows the number
 		all.Before, all.Changed, all.Glimpses = all.Before+"\n"+r.Before, append(all.Changed, r.Changed...), append(all.Glimpses, r.Glimpses...)
 		if all.Appeared = all.Appeared || r.Appeared; frame.ParentFrame() == nil {
-			all.OnlyError, all.Crashed = r.OnlyError, r.Crashed
+			all.OnlyError, all.Crashed, all.Bare, all.Loading = r.OnlyError, r.Crashed, r.Bare, r.Loading
 		}
 		return err
 	})

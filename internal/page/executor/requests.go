@@ -79,6 +79,7 @@ type traffic struct {
 	changed     bool   // one that was to change something succeeded
 	lastFailure string // how the latest for data failed, if it did
 	refusal     string // what the server said to one that was to change something
+	readRefusal string // likewise, of a request for data
 }
 
 type repeat struct {

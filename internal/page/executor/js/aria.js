@@ -126,6 +126,7 @@ function stateOf(el, state) {
       if (el instanceof HTMLOptionElement) return el.selected;
       if (["tab", "link"].includes(roleOf(el)) && rowMarksCurrent(el)) return isMarkedCurrent(el); // as it is drawn
       if (aria("selected") === false && isMarkedCurrent(el)) return null;
+      if (roleOf(el) === "link" && !el.closest("[aria-current]") && parentOf(withItem(el).at(-1) ?? el)?.querySelector(":scope > [aria-current=page], :scope > li > [aria-current=page]")) return false;
       return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isMarkedCurrent(el) || (isChoice(el) || rowMarksCurrent(el) ? false : null));
     case "disabled":
       if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
@@ -142,7 +143,7 @@ function stateOf(el, state) {
     case "editable":
       return isField(el) ? !stateOf(el, "readonly") && stateOf(el, "enabled") : null;
     case "required":
-      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|(\*|[( ]required\)?) ?:?$/i.test(textOf(label)) || textOfNode(label.nextElementSibling) === "*") : null;
+      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|(\*|(?<!not)[( ]required\)?) ?:?$/i.test(textOf(label)) || textOfNode(label.nextElementSibling) === "*") : null;
     case "invalid":
       return isField(el) || isBoxedField(el) || roleOf(el) === "radiogroup" ? isMarkedInvalid(el) : null;
     case "expanded": {
@@ -175,9 +176,9 @@ function stateOf(el, state) {
 /** A control, and the list item that holds nothing else. @param {Element} el */
 const withItem = (el) => (el.parentElement?.localName === "li" && el.parentElement.childElementCount === 1 ? [el, el.parentElement] : [el]);
 
-/** Whether a tab, a link or a button is marked as the present one by its class. @param {Element} el */
+/** Whether a tab, a link, a button or a row is marked as the present one by its class. @param {Element} el */
 const isMarkedCurrent = (el) =>
-  (["tab", "link", "button"].includes(roleOf(el)) || isCalled(el, /\btab(s|links?)?\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|link-|--|[a-z]_)(active|selected|current)($|__)/.test(name)));
+  (["tab", "link", "button", "menuitem", "row"].includes(roleOf(el)) || isCalled(el, /\btab(s|links?)?\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|link-|item-|--|[a-z]_)(active|selected|current)($|__)/.test(name)));
 
 /** Whether one tab of el's row is so marked. @param {Element} el */
 function rowMarksCurrent(el) {
@@ -246,8 +247,11 @@ function isOfAnother(note, field) {
  */
 function isMarkedInvalid(el) {
   if (!["", "false"].includes(attr(el, "aria-invalid"))) return true;
-  const isError = (/** @type {Element} */ note) =>
-    !isControl(note) && /\p{L}/u.test(textOf(note)) && (isCalled(note, /\b(error|invalid|danger)\b/) || errorGradeWithin(note) > 0) && !isOfAnother(note, el);
+  const isError = (/** @type {Element} */ note) => {
+    if (isControl(note) || !/\p{L}/u.test(textOf(note)) || isCalled(note, /\b(valid|success)\b(?! (error|feedback))/) || /^(network|server) error\b/i.test(textOf(note))) return false;
+    const objects = COMPLAINS.test(textOf(note)) || /\b(enter|choose|select|valid|please)\b/i.test(textOf(note)) || hasAppeared(note) || (activity.acted === 0 && !/\bwill\b/.test(textOf(note)));
+    return (isCalled(note, /\b(error|errorlist|invalid)\b/) || (objects && (isCalled(note, /\bdanger\b/) || errorGradeWithin(note) > 0))) && !isOfAnother(note, el);
+  };
   const own = withWrappers(el);
   const below = own.flatMap((a) => a.nextElementSibling ?? []).filter((next) => !isField(next) && !descendants(next).some(isField) && !/\btry again\b/i.test(textOf(next)));
   const notes = [...[...referredTo(el, "aria-describedby"), ...below, ...(isField(el) ? notesOf(el) : [])].filter(isError), ...referredTo(el, "aria-errormessage")];

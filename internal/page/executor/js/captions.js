@@ -31,7 +31,7 @@ const isBesideValue = (el) => styleOf(el).textDecorationLine.includes("line-thro
 
 /** Whether el is a link that offers to do something. One of several words may be the value itself, unless it follows one. @param {Element} el */
 function isActionLink(el) {
-  const rest = roleOf(el) === "link" ? /^(?:edit|change|remove|manage|update|add|upgrade|renew|reorder|track|view|back to)( .*)?$/i.exec(textOf(el)) : null;
+  const rest = roleOf(el) === "link" ? /^(?:edit|change|remove|manage|update|add|upgrade|renew|reorder|track|view|cancel|assign|download|verify|resend|reset|back to)( .*)?$/i.exec(textOf(el)) : null;
   const siblings = rest?.[1] ? childrenOf(parentOf(el) ?? el) : [];
   return rest !== null && (!rest[1] || /[^:]$/.test(siblings.slice(0, siblings.indexOf(el)).map(textOfNode).join("")));
 }
@@ -64,11 +64,11 @@ function captionedLine(el, name) {
     const at = text.indexOf(caption, from);
     if (at >= 0) [text, from] = [text.slice(0, at) + "\n" + text.slice(at), at + caption.length];
   }
-  const lines = text.split(/\n|\s[|·•]\s(?=\p{L}[^:]{0,30}: )/u).map(fold);
-  const starts = lines.flatMap((line, i) => (/^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* (-?\p{Sc}-?\d[\d.,]*|-?[\d,]+\.\d\d)$/u.test(line) ? i : []));
+  const lines = text.replace(/\s[|·•]\s/g, "\n|\n").split(/\n|[,;] (?=\p{Lu}[\p{L} ]{0,20}: )/u).map((line) => fold(line).replace(/[,;]$/, ""));
+  const starts = lines.flatMap((line, i) => (/^\|$|^[^:]* .*[.?!]$|^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* (-?\p{Sc}-?\d[\d.,]*|-?[\d,]+\.\d\d)$/u.test(line) ? i : []));
   const own = starts.filter((i) => isCaptionOf(lines[i], name));
   const rest = lines.slice(own[0] + 1, starts[starts.indexOf(own[0]) + 1]).filter((line) => /\p{L}/u.test(line));
-  return own.length === 1 && starts.length > 1 ? [lines[own[0]], ...(FIGURE.test(lines[own[0]].replace(/.*[: ]/, "")) ? [] : rest)].join("\t") : undefined;
+  return own.length === 1 && starts.some((i) => i !== own[0] && /[:\d]/.test(lines[i])) ? [lines[own[0]], ...(FIGURE.test(lines[own[0]].replace(/.*[: ]/, "")) ? [] : rest)].join("\t") : undefined;
 }
 
 /** The cell under a header, if its table has just one row of values. @param {Element} header */
@@ -117,12 +117,17 @@ function hasCaptionedTwin(line) {
   return isBelow && (hasColon ? /^\p{L}[^\n\t:\d]*[\t:]/u : /^\p{L}[^\n\t]*\t/u).test(linesOf(next).trim());
 }
 
-/** The cell after a caption's. In a row of totals it is the one sum of money, or with several figures the whole row. @param {Element} caption */
+/** The cell after a caption's, or the large number over it. Among several figures it is the one sum of money, or else the whole row. @param {Element} caption */
 function valueCell(caption) {
   const row = closest(caption, isRow);
-  const figures = row && (isInSummary(caption) || (CHARGES.test(textOf(caption)) && cellsIn(row).length === 3)) ? cellsIn(row).filter((cell) => cell !== caption && /\d/.test(textOf(cell))) : [];
+  if (!row) return parentOf(caption)?.firstElementChild?.localName === "dd" ? caption.previousElementSibling : caption.nextElementSibling;
+  const above = row.previousElementSibling?.children[cellsIn(row).indexOf(caption)];
+  if (above && FIGURE.test(textOf(above)) && fontSizeOf(above) > 1.2 * fontSizeOf(caption)) return above;
+  const after = cellsIn(row).slice(cellsIn(row).indexOf(caption) + 1).filter((cell) => textOf(cell) !== ":");
+  const isOfFigures = isInSummary(caption) || (CHARGES.test(textOf(caption)) && after.length === 2) || after.every((cell) => FIGURE.test(textOf(cell)) || (!textOf(cell) && !cell.firstElementChild));
+  const figures = isOfFigures ? (isInSummary(caption) ? cellsIn(row) : after).filter((cell) => cell !== caption && /\d/.test(textOf(cell))) : [];
   const sums = figures.filter((cell) => /\p{Sc}/u.test(textOf(cell)));
-  return sums.length === 1 ? sums[0] : figures.length > 1 ? row : (figures[0] ?? caption.nextElementSibling);
+  return sums.length === 1 ? sums[0] : figures.length > 1 ? row : (figures[0] ?? after[0] ?? null);
 }
 
 /** The value for a caption in a grid of several: below it in a row of captions, or beside it in a column of them. @param {Element} el */
@@ -171,7 +176,7 @@ function captioned(el, name) {
 }
 
 /** A value, and that without a mark before it, or a code or a period beside an amount: "● Online", "$5 USD", "$5/month". @param {string} text */
-const undecorated = (text) => [text, text.replace(/^\p{So}+\s+(.*)/u, (whole, rest) => (mentions(whole, rest) ? rest : whole)).replace(/\p{Sc}/u.test(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$|(?<=\d)\s?(\/ ?|per )\p{L}+$/u : /$^/, "")];
+const undecorated = (text) => [text, text.replace(/\s(·|\( ?\))$/, "").replace(/^\p{So}+\s+(.*)/u, (whole, rest) => (mentions(whole, rest) ? rest : whole)).replace(/\p{Sc}/u.test(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$|(?<=\d)\s?(\/ ?|per )\p{L}+$/u : /$^/, "")];
 
 /** The whole pieces of a value, also without a note in brackets or a date. @param {string} text */
 const wholePieces = (text) => text.split(/[\n\t]/).flatMap((piece) => [piece, piece.replace(/(?<=\S) (\(.*\)|(on|at|since) .*\d.*)$/u, "")]);

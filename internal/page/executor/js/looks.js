@@ -43,7 +43,7 @@ function looksOf(m) {
   return [...new Set(texts.flatMap((text) => [...text.looks]))].filter((look) => 2 * sizeOf(texts.filter((text) => text.looks.has(look))) > sizeOf(texts));
 }
 
-const ANNOUNCES_ERROR = /^\W*((an? |fatal |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) (?!find (any|a)\b))|something went wrong|^request failed\b|^this page could not be found|^there (was|has been) an? (error|problem)\b|^(access denied|forbidden)\W*$|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
+const ANNOUNCES_ERROR = /^\W*((an? |fatal |internal |server |network |unexpected |unknown |application )*(error|fehler)( \d+)?([:!.]|$| (has )?occurred| (while |when )?\w+ing \w)|oops\b|(invalid|incorrect|wrong) (\w+ ){0,3}(password|credentials|login|code)\b|(failed|unable) to |could( not|n't) (?!find\b(?! (the|that|this) )))|something went wrong|^request failed\b|^this page could not be found|^there (was|has been) an? (error|problem)\b|^(access denied|forbidden)\W*$|^\w*(error|exception): |^[\w ]{1,30} (failed|could not be \w+|(is|was|has been) (declined|invalid|incorrect))[.!]?$|^(sorry, )?we (could not|couldn't|were unable to) (?!find)|[.!] please try again\b/i;
 const STOCK = /\b(in|of) stock\b/i;
 const CAUTIONS = /\b(can ?not|can't) be (undone|reversed)\b|\b(is irreversible|no going back|not be able to (recover|restore|undo)|once you (delete|remove|close))\b|\b(deleting|removing) .*\bpermanently\b|\bfields marked\b.*\b(required|mandatory)/i;
 const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|insufficient|unknown|taken|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
@@ -85,7 +85,7 @@ const isLoneNews = (el) => activity.acted > 0 && hasAppeared(el) && !closest(el,
 const errorGradeWithin = (el) => [el, ...descendants(el).slice(0, 50)].reduce((most, d) => (errorGrade(d) > most && isVisible(d) ? errorGrade(d) : most), 0);
 
 /** What a page says when it has failed itself, and not when it only turns down what was asked. */
-const CRASH = /^\W*(something went wrong|there (was|has been) an? (error|problem)\b|(an? )?(fatal|internal|server|unexpected|application) (\w+ )?error\b|(access denied|forbidden|404|(404\W*)?(page )?not found)\W*$)|^[^{]{0,20}\{.*"errors?": ?["[{][^"\]}]/i;
+const CRASH = /^\W*(something went wrong|there (was|has been) an? (error|problem)\b(?! with)|(oops\W+)?(the|this) page\b.* (does not|doesn't) exist|(an? )?(fatal|internal|server|unexpected|application) (\w+ )?error\b|(access denied|forbidden|404|(404\W*)?(page )?not found)\W*$)|^[^{]{0,20}\{.*"errors?": ?["[{][^"\]}]/i;
 
 /** Whether the page, or its main part, shows an error and next to nothing else, and whether that is of the page itself. */
 function onlyError() {
@@ -94,7 +94,15 @@ function onlyError() {
   const lines = fold(text).length > 200 ? [] : text.split("\n").map(fold);
   const heading = lines.length > 1 || lines[0] ? descendants(main).find((el) => roleOf(el) === "heading" && isVisible(el)) : undefined;
   const crashed = lines.some((line) => CRASH.test(line));
-  return { crashed, onlyError: crashed || (heading !== undefined && ANNOUNCES_ERROR.test(textOf(heading))) };
+  return { ...emptiness(main), crashed, onlyError: crashed || (heading !== undefined && !hasStood(heading) && ANNOUNCES_ERROR.test(textOf(heading))) };
+}
+
+/** Whether all that main shows is its frame, such as headings and controls, and whether it says that it is loading. @param {Element} main */
+function emptiness(main) {
+  const isBusy = (/** @type {Element} */ el) => isSpinner(el) || isCalled(el, /skeleton|shimmer/);
+  const isFrame = (/** @type {Element} */ el) => isChrome(el) || isControl(el) || anyRole("heading columnheader")(el) || is(el, "label") || isBusy(el);
+  const bare = !showsMoreThan(main, 2000) && !/[\p{L}\p{N}]/u.test(visibleText(main, { skip: isFrame }));
+  return { bare, loading: bare && descendants(main).some((el) => isBusy(el) && isVisible(el) && !isChrome(el) && !closest(el, isControl)) };
 }
 
 KINDS["error"] = (el) => errorGrade(el) === 2;

@@ -59,10 +59,18 @@ const steadyName = memo("steady", (el) => {
   return /\p{L}/u.test(steady) ? steady : name;
 });
 
+/** Whether the words after a checkbox are not its own: they are on the next line, or lead up to something with a colon. @param {Element} el */
+function isLabelledBefore(el) {
+  const siblings = childrenOf(parentOf(el) ?? el).filter((node) => node === el || textOfNode(node));
+  const [before, after] = [-1, 1].map((step) => siblings[siblings.indexOf(el) + step]);
+  const isOnLine = (/** @type {Node} */ node) => placeOf(node).top < rectOf(el).bottom && placeOf(node).bottom > rectOf(el).top;
+  return Boolean(before && after) && hasBox(el) && isOnLine(before) && (!isOnLine(after) || textOfNode(before).endsWith(":"));
+}
+
 /** The label of a field as the screen has it: its own, or the text beside it that a person takes for one. @returns {Node | null} */
 const labelBeside = memo("labelBeside", (el) => {
   if (!isField(el) && !isDropdown(el) && !(isGroup(el) && (roleOf(el) === "radiogroup" || boxesIn(el).length))) return null;
-  const sides = isTickable(el) ? ["nextSibling", "previousSibling"] : ["previousSibling"];
+  const sides = !isTickable(el) ? ["previousSibling"] : isLabelledBefore(el) ? ["previousSibling", "nextSibling"] : ["nextSibling", "previousSibling"];
   /** @type {Element | null} */
   let at = drawnBoxOf(el) ?? el;
   for (let depth = 0; at && depth < 3; depth++) {

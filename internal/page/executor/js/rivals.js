@@ -24,7 +24,7 @@ function captionsFirst(found, name) {
 function withOtherSums(chosen, all, t) {
   const sumOf = (/** @type {Match} */ m) => {
     const text = isControl(m.el) || m.caption ? "" : textsOf(m, fold(t.name ?? ""), false)[0];
-    return /\p{Sc}|\b[A-Z]{3}\b/u.test(text) && FIGURE.test(text) ? text.replace(/[.,]00\b|[^\d-]/g, "") : "";
+    return /\p{Sc}|\b[A-Z]{3}\b/u.test(text) && FIGURE.test(text) ? text.replace(/[.,]00\b|[.,](?=\d{3})|[^\d.,-]/g, "") : "";
   };
   const sum = chosen.length === 1 && t.name ? sumOf(chosen[0]) : "";
   if (!sum) return chosen;

@@ -135,7 +135,7 @@ const isHeaderCalled = (header, name) => headerNames(header).some((text) => like
 const headerNames = memo("headerNames", (h) => [nameOf(h), textOf(h), ...piecesOf(h), ...descendants(h).filter(hasControlRole).map(textOf)]);
 
 const SAYS_EMPTY = /^(there (are|is) |you have )?(no|nothing)\b(.*\b(data|results?|match\w*|found|yet|available|here|to (show|display))\b|( \w+)? \w+s\.?$)|\bis empty\b|^(sorry, )?(you|we|your search)\b.*(n't| not) (find|match|have any|\w+ any\b.*\byet)|^0 (results|matches)\b/i;
-const SAYS_LOADING = /^(loading( \w+)?\.{3}|loading|please wait\W*)$/i;
+const SAYS_LOADING = /^(loading( \w+)?(\.{3}|[,.]+ please wait\W*)|loading|please wait\W*)$/i;
 
 /** Whether a row or an item only stands in for data: a skeleton, a spacer, or a note across the table such as "No results". */
 const isFiller = memo("filler", (el) => {
