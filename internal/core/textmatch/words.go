@@ -146,12 +146,12 @@ var splitsAddress = regexp.MustCompile(`[\p{L}\p{N}][._+-]\x00[^\s@]+@|@[^\s@]+\
 
 // denial matches a cut after words that deny what follows: "could not be",
 // "not currently", "failed to", "no changes were", "no payment" before "received".
-// A cross denies a good word. "Mark as" only offers it, and the "No" before a number denies nothing.
+// A cross denies a good word. "Mark as" only offers it, "will be" promises it, and the "No" before a number denies nothing.
 var denial = regexp.MustCompile(`(\b(` + denyingWords + `|(failed|fails|unable|yet) to)|n't)` +
 	`( (be|been|being|is|are|was|were|has|have|had|could|can|will|get|got|an?|yet|longer|more|now|ever|even|always|quite|able to|going to|at (all|present|this time|the moment)|so far|anymore|\w{3,}ly))* \x00\D` +
 	`|\bnot \x00|\bmark( \w+){0,2} as \x00` +
 	`|(\b(not|never|cannot)|n't)( \w+){1,3} (as|be|been) \x00` +
-	`|\b(non|un)-\x00|(^|[\t\n])to be \x00` +
+	`|\b(non|un)-\x00|\b(partially|partly) \x00|(^|[\t\n]|\b(waiting|ready|due) )to be \x00|\bwill be \x00|\b(0|no) (results?|matches) for ['"]?\x00` +
 	`|[✗✘❌🚫][ \t]?\x00(verified|confirmed|paid|active|enabled|connected|approved|available|included|supported|valid|complete|completed|done|passed|in stock)\b` +
 	`|\b(no|none of (the|your)) (\w+ ){1,2}(is|are|was|were|ha(s|ve) been|(could|can|will) be) \x00` +
 	`|\bno \w+ \x00(\w{3,}ed|sent|found|paid|made|available)\b`)

@@ -2,6 +2,7 @@ package grounding
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,6 +61,13 @@ func (s *Step) picksOneItem(op plan.Op) bool {
 	return was.Row != "" && op.Target.In.Name != "" && !strings.Contains(was.Path, "thead") && !s.Quotes(was.Row)
 }
 
+var day = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})\b`)
+
+// typesFixedDay reports whether op enters a date that the step does not give.
+func (s *Step) typesFixedDay(op plan.Op) bool {
+	return op.Kind.Is(plan.Enters) && !strings.Contains(s.Text, day.FindString(op.Value))
+}
+
 var ruleAdvice = map[plan.Rule]string{
 	plan.RuleAll:    "is about all of them, so it needs a check of every one",
 	plan.RuleOnly:   "also claims that there are no others: add a count, or a check of every one",
@@ -90,6 +98,10 @@ func (s *Step) lacksRule(p plan.Plan, c clause) error {
 		}
 	case c.acts() && c.Rule == plan.RuleOrder:
 		if some(p, picksAnEnd) {
+			return nil
+		}
+	case c.acts() && c.Rule == plan.RuleDate:
+		if !some(p, s.typesFixedDay) {
 			return nil
 		}
 	case c.Does != plan.ToCheck:

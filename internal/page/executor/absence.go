@@ -46,11 +46,15 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 		if found, err := c.scrollToDenied(ctx); found || err != nil {
 			return true, cmp.Or(err, c.falseCheck(c.o, verdict{actual: "it shows further on, when that is scrolled to"}))
 		}
+	}
+	if c.sought != nil || c.deniesAll() {
 		r, err := c.recent(ctx, v.subject)
 		if err != nil || r.Loading && len(c.seen) == 0 && !last {
 			return false, err
 		}
-		c.glimpses = append(c.sought.glimpsed(r), c.glimpses...)
+		if c.sought != nil {
+			c.glimpses = append(c.sought.glimpsed(r), c.glimpses...)
+		}
 		if err := c.refuseFalseRemoval(r); err != nil {
 			return true, err
 		}
@@ -78,13 +82,19 @@ func (c *checking) refuseFalseRemoval(r recent) error {
 		return fault.New(fault.BrokenPage, "the page has no content, and %s, so an absence proves nothing", c.events.refusedRead()).WithHint(hint + "; if the request is beside the point, match it in `ignoreRequests`")
 	case r.Crashed && c.document().status < 400:
 		return fault.New(fault.BrokenPage, "the page shows only an error, so an absence proves nothing").WithHint(hint)
-	case !c.sought.wasIn(r.Before):
+	case !c.deniesAll() && !c.sought.wasIn(r.Before):
 	case refusal != "" && !r.answersFailure():
 		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).WithHint(hint + ", or reload; if the request is beside the point, match it in `ignoreRequests`")
 	case r.OnlyError:
 		return fault.New(fault.BrokenPage, "it has gone with the rest of the page, which shows only an error").WithHint(hint)
 	}
 	return nil
+}
+
+// deniesAll reports whether the check says that a table or a list has nothing in it.
+func (c *checking) deniesAll() bool {
+	isEmpty := c.o.Kind == plan.CheckState && c.o.Name == "empty" && !c.o.Not && (c.o.Target.Role == "table" || c.o.Target.Role == "list")
+	return isEmpty || c.o.Kind == plan.CheckCount && c.o.Match == plan.Equals && c.o.Value == "0" && isOfData(c.o.Target)
 }
 
 // wasChecked reports whether the test has checked, since the last action, that what is sought was there.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/plan"
+	"github.com/openqa-go/openqa/internal/core/series"
 	"github.com/openqa-go/openqa/internal/core/textmatch"
 )
 
@@ -31,7 +32,7 @@ func optionCalled(o *operation, name string) plan.Target {
 // for the label: "US" for "United States", but not "2" for "3", nor "large" for "Extra Large".
 func (o option) code() (string, bool) {
 	otherNumber := digits.MatchString(o.Value) && digits.MatchString(o.Label)
-	return o.Value, !otherNumber && !textmatch.Mentions(o.Label, o.Value)
+	return o.Value, !otherNumber && o.Label != "" && !series.IsMiscarried(o.Label) && !textmatch.Mentions(o.Label, o.Value)
 }
 
 // optionIndex finds the option that t names. It returns -1 unless just one fits best.

@@ -24,8 +24,8 @@ type recent struct {
 	Glimpses  []glimpse // what has showed, whether or not it still does
 	OnlyError bool      // the page shows an error, and next to nothing else
 	Crashed   bool      // that error is the page's own failure
-	Bare      bool      // it shows nothing but its headings and controls
-	Loading   bool      // and a spinner, a skeleton or "Loading"
+	Bare      bool      // it shows nothing but headings, controls and an empty table or list
+	Loading   bool      // it shows nothing but headings, controls and a spinner, a skeleton or "Loading"
 	Appeared  bool      // the element that was asked about is new
 }
 

@@ -293,3 +293,14 @@ func TestWhatAnActionTookAwayIsKnownByItsWholeName(t *testing.T) {
 	p.serve(page("", "Moss"))
 	p.fail(nil, step)
 }
+
+func TestTomorrowIsNotTypedAsAFixedDay(t *testing.T) {
+	const step = "Make it due tomorrow"
+	typing := func(text string) *modeltest.Provider {
+		m := model(call{"browser_type", args{"ref": "textbox", "text": text}})
+		return reading(m, step, plan.Clause{Says: step, Does: plan.ToAct, Rule: plan.RuleDate})
+	}
+	p := newProject(t, `<h1>Task</h1><label>Due <input></label>`)
+	p.fail(typing("2001-01-02"), step)
+	p.pass(typing("{{today+1}}"), step)
+}

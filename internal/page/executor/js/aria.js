@@ -114,7 +114,7 @@ function focused() {
 function stateOf(el, state) {
   const input = /** @type {HTMLInputElement} */ (el);
   /** @param {string} name */
-  const aria = (name) => (el.hasAttribute("aria-" + name) ? !["false", ""].includes(attr(el, "aria-" + name)) : null);
+  const aria = (name) => (el.hasAttribute("aria-" + name) ? !["false", "undefined", "null", ""].includes(attr(el, "aria-" + name)) : null);
   switch (state) {
     case "checked": {
       if (is(el, "input[type=checkbox], input[type=radio]")) return input.checked && input.indeterminate ? null : input.checked;
@@ -130,7 +130,7 @@ function stateOf(el, state) {
       return aria("selected") ?? aria("current") ?? stateOf(el, "checked") ?? (isMarkedCurrent(el) || (isChoice(el) || rowMarksCurrent(el) ? false : null));
     case "disabled":
       if (closest(el, (a) => attr(a, "aria-disabled") === "true") || is(el, ":disabled")) return true;
-      if (!isControl(el) && !is(el, "fieldset") && !looksClickable(el)) return null;
+      if (!isControl(el) && !is(el, "fieldset") && !looksClickable(el)) return withItem(el).some((a) => a.classList.contains("disabled")) || null;
       return withItem(el).some((a) => [...a.classList].some((name) => /^(|is-|[\w-]+--|[\w-]*(btn|button|link|item)-)disabled$/.test(name))) || is(el, "a[disabled]:not([disabled=false])") || (ignoresPointer(el) && !barrierOf(el));
     case "enabled": {
       const disabled = stateOf(el, "disabled");
@@ -143,7 +143,7 @@ function stateOf(el, state) {
     case "editable":
       return isField(el) ? !stateOf(el, "readonly") && stateOf(el, "enabled") : null;
     case "required":
-      return isField(el) ? input.required === true || aria("required") === true || labelsOf(el).some((label) => /^\*|(\*|(?<!not)[( ]required\)?) ?:?$/i.test(textOf(label)) || textOfNode(label.nextElementSibling) === "*") : null;
+      return isField(el) ? input.required === true || aria("required") === true || /\*$/.test(nearbyLabel(el)) || labelsOf(el).some((label) => /^\*|(\*|(?<!not)[( ]required\)?) ?:?$/i.test(textOf(label)) || textOfNode(label.nextElementSibling) === "*") : null;
     case "invalid":
       return isField(el) || isBoxedField(el) || roleOf(el) === "radiogroup" ? isMarkedInvalid(el) : null;
     case "expanded": {
@@ -176,9 +176,12 @@ function stateOf(el, state) {
 /** A control, and the list item that holds nothing else. @param {Element} el */
 const withItem = (el) => (el.parentElement?.localName === "li" && el.parentElement.childElementCount === 1 ? [el, el.parentElement] : [el]);
 
-/** Whether a tab, a link, a button or a row is marked as the present one by its class. @param {Element} el */
-const isMarkedCurrent = (el) =>
-  (["tab", "link", "button", "menuitem", "row"].includes(roleOf(el)) || isCalled(el, /\btab(s|links?)?\b/)) && withItem(el).some((a) => [...a.classList].some((name) => /(^|is-|tab-|link-|item-|--|[a-z]_)(active|selected|current)($|__)/.test(name)));
+/** Whether el is marked as the present one by its class. Of a row or a card, "active" may be its status. @param {Element} el */
+function isMarkedCurrent(el) {
+  const leads = anyRole("tab link button menuitem")(el) || isCalled(el, /\btab(s|links?)?\b/);
+  const mark = leads ? /(^|is-|tab-|link-|item-|--|[a-z]_)(active|selected|current)($|__)|^current[-_](menu|page)[-_]item$/ : /(^|is-|--)selected$/;
+  return withItem(el).some((a) => [...a.classList].some((name) => mark.test(name)) || (leads && attr(a, "data-active") === "true"));
+}
 
 /** Whether one tab of el's row is so marked. @param {Element} el */
 function rowMarksCurrent(el) {
@@ -248,7 +251,7 @@ function isOfAnother(note, field) {
 function isMarkedInvalid(el) {
   if (!["", "false"].includes(attr(el, "aria-invalid"))) return true;
   const isError = (/** @type {Element} */ note) => {
-    if (isControl(note) || !/\p{L}/u.test(textOf(note)) || isCalled(note, /\b(valid|success)\b(?! (error|feedback))/) || /^(network|server) error\b/i.test(textOf(note))) return false;
+    if (isControl(note) || !/\p{L}/u.test(textOf(note)) || isCalled(note, /\b(valid|success)\b(?! (error|feedback))/) || /^(network|server) error\b|\bsession\b/i.test(textOf(note))) return false;
     const objects = COMPLAINS.test(textOf(note)) || /\b(enter|choose|select|valid|please)\b/i.test(textOf(note)) || hasAppeared(note) || (activity.acted === 0 && !/\bwill\b/.test(textOf(note)));
     return (isCalled(note, /\b(error|errorlist|invalid)\b/) || (objects && (isCalled(note, /\bdanger\b/) || errorGradeWithin(note) > 0))) && !isOfAnother(note, el);
   };
@@ -262,7 +265,9 @@ function isMarkedInvalid(el) {
   const above = own[own.length - 1].previousElementSibling;
   const isFirst = () => descendants(closest(el, (a) => is(a, "form, body")) ?? el).find(isOpenField) === el;
   if (above && roleOf(above) === "list" && isError(above) && isVisible(above) && isFirst()) return null; // it may be about the whole form
-  const isNamedIn = (/** @type {Element} */ summary) => errorGrade(summary) === 2 && isVisible(summary) && bare(calledBy(el)) !== "" && mentions(textOf(summary), bare(calledBy(el)));
+  const longerNames = () => descendants(document.body).filter(isField).map((other) => bare(calledBy(other))).filter((name) => name.length > bare(calledBy(el)).length);
+  const isNamedIn = (/** @type {Element} */ summary) =>
+    errorGrade(summary) === 2 && isVisible(summary) && mentions(longerNames().reduce((text, name) => text.replaceAll(name, ""), textOf(summary).toLowerCase()), bare(calledBy(el)));
   if (descendants(document.body).some((a) => roleOf(a) === "list" && isNotice(parentOf(a) ?? a) && isNamedIn(parentOf(a) ?? a))) return true;
   if (!is(el, ":invalid")) return false;
   // A reset only takes the browser's own mark away.

@@ -65,7 +65,7 @@ function captionedLine(el, name) {
     if (at >= 0) [text, from] = [text.slice(0, at) + "\n" + text.slice(at), at + caption.length];
   }
   const lines = text.replace(/\s[|·•]\s/g, "\n|\n").split(/\n|[,;] (?=\p{Lu}[\p{L} ]{0,20}: )/u).map((line) => fold(line).replace(/[,;]$/, ""));
-  const starts = lines.flatMap((line, i) => (/^\|$|^[^:]* .*[.?!]$|^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* (-?\p{Sc}-?\d[\d.,]*|-?[\d,]+\.\d\d)$/u.test(line) ? i : []));
+  const starts = lines.flatMap((line, i) => (/^\|$|^[^:]* .*[.?!]$|^([Tt]hank|[Pp]lease) |^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* (-?\p{Sc}-?\d[\d.,]*|-?[\d,]+\.\d\d)$/u.test(line) ? i : []));
   const own = starts.filter((i) => isCaptionOf(lines[i], name));
   const rest = lines.slice(own[0] + 1, starts[starts.indexOf(own[0]) + 1]).filter((line) => /\p{L}/u.test(line));
   return own.length === 1 && starts.some((i) => i !== own[0] && /[:\d]/.test(lines[i])) ? [lines[own[0]], ...(FIGURE.test(lines[own[0]].replace(/.*[: ]/, "")) ? [] : rest)].join("\t") : undefined;
@@ -124,10 +124,12 @@ function valueCell(caption) {
   const above = row.previousElementSibling?.children[cellsIn(row).indexOf(caption)];
   if (above && FIGURE.test(textOf(above)) && fontSizeOf(above) > 1.2 * fontSizeOf(caption)) return above;
   const after = cellsIn(row).slice(cellsIn(row).indexOf(caption) + 1).filter((cell) => textOf(cell) !== ":");
+  const said = after.filter((cell) => textOf(cell) || cell.firstElementChild);
+  if (said.length === 2 && (/^\p{Sc}$/u.test(textOf(said[0])) || /^free$/i.test(textOf(said[1]))) && cellsIn(row).length === 3) return said[1];
   const isOfFigures = isInSummary(caption) || (CHARGES.test(textOf(caption)) && after.length === 2) || after.every((cell) => FIGURE.test(textOf(cell)) || (!textOf(cell) && !cell.firstElementChild));
   const figures = isOfFigures ? (isInSummary(caption) ? cellsIn(row) : after).filter((cell) => cell !== caption && /\d/.test(textOf(cell))) : [];
   const sums = figures.filter((cell) => /\p{Sc}/u.test(textOf(cell)));
-  return sums.length === 1 ? sums[0] : figures.length > 1 ? row : (figures[0] ?? after[0] ?? null);
+  return sums.length === 1 ? sums[0] : figures.length > 1 ? row : (figures[0] ?? (after.length === 2 ? said[0] : null) ?? after[0] ?? null);
 }
 
 /** The value for a caption in a grid of several: below it in a row of captions, or beside it in a column of them. @param {Element} el */

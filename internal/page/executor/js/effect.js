@@ -99,6 +99,7 @@ function takeUndone() {
 
 /** Whether a number or a date has become another, and was not just rounded or given its point. @param {string} was @param {string} kept */
 function isOtherNumber(was, kept) {
+  if (/^\d+(,\d+)+(\.\d\d)?$/.test(was) && /^\d+(\.00)?$/.test(kept)) return parseInt(kept) === parseInt(was) && /,\d*[1-9]|,\d{3}/.test(was); // it was cut at its comma
   if (/^\d{4}-\d\d-\d\d$/.test(was) && /^[a-z]{3,9} \d\d?, \d{4}$|^\d\d? [a-z]{3,9} \d{4}$/i.test(kept)) return Math.abs(Date.parse(was) - Date.parse(kept + " UTC")) > 0;
   if (/^\d+([-/.])\d+\1\d+$/.test(was)) return was !== kept && was.replace(/\d/g, "0") === kept.replace(/\d/g, "0");
   return [was, kept].every((text) => /^-?\d+(\.\d\d?)?$/.test(text)) && Math.abs(Number(was) - Number(kept)) >= 1 && Number(was) !== Number(kept.replace(".", ""));

@@ -91,18 +91,20 @@ const CRASH = /^\W*(something went wrong|there (was|has been) an? (error|problem
 function onlyError() {
   const main = descendants(document.documentElement).find((el) => roleOf(el) === "main" && isVisible(el)) ?? document.body ?? document.documentElement;
   const text = showsMoreThan(main, 5000) || shownFieldsIn(main).length ? "" : visibleText(main, { skip: (el) => el.localName === "pre" && textOf(el) !== textOf(main) && / at /.test(textOf(el)) });
-  const lines = fold(text).length > 200 ? [] : text.split("\n").map(fold);
+  const lines = fold(text).length > 200 || descendants(main).some((el) => (isRow(el) || roleOf(el) === "listitem") && !isChrome(el) && CRASH.test(textOf(el))) ? [] : text.split("\n").map(fold);
   const heading = lines.length > 1 || lines[0] ? descendants(main).find((el) => roleOf(el) === "heading" && isVisible(el)) : undefined;
   const crashed = lines.some((line) => CRASH.test(line));
   return { ...emptiness(main), crashed, onlyError: crashed || (heading !== undefined && !hasStood(heading) && ANNOUNCES_ERROR.test(textOf(heading))) };
 }
 
-/** Whether all that main shows is its frame, such as headings and controls, and whether it says that it is loading. @param {Element} main */
+/** Whether all that main shows is its frame, such as headings and controls, and whether it says that it is loading. Only a table or a list can be bare. @param {Element} main */
 function emptiness(main) {
-  const isBusy = (/** @type {Element} */ el) => isSpinner(el) || isCalled(el, /skeleton|shimmer/);
-  const isFrame = (/** @type {Element} */ el) => isChrome(el) || isControl(el) || anyRole("heading columnheader")(el) || is(el, "label") || isBusy(el);
+  const isBusy = (/** @type {Element} */ el) => (isSpinner(el) || isCalled(el, /skeleton|shimmer/)) && !isCalled(el, /\blogo\b/) && !descendants(el).some(isControl);
+  const isSubtitle = (/** @type {Element} */ el) => is(el, "h1 + p") && !/\d/.test(textOf(el));
+  const isFrame = (/** @type {Element} */ el) => isChrome(el) || anyRole("heading columnheader")(el) || isSubtitle(el) || isBusy(el) || ((isControl(el) || is(el, "label")) && !el.closest(ROWS));
   const bare = !showsMoreThan(main, 2000) && !/[\p{L}\p{N}]/u.test(visibleText(main, { skip: isFrame }));
-  return { bare, loading: bare && descendants(main).some((el) => isBusy(el) && isVisible(el) && !isChrome(el) && !closest(el, isControl)) };
+  const holdsData = () => descendants(main).some((el) => (isTable(el) || roleOf(el) === "list") && !isChrome(el) && isRendered(el));
+  return { bare: bare && holdsData(), loading: bare && descendants(main).some((el) => isBusy(el) && isVisible(el) && !isChrome(el) && !closest(el, isControl)) };
 }
 
 KINDS["error"] = (el) => errorGrade(el) === 2;

@@ -59,12 +59,15 @@ const steadyName = memo("steady", (el) => {
   return /\p{L}/u.test(steady) ? steady : name;
 });
 
-/** Whether the words after a checkbox are not its own: they are on the next line, or lead up to something with a colon. @param {Element} el */
+/** Whether the words after a checkbox are not its own: they are on the next line or only give its state, or its row of boxes begins with words and ends without. @param {Element} el */
 function isLabelledBefore(el) {
-  const siblings = childrenOf(parentOf(el) ?? el).filter((node) => node === el || textOfNode(node));
+  const isBox = (/** @type {Node | undefined} */ node) => node instanceof Element && isTickable(node);
+  const siblings = childrenOf(parentOf(el) ?? el).filter((node) => isBox(node) || textOfNode(node));
   const [before, after] = [-1, 1].map((step) => siblings[siblings.indexOf(el) + step]);
   const isOnLine = (/** @type {Node} */ node) => placeOf(node).top < rectOf(el).bottom && placeOf(node).bottom > rectOf(el).top;
-  return Boolean(before && after) && hasBox(el) && isOnLine(before) && (!isOnLine(after) || textOfNode(before).endsWith(":"));
+  const afterLast = siblings[siblings.findLastIndex(isBox) + 1];
+  const endsBare = !isBox(siblings[0]) && (!afterLast || (afterLast instanceof Element && isControl(afterLast)));
+  return Boolean(before && after) && hasBox(el) && isOnLine(before) && (!isOnLine(after) || endsBare || /^(on|off)$/i.test(textOfNode(after)));
 }
 
 /** The label of a field as the screen has it: its own, or the text beside it that a person takes for one. @returns {Node | null} */
