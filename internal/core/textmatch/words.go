@@ -151,7 +151,7 @@ var denial = regexp.MustCompile(`(\b(` + denyingWords + `|(failed|fails|unable|y
 	`( (be|been|being|is|are|was|were|has|have|had|could|can|will|get|got|an?|yet|longer|more|now|ever|even|always|quite|able to|going to|at (all|present|this time|the moment)|so far|anymore|\w{3,}ly))* \x00\D` +
 	`|\bnot \x00|\bmark( \w+){0,2} as \x00` +
 	`|(\b(not|never|cannot)|n't)( \w+){1,3} (as|be|been) \x00` +
-	`|\b(non|un)-\x00|\b(partially|partly) \x00|(^|[\t\n]|\b(waiting|ready|due) )to be \x00|\bwill be \x00|\b(0|no) (results?|matches) for ['"]?\x00` +
+	`|\b(non|un)-\x00|\b(partially|partly) \x00|(^|[\t\n]|\b(waiting|ready|due) )to be \x00|\bwill (soon )?be \x00(\w+ed|sent|paid)( (to|once|after|when|within|shortly)\b|[.!]|$)|\b0 \x00in stock` +
 	`|[✗✘❌🚫][ \t]?\x00(verified|confirmed|paid|active|enabled|connected|approved|available|included|supported|valid|complete|completed|done|passed|in stock)\b` +
 	`|\b(no|none of (the|your)) (\w+ ){1,2}(is|are|was|were|ha(s|ve) been|(could|can|will) be) \x00` +
 	`|\bno \w+ \x00(\w{3,}ed|sent|found|paid|made|available)\b`)

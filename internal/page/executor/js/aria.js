@@ -166,6 +166,8 @@ function stateOf(el, state) {
       if (isStalled(el)) return null;
       if (el instanceof HTMLSelectElement && (el.value === "" || (el.selectedIndex === 0 && /^\W*(select|choose|pick|please)\b|^-+$/i.test(el.options[0].label)))) return true; // at its placeholder
       if (isTable(el)) return !rowsOf(el).some(([row]) => isBodyRow(row) && hasBox(row) && !isFiller(row));
+      if (roleOf(el) === "list" && elementsIn(el).some((item) => hasBox(item) && !textOf(item) && (hasPicture(item) || isCalled(item, /skeleton|shimmer/)))) return elementsIn(el).some(hasPicture) ? false : null;
+      if (!isField(el) && !showsMoreThan(el, 200) && descendants(el).some(anyRole("heading")) && SAYS_EMPTY.test(fold(visibleText(el, { skip: (d) => roleOf(d) === "heading" || isControl(d) })))) return true;
       if (roleOf(el) === "list" && textOf(el) && !hasOwnText(el)) return elementsIn(el).every((item) => !hasBox(item) || (isFiller(item) && !SAYS_LOADING.test(textOf(item))));
       if (roleOf(el) === "combobox" && el.localName !== "select") return chosenIn(el)?.length === 0;
       return isTickable(el) ? null : (valueOf(el) ?? textOf(el).replace(/^[-–—]+$/, "")) === "" && !descendants(el).some((d) => (roleOf(d) === "img" || (!isField(el) && is(d, ":is(li, dd) :is(svg, canvas, video):not(a *, button *)"))) && hasBox(d));
@@ -179,7 +181,7 @@ const withItem = (el) => (el.parentElement?.localName === "li" && el.parentEleme
 /** Whether el is marked as the present one by its class. Of a row or a card, "active" may be its status. @param {Element} el */
 function isMarkedCurrent(el) {
   const leads = anyRole("tab link button menuitem")(el) || isCalled(el, /\btab(s|links?)?\b/);
-  const mark = leads ? /(^|is-|tab-|link-|item-|--|[a-z]_)(active|selected|current)($|__)|^current[-_](menu|page)[-_]item$/ : /(^|is-|--)selected$/;
+  const mark = leads ? /(^|is-|tab-|link-|item-|--|[a-z]_)(active|selected|current)($|__)|^(tab|link)Active$|^current[-_](menu|page)[-_]item$/ : /(^|is-|--)selected$/;
   return withItem(el).some((a) => [...a.classList].some((name) => mark.test(name)) || (leads && attr(a, "data-active") === "true"));
 }
 

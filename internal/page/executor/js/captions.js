@@ -117,14 +117,17 @@ function hasCaptionedTwin(line) {
   return isBelow && (hasColon ? /^\p{L}[^\n\t:\d]*[\t:]/u : /^\p{L}[^\n\t]*\t/u).test(linesOf(next).trim());
 }
 
-/** The cell after a caption's, or the large number over it. Among several figures it is the one sum of money, or else the whole row. @param {Element} caption */
+/** The cell after a caption's, the large number over it, or the one under a row of bold captions. Among several figures it is the one sum of money, or else the whole row. @param {Element} caption */
 function valueCell(caption) {
   const row = closest(caption, isRow);
   if (!row) return parentOf(caption)?.firstElementChild?.localName === "dd" ? caption.previousElementSibling : caption.nextElementSibling;
   const above = row.previousElementSibling?.children[cellsIn(row).indexOf(caption)];
   if (above && FIGURE.test(textOf(above)) && fontSizeOf(above) > 1.2 * fontSizeOf(caption)) return above;
+  const isBold = (/** @type {Element} */ cell) => [cell, ...descendants(cell)].some((el) => hasOwnText(el) && Number(styleOf(el).fontWeight) >= 600);
+  const below = row.previousElementSibling || !row.nextElementSibling ? [] : cellsIn(row.nextElementSibling);
+  if (below.length > 1 && below.length === cellsIn(row).length && cellsIn(row).every((cell) => isBold(cell) && !/\d/.test(textOf(cell))) && !below.some(isBold)) return below[cellsIn(row).indexOf(caption)];
   const after = cellsIn(row).slice(cellsIn(row).indexOf(caption) + 1).filter((cell) => textOf(cell) !== ":");
-  const said = after.filter((cell) => textOf(cell) || cell.firstElementChild);
+  const said = after.filter((cell) => (textOf(cell) || cell.firstElementChild) && !descendants(cell).some(isActionLink));
   if (said.length === 2 && (/^\p{Sc}$/u.test(textOf(said[0])) || /^free$/i.test(textOf(said[1]))) && cellsIn(row).length === 3) return said[1];
   const isOfFigures = isInSummary(caption) || (CHARGES.test(textOf(caption)) && after.length === 2) || after.every((cell) => FIGURE.test(textOf(cell)) || (!textOf(cell) && !cell.firstElementChild));
   const figures = isOfFigures ? (isInSummary(caption) ? cellsIn(row) : after).filter((cell) => cell !== caption && /\d/.test(textOf(cell))) : [];

@@ -99,9 +99,10 @@ function onlyError() {
 
 /** Whether all that main shows is its frame, such as headings and controls, and whether it says that it is loading. Only a table or a list can be bare. @param {Element} main */
 function emptiness(main) {
-  const isBusy = (/** @type {Element} */ el) => (isSpinner(el) || isCalled(el, /skeleton|shimmer/)) && !isCalled(el, /\blogo\b/) && !descendants(el).some(isControl);
+  const isBusy = (/** @type {Element} */ el) => (isCalled(el, /skeleton|shimmer/) || (isSpinner(el) && (isBar(el) || isCalled(el, /spin|load/) || textOf(el) + nameOf(el) !== ""))) && !isCalled(el, /\blogo\b/) && !descendants(el).some(isControl);
+  const isTitling = (/** @type {Element} */ el) => anyRole("heading columnheader")(el) && !SAYS_EMPTY.test(textOf(el)) && !closest(el, isControl);
   const isSubtitle = (/** @type {Element} */ el) => is(el, "h1 + p") && !/\d/.test(textOf(el));
-  const isFrame = (/** @type {Element} */ el) => isChrome(el) || anyRole("heading columnheader")(el) || isSubtitle(el) || isBusy(el) || ((isControl(el) || is(el, "label")) && !el.closest(ROWS));
+  const isFrame = (/** @type {Element} */ el) => isChrome(el) || isTitling(el) || isSubtitle(el) || isBusy(el) || ((isControl(el) || is(el, "label")) && !el.closest(ROWS) && !el.querySelector("h2, h3, h4, img"));
   const bare = !showsMoreThan(main, 2000) && !/[\p{L}\p{N}]/u.test(visibleText(main, { skip: isFrame }));
   const holdsData = () => descendants(main).some((el) => (isTable(el) || roleOf(el) === "list") && !isChrome(el) && isRendered(el));
   return { bare: bare && holdsData(), loading: bare && descendants(main).some((el) => isBusy(el) && isVisible(el) && !isChrome(el) && !closest(el, isControl)) };

@@ -66,8 +66,8 @@ function isLabelledBefore(el) {
   const [before, after] = [-1, 1].map((step) => siblings[siblings.indexOf(el) + step]);
   const isOnLine = (/** @type {Node} */ node) => placeOf(node).top < rectOf(el).bottom && placeOf(node).bottom > rectOf(el).top;
   const afterLast = siblings[siblings.findLastIndex(isBox) + 1];
-  const endsBare = !isBox(siblings[0]) && (!afterLast || (afterLast instanceof Element && isControl(afterLast)));
-  return Boolean(before && after) && hasBox(el) && isOnLine(before) && (!isOnLine(after) || endsBare || /^(on|off)$/i.test(textOfNode(after)));
+  const endsBare = !isBox(siblings[0]) && (!afterLast || (afterLast instanceof Element && (roleOf(afterLast) === "button" || is(afterLast, "small"))) || /^\d+ results?$/.test(textOfNode(afterLast)));
+  return Boolean(before && after) && hasBox(el) && isOnLine(before) && (!isOnLine(after) || endsBare || /^(on|off|enabled|disabled)$/i.test(textOfNode(after)));
 }
 
 /** The label of a field as the screen has it: its own, or the text beside it that a person takes for one. @returns {Node | null} */
@@ -104,9 +104,9 @@ const testIDOf = (el) => ["data-testid", "data-test-id", "data-test", "data-qa",
 /** @param {Element} el */
 const placeholderOf = (el) => fold(attr(el, "placeholder") || attr(el, "aria-placeholder") || drawnPlaceholder(el));
 
-/** Whether el adorns a name and is no part of it: a badge, a shortcut, or a counter or hint of owner. @param {Element} el @param {Element} owner */
+/** Whether el adorns a name and is no part of it: a badge, a shortcut, an address in a cell, or a counter or hint of owner. @param {Element} el @param {Element} owner */
 function isDecoration(el, owner) {
-  if (is(el, "kbd, sup") || isPill(el)) return true;
+  if (is(el, "kbd, sup") || isPill(el) || (isCell(owner) && hasOwnText(owner) && /^\s*\S+@\S+\s*$/.test(el.textContent ?? ""))) return true;
   if (owner.localName === "label" && el.localName === "small") return true;
   return isCounter(el) && !is(el, "b, strong") && (isControl(owner) || roleOf(owner) === "heading" || owner.localName === "label");
 }

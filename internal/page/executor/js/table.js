@@ -142,6 +142,7 @@ const isFiller = memo("filler", (el) => {
   const panes = panesOf(el);
   const cells = isRow(el) ? panes.flatMap(cellsIn) : [];
   const table = cells.length === 1 ? tableOf(el) : null;
+  if (cells.length === 2 && !cells[0].hasChildNodes() && spanOf(cells[1], "col") > 1) return true;
   if (table && rowParts(panes[0]).length === 1 && (spanOf(cells[0], "col") > 1 || columnHeaders(table).length > 1)) return true;
   if (attr(el, "aria-hidden") === "true" || /skeleton|shimmer/i.test(attr(el, "class"))) return true;
   if (el.localName === "li" && isCalled(el, /\b(sub)?(header|heading)\b/) && el.nextElementSibling && shapeOf(el.nextElementSibling) !== shapeOf(el)) return true; // the title of a group

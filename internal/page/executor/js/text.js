@@ -185,8 +185,9 @@ function isEcho(el) {
 function textsOf(m, name, absence, breakAt) {
   const holdsValue = m.el !== document.body && (hasFieldRole(m.el) || isBoxedField(m.el));
   if (holdsValue && valueOf(m.el) !== null) return valueReadings(m.el);
-  const inCell = isCell(m.el) && !visibleText(m.el, { skip: hasControlRole }).trim() ? shownFieldsIn(m.el) : [];
-  if (inCell.length === 1 && !is(inCell[0], "[type=password]")) return [...valueReadings(inCell[0]), ...[textOf(m.el)].filter(Boolean)];
+  const inCell = isCell(m.el) ? shownFieldsIn(m.el) : [];
+  const unit = inCell.length === 1 && !is(inCell[0], "[type=password]") ? fold(visibleText(m.el, { skip: hasControlRole })) : null;
+  if (unit !== null && /^\D{0,3}$/.test(unit)) return [...valueReadings(inCell[0]).flatMap((value) => (unit ? [value, unit + value, value + unit, `${value} ${unit}`] : value)), ...[textOf(m.el)].filter(Boolean)];
   if (isCell(m.el) && textOf(m.el) === "" && descendants(m.el).some(isBar)) return [figureOf(m.el)];
   const parts = m.parts ?? [m.el];
   const line = m.parts || m.el === document.body ? undefined : captionedLine(m.el, name);
