@@ -113,7 +113,7 @@ func (v *events) onOutcome(r *request, response playwright.Response, message str
 		v.noteBreakage(breakage{page: r.Frame().Page(), message: message, request: r, response: response})
 	} else if !r.reads() && !r.start.Before(v.acted) {
 		v.refusal = message
-	} else if response.Status() != 404 && !r.start.Before(v.acted) { // which may only say that there is none
+	} else if response.Status() != 404 && response.Status() != 401 && !r.start.Before(v.acted) { // those may only say that there is none, or nobody
 		v.readRefusal = message
 	}
 }

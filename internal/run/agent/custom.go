@@ -33,7 +33,7 @@ func (w *work) toolKind(name string) (acts, checks bool) {
 func (w *work) customTools() []toolserver.Tool {
 	var tools []toolserver.Tool
 	for _, t := range w.Tools {
-		if t.Checks && w.Step.MayCheck() || !t.Checks && w.Step.MayAct() {
+		if t.Checks && w.Step.MayCheck() && !w.Step.Confirms() || !t.Checks && w.Step.MayAct() {
 			call := w.serve(t.Name, !t.Checks, func(args json.RawMessage) (toolserver.Result, error) { return w.callCustom(t, args) })
 			tools = append(tools, toolserver.Tool{Name: t.Name, Description: t.Description, Schema: t.Schema, Call: call})
 		}

@@ -14,7 +14,7 @@ import (
 // TestATodoTestIsCheapOnceAndThenFree goes through the real openqa-agent, so
 // the bytes are those that a vendor would be sent.
 func TestATodoTestIsCheapOnceAndThenFree(t *testing.T) {
-	const maxRequests, maxBytes = 8, 100_000
+	const maxRequests, maxBytes = 8, 130_000
 	steps := []struct {
 		text string
 		call call

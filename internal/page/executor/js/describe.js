@@ -18,7 +18,10 @@ const steadyID = (el) => (isGenerated(attr(el, "id")) ? "" : attr(el, "id"));
  * Marks where a long text should end. Go cuts it, and needs what follows to tell whether the place is inside a secret.
  * @param {string} text @param {number} length
  */
-const cut = (text, length) => (text.length <= length ? text : `${text.slice(0, length)}\uFDD0${text.slice(length, length + 120)}`);
+function cut(text, length) {
+  const at = (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length; // half a character would hide a secret from Go
+  return text.length <= length ? text : `${text.slice(0, at)}\uFDD0${text.slice(at, at + 120)}`;
+}
 
 /**
  * The text that names the row around el: one that the step mentions, else the
