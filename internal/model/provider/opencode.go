@@ -89,7 +89,9 @@ func (d *opencodeDriver) start(ctx context.Context, limit time.Duration) error {
 		"tool_output": object{"max_bytes": 200_000, "max_lines": 10_000},
 		"agent":       object{"qa": object{"mode": "primary", "prompt": "Work only through the qa_ tools.", "permission": only}},
 	})
-	d.password, d.sessions, d.client = rand.Text(), map[string]bool{}, &http.Client{Transport: &http.Transport{}}
+	d.password, d.sessions = rand.Text(), map[string]bool{}
+	// OpenCode closes an idle connection after 5 s, and when busy does so with a request already on it.
+	d.client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	if cmd.Dir, err = os.MkdirTemp("", "openqa-opencode-"); err != nil {
 		return d.cannotStart(err)
 	}
@@ -120,7 +122,6 @@ func (d *opencodeDriver) start(ctx context.Context, limit time.Duration) error {
 func (d *opencodeDriver) stop() {
 	if d.process != nil {
 		d.process.Kill()
-		d.client.CloseIdleConnections()
 	}
 	if d.relay != nil && d.relay.Endpoint != nil {
 		_ = d.relay.Close()
