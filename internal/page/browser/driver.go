@@ -36,6 +36,10 @@ func SetsVariable(name string) bool {
 	return name == nodeVariable || name == relayVariable
 }
 
+// PlainCall, put before a function for Evaluate, says that it takes and gives only
+// JSON. launcher.js then calls it without loading a serializer into the document.
+const PlainCall = "/*json*/"
+
 //go:embed launcher.js
 var launcher []byte
 
@@ -151,7 +155,7 @@ func startDriver(ctx context.Context, o Options) (*driver, error) {
 		_ = stderr.Close()
 		close(d.gone)
 	}()
-	d.Playwright, err = runDriver(dir, o, stderrEnd)
+	asBatch(func() { d.Playwright, err = runDriver(dir, o, stderrEnd) })
 	_ = stderrEnd.Close()
 	if err != nil {
 		if _, ok := nodeVersion(findNode(dir)); !ok {

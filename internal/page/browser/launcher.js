@@ -42,6 +42,23 @@ function mendedForBiDi(bundle) {
 }
 
 /**
+ * In Chromium, has the driver call a function that Go's PlainCall marks as it is.
+ * @param {string} bundle
+ */
+function withPlainCalls(bundle) {
+  const start = "async function evaluateExpression(context, expression2, options, ...args) {";
+  const shortcut = `if (context.delegate.uniqueId && expression2.startsWith("/*json*/")) {
+    const { exceptionDetails, result } = await context.raceAgainstContextDestroyed(context.delegate._client.send("Runtime.callFunctionOn", {
+      functionDeclaration: expression2, uniqueContextId: context.delegate.uniqueId, arguments: [{ value: args[0] }],
+      returnByValue: true, awaitPromise: true, userGesture: true,
+    }).catch(rewriteError));
+    if (exceptionDetails) throw new JavaScriptErrorInEvaluate(getExceptionMessage(exceptionDetails));
+    return result.value;
+  }`;
+  return bundle.replace("this._contextId = contextPayload.id;", "$& this.uniqueId = contextPayload.uniqueId;").replace(start, start + shortcut);
+}
+
+/**
  * Loads one of the driver's bundles through V8's code cache.
  * @param {string} name
  */
@@ -49,7 +66,7 @@ function loadCached(name) {
   const file = require.resolve(path.join(driver, "lib", name));
   const cache = path.join(__dirname, `${name}-${process.version}-${process.arch}-${fs.statSync(file).mtimeMs}.cache`);
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
-  const source = `(function (exports, require, module, __filename, __dirname) {${mendedForBiDi(shielded(fs.readFileSync(file, "utf8")))}\n})`;
+  const source = `(function (exports, require, module, __filename, __dirname) {${withPlainCalls(mendedForBiDi(shielded(fs.readFileSync(file, "utf8"))))}\n})`;
   const script = new vm.Script(source, { filename: file, cachedData });
   if (!cachedData || script.cachedDataRejected) {
     unsavedCaches.push(() => {
@@ -102,21 +119,20 @@ function tieToParent() {
 }
 
 /**
- * Has Chromium keep a tab's frame from one document to the next, which makes
- * a navigation cheaper. A second such switch would replace the driver's own list.
+ * Has Chromium keep a tab's frame from one document to the next, and use the network from its
+ * main process. Both make a page cheaper to load. A second such switch would replace the driver's own list.
  */
-function reuseFrames() {
+function chooseFeatures() {
+  const extend = (/** @type {string} */ arg) =>
+    String(arg).replace(/^--disable-features=.*/, "$&,RenderDocument").replace(/^--enable-features=.*/, "$&,NetworkServiceInProcess2");
   childProcess.spawn = new Proxy(childProcess.spawn, {
-    apply(spawn, self, [program, args, ...rest]) {
-      const extend = (/** @type {string} */ arg) => (String(arg).startsWith("--disable-features=") ? `${arg},RenderDocument` : arg);
-      return Reflect.apply(spawn, self, [program, Array.isArray(args) ? args.map(extend) : args, ...rest]);
-    },
+    apply: (spawn, self, [program, args, ...rest]) => Reflect.apply(spawn, self, [program, Array.isArray(args) ? args.map(extend) : args, ...rest]),
   });
 }
 
 /** Loads the driver, and returns its exports. */
 function loadDriver() {
-  reuseFrames();
+  chooseFeatures();
   Error.stackTraceLimit = 0; // It makes an error in advance for every message, and nobody is shown its stacks.
   require(path.join(driver, "lib", "bootstrap.js"));
   loadCached("utilsBundle.js");

@@ -52,7 +52,10 @@ func Share(ctx context.Context, o Options) *Shared {
 		return none
 	}
 	out, err := cmd.StdoutPipe()
-	if err != nil || cmd.Start() != nil {
+	if err != nil {
+		return none
+	}
+	if asBatch(func() { err = cmd.Start() }); err != nil {
 		return none
 	}
 	shared := &Shared{stop: sync.OnceFunc(func() {

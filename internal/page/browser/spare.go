@@ -62,7 +62,7 @@ func (p *Pool) takeSpare(ctx context.Context, in *instance, o ContextOptions) *C
 			return nil
 		}
 		// Its page may have crashed while it waited.
-		if reflect.DeepEqual(s.options, wanted) && within(closeTimeout, func() error { _, err := c.Page.Evaluate("0"); return err }) == nil {
+		if reflect.DeepEqual(s.options, wanted) && within(closeTimeout, func() error { _, err := c.Page.Evaluate(PlainCall + "() => 0"); return err }) == nil {
 			c.secrets = cmp.Or(o.Secrets, c.secrets)
 			return c
 		}

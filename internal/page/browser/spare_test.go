@@ -55,7 +55,7 @@ func TestChromiumKeepsPlaywrightsSwitchesBesideOurs(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, _ = newPool(t, Options{Path: program}).NewContext(t.Context(), ContextOptions{}) // it is no browser
-	if args, _ := os.ReadFile(program + ".args"); !regexp.MustCompile(`--disable-features=\S+,RenderDocument `).Match(args) {
+	if args, _ := os.ReadFile(program + ".args"); !regexp.MustCompile(`--disable-features=\S+,RenderDocument .*--enable-features=\S+,NetworkServiceInProcess2 `).Match(args) {
 		t.Errorf("it was started with %s", args)
 	}
 }

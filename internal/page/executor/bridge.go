@@ -14,6 +14,7 @@ import (
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/secret"
+	"github.com/openqa-go/openqa/internal/page/browser"
 )
 
 var (
@@ -99,6 +100,7 @@ func ask[Out, In any](ctx context.Context, e *Executor, frame playwright.Frame, 
 		Value  Out
 		Error  string
 		Syntax bool
+		Empty  bool // the document has no element yet
 	}
 	args, err := json.Marshal(in)
 	if err != nil {
@@ -106,7 +108,7 @@ func ask[Out, In any](ctx context.Context, e *Executor, frame playwright.Frame, 
 	}
 	text, err := await(ctx, e, func() (string, error) {
 		for range 2 {
-			result, err := frame.Evaluate("a => window.__openqa?.call(a[0], a[1])", []string{name, string(args)})
+			result, err := frame.Evaluate(browser.PlainCall+"a => window.__openqa?.call(a[0], a[1])", []string{name, string(args)})
 			if text, ok := result.(string); ok || err != nil {
 				return text, err
 			}
@@ -123,6 +125,8 @@ func ask[Out, In any](ctx context.Context, e *Executor, frame playwright.Frame, 
 		secret.Rewrite(&reply.Value, e.cut)
 	}
 	switch {
+	case reply.Empty:
+		err = errStale
 	case reply.Syntax:
 		err = fault.New(fault.Invalid, "the selector is not valid: %s", reply.Error)
 	case reply.Error != "":

@@ -4,8 +4,6 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -28,24 +26,21 @@ var library = sync.OnceValue(func() string {
 		code.Write(source)
 	}
 	patterns, _ := json.Marshal(textmatch.Patterns()) // a map of strings always can be
-	return fmt.Sprintf("(() => { if (window.__openqa) return;\n%sconst PATTERNS = %s;\n%s})()", natives(code.String()), patterns, code.String())
+	return fmt.Sprintf("(() => { if (window.__openqa) return;\n%sconst PATTERNS = %s;\n%s})()", natives, patterns, code.String())
 })
 
-// usedGlobal finds the browser's classes and namespaces in a script.
-var usedGlobal = regexp.MustCompile(`(?:new|instanceof) ([A-Z]\w+)|[^.\w]([A-Z]+[a-z]\w*|CSS|JSON)(?:\(|\.\w)`)
+// globals are the browser's classes and namespaces that the library and Playwright's scripts use.
+const globals = "AbortController, Array, ArrayBuffer, BigInt, Boolean, CSS, CSSImportRule, CSSStyleRule, Clipboard, DOMException, DOMMatrix, " +
+	"DOMRect, DataTransfer, Date, Document, DragEvent, Element, Error, Event, EventTarget, HTMLAnchorElement, HTMLCanvasElement, " +
+	"HTMLDetailsElement, HTMLElement, HTMLFormElement, HTMLImageElement, HTMLInputElement, HTMLLabelElement, HTMLMeterElement, " +
+	"HTMLOptionElement, HTMLProgressElement, HTMLSelectElement, HTMLSlotElement, HTMLTextAreaElement, IDBDatabase, IDBFactory, " +
+	"InputEvent, Intl, JSON, KeyframeEffect, Map, Math, MessageChannel, MutationObserver, Navigator, Node, NodeFilter, Number, " +
+	"Object, OffscreenCanvas, Promise, Proxy, Reflect, RegExp, SVGElement, Set, ShadowRoot, String, Symbol, Text, URL, " +
+	"URLSearchParams, WeakMap, WeakRef, WeakSet, Window, Worker, XMLHttpRequest, XPathResult"
 
-// natives declares the globals that code uses as they are before the page's
-// scripts run, since a page may have a Map or a Node of its own.
-func natives(code string) string {
-	names := []string{"Array", "ArrayBuffer", "BigInt", "Document", "Error", "Map", "Node", "Object", "Promise", "RegExp", "Set", "Symbol", "URL", "Window"} // Playwright's
-	for _, m := range usedGlobal.FindAllStringSubmatch(code, -1) {
-		names = append(names, m[1]+m[2])
-	}
-	slices.Sort(names)
-	all := strings.Join(slices.Compact(names), ", ")
-	return "const { " + all + " } = window;\nconst natives = { eval: window.eval, " + all + " };\n" +
-		"const getComputedStyle = window.getComputedStyle.bind(window);\nconst addEventListener = window.addEventListener.bind(window);\n"
-}
+// natives keeps them as they are before the page's scripts run, since a page may have a Map or a Node of its own.
+const natives = "const { " + globals + " } = window;\nconst natives = { eval: window.eval, " + globals + " };\n" +
+	"const getComputedStyle = window.getComputedStyle.bind(window);\nconst addEventListener = window.addEventListener.bind(window);\n"
 
 // compactLibrary is what a page gets. Every test sends it through four processes, and each document parses it.
 var compactLibrary = sync.OnceValue(func() string { return compact(library()) })

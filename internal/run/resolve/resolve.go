@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
@@ -93,9 +94,30 @@ func (c Choice) withReading(step Step) Choice {
 	return c
 }
 
-// parse returns what the grammar makes of step. A placeholder's value has a say
-// only where the words alone are not taken, and only as to being an address.
+// parsed holds the Plans of steps without placeholders, since each is asked for by the steps before it too.
+var parsed sync.Map // words to plan.Plan
+
+type words struct {
+	text     string
+	declared wording.Declared
+}
+
+// parse returns what the grammar makes of step, which is the caller's to change.
 func parse(step Step) plan.Plan {
+	if placeholder.Find(step.Text) != nil {
+		return parseWithValues(step)
+	}
+	key := words{step.Text, step.Declared}
+	p, ok := parsed.Load(key)
+	if !ok {
+		p, _ = parsed.LoadOrStore(key, parseWithValues(step))
+	}
+	return p.(plan.Plan).Clone()
+}
+
+// parseWithValues gives a placeholder's value a say only where the words
+// alone are not taken, and only as to being an address.
+func parseWithValues(step Step) plan.Plan {
 	if p, ok := grammar.ParseWithData(step.Text, step.Declared, step.Values.IsData); ok {
 		return p
 	}

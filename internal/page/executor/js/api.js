@@ -247,7 +247,7 @@ const stringify = (value) =>
 const answer = (value) => stringify({ value });
 
 /** @param {unknown} error */
-const refusal = (error) => stringify({ error: String(error), syntax: error instanceof DOMException && error.name === "SyntaxError" });
+const refusal = (error) => stringify({ error: String(error), syntax: error instanceof DOMException && error.name === "SyntaxError", empty: !document.documentElement });
 
 Object.defineProperty(window, "__openqa", {
   value: {

@@ -253,7 +253,7 @@ function isOfAnother(note, field) {
 function isMarkedInvalid(el) {
   if (!["", "false"].includes(attr(el, "aria-invalid"))) return true;
   const isError = (/** @type {Element} */ note) => {
-    if (isControl(note) || !/\p{L}/u.test(textOf(note)) || isCalled(note, /\b(valid|success)\b(?! (error|feedback))/) || /^(network|server) error\b|\bsession\b/i.test(textOf(note))) return false;
+    if (isControl(note) || !hasLetter(textOf(note)) || isCalled(note, /\b(valid|success)\b(?! (error|feedback))/) || /^(network|server) error\b|\bsession\b/i.test(textOf(note))) return false;
     const objects = COMPLAINS.test(textOf(note)) || /\b(enter|choose|select|valid|please)\b/i.test(textOf(note)) || hasAppeared(note) || (activity.acted === 0 && !/\bwill\b/.test(textOf(note)));
     return (isCalled(note, /\b(error|errorlist|invalid)\b/) || (objects && (isCalled(note, /\bdanger\b/) || errorGradeWithin(note) > 0))) && !isOfAnother(note, el);
   };

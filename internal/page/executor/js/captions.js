@@ -48,10 +48,10 @@ const fontSizeOf = (el) => parseFloat(styleOf(el).fontSize);
 function sizedPieces(el) {
   const text = visibleText(el, { skip: isBesideValue }).trim();
   if (!/[\p{L}\p{N}–—-]/u.test(text)) return [];
-  if (!/[\n\t]/.test(text)) return [{ text: fold(text), size: Math.max(0, ...[el, ...descendants(el)].filter((d) => hasOwnText(d) && /[\p{L}\p{N}]/u.test(textOf(d))).map(fontSizeOf)) }];
+  if (!/[\n\t]/.test(text)) return [{ text: fold(text), size: Math.max(0, ...[el, ...descendants(el)].filter((d) => hasOwnText(d) && hasLetterOrDigit(textOf(d))).map(fontSizeOf)) }];
   return drawnChildrenOf(el).flatMap((node) => {
     if (node instanceof Element) return isBesideValue(node) ? [] : sizedPieces(node);
-    return paintsText(el) && /[\p{L}\p{N}]/u.test(textOfNode(node)) ? [{ text: textOfNode(node), size: fontSizeOf(el) }] : [];
+    return paintsText(el) && hasLetterOrDigit(textOfNode(node)) ? [{ text: textOfNode(node), size: fontSizeOf(el) }] : [];
   });
 }
 
@@ -67,7 +67,7 @@ function captionedLine(el, name) {
   const lines = text.replace(/\s[|·•]\s/g, "\n|\n").split(/\n|[,;] (?=\p{Lu}[\p{L} ]{0,20}: )/u).map((line) => fold(line).replace(/[,;]$/, ""));
   const starts = lines.flatMap((line, i) => (/^\|$|^[^:]* .*[.?!]$|^([Tt]hank|[Pp]lease) |^\p{L}[^:]{0,40}:( |$)|^\p{L}[^\d]* (-?\p{Sc}-?\d[\d.,]*|-?[\d,]+\.\d\d)$/u.test(line) ? i : []));
   const own = starts.filter((i) => isCaptionOf(lines[i], name));
-  const rest = lines.slice(own[0] + 1, starts[starts.indexOf(own[0]) + 1]).filter((line) => /\p{L}/u.test(line));
+  const rest = lines.slice(own[0] + 1, starts[starts.indexOf(own[0]) + 1]).filter((line) => hasLetter(line));
   return own.length === 1 && starts.some((i) => i !== own[0] && /[:\d]/.test(lines[i])) ? [lines[own[0]], ...(FIGURE.test(lines[own[0]].replace(/.*[: ]/, "")) ? [] : rest)].join("\t") : undefined;
 }
 
@@ -131,7 +131,7 @@ function valueCell(caption) {
   if (said.length === 2 && (/^\p{Sc}$/u.test(textOf(said[0])) || /^free$/i.test(textOf(said[1]))) && cellsIn(row).length === 3) return said[1];
   const isOfFigures = isInSummary(caption) || (CHARGES.test(textOf(caption)) && after.length === 2) || after.every((cell) => FIGURE.test(textOf(cell)) || (!textOf(cell) && !cell.firstElementChild));
   const figures = isOfFigures ? (isInSummary(caption) ? cellsIn(row) : after).filter((cell) => cell !== caption && /\d/.test(textOf(cell))) : [];
-  const sums = figures.filter((cell) => /\p{Sc}/u.test(textOf(cell)));
+  const sums = figures.filter((cell) => hasCurrency(textOf(cell)));
   return sums.length === 1 ? sums[0] : figures.length > 1 ? row : (figures[0] ?? (after.length === 2 ? said[0] : null) ?? after[0] ?? null);
 }
 
@@ -181,7 +181,7 @@ function captioned(el, name) {
 }
 
 /** A value, and that without a mark before it, or a code or a period beside an amount: "● Online", "$5 USD", "$5/month". @param {string} text */
-const undecorated = (text) => [text, text.replace(/\s(·|\( ?\))$/, "").replace(/^\p{So}+\s+(.*)/u, (whole, rest) => (mentions(whole, rest) ? rest : whole)).replace(/\p{Sc}/u.test(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$|(?<=\d)\s?(\/ ?|per )\p{L}+$/u : /$^/, "")];
+const undecorated = (text) => [text, text.replace(/\s(·|\( ?\))$/, "").replace(/^\p{So}+\s+(.*)/u, (whole, rest) => (mentions(whole, rest) ? rest : whole)).replace(hasCurrency(text) ? /^[A-Z]{3}\s+|\s+[A-Z]{3}$|(?<=\d)\s?(\/ ?|per )\p{L}+$/u : /$^/, "")];
 
 /** The whole pieces of a value, also without a note in brackets or a date. @param {string} text */
 const wholePieces = (text) => text.split(/[\n\t]/).flatMap((piece) => [piece, piece.replace(/(?<=\S) (\(.*\)|(on|at|since) .*\d.*)$/u, "")]);

@@ -195,7 +195,7 @@ function targetsFor(el, purpose, hints) {
         for (const t of usable) yield { ...t, in: scope };
       }
     }
-    const control = hints.read && !hints.positional ? closest(parentOf(el), (a) => (hasControlRole(a) || isChoice(a)) && /\p{L}/u.test(steadyName(a))) : null;
+    const control = hints.read && !hints.positional ? closest(parentOf(el), (a) => (hasControlRole(a) || isChoice(a)) && hasLetter(steadyName(a))) : null;
     for (const scope of control ? targetsFor(control, "scope", { step: hints.step, expected: hints.expected }) : []) {
       if (scope.name && !mentions(scope.name, textOf(el))) for (const t of usable) yield { ...t, in: scope }; // a counter on its control
     }

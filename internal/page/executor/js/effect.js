@@ -177,7 +177,7 @@ function submitterOf(form) {
   const isMain = (/** @type {Element} */ b) => !b.hasAttribute("formnovalidate") && !/^(back|previous|cancel|delete|remove|reset|clear|show|hide)\b|\b(draft|code|coupon)$/i.test(nameOf(b));
   const submits = own.filter((el) => /^(submit|image)$/.test(Reflect.get(el, "type")));
   // Enter sends a form with no such button only if it has one field. Otherwise a script does, from a button at its end.
-  const closing = own.filter(isField).length > 1 ? own.slice(own.findLastIndex(isField) + 1).filter((el) => roleOf(el) === "button" && /\p{L}/u.test(textOf(el))) : [];
+  const closing = own.filter(isField).length > 1 ? own.slice(own.findLastIndex(isField) + 1).filter((el) => roleOf(el) === "button" && hasLetter(textOf(el))) : [];
   const saves = own.find((el) => roleOf(el) === "button" && isMain(el) && /^(save|submit|send)\b/i.test(nameOf(el)));
   return submits.find(isMain) ?? submits[0] ?? saves ?? closing.findLast(isMain) ?? form.querySelector(":is(button:not([type]), [type=submit]):disabled") ?? undefined; // that stops Enter too
 }

@@ -131,7 +131,7 @@ const CLOSES = /^(close|remove|delete|dismiss|clear|deselect|unselect)\b|^[×✕
 /** The part of a chip, a toast or a dialog that takes it away, or null. @type {(el: Element) => Element | null} */
 const closerOf = memo("closer", (el) => {
   const parts = descendants(el).filter((d) => hasBox(d) && !isField(d));
-  const isMark = (/** @type {Element} */ d) => !/[\p{L}\p{N}]/u.test(textOf(d));
+  const isMark = (/** @type {Element} */ d) => !hasLetterOrDigit(textOf(d));
   const isSaid = (/** @type {Element} */ d) => [attr(d, "aria-label"), attr(d, "title"), hasControlRole(d) || textOf(d).length === 1 ? textOf(d) : ""].some((name) => CLOSES.test(name));
   return parts.find((d) => isSaid(d) || (isMark(d) && isCalled(d, /\b(close|remove|delete|dismiss|times|xmark)\b/))) ?? null;
 });

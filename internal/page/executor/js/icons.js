@@ -24,7 +24,7 @@ function iconMeanings(el) {
 function namelessIcons(pool, name, role) {
   const adornsField = (/** @type {Element} */ el) => !rowOf(el) && [el.previousElementSibling, el.nextElementSibling].some((s) => s && [s, ...descendants(s)].some(isTypeable));
   const icons = pool.filter((el) => KINDS.icon(el) && isVisible(el) && !adornsField(el));
-  const nameless = icons.filter((el) => !/\p{L}{2}/u.test(nameOf(el) + attr(el, "title") + iconTitle(el)));
+  const nameless = icons.filter((el) => !hasWord(nameOf(el) + attr(el, "title") + iconTitle(el)));
   const anyMay = role === "icon" && nameless.length === icons.length;
   const mayBe = (/** @type {Element} */ el) => (iconMeanings(el).length ? iconMeanings(el).some((row) => row.includes(name.toLowerCase())) : anyMay && !isChrome(el));
   return nameless.filter(mayBe).map((el) => ({ el, rank: PLAIN }));

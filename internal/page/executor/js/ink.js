@@ -20,10 +20,16 @@ const backingOf = memo("backing", (el) => {
   return alphaOf(styleOf(el).backgroundColor) > 0 ? el : parent && backingOf(parent);
 });
 
+/** Whether el, or what it lies in, has a negative z-index. @type {(el: Element) => boolean} */
+const isSunk = memo("sunk", (el) => {
+  const parent = parentOf(el);
+  return styleOf(el).zIndex.startsWith("-") || (parent !== null && isSunk(parent));
+});
+
 /** Whether a negative z-index has put el under the background that it seems to stand on. @param {Element} el */
 function liesBehindBacking(el) {
   const backing = backingOf(el);
-  if (!backing || backing === el || is(backing, "html, body")) return false;
+  if (!isSunk(el) || !backing || backing === el || is(backing, "html, body")) return false;
   const layers = contextsOf(el);
   const first = layers.find((layer) => holds(backing, layer.el));
   return first !== undefined && first.z < 0 && first.el !== backing && isOpaque(backing) && liesWithin(rectOf(el), rectOf(backing));

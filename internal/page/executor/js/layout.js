@@ -98,6 +98,6 @@ function belongingWith(candidates, anchor) {
   const lineOf = (/** @type {Element} */ el) => closest(el, (a) => a === around || parentOf(a) === around) ?? el;
   const isPeer = (/** @type {Element} */ a) => a.localName === lineOf(anchor).localName && a.classList[0] === lineOf(anchor).classList[0];
   const hasName = (/** @type {Element} */ c) =>
-    (!isCard(around) || (lineOf(c) !== c && lineOf(c).classList.length > 0)) && /\p{L}/u.test(visibleText(lineOf(c), { skip: (d) => isControl(d) || (d === c && isCard(around)) }));
+    (!isCard(around) || (lineOf(c) !== c && lineOf(c).classList.length > 0)) && hasLetter(visibleText(lineOf(c), { skip: (d) => isControl(d) || (d === c && isCard(around)) }));
   return near.filter((c) => lineOf(c) === lineOf(anchor) || !isPeer(lineOf(c)) || !hasName(c));
 }

@@ -57,7 +57,7 @@ const errorGrade = memo("errorGrade", (el) => {
   const isAlert = roleOf(el) === "alert";
   if ((!isMarked && !isAlert && !hasOwnText(el)) || el === document.body || closest(el, (a) => isControl(a) || isEcho(a) || roleOf(a) === "columnheader")) return 0;
   const text = textOf(el);
-  if (!/\p{L}{2}/u.test(text) || text.length > 600 || DENIES_ERRORS.test(text) || (CAUTIONS.test(text) && !ANNOUNCES_ERROR.test(text)) || descendants(el).some(hasFieldRole)) return 0;
+  if (!hasWord(text) || text.length > 600 || DENIES_ERRORS.test(text) || (CAUTIONS.test(text) && !ANNOUNCES_ERROR.test(text)) || descendants(el).some(hasFieldRole)) return 0;
   const complains = COMPLAINS.test(text);
   const row = closest(el, isBodyRow);
   const laysOutForm = () => !columnHeaders(tableOf(el) ?? el).length && shownFieldsIn(tableOf(el) ?? el).length > 0;
@@ -103,7 +103,7 @@ function emptiness(main) {
   const isTitling = (/** @type {Element} */ el) => anyRole("heading columnheader")(el) && !SAYS_EMPTY.test(textOf(el)) && !closest(el, isControl);
   const isSubtitle = (/** @type {Element} */ el) => is(el, "h1 + p") && !/\d/.test(textOf(el));
   const isFrame = (/** @type {Element} */ el) => isChrome(el) || isTitling(el) || isSubtitle(el) || isBusy(el) || ((isControl(el) || is(el, "label")) && !el.closest(ROWS) && !el.querySelector("h2, h3, h4, img"));
-  const bare = !showsMoreThan(main, 2000) && !/[\p{L}\p{N}]/u.test(visibleText(main, { skip: isFrame }));
+  const bare = !showsMoreThan(main, 2000) && !hasLetterOrDigit(visibleText(main, { skip: isFrame }));
   const holdsData = () => descendants(main).some((el) => (isTable(el) || roleOf(el) === "list") && !isChrome(el) && isRendered(el));
   return { bare: bare && holdsData(), loading: bare && descendants(main).some((el) => isBusy(el) && isVisible(el) && !isChrome(el) && !closest(el, isControl)) };
 }

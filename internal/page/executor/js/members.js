@@ -24,7 +24,7 @@ function isInSummary(el) {
 }
 
 /** Whether a row or an item is one of the sums that its table or list ends with. @param {Element} row @returns {boolean} */
-const isClosingSum = (row) => row.previousElementSibling !== null && (/total|sum|average|gesamt/i.test(row.textContent ?? "") || CHARGES.test(row.textContent?.trim().replace(/[^\p{L} ].*/su, "") ?? "")) && (isRow(row) ? isInSummary(row) : SUMS_UP.test(textOf(row).replace(/ \S*\p{Sc}.*/u, "")) && /\p{Sc}/u.test(textOf(row))) && (!row.nextElementSibling || (isFiller(row.nextElementSibling) && !row.nextElementSibling.nextElementSibling) || isClosingSum(row.nextElementSibling));
+const isClosingSum = (row) => row.previousElementSibling !== null && (/total|sum|average|gesamt/i.test(row.textContent ?? "") || CHARGES.test(row.textContent?.trim().replace(/[^\p{L} ].*/su, "") ?? "")) && (isRow(row) ? isInSummary(row) : SUMS_UP.test(textOf(row).replace(/ \S*\p{Sc}.*/u, "")) && hasCurrency(textOf(row))) && (!row.nextElementSibling || (isFiller(row.nextElementSibling) && !row.nextElementSibling.nextElementSibling) || isClosingSum(row.nextElementSibling));
 
 /** The matches of a part within one member. What is no table has captions in place of columns. @param {Target} part @param {Purpose} purpose @param {Element[]} roots @returns {Match[]} */
 function partsOf(part, purpose, roots) {

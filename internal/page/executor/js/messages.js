@@ -2,7 +2,7 @@
 
 /** Whether el has some words to read, and is no part of a control. @param {Element} el */
 const isRemark = (el) =>
-  (el.textContent ?? "").length <= 600 && /\p{L}{2}/u.test(textOf(el)) && !closest(el, (a) => isControl(a) || a.localName === "legend") && !is(el, "label:not([class*=error i])") && !descendants(el).some(isOpenField);
+  (el.textContent ?? "").length <= 600 && hasWord(textOf(el)) && !closest(el, (a) => isControl(a) || a.localName === "legend") && !is(el, "label:not([class*=error i])") && !descendants(el).some(isOpenField);
 
 /** The texts that belong to a field: those that it refers to, and those up to the next field or label. @param {Element} field */
 function notesOf(field) {

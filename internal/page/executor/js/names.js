@@ -56,7 +56,7 @@ const nameOf = memo("name", (el) => accessibleName(el, () => false));
 const steadyName = memo("steady", (el) => {
   const name = nameOf(el);
   const steady = /\d/.test(name) && !isCell(el) ? uncounted(accessibleName(el, isCounter)) : name;
-  return /\p{L}/u.test(steady) ? steady : name;
+  return hasLetter(steady) ? steady : name;
 });
 
 /** Whether the words after a checkbox are not its own: they are on the next line or only give its state, or its row of boxes begins with words and ends without. @param {Element} el */
@@ -82,7 +82,7 @@ const labelBeside = memo("labelBeside", (el) => {
         if (n instanceof Element && [n, ...descendants(n)].some((d) => (isField(d) || isDropdown(d) || roleOf(d) === "button") && hasBox(d))) break;
         const owner = n instanceof HTMLLabelElement ? n.control : null;
         if (owner && owner !== el && hasBox(owner) && !holds(el, owner)) break;
-        if (/[\p{L}\p{N}]/u.test(textOfNode(n))) return textOfNode(n).length <= 120 ? n : null;
+        if (hasLetterOrDigit(textOfNode(n))) return textOfNode(n).length <= 120 ? n : null;
       }
     }
     at = parentOf(at);
@@ -112,7 +112,7 @@ function isDecoration(el, owner) {
 }
 
 /** Cuts a text into its lines and what stands apart in them, but not where a phrase goes on in lower case. @param {string} text */
-const splitPieces = (text) => foldWithin(text).split(/\n|\t(?!\p{Ll}+(?:\s|$))/u).map(fold).filter((piece) => /[\p{L}\p{N}]/u.test(piece));
+const splitPieces = (text) => foldWithin(text).split(/\n|\t(?!\p{Ll}+(?:\s|$))/u).map(fold).filter((piece) => hasLetterOrDigit(piece));
 
 /**
  * The whole pieces of an element's text, each of which names it: its lines, less
@@ -157,7 +157,7 @@ const rowTexts = memo("rowTexts", (row) => {
     for (const text of piecesOf(el)) texts.set(text, el);
     for (const c of marked) texts.set(textOfNode(c), /** @type {Element} */ (c));
   }
-  return [...texts].map(([text, el]) => ({ el, text })).filter((p) => /[\p{L}\p{N}]/u.test(p.text) && p.text.length <= 120);
+  return [...texts].map(([text, el]) => ({ el, text })).filter((p) => hasLetterOrDigit(p.text) && p.text.length <= 120);
 });
 
 const NAMED_BY_CONTENT = new Set(["row", "listitem", "card", "article", "dialog", "alertdialog", "alert", "status", "toast", "error", "chip"]);
@@ -188,7 +188,7 @@ function namesOf(el, role, words = []) {
     label: [own, own && steadyName(el), textOfNode(beside)],
     hint: [placeholderOf(el), ...(headed ? [textOf(heading), ...piecesOf(heading)] : [])],
     text: brief ? [textOf(el), styled()] : [],
-    piece: [...(byText ? pieces() : []), ...title, ...(isTickable(el) ? labels.flatMap(boldTitleOf) : []), ...(el instanceof HTMLOptionElement ? optionNames(fold(el.label)) : []), ...(own && roleOf(el) === "button" && /\p{Sc}/u.test(own) ? optionNames(own) : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
+    piece: [...(byText ? pieces() : []), ...title, ...(isTickable(el) ? labels.flatMap(boldTitleOf) : []), ...(el instanceof HTMLOptionElement ? optionNames(fold(el.label)) : []), ...(own && roleOf(el) === "button" && hasCurrency(own) ? optionNames(own) : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
     title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el)].map(fold).map(drawnOr),
   };
 }
@@ -198,7 +198,7 @@ function beliesItsLabel(el) {
   const label = attr(el, "aria-label");
   const drawn = !label ? "" : isTypeable(el) ? labelsOf(el).map(textOf).join(" ") : roleOf(el) === "button" && label.includes(" ") ? textOf(el) : "";
   if (/^\w+(\.\w+)+$/.test(textOf(el)) && roleOf(el) === "button") return label !== "" && !label.includes(textOf(el)) && /^[a-z]+\.[a-z]+[_.A-Z]/.test(textOf(el)); // a translation's key
-  if (isTypeable(el)) return /\p{L}/u.test(drawn) && !wordsIn(drawn).some((word) => label.toLowerCase().includes(word));
+  if (isTypeable(el)) return hasLetter(drawn) && !wordsIn(drawn).some((word) => label.toLowerCase().includes(word));
   return /^\p{L}+( \p{L}+){1,2}$/u.test(drawn) && !is(el, "[aria-haspopup], :has(img)") && !/\bmenu\b/i.test(label) && !wordsIn(drawn).every((word) => mentions(label, word)) && !mentions(drawn, label);
 }
 

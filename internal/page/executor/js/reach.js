@@ -11,7 +11,7 @@ const togglerOf = memo("toggler", (el) => {
   const line = closest(el, (a) => isRow(a) || a.localName === "li" || descendants(a).some(discloses));
   const isOwn = line && (line === el || isRow(line) || textOf(line).replace(/^[^\p{L}\p{N}]+/u, "").startsWith(textOf(el)));
   const first = isOwn ? descendants(line).find((d) => discloses(d) && hasBox(d)) : null;
-  const isUnworded = first && !/\p{L}/u.test(textOf(first)) && Math.abs(rectOf(first).top - rectOf(el).top) < 40;
+  const isUnworded = first && !hasLetter(textOf(first)) && Math.abs(rectOf(first).top - rectOf(el).top) < 40;
   return first && (isUnworded || holds(el, first) || isRow(/** @type {Element} */ (line))) ? first : null;
 });
 
@@ -19,8 +19,8 @@ const togglerOf = memo("toggler", (el) => {
 function twistyOf(el) {
   if (!is(el, "[role=treeitem], [role=row], tr")) return el;
   const parts = descendants(el).filter(hasBox);
-  const words = parts.findIndex((d) => hasOwnText(d) && /[\p{L}\p{N}]/u.test(textOf(d)));
-  const isMark = (/** @type {Element} */ d) => !closest(d, isTickable) && (is(d, "button, [role=button], svg, i") || (looksClickable(d) && !/[\p{L}\p{N}]/u.test(textOf(d))));
+  const words = parts.findIndex((d) => hasOwnText(d) && hasLetterOrDigit(textOf(d)));
+  const isMark = (/** @type {Element} */ d) => !closest(d, isTickable) && (is(d, "button, [role=button], svg, i") || (looksClickable(d) && !hasLetterOrDigit(textOf(d))));
   return parts.slice(0, Math.max(words, 0)).find(isMark) ?? parts[words] ?? el;
 }
 

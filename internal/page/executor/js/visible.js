@@ -204,7 +204,7 @@ function isUnrevealed(el) {
 }
 
 /** Whether el is hidden along with some words around it, as in a closed dialog, and not by itself. @param {Element} el */
-const liesInHiddenPart = (el) => closest(parentOf(el), (a) => !a.checkVisibility() && displayOf(a) !== "contents" && /\p{L}/u.test(a.textContent ?? "")) !== null;
+const liesInHiddenPart = (el) => closest(parentOf(el), (a) => !a.checkVisibility() && displayOf(a) !== "contents" && hasLetter(a.textContent ?? "")) !== null;
 
 /** Whether it is drawn in sight, though something may lie over it. @param {Element} el */
 function isVisible(el) {

@@ -5,6 +5,20 @@ const [WORD, UNSPACED, SPLITS_AT_START, SPLITS_AT_END, SPLITS_ADDRESS, DENIAL] =
   PATTERNS.word, PATTERNS.unspaced, PATTERNS.numberStart, PATTERNS.numberEnd, PATTERNS.addressSplit, PATTERNS.denial,
 ].map((pattern) => new RegExp(pattern, "u"));
 
+// Each \p in a literal costs every new page a search of Unicode's tables, so the common ones stand once.
+
+/** @param {string} text */
+const hasLetter = (text) => /[a-z]/i.test(text) || /\p{L}/u.test(text);
+
+/** @param {string} text */
+const hasLetterOrDigit = (text) => /\d/.test(text) || hasLetter(text) || /\p{N}/u.test(text);
+
+/** Whether text has two letters in a row. @param {string} text */
+const hasWord = (text) => /[a-z]{2}/i.test(text) || /\p{L}{2}/u.test(text);
+
+/** @param {string} text */
+const hasCurrency = (text) => /\p{Sc}/u.test(text);
+
 /** @param {string} text */
 function evened(text) {
   if (!/[^\t\n -~]/.test(text)) return text;
