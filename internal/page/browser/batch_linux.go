@@ -1,23 +1,25 @@
 package browser
 
 import (
-	"runtime"
+	"os"
+	"strconv"
 
 	"golang.org/x/sys/unix"
 )
 
-// asBatch calls start so that the processes that it starts, and their children,
-// are scheduled as batch work. They keep their share of the processors, but do
-// not interrupt each other at every message, of which a browser sends thousands.
-func asBatch(start func()) {
-	runtime.LockOSThread() // a child has the policy of the thread that starts it
-	defer runtime.UnlockOSThread()
-	if usual, err := unix.SchedGetAttr(0, 0); err == nil && usual.Policy == unix.SCHED_NORMAL {
-		batch := *usual
-		batch.Policy = unix.SCHED_BATCH
-		if unix.SchedSetAttr(0, &batch, 0) == nil { // a refusal only costs time
-			defer func() { _ = unix.SchedSetAttr(0, usual, 0) }()
+// scheduleAsBatch has this process, and those that it starts, scheduled as batch
+// work. They keep their share of the processors, but no longer interrupt each
+// other at every message, of which a test sends hundreds. A failure only costs time.
+func scheduleAsBatch() {
+	for changed := true; changed; { // a thread may start another meanwhile
+		changed = false
+		threads, _ := os.ReadDir("/proc/self/task")
+		for _, thread := range threads {
+			id, _ := strconv.Atoi(thread.Name())
+			if way, err := unix.SchedGetAttr(id, 0); err == nil && way.Policy == unix.SCHED_NORMAL {
+				way.Policy = unix.SCHED_BATCH
+				changed = unix.SchedSetAttr(id, way, 0) == nil || changed
+			}
 		}
 	}
-	start()
 }

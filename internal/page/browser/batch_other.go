@@ -2,5 +2,5 @@
 
 package browser
 
-// asBatch calls start. Only Linux has a way of scheduling for batch work.
-func asBatch(start func()) { start() }
+// scheduleAsBatch does nothing: only Linux has such a way of scheduling.
+func scheduleAsBatch() {}

@@ -155,7 +155,8 @@ func startDriver(ctx context.Context, o Options) (*driver, error) {
 		_ = stderr.Close()
 		close(d.gone)
 	}()
-	asBatch(func() { d.Playwright, err = runDriver(dir, o, stderrEnd) })
+	scheduleAsBatch()
+	d.Playwright, err = runDriver(dir, o, stderrEnd)
 	_ = stderrEnd.Close()
 	if err != nil {
 		if _, ok := nodeVersion(findNode(dir)); !ok {

@@ -47,15 +47,13 @@ func Share(ctx context.Context, o Options) *Shared {
 	if cmd == nil {
 		return none
 	}
+	scheduleAsBatch()
 	lifeline, err := cmd.StdinPipe()
 	if err != nil {
 		return none
 	}
 	out, err := cmd.StdoutPipe()
-	if err != nil {
-		return none
-	}
-	if asBatch(func() { err = cmd.Start() }); err != nil {
+	if err != nil || cmd.Start() != nil {
 		return none
 	}
 	shared := &Shared{stop: sync.OnceFunc(func() {

@@ -48,6 +48,8 @@ func (e *Executor) check(ctx context.Context, o *operation) error {
 	judge := c.judgePresence
 	if o.IsAbsence() {
 		judge = c.judgeAbsence
+	} else {
+		e.awaitQuickAnswers(ctx)
 	}
 	e.checked = true
 	if o.Kind == plan.CheckChange && o.Name == plan.Same && !o.Not { // between two ticks, a clock stays the same too

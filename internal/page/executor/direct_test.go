@@ -1,8 +1,12 @@
 package executor_test
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 )
@@ -61,4 +65,19 @@ func TestFillReplacesAndClears(t *testing.T) {
 	if got, want := s.said(), "[new][][12]"; got != want {
 		t.Errorf("the page said %s, want %s", got, want)
 	}
+}
+
+func TestACheckWaitsForADocumentThatHasNoElementYet(t *testing.T) {
+	t.Parallel()
+	next := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_, _ = io.WriteString(w, "<!doctype html><!--"+strings.Repeat("-x", 2000)+"-->")
+		_ = http.NewResponseController(w).Flush()
+		time.Sleep(700 * time.Millisecond)
+		_, _ = io.WriteString(w, "<h1>Arrived</h1>")
+	}))
+	t.Cleanup(next.Close)
+	s := open(t, `<a href="`+next.URL+`">Next</a>`, patient)
+	s.must("op: click, target: {name: Next}")
+	s.must("op: check_text, match: shows, value: Arrived")
 }

@@ -20,6 +20,9 @@ const (
 	// motionBound is how long a page may keep moving and yet not count as
 	// settled: clocks and carousels never stop.
 	motionBound = 600 * time.Millisecond
+
+	// headStart is how long a page gets for quick requests before a check reads it.
+	headStart = 80 * time.Millisecond
 )
 
 // unrest is what keeps a page from being at rest.
@@ -108,6 +111,13 @@ func (e *Executor) awaitReaction(ctx context.Context) error {
 		u, err := e.unrest(ctx)
 		return !u.Reacting, err
 	})
+}
+
+// awaitQuickAnswers gives the last action's requests their headStart. A look
+// before they end could pass nothing, and would slow the page down.
+func (e *Executor) awaitQuickAnswers(ctx context.Context) {
+	for p := e.poll(); e.network().Reacting && p.elapsed() < headStart && sleep(ctx, 2*time.Millisecond) == nil; {
+	}
 }
 
 func (e *Executor) settle(ctx context.Context, _ *operation) error {
