@@ -11,7 +11,7 @@ import (
 )
 
 // "An error is shown" needs what is surely one, and "No error is shown" fails
-// on what may be one. See errorGrade in js/looks.js.
+// on what may be one. See errorGrade in js/errors.js.
 
 func init() {
 	defineCheck(plan.CheckError, execution{purpose: asScope, rule: (*Executor).judgeError, vacuous: canFail})

@@ -91,5 +91,8 @@ function drawsMoreThanColor(el) {
 /** What may draw between a background and the texts on it. */
 const paintersIn = memo("painters", (around) => [around, ...descendants(around)].filter((el) => el.checkVisibility() && (alphaOf(styleOf(el).backgroundColor) > 0 || drawsMoreThanColor(el))));
 
+/** @param {Element} el */
+const isBold = (el) => Number(styleOf(el).fontWeight) >= 600;
+
 /** Whether el's text shows only as dots. @param {Element} el */
 const isDotted = (el) => !/^(none|)$/.test(styleOf(el).getPropertyValue("-webkit-text-security"));

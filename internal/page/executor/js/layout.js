@@ -72,7 +72,7 @@ const isDrawnAsCard = (el) => is(el, "div, a") && (isBoxed(el) || hasTwin(el)) &
 /** @param {Element} el */
 function hasOneTitle(el) {
   const headings = descendants(el).filter(anyRole("heading")).length;
-  return headings === 1 || (headings === 0 && isBoxed(el) && Number(styleOf(descendants(el).find(hasOwnText) ?? el).fontWeight) >= 600);
+  return headings === 1 || (headings === 0 && isBoxed(el) && isBold(descendants(el).find(hasOwnText) ?? el));
 }
 
 /**

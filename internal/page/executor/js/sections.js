@@ -18,7 +18,7 @@ function headingOf(el) {
 
 /** Whether el heads what follows though it is no heading: it is called so, is a label of no one field, or is the bold first line of a box. @param {Element} el */
 function isTitle(el) {
-  const topsBox = () => !el.previousElementSibling && el.nextElementSibling !== null && Number(styleOf(el).fontWeight) >= 600 && isBoxed(parentOf(el) ?? el);
+  const topsBox = () => !el.previousElementSibling && el.nextElementSibling !== null && isBold(el) && isBoxed(parentOf(el) ?? el);
   return (isCalled(el, /\b(header|heading|title)\b/) || (el instanceof HTMLLabelElement && !el.control) || topsBox()) && !isChrome(el);
 }
 

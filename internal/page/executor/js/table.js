@@ -79,7 +79,7 @@ const isColumnHeader = anyRole("columnheader");
 function isDrawnAsHeader(row) {
   const next = row.nextElementSibling;
   if (row.previousElementSibling || !next || row.closest("table")?.querySelector("tr") !== row) return false;
-  const isCaption = (/** @type {Element} */ cell) => !/\d/.test(textOf(cell)) && [cell, ...descendants(cell)].filter(hasOwnText).every((el) => Number(styleOf(el).fontWeight) >= 600);
+  const isCaption = (/** @type {Element} */ cell) => !/\d/.test(textOf(cell)) && [cell, ...descendants(cell)].filter(hasOwnText).every(isBold);
   const captions = cellsIn(row);
   return captions.length > 1 && captions.every(isCaption) && cellsIn(next).some((cell, i) => /^\p{Sc}?[\d.,]+$/u.test(textOf(cell)) && textOf(captions[i] ?? cell) !== "");
 }
@@ -137,6 +137,9 @@ const headerNames = memo("headerNames", (h) => [nameOf(h), textOf(h), ...piecesO
 const SAYS_EMPTY = /^(there (are|is) |you have )?(no|nothing)\b(.*\b(data|results?|match\w*|found|yet|available|here|to (show|display))\b|( \w+)? \w+s\.?$)|\bis empty\b|^(sorry, )?(you|we|your search)\b.*(n't| not) (find|match|have any|\w+ any\b.*\byet)|^0 (results|matches)\b/i;
 const SAYS_LOADING = /^(loading( \w+)?(\.{3}|[,.]+ please wait\W*)|loading|please wait\W*)$/i;
 
+/** Whether el is a grey shape in the place of what is loading. @param {Element} el */
+const isSkeleton = (el) => isCalled(el, /skeleton|shimmer/);
+
 /** Whether a row or an item only stands in for data: a skeleton, a spacer, or a note across the table such as "No results". */
 const isFiller = memo("filler", (el) => {
   const panes = panesOf(el);
@@ -144,7 +147,7 @@ const isFiller = memo("filler", (el) => {
   const table = cells.length === 1 ? tableOf(el) : null;
   if (cells.length === 2 && !cells[0].hasChildNodes() && spanOf(cells[1], "col") > 1) return true;
   if (table && rowParts(panes[0]).length === 1 && (spanOf(cells[0], "col") > 1 || columnHeaders(table).length > 1)) return true;
-  if (attr(el, "aria-hidden") === "true" || /skeleton|shimmer/i.test(attr(el, "class"))) return true;
+  if (attr(el, "aria-hidden") === "true" || isSkeleton(el)) return true;
   if (el.localName === "li" && isCalled(el, /\b(sub)?(header|heading)\b/) && el.nextElementSibling && shapeOf(el.nextElementSibling) !== shapeOf(el)) return true; // the title of a group
   const texts = (cells.length ? cells : panes).map((part) => fold(part.textContent ?? "")).filter(Boolean);
   if (texts.length === 1 && /^\+? ?add( \w+)?$/i.test(texts[0]) && cells.length && shownFieldsIn(el).length && !shownFieldsIn(el).some(typedValue)) return true; // the form for a new row
@@ -160,7 +163,7 @@ const isFiller = memo("filler", (el) => {
 /** Whether a table shows, in place of its rows, that it is loading or could not load. @param {Element} el */
 function isStalled(el) {
   const rows = isTable(el) && isVisible(el) ? rowsOf(el).map(([row]) => row).filter((row) => isBodyRow(row) && hasBox(row)) : [];
-  const isBusy = (/** @type {Element} */ row) => isFiller(row) && !textOf(row) && [row, ...descendants(row)].some((d) => isCalled(d, /skeleton|shimmer/) || (hasBox(d) && isSpinner(d)));
+  const isBusy = (/** @type {Element} */ row) => isFiller(row) && !textOf(row) && [row, ...descendants(row)].some((d) => isSkeleton(d) || (hasBox(d) && isSpinner(d)));
   if (rows.length && rows.every(isBusy)) return true;
   return rows.length === 1 && isFiller(rows[0]) && (SAYS_LOADING.test(textOf(rows[0])) || (ANNOUNCES_ERROR.test(textOf(rows[0])) && !SAYS_EMPTY.test(textOf(rows[0]))));
 }

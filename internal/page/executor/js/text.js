@@ -216,6 +216,9 @@ function textsOf(m, name, absence, breakAt) {
   return [...new Set([...readings, ...(absence ? readings.flatMap(wholePieces) : [])].flatMap(undecorated))];
 }
 
+/** The part that is marked as the main one. @param {Element} root */
+const mainIn = (root) => descendants(root).find((el) => roleOf(el) === "main" && isVisible(el));
+
 /** Where the order of some texts is meant, likeliest first: each column, table and list, and then the page less its frame and its messages. @param {Element} root */
 function contentTexts(root) {
   const isAside = (/** @type {Element} */ el) => anyRole("banner navigation contentinfo complementary")(el) || isLive(el);
@@ -224,6 +227,6 @@ function contentTexts(root) {
     const lists = descendants(part).filter((el) => (isTable(el) || roleOf(el) === "list") && !closest(el, isAside) && isVisible(el)).slice(0, 20);
     return [...lists.filter(isTable).flatMap(columnTexts), ...[...lists, part].map(read)];
   };
-  const main = descendants(root).find((el) => roleOf(el) === "main" && isVisible(el));
+  const main = mainIn(root);
   return [...(main ? within(main) : []), ...within(root)];
 }
