@@ -92,7 +92,7 @@ func watchTests(c *cli.Context, s *settings.Settings, specPaths []string, o laun
 				return
 			}
 		}
-		first, next.Generated, next.Browsers = false, result, browsers
+		first, next.Generated, next.Browsers, next.OwnsApp = false, result, browsers, server.Started()
 		err := executeRecorded(c, s, next)
 		browsers.Anticipate()
 		if err != nil && err.Error() != "" && !errors.Is(err, c.Context.Err()) {

@@ -37,6 +37,7 @@ type Options struct {
 	Generated generate.Result
 	Direct    suite.Options // for the tests in this process; Run sets RunID and Pool
 	Browsers  *Browsers     // if nil, the run starts and stops its own
+	OwnsApp   bool          // the caller has started the app's server
 
 	OnStart  func(Start)        // the tests are chosen, and are about to start
 	OnEvent  func(runlog.Event) // a test has made progress
@@ -178,7 +179,7 @@ func (e *execution) perform(ctx context.Context) error {
 		return err
 	}
 	defer server.Stop()
-	if s.Server.Command != "" && !server.Started() {
+	if s.Server.Command != "" && !server.Started() && !e.options.OwnsApp {
 		const note = "Using the server that is already running"
 		e.options.Record.Add(results.Found{Notes: []string{note}})
 		e.options.OnNotice(note)

@@ -145,7 +145,7 @@ var splitsAtEnd = regexp.MustCompile(`\d\x00([.,:/-]\d|\+(\s|$))|(^|[^\p{L}\p{N}
 var splitsAddress = regexp.MustCompile(`[\p{L}\p{N}][._+-]\x00[^\s@]+@|@[^\s@]+\x00[.-][\p{L}\p{N}]`)
 
 // denial matches a cut after words that deny what follows: "could not be",
-// "not currently", "failed to", "no changes were", "no results for", "no payment" before "received".
+// "not currently", "failed to", "no changes were", "no payment" before "received".
 // A cross denies a good word. "Mark as" only offers it, "will be" promises it, and the "No" before a number denies nothing.
 var denial = regexp.MustCompile(`(\b(` + denyingWords + `|(failed|fails|unable|yet) to)|n't)` +
 	`( (be|been|being|is|are|was|were|has|have|had|could|can|will|get|got|an?|yet|longer|more|now|ever|even|always|quite|able to|going to|at (all|present|this time|the moment)|so far|anymore|\w{3,}ly))* \x00\D` +
@@ -154,8 +154,14 @@ var denial = regexp.MustCompile(`(\b(` + denyingWords + `|(failed|fails|unable|y
 	`|\b(non|un)-\x00|\b(partially|partly) \x00|(^|[\t\n]|\b(waiting|ready|due) )to be \x00|\bwill (soon )?be \x00(\w+ed|sent|paid)( (to|once|after|when|within|shortly)\b|[.!]|$)|\b0 \x00in stock` +
 	`|[✗✘❌🚫][ \t]?\x00(verified|confirmed|paid|active|enabled|connected|approved|available|included|supported|valid|complete|completed|done|passed|in stock)\b` +
 	`|\b(no|none of (the|your)) (\w+ ){1,2}(is|are|was|were|ha(s|ve) been|(could|can|will) be) \x00` +
-	`|\b((no|0|zero) (\w+ )?(results?|matches|hits) for|(no (\w+ ){1,3}|nothing )(found for|match(es|ed|ing)?)):? ["']?\x00` +
+	`|` + vainSearch +
 	`|\bno \w+ \x00(\w{3,}ed|sent|found|paid|made|available)\b`)
+
+// vainSearch matches a cut before the query that a page repeats to say that it has found nothing.
+const vainSearch = `\b((no|0|zero) (\w+ )?(results?|matches|hits) for|(no (\w+ ){1,3}|nothing )(found for|match(es|ed|ing)?)` +
+	`|\w*(not|n't) find (\w+ ){1,3}(for|matching)):?\s["']?\x00` +
+	`|(\b(search(ed)?|results) (for:?|[-–—]) ["']?\x00[^\n]{1,40}\s|"\x00[^"\n]{1,40}" (\w+ )?)` +
+	`((no|0) (\w+ )?(results|matches|found)|nothing (was )?found|(did not|didn't) match any)\b`
 
 // around returns the text near a cut, with a NUL at the cut.
 func around(text string, at int) string {

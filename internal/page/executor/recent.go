@@ -203,6 +203,9 @@ var (
 
 	// progress matches a line that tells of work in hand: "Saving", "Please wait...".
 	progress = regexp.MustCompile(`(?i)^\W*(\pL{2,}ing|please wait|in progress|one moment)\b|(…|\.\.\.)$`)
+
+	// standing matches the labels of a toggle that only sound like that.
+	standing = regexp.MustCompile(`(?i)^\W*(following|watching|attending|going)[^\pL.…]*$`)
 )
 
 // isMessage reports whether what is sought in g was said to the user, and was
@@ -210,7 +213,7 @@ var (
 func (s *sought) isMessage(g glimpse) bool {
 	text := strings.ToLower(textmatch.Fold(s.text.Value))
 	for line := range strings.FieldsFuncSeq(g.Text, endsPiece) {
-		if line = strings.ToLower(textmatch.Fold(line)); progress.MatchString(line) && strings.Contains(line, text) {
+		if line = strings.ToLower(textmatch.Fold(line)); progress.MatchString(line) && !standing.MatchString(line) && strings.Contains(line, text) {
 			if begins := strings.HasPrefix(strings.TrimLeftFunc(line, isNotLetter), text); begins || g.Role == "" {
 				return begins // "Searching for Fern" does not show a fern
 			}

@@ -115,3 +115,14 @@ func TestAStillKeepsThePageAsItWas(t *testing.T) {
 		}
 	}
 }
+
+// Go could not find a secret that the library had cut within a character.
+func TestALongNameIsNotCutWithinACharacter(t *testing.T) {
+	t.Parallel()
+	start := strings.Repeat("a", 119)
+	s := open(t, `<button id=long>`+start+`🌿 leaf</button>`, patient)
+	got, err := s.TargetOf(t.Context(), s.ref(`button "aaa`, 0), executor.Hints{For: plan.Op{Kind: plan.Click}})
+	if err != nil || got.Fingerprint.Name != start {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -189,16 +189,16 @@ function namesOf(el, role, words = []) {
     hint: [placeholderOf(el), ...(headed ? [textOf(heading), ...piecesOf(heading)] : [])],
     text: brief ? [textOf(el), styled()] : [],
     piece: [...(byText ? pieces() : []), ...title, ...(isTickable(el) ? labels.flatMap(boldTitleOf) : []), ...(el instanceof HTMLOptionElement ? optionNames(fold(el.label)) : []), ...(own && roleOf(el) === "button" && hasCurrency(own) ? optionNames(own) : []), ...labels.filter((label) => label !== el).flatMap((label) => [textOf(label), asFilled(label, el), ...piecesOf(label)])],
-    title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el), byText && role === "row" ? fullNameIn(el) : ""].map(fold).map(drawnOr),
+    title: [attr(el, "title"), attr(el, "data-tooltip-content") || attr(el, "data-tooltip"), iconTitle(el), ...(byText && role === "row" ? spreadNames(el) : [])].map(fold).map(drawnOr),
   };
 }
 
-/** The name that a row spreads over a column of first names and one of last names. @param {Element} row */
-function fullNameIn(row) {
-  const under = (/** @type {RegExp} */ header) => panesOf(row).flatMap(cellsIn).find((cell) => headersOf(cell).some((h) => header.test(bare(textOf(h)))));
-  const first = under(/^(first|given|fore) ?(name)?$/);
-  const last = first && under(/^(last|family|sur) ?(name)?$/);
-  return last ? textOf(first) + " " + textOf(last) : "";
+/** The names that a row spreads over two cells: its first two of words, or those for a first and a last name. @param {Element} row */
+function spreadNames(row) {
+  const cells = panesOf(row).flatMap(cellsIn).filter((cell) => hasLetter(textOf(cell)) && !/\d/.test(textOf(cell)));
+  const under = (/** @type {RegExp} */ header) => cells.find((cell) => headersOf(cell).some((h) => header.test(bare(textOf(h)))));
+  const pairs = [[cells[0], cells[1]], [under(/^(first|given|fore) ?(name)?$/), under(/^(last|family|sur) ?(name)?$/)]];
+  return pairs.flatMap(([first, last]) => (first && last ? textOf(first) + " " + textOf(last) : []));
 }
 
 /** Whether the words that are drawn on a button, or beside a field, are others than its aria-label's. A menu's button shows what is chosen. @param {Element} el */

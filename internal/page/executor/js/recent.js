@@ -186,10 +186,12 @@ function recent(q) {
     changed: [...past.changed].filter((el) => el.isConnected && isVisible(el)).map(linesOf).concat(refusedField?.message ?? []),
     ...onlyError(),
     appeared: subject !== null && hasAppeared(subject),
-    glimpses: [...past.glimpses.values()].map(({ around, ...rest }) => {
+    glimpses: [...past.glimpses.values()].map(({ around, ...rest }, i, all) => {
       const shows = around[0].isConnected && isVisible(around[0]) ? squeeze(linesOf(around[0])) : "";
       const gone = !shows.includes(squeeze(rest.text));
-      return { ...rest, within: subject !== null && around.includes(subject), gone, replaced: gone && shows !== "" };
+      // Go judges only the app's own requests, and a frame may be another site's.
+      const isRefused = (window !== top && activity.failed && !rest.afterFailure) || (!rest.error && all.slice(i + 1).some((later) => later.error === 2));
+      return { ...rest, within: subject !== null && around.includes(subject), gone, replaced: gone && (shows !== "" || isRefused) };
     }),
   };
 }

@@ -17,7 +17,7 @@ const isPill = memo("pill", (el) => {
 const gapAround = memo("gap", (el) => {
   if (el.localName === "br") return "\t";
   if (!isInline(el)) return "\n";
-  if (displayOf(el) === "contents") return "";
+  if (/^(contents|ruby)/.test(displayOf(el))) return "";
   if (isPill(el) || (el.localName === "small" && /\S\s+\S|•/.test(el.textContent ?? ""))) return "\t";
   if (displayOf(el) !== "inline") return " ";
   const style = styleOf(el);
@@ -98,9 +98,9 @@ function generatedRun(el, pseudo) {
   return { node: null, text, gap: style.display !== "inline" ? "\t" : padded ? " " : "" };
 }
 
-/** Whether the text in el's children can be a part of its own. @param {Element} el */
+/** Whether the text in el's children can be a part of its own. A reading aid over a word is none. @param {Element} el */
 const showsChildren = (el) =>
-  !UNSEEN.has(el.localName) && !/^(select|textarea|iframe|canvas|video|audio|object)$/.test(el.localName) && displayOf(el) !== "none" && !isFadedOut(el);
+  !UNSEEN.has(el.localName) && !/^(select|textarea|iframe|canvas|video|audio|object|rt)$/.test(el.localName) && displayOf(el) !== "none" && !isFadedOut(el);
 
 /**
  * @typedef {object} TextOptions

@@ -36,9 +36,10 @@ function drawnByBrowser(el) {
   return hint && hint.opacity !== "0" && alphaOf(hint.color) > 0 ? [placeholderOf(el)] : [];
 }
 
-/** Such words of el: a broken picture's, a field's, a canvas's, a closed shadow root's, and a phrase that is set in two blocks. @param {Element} el @returns {string[]} */
+/** Such words of el: a broken picture's, a reading aid's, a field's, a canvas's, a closed shadow root's, and a phrase that is set in two blocks. @param {Element} el @returns {string[]} */
 function unreadIn(el) {
   if (el.localName === "img") return lacksPicture(el) && isVisible(el) && el.hasAttribute("src") && /** @type {HTMLImageElement} */ (el).complete && rectOf(el).width > 40 ? [fold(attr(el, "alt"))] : [];
+  if (el.localName === "rt") return isVisible(el) ? [fold(el.textContent ?? "")] : [];
   const closed = closedRoots.get(el);
   const isPhrase = el.childElementCount > 0 && (roleOf(el) === "heading" || (el.childElementCount === 2 && isCounter(el.children[0])));
   if (!(closed || isPhrase || isField(el) || canvasTexts.has(el)) || !isVisible(el)) return [];
