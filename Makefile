@@ -43,7 +43,7 @@ test: browser mailpit lint cross $(ACTIONLINT) ## All that CI checks
 	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
 	$(GO_TEST) -run 'Popups|ARoute' ./internal/page/browser
 	$(GO_TEST) -run '$(FIREFOX_CASES)' ./internal/run/pagecases -args -browser firefox
-	$(GO_TEST) -race $(RACE)
+	$(GO_TEST) -race -gcflags=all=-dwarf=false $(RACE)
 
 # A cache shared with another clone gives that clone's paths, which the exclusions do not match.
 lint: $(GOLANGCI) $(JS_LINTERS) ## go vet, golangci-lint, eslint and tsc
