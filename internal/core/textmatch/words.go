@@ -158,8 +158,8 @@ var denial = regexp.MustCompile(`(\b(` + denyingWords + `|(failed|fails|unable|y
 	`|\bno \w+ \x00(\w{3,}ed|sent|found|paid|made|available)\b`)
 
 // vainSearch matches a cut before the query that a page repeats to say that it has found nothing.
-const vainSearch = `\b((no|0|zero) (\w+ )?(results?|matches|hits) for|(no (\w+ ){1,3}|nothing )(found for|match(es|ed|ing)?)` +
-	`|\w*(not|n't) find (\w+ ){1,3}(for|matching)):?\s["']?\x00` +
+const vainSearch = `\b(((no|0|zero) (\w+ )?(results?|matches|hits)|(no (\w+ ){1,3}|nothing )found|\w*(not|n't) find( \w+){1,3}) for:?\s` +
+	`|(no (\w+ ){1,3}|nothing |\w*(not|n't) find (\w+ ){1,3})match(es|ed|ing)?:? )["']?\x00` +
 	`|(\b(search(ed)?|results) (for:?|[-–—]) ["']?\x00[^\n]{1,40}\s|"\x00[^"\n]{1,40}" (\w+ )?)` +
 	`((no|0) (\w+ )?(results|matches|found)|nothing (was )?found|(did not|didn't) match any)\b`
 
