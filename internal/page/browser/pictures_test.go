@@ -31,12 +31,13 @@ const key = "KEY", places = [
 	() => later.innerHTML = "<b>" + key.slice(0, 5) + "</b>" + key.slice(5),
 	() => document.querySelector("input").value = key,
 	() => document.querySelector("i").title = key,
+	() => new Promise(done => setTimeout(done, 500)), // so that only its own report can hide the next
 	() => host.attachShadow({mode: "open"}).append(key),
 	() => document.querySelector("iframe").src = "/frame",
 ]
 async function show() {
 	for (const place of places) {
-		place()
+		await place()
 		await new Promise(done => setTimeout(done, 80))
 	}
 }

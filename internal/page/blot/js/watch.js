@@ -18,11 +18,12 @@ function watch(binding) {
   let changed = true;
   const observer = new MutationObserver(() => (changed = true));
   const page = blotter((root) => observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true }));
-  const last = { frame: born, look: born, values: "", shown: "", exposed: false };
+  const last = { look: born, values: "", shown: "", exposed: false };
   const passwords = () => page.fields().filter((f) => f.type === "password").map((f) => f.value);
 
-  /** @param {number} since @param {boolean} withPasswords */
-  async function report(since, withPasswords) {
+  /** @param {boolean} withPasswords */
+  async function report(withPasswords) {
+    const since = last.look; // what it finds may have come with no sign, before the change that prompted it
     const { shown, paint } = page.look();
     const at = (last.look = now());
     const texts = [shown.text, ...shown.labels];
@@ -45,20 +46,19 @@ function watch(binding) {
     nextFrame(onFrame);
     const values = page.fields().map((f) => f.type + f.value).join();
     const prompted = changed || values !== last.values;
-    const since = prompted ? last.frame : last.look;
-    Object.assign(last, { frame: now(), values });
+    last.values = values;
     changed = false;
-    if (prompted || now() - last.look > SWEEP_MS) report(since, false).catch(() => {}); // the page is closing
+    if (prompted || now() - last.look > SWEEP_MS) report(false).catch(() => {}); // the page is closing
   }
   nextFrame(onFrame);
 
   addEventListener("change", (event) => {
-    if (/** @type {HTMLInputElement} */ (event.composedPath()[0]).type === "password") report(last.frame, true).catch(() => {});
+    if (/** @type {HTMLInputElement} */ (event.composedPath()[0]).type === "password") report(true).catch(() => {});
   }, true);
 
   /** Resolves when Go knows all that was shown, and there has been time for a picture with the blots. */
   async function rest() {
-    await report(last.frame, true);
+    await report(true);
     await new Promise((done) => later(done, 2 * REDRAW_MS));
     page.redraw();
     await new Promise((done) => later(done, REDRAW_MS));
