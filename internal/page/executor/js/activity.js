@@ -219,6 +219,6 @@ function unrest() {
     reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway) || [...activity.fades].some((fade) => fade.playState === "finished"),
     counting,
     working: loading || justAsked || timers.length > 0 || refresh !== null || counting,
-    moving: animations.length > 0 || Math.abs(framing.awaited - activity.mutated) < 50 || now() - Math.max(activity.mutated, activity.acted) < 50,
+    moving: animations.length > 0 || mayGoOnFrom(activity.mutated) || now() - Math.max(activity.mutated, activity.acted) < 50,
   };
 }

@@ -32,9 +32,12 @@ function noteNumber(node) {
   if (counts.size < 50 || counts.has(node.parentNode)) counts.set(node.parentNode, { began: counts.get(node.parentNode)?.began ?? now(), last: now() });
 }
 
+/** Whether a script awaits a frame that it asked for before a change, however long before, or just after it. @param {number} changed when */
+const mayGoOnFrom = (changed) => framing.awaited < changed + 50;
+
 /** Whether a number has just been written again, or a script awaits a frame in which it may write one. */
 function isCounting() {
   const goesOn = (/** @type {{began: number, last: number}} */ { began, last }) =>
-    now() - began < LONGEST_COUNT_MS && ((now() - last < COUNT_PAUSE_MS && last - began > 5) || Math.abs(framing.awaited - last) < 50);
+    now() - began < LONGEST_COUNT_MS && ((now() - last < COUNT_PAUSE_MS && last - began > 5) || mayGoOnFrom(last));
   return (framing.awaited === framing.first && now() - framing.first < 1000) || [...counts.values()].some(goesOn);
 }
