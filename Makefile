@@ -14,10 +14,11 @@ GO_TEST    := PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -vet=off -ti
 # The packages where tests run side by side. -race on all would compile SQLite once more.
 RACE := ./runtime $(addprefix ./internal/,page/browser model/toolserver run/heallog run/recording run/runlog run/suite)
 
-# The page cases that also run in Firefox.
+# The page cases, and those of them that also run in Firefox.
+PAGES         := ./internal/run/pagecases
 FIREFOX_CASES := Pages/effect/a_value|Pages/./(.*maxlength|.*debounced_save|blob-|drag-|pdf-|virtual-scroll-to$$)
 
-.PHONY: build install browser mailpit demo test lint cross generate clean
+.PHONY: build install browser mailpit demo test test-source test-pages test-packages test-race lint cross generate clean
 
 build: ## Build both programs into bin/
 	go build -o bin/ ./cmd/...
@@ -36,14 +37,30 @@ demo: browser ## Run the examples against the demo shop, with no model
 	cd examples/shop/team && ../../../bin/openqa run --frozen
 	cd examples/godog && ../../bin/openqa run --frozen
 
-test: browser mailpit lint cross $(ACTIONLINT) ## All that CI checks
+# Without inlining and debug data, Go compiles in little over half the time.
+test: export GOFLAGS := $(shell go env GOFLAGS) '-gcflags=all=-l -dwarf=false'
+test: export GOGC := 400
+test: browser mailpit $(ACTIONLINT) $(GOLANGCI) $(JS_LINTERS) ## All that CI checks
 	@command -v gcc >/dev/null || { $(APT) update && $(APT) install -y gcc libc6-dev; } # for -race
 	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { $(APT) update && $(APT) install -y postgresql; }
+	$(MAKE) -j2 test-source test-pages
+	$(MAKE) -j2 test-packages test-race
+
+# This takes the time that the page cases spend waiting.
+test-source:
+	nice -n 19 $(MAKE) -j1 lint cross
+
+test-pages:
 	OPENQA_VIDEO=1 bin/openqa install --with-deps --browser firefox
-	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
+	$(GO_TEST) $(PAGES) -run '$(FIREFOX_CASES)' -args -browser firefox
+	$(GO_TEST) $(PAGES)
+
+test-packages:
+	$(GO_TEST) -p 3 $$(go list ./... | grep -vxF "$$(go list $(PAGES) $(RACE))")
 	$(GO_TEST) -run 'Popups|ARoute' ./internal/page/browser
-	$(GO_TEST) -run '$(FIREFOX_CASES)' ./internal/run/pagecases -args -browser firefox
-	$(GO_TEST) -race -gcflags=all=-dwarf=false $(RACE)
+
+test-race:
+	$(GO_TEST) -p 1 -race $(RACE)
 
 # A cache shared with another clone gives that clone's paths, which the exclusions do not match.
 lint: $(GOLANGCI) $(JS_LINTERS) ## go vet, golangci-lint, eslint and tsc

@@ -41,7 +41,7 @@ func newProject(t *testing.T) *project {
 			p.env = append(p.env, variable)
 		}
 	}
-	p.env = append(p.env, "BASE_URL="+app.URL, "TMPDIR="+p.temp, "XDG_CONFIG_HOME="+t.TempDir(), "OPENQA_MODEL=", "GOWORK=off", "GOFLAGS=")
+	p.env = append(p.env, "BASE_URL="+app.URL, "TMPDIR="+p.temp, "XDG_CONFIG_HOME="+t.TempDir(), "OPENQA_MODEL=", "GOWORK=off")
 	return p
 }
 

@@ -61,14 +61,14 @@ func isolate(env *testscript.Env) error {
 		env.Setenv(goVariables[i], value)
 	}
 	for _, name := range []string{
-		"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR",
+		"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR", "GOGC",
 		"OPENQA_BROWSER_PATH", "PLAYWRIGHT_DRIVER_PATH", "PLAYWRIGHT_NODEJS_PATH", "PLAYWRIGHT_BROWSERS_PATH",
 	} {
 		if value, ok := os.LookupEnv(name); ok {
 			env.Setenv(name, value)
 		}
 	}
-	env.Setenv("GOFLAGS", "-buildvcs=false")
+	env.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -buildvcs=false") // other compiler flags would miss the cache
 	env.Setenv("GORACE", "atexit_sleep_ms=0")
 	env.Setenv("CHECKOUT", checkout)
 	env.Setenv("OPENQA_WAIT", "30s") // the machine may be busy

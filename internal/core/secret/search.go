@@ -161,6 +161,9 @@ func occurrences(text, part string) [][2]int {
 // beginnings returns the places where text breaks off within part: at an
 // ellipsis, or at the end of a value, as in a search that was sent mid-word.
 func beginnings(text, part string) [][2]int {
+	if len(part) <= phraseLength || !strings.Contains(text, part[:wordLength]) {
+		return nil
+	}
 	shared := len(siteOf.FindString(part)) // other addresses start the same
 	if len(part) <= shared+phraseLength {
 		return nil

@@ -5,12 +5,14 @@ import (
 	"bytes"
 	"errors"
 	"image"
+	"image/draw"
 	_ "image/jpeg"
 	_ "image/png"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,12 +46,12 @@ async function show() {
 </script>`
 
 func inksOf(picture image.Image) (red, green bool) {
-	for y := range picture.Bounds().Dy() {
-		for x := range picture.Bounds().Dx() {
-			r, g, b, _ := picture.At(x, y).RGBA()
-			red = red || r > 0xc000 && max(g, b) < 0x6000
-			green = green || g > 0xc000 && max(r, b) < 0x6000
-		}
+	plain := image.NewRGBA(picture.Bounds())
+	draw.Draw(plain, plain.Rect, picture, plain.Rect.Min, draw.Src)
+	for pixel := range slices.Chunk(plain.Pix, 4) {
+		r, g, b := pixel[0], pixel[1], pixel[2]
+		red = red || r >= 0xc0 && max(g, b) < 0x60
+		green = green || g >= 0xc0 && max(r, b) < 0x60
 	}
 	return red, green
 }

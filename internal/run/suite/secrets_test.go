@@ -138,11 +138,12 @@ func TestAnySecretAnywhereOnAPageIsInNoFileOrPrompt(t *testing.T) {
 			}
 			encoded := base64.StdEncoding.EncodeToString([]byte("ada:" + value))[8:20]
 			for name, content := range files {
+				content = strings.ToLower(content)
 				for _, part := range slices.Concat(words, []string{encoded, "0auth-c0de", "0auth-t0ken"}) {
 					if strings.HasPrefix(part, "0auth") && strings.Contains(name, "trace.zip/resources/") {
 						continue // the app's own source
 					}
-					if i := strings.Index(strings.ToLower(content), strings.ToLower(part)); i >= 0 {
+					if i := strings.Index(content, strings.ToLower(part)); i >= 0 {
 						t.Errorf("%q is in %s: %q", value, name, content[max(0, i-80):min(len(content), i+60)])
 						break
 					}
