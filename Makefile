@@ -14,9 +14,14 @@ GO_TEST    := PATH="$(abspath $(dir $(ACTIONLINT))):$$PATH" go test -vet=off -ti
 # The packages where tests run side by side. -race on all would compile SQLite once more.
 RACE := ./runtime $(addprefix ./internal/,page/browser model/toolserver run/heallog run/recording run/runlog run/suite)
 
+# These start first, so that none is left to run alone at the end.
+LONGEST := ./cmd/openqa $(addprefix ./internal/,app/dashboard run/session compile/export)
+
 # The page cases, and those of them that also run in Firefox.
 PAGES         := ./internal/run/pagecases
 FIREFOX_CASES := Pages/effect/a_value|Pages/./(.*maxlength|.*debounced_save|blob-|drag-|pdf-|virtual-scroll-to$$)
+
+MAKEFLAGS += --no-print-directory
 
 .PHONY: build install browser mailpit demo test test-source test-pages test-packages test-race lint cross generate clean
 
@@ -48,7 +53,8 @@ test: browser mailpit $(ACTIONLINT) $(GOLANGCI) $(JS_LINTERS) ## All that CI che
 
 # This takes the time that the page cases spend waiting.
 test-source:
-	nice -n 19 $(MAKE) -j1 lint cross
+	nice -n 19 $(MAKE) lint
+	nice -n 19 $(MAKE) cross
 
 test-pages:
 	OPENQA_VIDEO=1 bin/openqa install --with-deps --browser firefox
@@ -56,11 +62,12 @@ test-pages:
 	$(GO_TEST) $(PAGES)
 
 test-packages:
-	$(GO_TEST) -p 3 $$(go list ./... | grep -vxF "$$(go list $(PAGES) $(RACE))")
-	$(GO_TEST) -run 'Popups|ARoute' ./internal/page/browser
+	$(GO_TEST) -p 3 $$(go list $(LONGEST) ./... | grep -vxF "$$(go list $(PAGES) $(RACE))")
 
+# The detector leaves out the standard packages that only compute, as it would slow them tenfold.
 test-race:
-	$(GO_TEST) -p 1 -race $(RACE)
+	$(GO_TEST) -p 1 -race $(foreach name,compress hash image regexp unicode,'-gcflags=$(name)/...=-dwarf=false -race=false') $(RACE)
+	$(GO_TEST) -run 'Popups|ARoute' ./internal/page/browser
 
 # A cache shared with another clone gives that clone's paths, which the exclusions do not match.
 lint: $(GOLANGCI) $(JS_LINTERS) ## go vet, golangci-lint, eslint and tsc

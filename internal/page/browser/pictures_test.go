@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -45,10 +44,11 @@ async function show() {
 }
 </script>`
 
+//go:norace
 func inksOf(picture image.Image) (red, green bool) {
 	plain := image.NewRGBA(picture.Bounds())
 	draw.Draw(plain, plain.Rect, picture, plain.Rect.Min, draw.Src)
-	for pixel := range slices.Chunk(plain.Pix, 4) {
+	for pixel := plain.Pix; len(pixel) > 0; pixel = pixel[4:] {
 		r, g, b := pixel[0], pixel[1], pixel[2]
 		red = red || r >= 0xc0 && max(g, b) < 0x60
 		green = green || g >= 0xc0 && max(r, b) < 0x60

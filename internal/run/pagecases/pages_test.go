@@ -24,7 +24,7 @@ var (
 // Firefox does not: it takes a second of work to open a page.
 func TestMain(m *testing.M) {
 	if flag.Parse(); *browserName == "chromium" {
-		_ = flag.Set("test.parallel", "6")
+		_ = flag.Set("test.parallel", "8")
 	}
 	m.Run()
 }
