@@ -70,7 +70,7 @@ func (b *bench) step(ctx context.Context) error {
 	defer server.Close()
 	s := &stepper{pool: browser.NewPool(browser.Options{Path: os.Getenv("OPENQA_BROWSER_PATH")}), url: server.URL}
 	defer s.pool.Close()
-	s.settings = &settings.Settings{Root: b.dir, ReportDir: filepath.Join(b.dir, "reports"), StateDir: filepath.Join(b.dir, "state")}
+	s.settings = &settings.Settings{Root: b.dir, TestsDir: b.dir, ReportDir: filepath.Join(b.dir, "reports"), StateDir: filepath.Join(b.dir, "state")}
 
 	var trials []*measure.Trial
 	var rows []measure.Row

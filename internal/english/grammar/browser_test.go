@@ -110,7 +110,7 @@ func waitFor(verdicts []verdict) time.Duration {
 func open(t *testing.T, url string, wait time.Duration) *session.Session {
 	t.Helper()
 	root := t.TempDir()
-	project := &settings.Settings{Root: root, ReportDir: filepath.Join(root, "reports"), StateDir: filepath.Join(root, "state")}
+	project := &settings.Settings{Root: root, TestsDir: root, ReportDir: filepath.Join(root, "reports"), StateDir: filepath.Join(root, "state")}
 	s := session.New(session.Options{
 		Page: browsertest.Page(t), Settings: project, Config: testconfig.Config{Wait: wait}, BaseURL: url,
 		Values: placeholder.NewValues(nil, project.Lookup), Store: recording.Open(project), Artifacts: "artifacts",

@@ -71,7 +71,7 @@ func run(t *testing.T, text, lock string, depth prove.Depth) prove.Tally {
 		t.Fatal(err)
 	}
 	s := &settings.Settings{
-		Root: root, ReportDir: filepath.Join(root, "reports"), StateDir: t.TempDir(), URL: app.URL, Headless: true, Workers: 3,
+		Root: root, TestsDir: root, ReportDir: filepath.Join(root, "reports"), StateDir: t.TempDir(), URL: app.URL, Headless: true, Workers: 3,
 		Config: testconfig.Default().With(testconfig.Config{Wait: 2 * time.Second, Retries: new(2)}), Screenshots: "all", Vars: map[string]string{},
 	}
 	spec, problems := yamlspec.Parse("a.spec.yaml", []byte(text), nil)

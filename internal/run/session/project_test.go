@@ -48,7 +48,7 @@ func newProject(t *testing.T, html string) *project {
 	t.Parallel()
 	root := t.TempDir()
 	p := &project{T: t, html: html, settings: &settings.Settings{
-		Root: root, ReportDir: filepath.Join(root, "reports"), StateDir: filepath.Join(root, ".state"), HealThreshold: 0.7,
+		Root: root, TestsDir: root, ReportDir: filepath.Join(root, "reports"), StateDir: filepath.Join(root, ".state"), HealThreshold: 0.7,
 		Vars: map[string]string{"APP_USERNAME": "ada", "APP_PASSWORD": password, "CLOUD_TOKEN": "not-for-the-agent"},
 	}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -49,7 +49,7 @@ func newWorld(t *testing.T) *world {
 	t.Cleanup(w.app.Close)
 	root := t.TempDir()
 	w.settings = &settings.Settings{
-		Root: root, ReportDir: root + "/reports", StateDir: root + "/state", URL: w.app.URL,
+		Root: root, TestsDir: root, ReportDir: root + "/reports", StateDir: root + "/state", URL: w.app.URL,
 		Config: testconfig.Default(), Headless: true, Workers: 2, Screenshots: "failure", Vars: map[string]string{},
 	}
 	return w
