@@ -168,10 +168,10 @@ func (c *checking) showsDelay(v verdict) bool {
 	case plan.CheckState:
 		return c.o.Name == "disabled"
 	case plan.CheckText:
-		return progress.MatchString(c.o.Value) && (v.fresh || c.isNewPage())
+		return tellsOfProgress(c.o.Value) && (v.fresh || c.isNewPage())
 	case plan.CheckVisible:
 		t := c.o.Target
-		return (t.Role == "progressbar" || progress.MatchString(t.Name) || waitingSign.MatchString(t.Name+t.CSS+t.TestID)) && (v.fresh || c.isNewPage())
+		return (t.Role == "progressbar" || tellsOfProgress(t.Name) || waitingSign.MatchString(t.Name+t.CSS+t.TestID)) && (v.fresh || c.isNewPage())
 	}
 	return false
 }

@@ -208,12 +208,16 @@ var (
 	standing = regexp.MustCompile(`(?i)^\W*(following|watching|attending|going)[^\pL.…]*$`)
 )
 
+func tellsOfProgress(line string) bool {
+	return progress.MatchString(line) && !standing.MatchString(line)
+}
+
 // isMessage reports whether what is sought in g was said to the user, and was
 // not data that the page showed until it knew better.
 func (s *sought) isMessage(g glimpse) bool {
 	text := strings.ToLower(textmatch.Fold(s.text.Value))
 	for line := range strings.FieldsFuncSeq(g.Text, endsPiece) {
-		if line = strings.ToLower(textmatch.Fold(line)); progress.MatchString(line) && !standing.MatchString(line) && strings.Contains(line, text) {
+		if line = strings.ToLower(textmatch.Fold(line)); tellsOfProgress(line) && strings.Contains(line, text) {
 			if begins := strings.HasPrefix(strings.TrimLeftFunc(line, isNotLetter), text); begins || g.Role == "" {
 				return begins // "Searching for Fern" does not show a fern
 			}
