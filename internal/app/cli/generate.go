@@ -51,12 +51,12 @@ func generateOptions(c *cli.Context, paths []string) (generate.Options, error) {
 }
 
 func generateAction(c *cli.Context) error {
-	if c.Bool("watch") {
-		return watchSpecs(c, c.Args().Slice(), nil)
-	}
 	s, err := loadSettings(c)
 	if err != nil {
 		return err
+	}
+	if c.Bool("watch") {
+		return watchSpecs(c, s, c.Args().Slice(), nil)
 	}
 	result, err := generateSpecs(c, s, c.Args().Slice())
 	switch {
@@ -88,13 +88,13 @@ func generateSpecs(c *cli.Context, s *settings.Settings, paths []string) (genera
 
 // watchSpecs generates the specs at paths on every change, until c.Context
 // ends. It calls then, if not nil, after printing each pass.
-func watchSpecs(c *cli.Context, paths []string, then func(*settings.Settings, generate.Result)) error {
+func watchSpecs(c *cli.Context, s *settings.Settings, paths []string, then func(*settings.Settings, generate.Result)) error {
 	opts, err := generateOptions(c, paths)
 	if err != nil {
 		return err
 	}
 	load := func() (*settings.Settings, error) { return loadSettings(c) }
-	return pathErrorCode(generate.Watch(c.Context, load, opts, func(s *settings.Settings, result generate.Result, err error) {
+	return pathErrorCode(generate.Watch(c.Context, s, load, opts, func(s *settings.Settings, result generate.Result, err error) {
 		if err != nil {
 			fmt.Fprintln(c.App.ErrWriter, "openqa:", err)
 		} else if printGenerated(c, s, result); then != nil {

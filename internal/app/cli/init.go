@@ -85,7 +85,7 @@ func startProject(c *cli.Context, dir string, o scaffold.Options) (string, error
 		fmt.Fprintf(c.App.Writer, "The project is in %s, with a Go module of its own, so your app's build is as it was.\n", fromWorkingDir(result.Root))
 	}
 	for _, change := range result.Changes {
-		fmt.Fprintf(c.App.Writer, "%-8s %s\n", change.Action, change.Path)
+		fmt.Fprintf(c.App.Writer, "%-8s %s\n", change.Action, fromWorkingDir(filepath.Join(result.Root, change.Path)))
 	}
 	printJoined(c, result.Joined)
 	if _, bad := errors.AsType[source.Diagnostics](err); bad {

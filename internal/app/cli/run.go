@@ -85,7 +85,7 @@ func watchTests(c *cli.Context, s *settings.Settings, specPaths []string, o laun
 	browsers := &launch.Browsers{}
 	defer browsers.Close()
 	first := true
-	return watchSpecs(c, specPaths, func(s *settings.Settings, result generate.Result) {
+	return watchSpecs(c, s, specPaths, func(s *settings.Settings, result generate.Result) {
 		next := o
 		if !first {
 			if next = (launch.Options{Targets: launch.Narrow(o.Targets, result.Changed)}); next.Targets == nil {

@@ -17,17 +17,13 @@ import (
 // Watch generates, and again whenever a spec, a shared file, a data file, Go
 // code or the settings change, until ctx ends; it then returns nil.
 //
-// load gives the settings, and is called again when their files change. report
+// load gives the settings in place of s when their files change. report
 // is called after the first pass and after each one that changed something or
 // failed; changes that come while it runs make one further pass. The error that
 // report gets leaves the outputs as they were, and does not end the watch.
-func Watch(ctx context.Context, load func() (*settings.Settings, error), opts Options,
+func Watch(ctx context.Context, s *settings.Settings, load func() (*settings.Settings, error), opts Options,
 	report func(*settings.Settings, Result, error),
 ) error {
-	s, err := load()
-	if err != nil {
-		return err
-	}
 	files, err := specpaths.Find(s)
 	if err != nil {
 		return err

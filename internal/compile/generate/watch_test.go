@@ -21,8 +21,9 @@ func (p *project) watch() (until func(what string, done func(Result, error) bool
 	}
 	ctx, cancel := context.WithCancel(p.Context())
 	passes, ended := make(chan outcome, 100), make(chan error, 1)
+	s := p.settings()
 	go func() {
-		ended <- Watch(ctx, p.load, Options{}, func(_ *settings.Settings, r Result, err error) { passes <- outcome{r, err} })
+		ended <- Watch(ctx, s, p.load, Options{}, func(_ *settings.Settings, r Result, err error) { passes <- outcome{r, err} })
 	}()
 	p.Cleanup(func() { cancel(); p.must(<-ended) })
 	return func(what string, done func(Result, error) bool) Result {
