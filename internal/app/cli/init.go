@@ -74,7 +74,7 @@ func runInit(c *cli.Context) error {
 	if found, _ := settings.FindRoot("."); found != root {
 		next += " in " + fromWorkingDir(root)
 	}
-	fmt.Fprintf(c.App.Writer, "\nNext: %s. Commit .openqa/ with the rest: it holds the runtime that the tests import.\n", next)
+	fmt.Fprintf(c.App.Writer, "\nNext: %s. Commit %s with the rest: it holds the runtime that the tests import.\n", next, fromWorkingDir(filepath.Join(root, ".openqa")))
 	return nil
 }
 

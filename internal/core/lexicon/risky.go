@@ -1,6 +1,9 @@
 package lexicon
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	// destroys are verbs that lose something, whatever they are done to.
@@ -20,6 +23,15 @@ var (
 // IsDestructive reports whether a verb may not gain or lose an object:
 // "Close" is not "Close account".
 func IsDestructive(term string) bool { return destroys[term] || ends[term] }
+
+// Deletes reports whether a control's name says that it takes away something other than the user's own login.
+func Deletes(name string) bool {
+	terms := Terms(split(name))
+	has := func(some ...string) bool {
+		return slices.ContainsFunc(terms, func(term string) bool { return slices.Contains(some, term) })
+	}
+	return has("delete", "archive") && !has("account", "profile", "session", "sessions")
+}
 
 // Risky reports whether any of a control's texts, such as its name or its
 // address, suggests that it destroys something, ends the login or spends money.

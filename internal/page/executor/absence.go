@@ -171,14 +171,30 @@ func (c *checking) vouchInOpenedTab(ctx context.Context) error {
 
 var signInPath = regexp.MustCompile(`(?i)(sign|log)[-_]?(in|on)\b`)
 
-// refuseSignInPage fails an absence if the test says that it is on one page, and has been sent to sign in on another.
+// detour names what the last action was to do, if a sign-in page cannot be its right end.
+func (c *checking) detour() string {
+	arrived, _ := textmatch.CompareURL(c.page.URL(), plan.Equals, c.destination)
+	switch refusal := c.events.refusedChange(); {
+	case c.destination != "" && !arrived && !signInPath.MatchString(c.destination):
+		return c.destination
+	case !c.isNewPage():
+	case refusal != "":
+		return "a change that the server refused (" + refusal + ")"
+	case c.deleted:
+		return "the deletion"
+	}
+	return ""
+}
+
+// refuseSignInPage fails an absence if the test has been sent to sign in, and did not get what it asked for.
 func (c *checking) refuseSignInPage(ctx context.Context) error {
-	if arrived, _ := textmatch.CompareURL(c.page.URL(), plan.Equals, c.destination); c.destination == "" || arrived || signInPath.MatchString(c.destination) || len(c.seen) > 0 {
+	asked := c.detour()
+	if asked == "" || len(c.seen) > 0 {
 		return nil
 	}
 	if signsIn, err := ask[bool](ctx, c.Executor, c.page.MainFrame(), "asksToSignIn", none{}); err != nil || !signsIn {
 		return err
 	}
-	return fault.New(fault.BrokenPage, "%s led to a sign-in page, so an absence proves nothing", c.destination).
+	return fault.New(fault.BrokenPage, "%s led to a sign-in page, so an absence proves nothing", asked).
 		WithHint("sign in first; if the test means to be sent there, first check something that the page shows")
 }

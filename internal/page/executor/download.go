@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -29,7 +30,7 @@ func (v *events) onDownload(d playwright.Download) {
 	if strings.HasPrefix(d.URL(), "blob:") {
 		saved.madeOf = v.lastFailure
 	}
-	v.downloads = append(v.downloads, saved)
+	v.downloads, v.arrived = append(v.downloads, saved), time.Now()
 }
 
 func (v *events) downloaded() []download {

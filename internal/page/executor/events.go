@@ -10,6 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
 	"github.com/openqa-go/openqa/internal/page/browser"
@@ -36,6 +37,7 @@ type events struct {
 	breakages []breakage
 	problems  []results.Problem
 	tab       playwright.Page // the latest that has opened since the last action
+	arrived   time.Time       // when a tab or a download last did
 	typing    bool            // an action is pressing key after key
 	journey   *journey        // of the latest direct input
 
@@ -76,7 +78,7 @@ func listen(context playwright.BrowserContext, opts Options) *events {
 		watch(page)
 	}
 	context.OnPage(watch)
-	context.OnPage(locked(v, func(page playwright.Page) { v.tab = page }))
+	context.OnPage(locked(v, func(page playwright.Page) { v.tab, v.arrived = page, time.Now() }))
 	return v
 }
 
@@ -197,6 +199,7 @@ func (e *Executor) Problems() []results.Problem {
 // markAction notes that what happens from now on is an action's effect.
 func (e *Executor) markAction(o *operation) {
 	o.acted, e.checked, e.seen, e.unleft = true, false, nil, element{}
+	e.deleted = o.Target != nil && lexicon.Deletes(o.Target.Name)
 	v := e.events
 	v.mu.Lock()
 	defer v.mu.Unlock()

@@ -93,6 +93,7 @@ type Executor struct {
 
 	lastAction       plan.Kind
 	earlierDownloads int    // how many had come before it
+	deleted          bool   // its target's name says that it deletes
 	destination      string // the page that it was to arrive at, if it says so
 
 	clock           pageClock

@@ -181,7 +181,7 @@ func (e *Executor) readNumber(ctx context.Context, got quantity, m measure, el *
 	for _, text := range slices.Concat(beside.InColumn, numberReadings(el.Texts), beside.Others) {
 		amount, err := series.ReadAmount(text, language)
 		if unreadable = cmp.Or(unreadable, err); err == nil {
-			if got.Amount, got.hasNumber = amount, true; !slices.Contains(el.Texts, text) {
+			if got.Amount, got.hasNumber = amount, true; !slices.Contains(el.Texts, text) || !numerals.MatchString(got.text) {
 				got.text, got.actual = textmatch.Fold(text), quoteShort(text)
 			}
 			return got, nil

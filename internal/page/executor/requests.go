@@ -121,6 +121,13 @@ func (v *events) isPoll(r *request) bool {
 	return renews || seen.count >= pollRepeats || v.longPolls[r.endpoint()]
 }
 
+// isOvertaken reports whether the last action has asked again for what r, an earlier
+// request, asks for, but for its query and numbers. A late answer may overwrite the new one.
+func (v *events) isOvertaken(r *request) bool {
+	kind := numerals.ReplaceAllString(r.endpoint(), "")
+	return slices.ContainsFunc(slices.Collect(maps.Keys(v.repeats)), func(question string) bool { return numerals.ReplaceAllString(question, "") == kind })
+}
+
 // onAnswer notes the headers of r's response.
 func (v *events) onAnswer(r *request, response playwright.Response) {
 	headers := response.Headers()
@@ -181,7 +188,7 @@ func (e *Executor) network() unrest {
 		default:
 			awaited := !r.short || time.Since(r.answered) < readingTime
 			matters := r.own || r.carriesData() && age < reactionBound // an app may keep its data on another site
-			u.Asking = u.Asking || awaited && matters && (ofAction || !r.reads())
+			u.Asking = u.Asking || awaited && matters && (ofAction || !r.reads() || v.isOvertaken(r))
 			u.Reacting, u.Working = u.Reacting || ofAction, true
 		}
 	}

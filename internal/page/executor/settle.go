@@ -34,6 +34,7 @@ type unrest struct {
 	Working  bool // any request, short timer or count
 	Moving   bool // the DOM changed a moment ago, or an animation runs
 
+	Opening bool     // the page has just asked for a new tab
 	Undone  string   // the page has "reset" or "changed" what was last entered
 	Copied  *string  // what the page has put on the clipboard since the last look
 	Workers []string // the scripts of shared workers, whose requests are never heard of again
@@ -43,15 +44,16 @@ func (u unrest) or(o unrest) unrest {
 	return unrest{
 		Parsing: u.Parsing || o.Parsing, Asking: u.Asking || o.Asking, Reacting: u.Reacting || o.Reacting,
 		Counting: u.Counting || o.Counting, Working: u.Working || o.Working, Moving: u.Moving || o.Moving,
-		Undone: cmp.Or(u.Undone, o.Undone), Copied: cmp.Or(u.Copied, o.Copied), Workers: slices.Concat(u.Workers, o.Workers),
+		Opening: u.Opening || o.Opening, Undone: cmp.Or(u.Undone, o.Undone), Copied: cmp.Or(u.Copied, o.Copied), Workers: slices.Concat(u.Workers, o.Workers),
 	}
 }
 
 // unrestOf adds the network's unrest to that of a look at the page. Requests
 // are counted before and after it, since one may end while the page is read.
 func (e *Executor) unrestOf(look func() (unrest, error)) (unrest, error) {
-	before := e.network()
+	before, hasArrived := e.network(), e.events.hasArrived()
 	u, err := look()
+	u.Working = u.Working || u.Opening && !hasArrived
 	e.events.forget(u.Workers)
 	e.copied = cmp.Or(u.Copied, e.copied)
 	if u.Undone != "" && e.entered != nil && e.doubt == nil {

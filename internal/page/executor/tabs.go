@@ -146,6 +146,13 @@ func (v *events) openedTab(current playwright.Page) playwright.Page {
 	return v.tab
 }
 
+// hasArrived reports whether a tab has opened since the last action, or a download has begun in its place.
+func (v *events) hasArrived() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.arrived.After(v.acted)
+}
+
 func (v *events) forgetOpenedTab() {
 	v.mu.Lock()
 	defer v.mu.Unlock()

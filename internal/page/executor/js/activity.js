@@ -21,6 +21,8 @@ const activity = {
   mutated: 0,
   /** When the page began to leave for another. */
   leaving: -Infinity,
+  /** When it last asked for a new tab. */
+  opening: -Infinity,
   /** @type {Map<number, {set: number, delay: number}>} */
   timers: new Map(),
   /** @type {Set<{began: number}>} The requests that scripts have made and that have no answer. */
@@ -177,6 +179,18 @@ function watchRequests() {
   });
 }
 
+/** Go hears of a new tab only once the browser has started it. */
+function watchOpening() {
+  afterEach(window, "open", (tab) => void (tab && tab !== window && (activity.opening = now())));
+  addEventListener("click", (event) => {
+    const link = event.composedPath().find((el) => el instanceof HTMLAnchorElement);
+    if (link?.target === "_blank" && link.protocol.startsWith("http") && !event.defaultPrevented) activity.opening = now();
+  });
+  addEventListener("submit", ({ target, defaultPrevented }) => {
+    if (target instanceof Element && target.getAttribute("target") === "_blank" && !defaultPrevented) activity.opening = now();
+  });
+}
+
 /** Whether a request that a script has made since the last action has no answer. */
 const isAsking = () => [...activity.requests].some((r) => r.began >= activity.acted);
 
@@ -215,6 +229,7 @@ function unrest() {
     copied: takeCopied(),
     asking: justAsked || brief.some((t) => t.set - ended < REACTION_TIMER_MS), // a request may be debounced
     workers: [...activity.workers],
+    opening: activity.opening >= activity.acted && now() - activity.opening < SHORT_TIMER_MS,
     parsing: document.readyState === "loading",
     reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway) || [...activity.fades].some((fade) => fade.playState === "finished"),
     counting,

@@ -289,6 +289,7 @@ watchPresses();
 watchListeners();
 watchValidation();
 watchRequests();
+watchOpening();
 watchParting();
 watchLeaving();
 watchRefusals();

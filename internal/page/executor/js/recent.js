@@ -191,7 +191,8 @@ function recent(q) {
       const gone = !shows.includes(squeeze(rest.text));
       // Go judges only the app's own requests, and a frame may be another site's.
       const isRefused = (window !== top && activity.failed && !rest.afterFailure) || (!rest.error && all.slice(i + 1).some((later) => later.error === 2));
-      return { ...rest, within: subject !== null && around.includes(subject), gone, replaced: gone && (shows !== "" || isRefused) };
+      const isUndone = !rest.role && all.every((other) => other.unconfirmed || other.firstHTML); // the answer brought nothing
+      return { ...rest, within: subject !== null && around.includes(subject), gone, replaced: gone && (shows !== "" || isRefused || isUndone) };
     }),
   };
 }
