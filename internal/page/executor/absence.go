@@ -174,13 +174,13 @@ var signInPath = regexp.MustCompile(`(?i)(sign|log)[-_]?(in|on)\b`)
 // detour names what the last action was to do, if a sign-in page cannot be its right end.
 func (c *checking) detour() string {
 	arrived, _ := textmatch.CompareURL(c.page.URL(), plan.Equals, c.destination)
-	switch refusal := c.events.refusedChange(); {
+	switch refusal := c.document().after; {
 	case c.destination != "" && !arrived && !signInPath.MatchString(c.destination):
 		return c.destination
 	case !c.isNewPage():
 	case refusal != "":
 		return "a change that the server refused (" + refusal + ")"
-	case c.deleted:
+	case c.deed.Deletes():
 		return "the deletion"
 	}
 	return ""

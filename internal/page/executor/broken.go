@@ -24,6 +24,7 @@ type document struct {
 	at        time.Time
 	status    int
 	failure   string // why there is no status
+	after     string // the server's refusal of a change, if that came just before
 	committed bool   // the frame shows it
 	expected  bool   // the test has shown that it knows what page this is
 }
@@ -52,7 +53,7 @@ func (v *events) onDocument(r *request, response playwright.Response) {
 	}
 	r.navigating = nil
 	isFile := status == 200 && strings.HasPrefix(response.Headers()["content-disposition"], "attachment")
-	switch d := (&document{request: r.Request, at: time.Now(), status: status, expected: v.exchangeOf(r.Request).mocked}); {
+	switch d := (&document{request: r.Request, at: time.Now(), status: status, after: v.refusal, expected: v.exchangeOf(r.Request).mocked}); {
 	case isFile || status == 204: // the page stays
 	case frame == nil: // a new tab, which is announced later
 		d.committed = true

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/openqa-go/openqa/internal/core/lexicon"
+	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
 	"github.com/openqa-go/openqa/internal/page/browser"
@@ -72,6 +72,7 @@ func listen(context playwright.BrowserContext, opts Options) *events {
 	context.OnDialog(v.onDialog)
 	watch := func(page playwright.Page) {
 		page.OnFrameNavigated(locked(v, v.onNavigated))
+		page.OnClose(locked(v, v.onClosed))
 		page.OnDownload(locked(v, v.onDownload))
 	}
 	for _, page := range context.Pages() {
@@ -199,7 +200,11 @@ func (e *Executor) Problems() []results.Problem {
 // markAction notes that what happens from now on is an action's effect.
 func (e *Executor) markAction(o *operation) {
 	o.acted, e.checked, e.seen, e.unleft = true, false, nil, element{}
-	e.deleted = o.Target != nil && lexicon.Deletes(o.Target.Name)
+	if o.Kind == plan.Click && o.Target != nil {
+		e.deed = e.deed.Then(o.Target.Name)
+	} else if o.Kind != plan.Fill && o.Kind != plan.Reload {
+		e.deed = nil
+	}
 	v := e.events
 	v.mu.Lock()
 	defer v.mu.Unlock()

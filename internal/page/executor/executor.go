@@ -12,6 +12,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
+	"github.com/openqa-go/openqa/internal/core/lexicon"
 	"github.com/openqa-go/openqa/internal/core/noted"
 	"github.com/openqa-go/openqa/internal/core/placeholder"
 	"github.com/openqa-go/openqa/internal/core/plan"
@@ -92,9 +93,9 @@ type Executor struct {
 	notes       *notebook    // likewise; nil unless Options ask for them
 
 	lastAction       plan.Kind
-	earlierDownloads int    // how many had come before it
-	deleted          bool   // its target's name says that it deletes
-	destination      string // the page that it was to arrive at, if it says so
+	earlierDownloads int          // how many had come before it
+	destination      string       // the page that it was to arrive at, if it says so
+	deed             lexicon.Deed // what its click, or the one that it confirms, was for
 
 	clock           pageClock
 	requestsChecked map[string]time.Time // when each check of a request last held

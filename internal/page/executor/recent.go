@@ -202,7 +202,7 @@ var (
 	emptiness = regexp.MustCompile(`(?i)^(no|nothing)\b|\bempty\b`)
 
 	// progress matches a line that tells of work in hand: "Saving", "Please wait...".
-	progress = regexp.MustCompile(`(?i)^\W*(\pL{2,}ing|please wait|in progress|one moment)\b|(…|\.\.\.)$`)
+	progress = regexp.MustCompile(`(?i)^\W*(\pL{2,}ing|please wait|in progress|one moment)\b|(…|\.\.\.|\bin progress)$`)
 
 	// standing matches the labels of a toggle that only sound like that.
 	standing = regexp.MustCompile(`(?i)^\W*(following|watching|attending|going)[^\pL.…]*$`)

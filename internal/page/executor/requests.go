@@ -143,6 +143,11 @@ func (v *events) onAnswer(r *request, response playwright.Response) {
 	}
 }
 
+// onClosed ends the requests of a tab that has closed, since not all say so.
+func (v *events) onClosed(page playwright.Page) {
+	maps.DeleteFunc(v.open, func(_ playwright.Request, r *request) bool { return r.Frame() != nil && r.Frame().Page() == page })
+}
+
 // isApp reports whether address is on the site of the app or of the page.
 func (v *events) isApp(address string, page playwright.Page) bool {
 	site := siteOf(address)

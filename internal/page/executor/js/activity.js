@@ -21,8 +21,8 @@ const activity = {
   mutated: 0,
   /** When the page began to leave for another. */
   leaving: -Infinity,
-  /** When it last asked for a new tab. */
-  opening: -Infinity,
+  /** @type {{at: number, tab?: Window}} When it last asked for a new tab. */
+  opening: { at: -Infinity },
   /** @type {Map<number, {set: number, delay: number}>} */
   timers: new Map(),
   /** @type {Set<{began: number}>} The requests that scripts have made and that have no answer. */
@@ -153,6 +153,7 @@ function watchRequests() {
     const request = { began: now() };
     activity.requests.add(request);
     return (/** @type {number} */ status) => {
+      noteAnswer();
       if (activity.requests.delete(request) && (status === 0 || status >= 400)) activity.failed = true;
     };
   };
@@ -181,13 +182,13 @@ function watchRequests() {
 
 /** Go hears of a new tab only once the browser has started it. */
 function watchOpening() {
-  afterEach(window, "open", (tab) => void (tab && tab !== window && (activity.opening = now())));
+  afterEach(window, "open", (/** @type {Window | null} */ tab) => void (tab && tab !== window && (activity.opening = { at: now(), tab })));
   addEventListener("click", (event) => {
     const link = event.composedPath().find((el) => el instanceof HTMLAnchorElement);
-    if (link?.target === "_blank" && link.protocol.startsWith("http") && !event.defaultPrevented) activity.opening = now();
+    if (link?.target === "_blank" && link.protocol.startsWith("http") && !event.defaultPrevented) activity.opening = { at: now() };
   });
   addEventListener("submit", ({ target, defaultPrevented }) => {
-    if (target instanceof Element && target.getAttribute("target") === "_blank" && !defaultPrevented) activity.opening = now();
+    if (target instanceof Element && target.getAttribute("target") === "_blank" && !defaultPrevented) activity.opening = { at: now() };
   });
 }
 
@@ -229,7 +230,7 @@ function unrest() {
     copied: takeCopied(),
     asking: justAsked || brief.some((t) => t.set - ended < REACTION_TIMER_MS), // a request may be debounced
     workers: [...activity.workers],
-    opening: activity.opening >= activity.acted && now() - activity.opening < SHORT_TIMER_MS,
+    opening: activity.opening.at >= activity.acted && now() - activity.opening.at < SHORT_TIMER_MS && !activity.opening.tab?.closed,
     parsing: document.readyState === "loading",
     reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway) || [...activity.fades].some((fade) => fade.playState === "finished"),
     counting,

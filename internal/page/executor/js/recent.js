@@ -10,7 +10,7 @@ const LONGEST_GLIMPSE = 2000;
 /** How long a new document gets to hide parts of itself before it counts as shown. */
 const STARTUP_MS = 100;
 
-/** @typedef {{text: string, role: string, firstHTML: boolean, afterFailure: boolean, inRow?: boolean, asks?: boolean, unconfirmed?: boolean, error?: number, around: Element[]}} Glimpse */
+/** @typedef {{text: string, role: string, firstHTML: boolean, afterFailure: boolean, inRow?: boolean, asks?: boolean, unconfirmed?: boolean, awaited?: boolean, error?: number, around: Element[]}} Glimpse */
 
 const past = {
   /** The page's text when the last action began. */
@@ -118,6 +118,15 @@ function glimpse(el, when) {
   }
 }
 
+/** What the element of a glimpse shows now, squeezed. @param {Element} el */
+const stillShows = (el) => (el.isConnected && isVisible(el) ? squeeze(linesOf(el)) : "");
+
+/** Marks the plain texts that have stayed until an answer, and so did not go by themselves. */
+function noteAnswer() {
+  memos.clear();
+  for (const g of past.glimpses.values()) if (g.unconfirmed && !g.role && !g.inRow) g.awaited ||= stillShows(g.around[0]) !== "";
+}
+
 /** Reads what has changed, as the frame is about to be drawn. Only the first changes of a busy page are kept. */
 function readChanges() {
   memos.clear();
@@ -187,11 +196,11 @@ function recent(q) {
     ...onlyError(),
     appeared: subject !== null && hasAppeared(subject),
     glimpses: [...past.glimpses.values()].map(({ around, ...rest }, i, all) => {
-      const shows = around[0].isConnected && isVisible(around[0]) ? squeeze(linesOf(around[0])) : "";
+      const shows = stillShows(around[0]);
       const gone = !shows.includes(squeeze(rest.text));
       // Go judges only the app's own requests, and a frame may be another site's.
       const isRefused = (window !== top && activity.failed && !rest.afterFailure) || (!rest.error && all.slice(i + 1).some((later) => later.error === 2));
-      const isUndone = !rest.role && all.every((other) => other.unconfirmed || other.firstHTML); // the answer brought nothing
+      const isUndone = rest.awaited === true && all.every((other) => other.unconfirmed || other.firstHTML); // the answer brought nothing
       return { ...rest, within: subject !== null && around.includes(subject), gone, replaced: gone && (shows !== "" || isRefused || isUndone) };
     }),
   };
