@@ -62,9 +62,9 @@ test-pages:
 	$(GO_TEST) $(PAGES)
 
 test-packages:
-	$(GO_TEST) -p 3 $$(go list $(LONGEST) ./... | grep -vxF "$$(go list $(PAGES) $(RACE))")
+	$(GO_TEST) $$(go list $(LONGEST) ./... | grep -vxF "$$(go list $(PAGES) $(RACE))")
 
-# The detector leaves out the standard packages that only compute, as it would slow them tenfold.
+# The detector leaves out the standard packages that only compute, which it slows the most.
 test-race:
 	$(GO_TEST) -p 1 -race $(foreach name,compress hash image regexp unicode,'-gcflags=$(name)/...=-dwarf=false -race=false') $(RACE)
 	$(GO_TEST) -run 'Popups|ARoute' ./internal/page/browser

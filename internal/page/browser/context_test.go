@@ -128,6 +128,7 @@ func testHeaders(t *testing.T, browserName string) {
 	page := contextIn(t, browserName, browser.ContextOptions{BaseURL: app.URL + "/shop", Config: testconfig.Config{Headers: map[string]string{"x-key": "k"}}}).Page
 
 	must(page.Goto(app.URL + "/leave?to=" + other.URL + "/landed"))
+	must(0, page.WaitForURL(other.URL+"/landed")) // in Firefox, that redirect is a refresh
 	must(page.Goto(other.URL + "/return?to=" + app.URL + "/back"))
 	must(page.Evaluate(`u => Promise.all([fetch("/api"), fetch(u, {mode: "no-cors"})])`, other.URL+"/tracker"))
 	app.want(t, "/leave", "k")
