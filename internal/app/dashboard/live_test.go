@@ -26,11 +26,13 @@ func TestTheLabShowsTheLivePage(t *testing.T) {
 	must(t, w.Keyboard().Press("ArrowUp"))
 	w.click("button", "Run to this line")
 	w.shows("Ran 1 step", app.URL+"/plants")
-	w.click("button", "Run this step")
-	w.shows(`Plan: click the "Fern" link`, app.URL+"/plants/fern")
-
 	picture := w.Locator(".live img")
 	must(t, expect.Locator(picture).ToHaveJSProperty("naturalWidth", 1280))
+
+	// The picture is clicked while the next one is on its way.
+	must(t, w.Route("**/api/live/page*", func(playwright.Route) {}))
+	w.click("button", "Run this step")
+	w.shows(`Plan: click the "Fern" link`, app.URL+"/plants/fern")
 	box, err := picture.BoundingBox()
 	must(t, err)
 	const brandX, brandY = 250.0, 32.0

@@ -38,7 +38,11 @@ export function livePanel(path, source, signal) {
   const blocked = Object.assign(empty("image", "There is no picture", "If a dialog of the browser is open, answer it with a step."), { hidden: true });
   const step = h("input", { ariaLabel: "A step to try", placeholder: "Type a step, or click the page", spellcheck: false, autocomplete: "off", required: true });
   const idle = empty("play", "No page is open", "Put the cursor on a step, and run the test up to it. The spec is saved first.");
-  picture.onload = picture.onerror = (event) => (picture.hidden = !(blocked.hidden = /** @type {Event} */ (event).type === "load"));
+  let pageWidth = 0; // of the picture on show: naturalWidth is 0 while the next one loads
+  picture.onload = picture.onerror = () => {
+    pageWidth = picture.naturalWidth;
+    picture.hidden = !(blocked.hidden = pageWidth > 0);
+  };
 
   /** @param {boolean} now */
   function setOpen(now) {
@@ -90,7 +94,7 @@ export function livePanel(path, source, signal) {
   });
 
   picture.onclick = (click) => attempt(picture, out, async () => {
-    const scale = picture.naturalWidth / picture.clientWidth;
+    const scale = pageWidth / picture.clientWidth;
     /** @type {LiveElement} */
     const { target, role } = await call("POST", "live/pick", { x: click.offsetX * scale, y: click.offsetY * scale });
     const begun = step.value.endsWith(" ");
