@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -75,9 +76,10 @@ func TestPlainGoTestIsOneRunAndNeverCached(t *testing.T) {
 	check(t, os.WriteFile(filepath.Join(p.dir, "go.mod"), []byte(own), 0o600))
 	check(t, os.WriteFile(filepath.Join(p.dir, "go.sum"), sum, 0o600))
 
+	count := regexp.MustCompile(`--?count=\d+`) // would turn the cache off
 	for runs := 1; runs <= 2; runs++ {
 		cmd := exec.Command("go", "test", "-vet=off", "./...")
-		cmd.Dir, cmd.Env = p.dir, p.env
+		cmd.Dir, cmd.Env = p.dir, append(slices.Clip(p.env), "GOFLAGS="+count.ReplaceAllString(os.Getenv("GOFLAGS"), ""))
 		p.run(cmd, true)
 		p.results("a: passed", "b: passed")
 		if len(p.reached) != runs {

@@ -1,9 +1,6 @@
 package lexicon
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 var (
 	// destroys are verbs that lose something, whatever they are done to.
@@ -23,29 +20,6 @@ var (
 // IsDestructive reports whether a verb may not gain or lose an object:
 // "Close" is not "Close account".
 func IsDestructive(term string) bool { return destroys[term] || ends[term] }
-
-// A Deed is the terms of a control's name, with those of the controls that confirmed it.
-type Deed []string
-
-var (
-	deletions = Words("delete archive")
-	logins    = Words("account profile session sessions logout")
-	assents   = Words("yes ok confirm continue delete archive")
-)
-
-// Then returns what is being done once a control of that name is used too.
-func (d Deed) Then(name string) Deed {
-	terms := Terms(split(name))
-	if len(terms) == 0 || slices.ContainsFunc(terms, func(term string) bool { return !assents[term] }) {
-		return terms
-	}
-	return slices.Concat(d, terms)
-}
-
-// Deletes reports whether d takes away something other than the user's own login.
-func (d Deed) Deletes() bool {
-	return slices.ContainsFunc(d, func(term string) bool { return deletions[term] }) && !slices.ContainsFunc(d, func(term string) bool { return logins[term] })
-}
 
 // Risky reports whether any of a control's texts, such as its name or its
 // address, suggests that it destroys something, ends the login or spends money.

@@ -170,3 +170,16 @@ var scales = func() map[string]scale {
 	}
 	return all
 }()
+
+var share = regexp.MustCompile(`^(\D*?)(\d+)( (?:out )?of \d+\D*| ?/ ?\d+\D*)$`)
+
+// Shares returns the parts in two texts that count toward the same whole, as "3 of 10" and "4 of 10" do.
+func Shares(first, second string) (a, b Amount, ok bool) {
+	x, y := share.FindStringSubmatch(first), share.FindStringSubmatch(second)
+	if x == nil || y == nil || x[1] != y[1] || x[3] != y[3] || strings.TrimRight(x[1], "-−.,") != x[1] {
+		return a, b, false
+	}
+	a.Value, _ = strconv.ParseFloat(x[2], 64) // digits alone
+	b.Value, _ = strconv.ParseFloat(y[2], 64)
+	return a, b, true
+}

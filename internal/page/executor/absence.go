@@ -3,7 +3,6 @@ package executor
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"time"
 
@@ -167,34 +166,4 @@ func (c *checking) vouchInOpenedTab(ctx context.Context) error {
 		return c.falseCheck(c.o, verdict{actual: "in the tab that the last action opened: " + v.actual, hint: "if that tab is not meant, say where to look"})
 	}
 	return cmp.Or(err, c.refuseErrorPage(ctx))
-}
-
-var signInPath = regexp.MustCompile(`(?i)(sign|log)[-_]?(in|on)\b`)
-
-// detour names what the last action was to do, if a sign-in page cannot be its right end.
-func (c *checking) detour() string {
-	arrived, _ := textmatch.CompareURL(c.page.URL(), plan.Equals, c.destination)
-	switch refusal := c.document().after; {
-	case c.destination != "" && !arrived && !signInPath.MatchString(c.destination):
-		return c.destination
-	case !c.isNewPage():
-	case refusal != "":
-		return "a change that the server refused (" + refusal + ")"
-	case c.deed.Deletes():
-		return "the deletion"
-	}
-	return ""
-}
-
-// refuseSignInPage fails an absence if the test has been sent to sign in, and did not get what it asked for.
-func (c *checking) refuseSignInPage(ctx context.Context) error {
-	asked := c.detour()
-	if asked == "" || len(c.seen) > 0 {
-		return nil
-	}
-	if signsIn, err := ask[bool](ctx, c.Executor, c.page.MainFrame(), "asksToSignIn", none{}); err != nil || !signsIn {
-		return err
-	}
-	return fault.New(fault.BrokenPage, "%s led to a sign-in page, so an absence proves nothing", asked).
-		WithHint("sign in first; if the test means to be sent there, first check something that the page shows")
 }

@@ -53,7 +53,7 @@ func (v *events) onDocument(r *request, response playwright.Response) {
 	}
 	r.navigating = nil
 	isFile := status == 200 && strings.HasPrefix(response.Headers()["content-disposition"], "attachment")
-	switch d := (&document{request: r.Request, at: time.Now(), status: status, after: v.refusal, expected: v.exchangeOf(r.Request).mocked}); {
+	switch d := (&document{request: r.Request, at: time.Now(), status: status, after: v.standingRefusal(), expected: v.exchangeOf(r.Request).mocked}); {
 	case isFile || status == 204: // the page stays
 	case frame == nil: // a new tab, which is announced later
 		d.committed = true

@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -30,7 +29,7 @@ func (v *events) onDownload(d playwright.Download) {
 	if strings.HasPrefix(d.URL(), "blob:") {
 		saved.madeOf = v.lastFailure
 	}
-	v.downloads, v.arrived = append(v.downloads, saved), time.Now()
+	v.downloads, v.arrived = append(v.downloads, saved), true
 }
 
 func (v *events) downloaded() []download {

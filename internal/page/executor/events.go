@@ -10,7 +10,6 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/openqa-go/openqa/internal/core/plan"
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/core/testconfig"
 	"github.com/openqa-go/openqa/internal/page/browser"
@@ -37,7 +36,7 @@ type events struct {
 	breakages []breakage
 	problems  []results.Problem
 	tab       playwright.Page // the latest that has opened since the last action
-	arrived   time.Time       // when a tab or a download last did
+	arrived   bool            // a tab or a download has, since the last action
 	typing    bool            // an action is pressing key after key
 	journey   *journey        // of the latest direct input
 
@@ -79,7 +78,7 @@ func listen(context playwright.BrowserContext, opts Options) *events {
 		watch(page)
 	}
 	context.OnPage(watch)
-	context.OnPage(locked(v, func(page playwright.Page) { v.tab, v.arrived = page, time.Now() }))
+	context.OnPage(locked(v, func(page playwright.Page) { v.tab, v.arrived = page, true }))
 	return v
 }
 
@@ -200,15 +199,11 @@ func (e *Executor) Problems() []results.Problem {
 // markAction notes that what happens from now on is an action's effect.
 func (e *Executor) markAction(o *operation) {
 	o.acted, e.checked, e.seen, e.unleft = true, false, nil, element{}
-	if o.Kind == plan.Click && o.Target != nil {
-		e.deed = e.deed.Then(o.Target.Name)
-	} else if o.Kind != plan.Fill && o.Kind != plan.Reload {
-		e.deed = nil
-	}
+	e.errand = errandAfter(e.errand, o)
 	v := e.events
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.acted, v.dialogs, v.tab = time.Now(), nil, nil
+	v.acted, v.dialogs, v.tab, v.arrived = time.Now(), nil, nil, false
 	v.downloads, v.checked = v.downloads[v.checked:], 0
 	e.lastAction, e.earlierDownloads, e.destination = o.Kind, len(v.downloads), ""
 	v.answered, v.refused, v.changed, v.refusal, v.readRefusal, v.lastFailure = false, false, false, "", "", ""

@@ -93,9 +93,9 @@ type Executor struct {
 	notes       *notebook    // likewise; nil unless Options ask for them
 
 	lastAction       plan.Kind
-	earlierDownloads int          // how many had come before it
-	destination      string       // the page that it was to arrive at, if it says so
-	deed             lexicon.Deed // what its click, or the one that it confirms, was for
+	earlierDownloads int            // how many had come before it
+	destination      string         // the page that it was to arrive at, if it says so
+	errand           lexicon.Errand // what its click was for
 
 	clock           pageClock
 	requestsChecked map[string]time.Time // when each check of a request last held

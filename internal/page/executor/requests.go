@@ -248,14 +248,18 @@ func (v *events) wasRefused() bool {
 	return v.refused
 }
 
-// refusedChange returns the server's refusal, if it has agreed to no change that the last action asked for.
+// standingRefusal returns the server's refusal, if it has agreed to no change that the last action asked for.
+func (t *traffic) standingRefusal() string {
+	if t.changed {
+		return ""
+	}
+	return t.refusal
+}
+
 func (v *events) refusedChange() string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.changed {
-		return ""
-	}
-	return v.refusal
+	return v.standingRefusal()
 }
 
 // ignoreHint gives the setting that leaves r out of every verdict.

@@ -150,7 +150,7 @@ func (v *events) openedTab(current playwright.Page) playwright.Page {
 func (v *events) hasArrived() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return v.arrived.After(v.acted)
+	return v.arrived
 }
 
 func (v *events) forgetOpenedTab() {

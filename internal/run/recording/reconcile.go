@@ -144,7 +144,7 @@ func groups(lock string, doc *document) []group {
 // of the outlines.
 func lockFiles(o Options, outlines []Outline) []string {
 	var found []string
-	_ = filepath.WalkDir(o.TestsDir+string(filepath.Separator), func(file string, d fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(filepath.Clean(o.TestsDir)+string(filepath.Separator), func(file string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil: // what cannot be listed is not pruned
 		case d.IsDir() && filepath.Clean(file) != o.TestsDir && (d.Name()[0] == '.' || d.Name() == "node_modules"):

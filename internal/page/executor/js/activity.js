@@ -21,8 +21,8 @@ const activity = {
   mutated: 0,
   /** When the page began to leave for another. */
   leaving: -Infinity,
-  /** @type {{at: number, tab?: Window}} When it last asked for a new tab. */
-  opening: { at: -Infinity },
+  /** @type {{at: number, isOff: () => boolean}} When it last asked for a new tab, and whether that has been called off. */
+  opening: { at: -Infinity, isOff: () => true },
   /** @type {Map<number, {set: number, delay: number}>} */
   timers: new Map(),
   /** @type {Set<{began: number}>} The requests that scripts have made and that have no answer. */
@@ -182,14 +182,19 @@ function watchRequests() {
 
 /** Go hears of a new tab only once the browser has started it. */
 function watchOpening() {
-  afterEach(window, "open", (/** @type {Window | null} */ tab) => void (tab && tab !== window && (activity.opening = { at: now(), tab })));
+  afterEach(window, "open", (/** @type {Window | null} */ tab) => void (tab && tab !== window && (activity.opening = { at: now(), isOff: () => tab.closed })));
+  /** @param {Event} event @param {string | null | undefined} target */
+  const follow = (event, target) => {
+    const name = target || document.querySelector("base[target]")?.getAttribute("target");
+    if (name?.toLowerCase() === "_blank") activity.opening = { at: now(), isOff: () => event.defaultPrevented };
+  };
   addEventListener("click", (event) => {
     const link = event.composedPath().find((el) => el instanceof HTMLAnchorElement);
-    if (link?.target === "_blank" && link.protocol.startsWith("http") && !event.defaultPrevented) activity.opening = { at: now() };
-  });
-  addEventListener("submit", ({ target, defaultPrevented }) => {
-    if (target instanceof Element && target.getAttribute("target") === "_blank" && !defaultPrevented) activity.opening = { at: now() };
-  });
+    if (link?.protocol.startsWith("http")) follow(event, link.target);
+  }, true);
+  addEventListener("submit", (event) => {
+    if (event.target instanceof Element) follow(event, event.submitter?.getAttribute("formtarget") ?? event.target.getAttribute("target"));
+  }, true);
 }
 
 /** Whether a request that a script has made since the last action has no answer. */
@@ -230,7 +235,7 @@ function unrest() {
     copied: takeCopied(),
     asking: justAsked || brief.some((t) => t.set - ended < REACTION_TIMER_MS), // a request may be debounced
     workers: [...activity.workers],
-    opening: activity.opening.at >= activity.acted && now() - activity.opening.at < SHORT_TIMER_MS && !activity.opening.tab?.closed,
+    opening: activity.opening.at >= activity.acted && now() - activity.opening.at < SHORT_TIMER_MS && !activity.opening.isOff(),
     parsing: document.readyState === "loading",
     reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway) || [...activity.fades].some((fade) => fade.playState === "finished"),
     counting,

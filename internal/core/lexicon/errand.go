@@ -1,0 +1,41 @@
+package lexicon
+
+import "slices"
+
+// An Errand is what a click was for, as far as the names of its control, of the
+// fields that were filled for it and of the controls that confirmed it tell.
+type Errand struct {
+	controls, fields []string // their terms
+	filled           []string // those of the fields for the next click
+}
+
+var (
+	dataVerbs   = Words("delete archive save update add mark move approve reject publish duplicate restore")
+	assents     = Words("yes ok confirm continue delete archive")
+	logins      = Words("account profile session sessions logout password")
+	credentials = Words("password email username")
+)
+
+// Filled returns e once a field of that name has been filled too.
+func (e Errand) Filled(name string) Errand {
+	e.filled = slices.Concat(e.filled, Terms(split(name)))
+	return e
+}
+
+// Clicked returns the Errand of a click, after e, on a control of that name.
+func (e Errand) Clicked(name string) Errand {
+	terms := Terms(split(name))
+	confirms := len(terms) > 0 && !slices.ContainsFunc(terms, func(term string) bool { return !assents[term] })
+	if !confirms || slices.Contains(e.controls, "login") {
+		return Errand{controls: terms, fields: e.filled}
+	}
+	return Errand{controls: slices.Concat(e.controls, terms), fields: slices.Concat(e.fields, e.filled)}
+}
+
+// KeepsLogin reports whether e changes data that has no bearing on who is signed in.
+func (e Errand) KeepsLogin() bool {
+	has := func(terms []string, words Set) bool {
+		return slices.ContainsFunc(terms, func(term string) bool { return words[term] })
+	}
+	return has(e.controls, dataVerbs) && !has(e.controls, logins) && !has(e.fields, credentials)
+}
