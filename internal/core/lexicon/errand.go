@@ -26,10 +26,15 @@ func (e Errand) Filled(name string) Errand {
 func (e Errand) Clicked(name string) Errand {
 	terms := Terms(split(name))
 	confirms := len(terms) > 0 && !slices.ContainsFunc(terms, func(term string) bool { return !assents[term] })
-	if !confirms || slices.Contains(e.controls, "login") {
+	if !confirms || e.SignsInOrOut() {
 		return Errand{controls: terms, fields: e.filled}
 	}
 	return Errand{controls: slices.Concat(e.controls, terms), fields: slices.Concat(e.fields, e.filled)}
+}
+
+// SignsInOrOut reports whether that is what e is for.
+func (e Errand) SignsInOrOut() bool {
+	return slices.Contains(e.controls, "login") || slices.Contains(e.controls, "logout")
 }
 
 // KeepsLogin reports whether e changes data that has no bearing on who is signed in.

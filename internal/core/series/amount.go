@@ -171,15 +171,20 @@ var scales = func() map[string]scale {
 	return all
 }()
 
-var share = regexp.MustCompile(`^(\D*?)(\d+)( (?:out )?of \d+\D*| ?/ ?\d+\D*)$`)
+// A Share is a part of a whole, such as "3 of 10" or "$300 of $1,000".
+type Share struct {
+	Part  Amount
+	Whole string // "" if there is no share
+}
 
-// Shares returns the parts in two texts that count toward the same whole, as "3 of 10" and "4 of 10" do.
-func Shares(first, second string) (a, b Amount, ok bool) {
-	x, y := share.FindStringSubmatch(first), share.FindStringSubmatch(second)
-	if x == nil || y == nil || x[1] != y[1] || x[3] != y[3] || strings.TrimRight(x[1], "-−.,") != x[1] {
-		return a, b, false
+var share = regexp.MustCompile(`^(\D*\d[\d.,]*\D*?)(?: (?:out )?of | ?/ ?)(\D{0,3}\d[\d.,]*)[^\d(]*(?:\(.*\))?$`)
+
+// ReadShare returns the Share in text, or the zero one.
+func ReadShare(text, language string) Share {
+	if m := share.FindStringSubmatch(textmatch.Fold(text)); m != nil {
+		if part, err := ReadAmount(m[1], language); err == nil {
+			return Share{part, m[2]}
+		}
 	}
-	a.Value, _ = strconv.ParseFloat(x[2], 64) // digits alone
-	b.Value, _ = strconv.ParseFloat(y[2], 64)
-	return a, b, true
+	return Share{}
 }

@@ -170,8 +170,8 @@ func (e *Executor) judgeChange(ctx context.Context, o *operation, explain bool) 
 		return v, nil
 	}
 	v.actual = "it was " + was.actual + ", and is " + now.actual
-	if from, to, ok := series.Shares(was.text, now.text); ok {
-		was.Amount, was.hasNumber, now.Amount, now.hasNumber = from, true, to, true
+	if was.share.Whole != "" && was.share.Whole == now.share.Whole {
+		was.Amount, was.hasNumber, now.Amount, now.hasNumber = was.share.Part, true, now.share.Part, true
 	}
 	bothNumbers := was.hasNumber && now.hasNumber
 	switch isNothing := func(m quantity) bool { return m.unshown || m.text == "" || o.Of == plan.Count && m.Value == 0 }; {

@@ -157,6 +157,8 @@ func (c *checking) recall(ctx context.Context, v verdict) (verdict, error) {
 			v.seen, v.hint = nil, "its dialog opened, and shut before anyone could use it"
 		case !c.sought.isMessage(g):
 			v.seen, v.hint = nil, "it showed only while the page was loading"
+		case g.Replaced && g.Role == "" && c.events.lateAnswer() != "":
+			v.seen, v.hint = nil, "it showed until the late answer to an earlier request came: "+c.events.lateAnswer()
 		default:
 			v.held, v.fresh, v.gone = true, true, true
 		}

@@ -199,7 +199,7 @@ func (e *Executor) Problems() []results.Problem {
 // markAction notes that what happens from now on is an action's effect.
 func (e *Executor) markAction(o *operation) {
 	o.acted, e.checked, e.seen, e.unleft = true, false, nil, element{}
-	e.errand = errandAfter(e.errand, o)
+	e.errand, e.actedAt = errandAfter(e.errand, o), e.page.URL()
 	v := e.events
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -207,6 +207,7 @@ func (e *Executor) markAction(o *operation) {
 	v.downloads, v.checked = v.downloads[v.checked:], 0
 	e.lastAction, e.earlierDownloads, e.destination = o.Kind, len(v.downloads), ""
 	v.answered, v.refused, v.changed, v.refusal, v.readRefusal, v.lastFailure = false, false, false, "", "", ""
+	v.usedControl, v.late = o.Target != nil, ""
 	clear(v.repeats)
 	// A page that can be acted on has outlived its scripts' errors, but still lacks its data.
 	v.breakages = slices.DeleteFunc(v.breakages, func(b breakage) bool { return !b.lostData() })

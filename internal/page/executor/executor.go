@@ -96,6 +96,7 @@ type Executor struct {
 	earlierDownloads int            // how many had come before it
 	destination      string         // the page that it was to arrive at, if it says so
 	errand           lexicon.Errand // what its click was for
+	actedAt          string         // the address at which it began
 
 	clock           pageClock
 	requestsChecked map[string]time.Time // when each check of a request last held

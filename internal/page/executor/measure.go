@@ -37,6 +37,7 @@ type quantity struct {
 	series.Amount
 	text      string // as the page has it, or the number
 	details   string
+	share     series.Share // if it has no one number
 	found     bool
 	hasNumber bool
 	unshown   bool // it is a counter that is left out while it is zero
@@ -116,7 +117,7 @@ var counted = regexp.MustCompile(`^[^\d\p{Sc}]{0,24}\d[\d,]*[^\d\p{Sc}]{0,12}$`)
 
 // measureShown reads the one element of m.
 func (e *Executor) measureShown(ctx context.Context, m measure) (quantity, error) {
-	q := query{Purpose: asSubject, Reading: reading{Text: true, Details: true}, Valued: true, Absence: m.underPopups, Explain: m.explain}
+	q := query{Purpose: asSubject, Reading: reading{Text: true, Details: true}, Valued: true, UnderPopups: m.underPopups, Explain: m.explain}
 	s, err := e.sight(ctx, m.want, q)
 	if err != nil {
 		return quantity{}, err
@@ -187,6 +188,7 @@ func (e *Executor) readNumber(ctx context.Context, got quantity, m measure, el *
 			return got, nil
 		}
 	}
+	got.share = series.ReadShare(got.text, language)
 	got.hint = fmt.Sprintf("%v; name the element that holds just the number", unreadable)
 	return got, nil
 }

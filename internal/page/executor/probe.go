@@ -49,8 +49,9 @@ type query struct {
 	Endless bool         `json:"-"`               // a list that loads more at its end may be scrolled for the target
 	Seeks   string       `json:"seeks,omitempty"` // any part of the page that shows this will do for its text
 
-	Members *memberQuery `json:"members,omitempty"`
-	Picked  []int64      `json:"picked,omitempty"` // the elements that hold the Target's highest and lowest values
+	UnderPopups bool         `json:"underPopups,omitempty"` // the page is read as if no dialog or menu were open
+	Members     *memberQuery `json:"members,omitempty"`
+	Picked      []int64      `json:"picked,omitempty"` // the elements that hold the Target's highest and lowest values
 }
 
 type reading struct {

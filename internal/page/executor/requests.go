@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -45,6 +46,7 @@ type request struct {
 	navigating playwright.Frame // set until a navigation is answered
 	own        bool             // it goes to the app, not to another site
 	followUp   bool             // another request of its action was answered before it began
+	ofInput    bool             // it is among the first that the use of a control set off
 	background bool             // it answers no action: a poll, or one that the config ignores
 }
 
@@ -74,11 +76,13 @@ type traffic struct {
 
 	// These are of the time since the last action.
 	repeats     map[string]repeat
+	usedControl bool   // the action had a target
 	answered    bool   // some request was
 	refused     bool   // one of the app's own failed, with any status from 400 up
 	changed     bool   // one that was to change something succeeded
 	lastFailure string // how the latest for data failed, if it did
 	refusal     string // what the server said to one that was to change something
+	late        string // an overtaken request that was answered after all
 	readRefusal string // likewise, of a request for data
 }
 
@@ -94,7 +98,7 @@ func (v *events) onRequest(pr playwright.Request) {
 	if !slices.Contains([]string{"document", "xhr", "fetch", "script", "stylesheet"}, pr.ResourceType()) {
 		return
 	}
-	r := &request{Request: pr, start: time.Now(), followUp: v.answered}
+	r := &request{Request: pr, start: time.Now(), followUp: v.answered, ofInput: v.usedControl && !v.answered}
 	r.own = pr.Frame() != nil && v.isApp(r.URL(), pr.Frame().Page())
 	if from := v.open[pr.RedirectedFrom()]; from != nil {
 		r.followUp = from.followUp
@@ -121,11 +125,16 @@ func (v *events) isPoll(r *request) bool {
 	return renews || seen.count >= pollRepeats || v.longPolls[r.endpoint()]
 }
 
-// isOvertaken reports whether the last action has asked again for what r, an earlier
-// request, asks for, but for its query and numbers. A late answer may overwrite the new one.
+// isOvertaken reports whether the last action has asked again for what r, an earlier request, asks for,
+// but for its query and numbers or, if a control set r off, its last name. A late answer may overwrite the new one.
 func (v *events) isOvertaken(r *request) bool {
-	kind := numerals.ReplaceAllString(r.endpoint(), "")
-	return slices.ContainsFunc(slices.Collect(maps.Keys(v.repeats)), func(question string) bool { return numerals.ReplaceAllString(question, "") == kind })
+	kindOf := func(endpoint string) string {
+		if r.ofInput {
+			endpoint = path.Dir(strings.TrimSuffix(endpoint, "/"))
+		}
+		return numerals.ReplaceAllString(endpoint, "")
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Keys(v.repeats)), func(question string) bool { return kindOf(question) == kindOf(r.endpoint()) })
 }
 
 // onAnswer notes the headers of r's response.
@@ -136,6 +145,9 @@ func (v *events) onAnswer(r *request, response playwright.Response) {
 	ofAction := !r.start.Before(v.acted) && !r.background
 	if !ofAction && r.answered.Sub(r.start) >= heldOpen {
 		v.released[r.endpoint()] = r.answered
+	}
+	if !ofAction && !r.background && v.isOvertaken(r) {
+		v.late = r.String()
 	}
 	v.answered = v.answered || ofAction && response.Status()/100 != 3
 	if strings.HasPrefix(headers["content-type"], "text/event-stream") && r.reads() {
@@ -240,6 +252,12 @@ func (v *events) wasAsked() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return len(v.repeats) > 0 || v.answered
+}
+
+func (v *events) lateAnswer() string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.late
 }
 
 func (v *events) wasRefused() bool {

@@ -1,9 +1,12 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/openqa-go/openqa/internal/core/fault"
 	"github.com/openqa-go/openqa/internal/core/lexicon"
@@ -13,24 +16,10 @@ import (
 
 // When a sign-in page is a sign that the last action was not carried out.
 
-var signInPath = regexp.MustCompile(`(?i)(sign|log)[-_]?(in|on)\b`)
-
-// detour names what the last action was to do, if a sign-in page cannot be its right end.
-func (c *checking) detour() string {
-	arrived, _ := textmatch.CompareURL(c.page.URL(), plan.Equals, c.destination)
-	switch d := c.document(); {
-	case c.destination != "" && !arrived && !signInPath.MatchString(c.destination):
-		return c.destination
-	case !c.isNewPage():
-	case d.after != "":
-		return "a change that the server refused (" + d.after + ")"
-	case c.errand.KeepsLogin():
-		return "the change"
-	default:
-		return d.turnedAway()
-	}
-	return ""
-}
+var (
+	namesSignIn = regexp.MustCompile(`(?i)(sign|log)[-_]?(in|on)\b`)
+	signInPath  = regexp.MustCompile(`(?i)^[^?]*/(sign|log)[-_]?(in|on)(\.\w+)?/?(\?|#|$)`)
+)
 
 // refuseSignInPage fails an absence if the test has been sent to sign in, and did not get what it asked for.
 func (c *checking) refuseSignInPage(ctx context.Context) error {
@@ -38,11 +27,41 @@ func (c *checking) refuseSignInPage(ctx context.Context) error {
 	if asked == "" || len(c.seen) > 0 {
 		return nil
 	}
-	if signsIn, err := ask[bool](ctx, c.Executor, c.page.MainFrame(), "asksToSignIn", none{}); err != nil || !signsIn {
-		return err
+	if !signInPath.MatchString(c.page.URL()) || signInPath.MatchString(c.actedAt) {
+		if signsIn, err := ask[bool](ctx, c.Executor, c.page.MainFrame(), "asksToSignIn", none{}); err != nil || !signsIn {
+			return err
+		}
 	}
 	return fault.New(fault.BrokenPage, "%s led to a sign-in page, so an absence proves nothing", asked).
 		WithHint("sign in first; if the test means to be sent there, first check something that the page shows")
+}
+
+// detour names what the last action was to do, if a sign-in page cannot be its right end.
+func (c *checking) detour() string {
+	arrived, _ := textmatch.CompareURL(c.page.URL(), plan.Equals, c.destination)
+	if c.destination != "" && !arrived && !namesSignIn.MatchString(c.destination) {
+		return c.destination
+	}
+	d, refusal := c.document(), c.events.refusedChange()
+	if c.isNewPage() {
+		refusal = d.after
+	}
+	from, _, _ := strings.Cut(c.actedAt, "?")
+	to, _, _ := strings.Cut(c.page.URL(), "?")
+	moved := c.isNewPage() || from != to && !signInPath.MatchString(from)
+	if refusal != "" {
+		refusal = "a change that the server refused (" + refusal + ")"
+	}
+	switch {
+	case c.errand.KeepsLogin() && (moved || refusal != ""):
+		return cmp.Or(refusal, "the change")
+	case !moved || c.errand.SignsInOrOut():
+	case refusal != "":
+		return refusal
+	case c.isNewPage() && !slices.Contains([]plan.Kind{plan.Navigate, plan.Reload, plan.Back, plan.Forward}, c.lastAction): // those may try a locked door
+		return d.turnedAway()
+	}
+	return ""
 }
 
 // errandAfter returns what the test is about once o has followed e.
@@ -59,17 +78,22 @@ func errandAfter(e lexicon.Errand, o *operation) lexicon.Errand {
 	return lexicon.Errand{}
 }
 
-// turnedAway returns the change that was redirected to d, if d's query offers to go back to it.
+// turnedAway returns the request that was redirected to d, if d's query offers to go back to it.
+// The start page does not count, since signing out leads there.
 func (d document) turnedAway() string {
-	if d.request == nil {
-		return ""
+	first := d.request
+	for first.RedirectedFrom() != nil {
+		first = first.RedirectedFrom()
 	}
 	here, err := url.Parse(d.request.URL())
-	for r := d.request.RedirectedFrom(); r != nil && err == nil; r = r.RedirectedFrom() {
-		for _, values := range here.Query() {
-			if back, err := here.Parse(values[0]); err == nil && r.Method() != "GET" && back.String() == r.URL() && back.Path != here.Path {
-				return r.Method() + " " + r.URL()
-			}
+	asked, _, _ := strings.Cut(first.URL(), "?")
+	if err != nil || first == d.request {
+		return ""
+	}
+	for _, values := range here.Query() {
+		back, err := here.Parse(values[0])
+		if err == nil && back.Path != "/" && back.Path != here.Path && back.Scheme+"://"+back.Host+back.EscapedPath() == asked {
+			return first.Method() + " " + asked
 		}
 	}
 	return ""

@@ -86,9 +86,10 @@ let paints = [];
 const calls = {
   /**
    * Looks for a target; with none, reads the whole page.
-   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], beside?: number, absence?: boolean, drawn?: boolean, valued?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
+   * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], beside?: number, absence?: boolean, underPopups?: boolean, drawn?: boolean, valued?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
    */
   probe(q) {
+    popupsHide = !q.underPopups;
     const t = q.target ?? {};
     extremes.clear();
     for (const id of q.picked ?? []) extremes.add(elementOf(id));
@@ -259,6 +260,8 @@ Object.defineProperty(window, "__openqa", {
         return value instanceof Promise ? value.then(answer, refusal) : answer(value);
       } catch (error) {
         return refusal(error);
+      } finally {
+        popupsHide = true;
       }
     },
     /** Hands over an element to act on, and marks the action. @param {number} id @param {boolean} pointer */

@@ -231,6 +231,11 @@ const effectCalls = {
     return all.some((el) => is(el, "canvas, iframe")) ? "" : JSON.stringify([pageText(), all.filter(isField).map(valueOf), all.map((el) => styleOf(el).backgroundColor), places]);
   },
   outcome: async () => ({ refusal: refusedField, lost: await takeLostClick() }),
-  asksToSignIn: () => descendants(document.documentElement).some((el) => is(el, "h1, h2, form :is(button, [type=submit])") && hasBox(el) && /^(sign|log) ?(in|on)\b/i.test(nameOf(el))),
+  /** Whether the page is for signing in, or says that one must. A form in its frame may be on every page. */
+  asksToSignIn() {
+    const offers = (/** @type {Element} */ el) => is(el, "h1, h2, form :is(button, [type=submit])") && !el.closest("nav, aside, footer, body > header form") && /^(sign|log) ?(in|on)\b/i.test(nameOf(el));
+    const demands = (/** @type {Element} */ el) => (is(el, "h1, h2") || isNotice(el)) && /\bsession (has )?(expired|timed out)|\b(need to|must) (be )?(sign|log)(ed|ged)? ?in\b/i.test(textOf(el));
+    return descendants(document.documentElement).some((el) => (offers(el) || demands(el)) && hasBox(el));
+  },
   hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
 };
