@@ -10,10 +10,9 @@ type Errand struct {
 }
 
 var (
-	dataVerbs   = Words("delete archive save update add mark move approve reject publish duplicate restore")
-	assents     = Words("yes ok confirm continue delete archive")
-	logins      = Words("account profile session sessions logout password")
-	credentials = Words("password email username")
+	dataVerbs = Words("delete archive save update add invite mark move approve reject publish duplicate restore")
+	assents   = Words("yes ok confirm continue delete archive")
+	logins    = Words("account profile session sessions logout password")
 )
 
 // Filled returns e once a field of that name has been filled too.
@@ -39,8 +38,8 @@ func (e Errand) SignsInOrOut() bool {
 
 // KeepsLogin reports whether e changes data that has no bearing on who is signed in.
 func (e Errand) KeepsLogin() bool {
-	has := func(terms []string, words Set) bool {
-		return slices.ContainsFunc(terms, func(term string) bool { return words[term] })
+	has := func(words Set) bool {
+		return slices.ContainsFunc(e.controls, func(term string) bool { return words[term] })
 	}
-	return has(e.controls, dataVerbs) && !has(e.controls, logins) && !has(e.fields, credentials)
+	return has(dataVerbs) && !has(logins) && !slices.Contains(e.fields, "password")
 }

@@ -169,6 +169,9 @@ func (e *Executor) judgeChange(ctx context.Context, o *operation, explain bool) 
 		}
 		return v, nil
 	}
+	if was.price != "" && now.price != "" {
+		was.text, was.actual, now.text, now.actual = was.price, quoteShort(was.price), now.price, quoteShort(now.price)
+	}
 	v.actual = "it was " + was.actual + ", and is " + now.actual
 	if was.share.Whole != "" && was.share.Whole == now.share.Whole {
 		was.Amount, was.hasNumber, now.Amount, now.hasNumber = was.share.Part, true, now.share.Part, true
@@ -177,6 +180,8 @@ func (e *Executor) judgeChange(ctx context.Context, o *operation, explain bool) 
 	switch isNothing := func(m quantity) bool { return m.unshown || m.text == "" || o.Of == plan.Count && m.Value == 0 }; {
 	case isNothing(was) && isNothing(now):
 		v.hint = "there is nothing to compare, and a rule over nothing fails"
+	case was.hasNumber && !now.hasNumber && tellsOfProgress(now.text):
+		v.hint = "the new value has not come"
 	case o.Value == "" && (o.Name == plan.Same || o.Name == plan.Changed):
 		if was.text == now.text && was.details != now.details {
 			v.actual = "its text is as it was, and a field or a picture in it is not"

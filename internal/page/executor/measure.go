@@ -37,6 +37,7 @@ type quantity struct {
 	series.Amount
 	text      string // as the page has it, or the number
 	details   string
+	price     string       // the text with its period or code, if it is a price that has one
 	share     series.Share // if it has no one number
 	found     bool
 	hasNumber bool
@@ -152,6 +153,11 @@ func (e *Executor) measureShown(ctx context.Context, m measure) (quantity, error
 	return got, nil
 }
 
+var (
+	priced   = regexp.MustCompile(`^\p{Sc}?[\d.,]+ ?\p{Sc}?( ?(/ ?|per )\pL+| [A-Z]{3})$`)
+	withNote = regexp.MustCompile(`^(\p{Sc}?[\d.,]+) \(.*\)$`) // "4.2 (10 reviews)"
+)
+
 // readNumber takes the first reading of el that holds one number. A caption in
 // a table's last row stands for the cell under the column that is compared.
 func (e *Executor) readNumber(ctx context.Context, got quantity, m measure, el *match) (quantity, error) {
@@ -172,14 +178,19 @@ func (e *Executor) readNumber(ctx context.Context, got quantity, m measure, el *
 	if el.Was.Type == "number" || el.Was.Type == "range" { // whose value is written alike in every language
 		language = "en"
 	}
+	if el.Texts[0] == "" && len(el.Values) > 0 { // a bar
+		el.Texts, language = el.Values, "en"
+	}
 	got.found, got.subject, got.fresh, got.text = true, el.element(), el.Fresh, el.uncaptioned()
-	got.details = el.Details
+	if got.details = el.Details; priced.MatchString(el.Texts[0]) {
+		got.price = el.Texts[0]
+	}
 	if got.actual = quoteShort(got.text); el.Was.Type == "password" {
 		got.actual = "a password, which is not shown"
 		return got, nil
 	}
 	var unreadable error
-	for _, text := range slices.Concat(beside.InColumn, numberReadings(el.Texts), beside.Others) {
+	for _, text := range slices.Concat(beside.InColumn, numberReadings(el.Texts), beside.Others, withNote.FindStringSubmatch(got.text)) {
 		amount, err := series.ReadAmount(text, language)
 		if unreadable = cmp.Or(unreadable, err); err == nil {
 			if got.Amount, got.hasNumber = amount, true; !slices.Contains(el.Texts, text) || !numerals.MatchString(got.text) {

@@ -27,10 +27,11 @@ func (c *checking) refuseSignInPage(ctx context.Context) error {
 	if asked == "" || len(c.seen) > 0 {
 		return nil
 	}
-	if !signInPath.MatchString(c.page.URL()) || signInPath.MatchString(c.actedAt) {
-		if signsIn, err := ask[bool](ctx, c.Executor, c.page.MainFrame(), "asksToSignIn", none{}); err != nil || !signsIn {
-			return err
-		}
+	q := struct {
+		IsAtSignIn bool `json:"isAtSignIn"`
+	}{signInPath.MatchString(c.page.URL()) && !signInPath.MatchString(c.actedAt)}
+	if signsIn, err := ask[bool](ctx, c.Executor, c.page.MainFrame(), "asksToSignIn", q); err != nil || !signsIn {
+		return err
 	}
 	return fault.New(fault.BrokenPage, "%s led to a sign-in page, so an absence proves nothing", asked).
 		WithHint("sign in first; if the test means to be sent there, first check something that the page shows")

@@ -89,7 +89,7 @@ const calls = {
    * @param {{target?: Target, purpose: Purpose, reading: Reading, step: string, skip?: number[], beside?: number, absence?: boolean, underPopups?: boolean, drawn?: boolean, valued?: boolean, explain?: boolean, seeks?: string, members?: MemberQuery, picked?: number[]}} q
    */
   probe(q) {
-    popupsHide = !q.underPopups;
+    sight.underPopups = q.underPopups === true;
     const t = q.target ?? {};
     extremes.clear();
     for (const id of q.picked ?? []) extremes.add(elementOf(id));
@@ -261,7 +261,7 @@ Object.defineProperty(window, "__openqa", {
       } catch (error) {
         return refusal(error);
       } finally {
-        popupsHide = true;
+        sight.underPopups = false;
       }
     },
     /** Hands over an element to act on, and marks the action. @param {number} id @param {boolean} pointer */

@@ -6,6 +6,9 @@ const FIGURE = /^([A-Z]{3} ?)?[-+(]?[A-Z]{0,2}\p{Sc}? ?-?\d[\d.,' ]*(\p{L}{1,3}|
 /** What a caption adds in brackets before its value: "(2 items)", "(incl. VAT)". */
 const CAPTION_NOTE = /^ ?\(([^)]*\d|inc\b|incl|excl|estimated)[^)]*\)/i;
 
+/** A name with its count: "Open (4)", "Closed 2". */
+const COUNTED = /^\p{L}[\p{L} ]*[ \t](\(\d[\d,]*\)|\d[\d,]*)$/u;
+
 /** A change that is shown beside a value. */
 const TREND = /^[-+▲▼↑↓↗↘] ?\d[\d.,]* ?%|^[+▲▼↑↓↗↘] ?\p{Sc}?\d/u;
 
@@ -85,12 +88,15 @@ function valueUnder(parts, name) {
   const follows = at === 1 && isValue(pieces[0]) && (!isValue(pieces[2]) || TREND.test(pieces[2].text)); // the caption is below its number
   if ((at !== 0 && !follows) || (pieces.length > 6 && !line)) return null;
   const [caption] = pieces.splice(at, 1);
+  if (!line && COUNTED.test(caption.text) && COUNTED.test(pieces[0]?.text ?? "") && pieces[0].size === caption.size) return null; // one of a row of tabs
   const rest = isCaptionOf(caption.text, name) ? caption.text.slice(name.length) : "";
   const own = { ...caption, text: rest.replace(CAPTION_NOTE, "").replace(/^\s*([:=]|(is|are|[–—-]) )?\s*/, "") };
   const all = own.text ? [own, ...pieces] : pieces;
+  const isPhrase = (/** @type {Piece} */ p) => /\p{L}{3}.* /u.test(p.text);
+  const isOneOfLines = (/** @type {Piece} */ p) => all.some((word, i) => word.size === p.size && /^\p{L}+$/u.test(word.text) && i > 0 && all[i - 1].size === p.size && isPhrase(all[i - 1])); // of an address
   const isNote = (/** @type {Piece} */ p) => {
     if (p.size > 1.2 * caption.size || (p === own && /^ ?[:=]/.test(rest))) return false;
-    return TREND.test(p.text) || QUALIFIER.test(p.text) || /^\(.*\)$/.test(p.text) || (p.size < 0.9 * caption.size && /\p{L}{3}.* /u.test(p.text));
+    return TREND.test(p.text) || QUALIFIER.test(p.text) || /^\(.*\)$/.test(p.text) || (p.size < 0.9 * caption.size && isPhrase(p) && !isOneOfLines(p));
   };
   const plain = all.filter((p) => !isNote(p));
   const size = Math.max(...plain.map((p) => p.size));

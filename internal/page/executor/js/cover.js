@@ -116,8 +116,8 @@ function isCutOffFrom(over, el, place) {
 
 const isPopup = anyRole("dialog alertdialog menu listbox");
 
-/** False during a call that looks under dialogs and menus. */
-let popupsHide = true;
+/** How the present call from Go looks at the page. */
+const sight = { underPopups: false };
 
 /**
  * The opaque thing that hides el, or a text in it.
@@ -129,7 +129,7 @@ function coverOf(el, { node = el, popups = true } = {}) {
   const modal = nativeModal(html);
   if (modal && hasOpaqueBackdrop(modal) && !holds(modal, el) && paintsOver(modal, el)) return modal;
   const hides = (/** @type {Element} */ over) => staysOver(over, el, node) && (over.localName !== "img" || isOpaque(over)); // a picture is read only if need be
-  return covers(html).find((over) => hides(over) && ((popups && popupsHide) || fillsViewport(over) || !closest(over, isPopup))) ?? null;
+  return covers(html).find((over) => hides(over) && ((popups && !sight.underPopups) || fillsViewport(over) || !closest(over, isPopup))) ?? null;
 }
 
 const hasOpaqueBackdrop = memo("backdrop", (dialog) => isOpaque(dialog, getComputedStyle(dialog, "::backdrop")));

@@ -231,11 +231,13 @@ const effectCalls = {
     return all.some((el) => is(el, "canvas, iframe")) ? "" : JSON.stringify([pageText(), all.filter(isField).map(valueOf), all.map((el) => styleOf(el).backgroundColor), places]);
   },
   outcome: async () => ({ refusal: refusedField, lost: await takeLostClick() }),
-  /** Whether the page is for signing in, or says that one must. A form in its frame may be on every page. */
-  asksToSignIn() {
+  /** Whether the page lets one go on only by signing in. A form in its frame may be on every page. @param {{isAtSignIn: boolean}} q whether its address says so */
+  asksToSignIn(q) {
     const offers = (/** @type {Element} */ el) => is(el, "h1, h2, form :is(button, [type=submit])") && !el.closest("nav, aside, footer, body > header form") && /^(sign|log) ?(in|on)\b/i.test(nameOf(el));
     const demands = (/** @type {Element} */ el) => (is(el, "h1, h2") || isNotice(el)) && /\bsession (has )?(expired|timed out)|\b(need to|must) (be )?(sign|log)(ed|ged)? ?in\b/i.test(textOf(el));
-    return descendants(document.documentElement).some((el) => (offers(el) || demands(el)) && hasBox(el));
+    const has = (/** @type {(el: Element) => boolean} */ test) => descendants(document.documentElement).some((el) => test(el) && hasBox(el));
+    const isGoods = (/** @type {Element} */ el) => anyRole("row listitem")(el) && !isChrome(el) && hasCurrency(textOf(el));
+    return (q.isAtSignIn || (has(offers) && !has(isGoods)) || has(demands)) && !has((el) => isControl(el) && /\bas (a )?guest\b|\bguest checkout\b/i.test(nameOf(el)));
   },
   hasForm: () => descendants(document.documentElement).some((el) => (el.localName === "form" || isTypeable(el)) && hasBox(el)),
 };

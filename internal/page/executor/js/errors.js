@@ -4,8 +4,9 @@ const ANNOUNCES_ERROR = /^\W*((an? |fatal |internal |server |network |unexpected
 const STOCK = /\b(in|of) stock\b/i;
 const CAUTIONS = /\b(can ?not|can't) be (undone|reversed)\b|\b(is irreversible|no going back|not be able to (recover|restore|undo)|once you (delete|remove|close))\b|\b(deleting|removing) .*\bpermanently\b|\bfields marked\b.*\b(required|mandatory)/i;
 const COMPLAINS = /\b(errors?|invalid|incorrect|wrong|required|must|missing|fail(ed|ure)?|denied|declined|expired|insufficient|unknown|taken|unable|cannot|not|already|too \w+|please (enter|select|choose|fill)|try again)\b|n't\b/i;
+const REFUSES = /^[^.!?]{1,60} (is|are) (required|not valid|invalid|already taken|too (short|long))[.!]?$/i;
 const REASSURES = /\b(success\w*|saved|thanks?|welcome|added|created|updated|changed|deleted|removed|sent|done|complete[d]?|copied|(signed|logged) (in|out))\b/i;
-const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^errors?:? 0$/i;
+const DENIES_ERRORS = /^\W*(no|0|zero) (\w+ )?(errors?|problems?)\b|^(errors?|failed|failures):? 0$/i;
 
 /** How sure it is that el is an error message: 2 for certain, 1 if it may be, 0 if it is none. */
 const errorGrade = memo("errorGrade", (el) => {
@@ -31,6 +32,7 @@ const errorGrade = memo("errorGrade", (el) => {
   if (complains && !isData && floatingNoteAround(el) && hasAppeared(el) && /\b(errors?|invalid|fail\w*|denied|declined|unable|could)/i.test(text)) return 2;
   if (colors.includes("red") && !isLabel && (isAlert || !isData) && (!STOCK.test(text) || (complains && answers))) return isAlert || !hasStood(el) ? 2 : 1;
   if (!isData && (isLoneNews(el) || isAtField()) && /^\D+ \D+ \D+$/.test(text) && looksOf({ el, rank: 0 }).includes("red")) return 1;
+  if (!isData && isLoneNews(el) && REFUSES.test(text)) return 1;
   const isCalm = (/\b(success|info|warning)\b/.test(marks) && !/\b(could not|couldn't|failed to)\b/i.test(text)) || colors.includes("green") || (REASSURES.test(text) && !complains);
   return isAlert && !isCalm ? (complains ? 2 : 1) : 0;
 });

@@ -180,7 +180,7 @@ function widen(m, t, name, valued) {
     if (beyond && parts.every((part) => holds(beyond, part)) && valueUnder([beyond], name)?.isNote === false) return [{ el: beyond, rank: m.rank + LOOSE }];
     return [{ el: parts[0], parts: parts.length > 1 ? parts : undefined, rank: m.rank + LOOSE }];
   }
-  if (t.role) return [];
+  if (t.role || descendants(m.el).some((el) => roleOf(el) === "tab" && mentions(textOf(el), name))) return []; // the other tabs are not its value
   if (likeness(textOf(m.el), name) === Infinity && !isControl(m.el) && !valueUnder([m.el], name)?.isNote) return [m]; // the value is its other piece
   if (hasControlRole(m.el)) return [{ ...m, rank: m.rank + PLAIN }];
   const value = captioned(m.el, name);
@@ -198,6 +198,13 @@ function badges(pool, name) {
   const owner = /^(.+) (badge|count|counter)$/i.exec(name)?.[1];
   const controls = owner ? pool.filter((el) => isControl(el) && likeness(steadyName(el), owner) < Infinity) : [];
   return innermost(controls.flatMap(descendants).filter((d) => isCounter(d) && isVisible(d))).map((el) => ({ el, rank: PLAIN }));
+}
+
+/** What shows a number and then what it counts: "13 likes", or "1 like". @param {Element[]} pool @param {string} name @returns {Match[]} */
+function tallies(pool, name) {
+  const stem = (/** @type {string} */ words) => words.toLowerCase().replace(/s$/, "");
+  const counts = (/** @type {Element} */ el) => !showsMoreThan(el, 60) && stem(/^\d[\d.,]*[kM]? (.+)$/.exec(textOf(el))?.[1] ?? "") === stem(name) && isVisible(el);
+  return innermost(pool.filter((el) => mayShow(el, stem(name)) && counts(el))).map((el) => ({ el, rank: PLAIN }));
 }
 
 /** Keeps the best matches, one for each thing on the page. @param {Match[]} matches @param {Target} t @param {Purpose} purpose */
@@ -289,6 +296,7 @@ function ranked(t, purpose, roots, options) {
   if (!t.role) {
     const holdsNoValue = (/** @type {Match} */ m) => options.valued === true && !isField(m.el) && !isCell(m.el) && (m.parts ?? [m.el]).some((el) => shownFieldsIn(el).length > 0 || showsMoreThan(el, 200));
     const found = [...sayers(matches).flatMap((m) => widen(m, t, name, options.valued)), ...(t.quoted ? [] : badges(pool, name))].map((m) => (holdsNoValue(m) ? { ...m, rank: m.rank + LOOSE / 2 } : m));
+    if (!found.length && options.valued && name.length > 1) found.push(...tallies(pool, name));
     const fuller = t.quoted || found.some((m) => !hasControlRole(m.el)) ? [] : fullerNames(name).filter((caption) => mayShow(document.documentElement, caption));
     return [...(purpose === "subject" ? captionsFirst(found, name) : found), ...fuller.flatMap((caption) => ranked({ ...t, name: caption, quoted: true }, purpose, roots, options).filter((m) => !isControl(m.el)).map((m) => ({ ...m, caption })))];
   }
