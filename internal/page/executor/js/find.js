@@ -180,7 +180,9 @@ function widen(m, t, name, valued) {
     if (beyond && parts.every((part) => holds(beyond, part)) && valueUnder([beyond], name)?.isNote === false) return [{ el: beyond, rank: m.rank + LOOSE }];
     return [{ el: parts[0], parts: parts.length > 1 ? parts : undefined, rank: m.rank + LOOSE }];
   }
-  if (t.role || descendants(m.el).some((el) => roleOf(el) === "tab" && mentions(textOf(el), name))) return []; // the other tabs are not its value
+  if (t.role) return [];
+  const tab = valued ? closest(m.el, anyRole("tab")) : null;
+  if (tab) return /\d/.test(textOf(tab)) ? [{ el: tab, rank: m.rank + PLAIN }] : []; // the other tabs are not its value
   if (likeness(textOf(m.el), name) === Infinity && !isControl(m.el) && !valueUnder([m.el], name)?.isNote) return [m]; // the value is its other piece
   if (hasControlRole(m.el)) return [{ ...m, rank: m.rank + PLAIN }];
   const value = captioned(m.el, name);
