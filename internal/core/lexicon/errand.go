@@ -5,8 +5,9 @@ import "slices"
 // An Errand is what a click was for, as far as the names of its control, of the
 // fields that were filled for it and of the controls that confirmed it tell.
 type Errand struct {
-	controls, fields []string // their terms
-	filled           []string // those of the fields for the next click
+	controls     []string // their terms
+	tookPassword bool
+	hasPassword  bool // one has been filled in for the next click
 }
 
 var (
@@ -17,7 +18,7 @@ var (
 
 // Filled returns e once a field of that name has been filled too.
 func (e Errand) Filled(name string) Errand {
-	e.filled = slices.Concat(e.filled, Terms(split(name)))
+	e.hasPassword = e.hasPassword || slices.Contains(Terms(split(name)), "password")
 	return e
 }
 
@@ -26,9 +27,9 @@ func (e Errand) Clicked(name string) Errand {
 	terms := Terms(split(name))
 	confirms := len(terms) > 0 && !slices.ContainsFunc(terms, func(term string) bool { return !assents[term] })
 	if !confirms || e.SignsInOrOut() {
-		return Errand{controls: terms, fields: e.filled}
+		return Errand{controls: terms, tookPassword: e.hasPassword}
 	}
-	return Errand{controls: slices.Concat(e.controls, terms), fields: slices.Concat(e.fields, e.filled)}
+	return Errand{controls: slices.Concat(e.controls, terms), tookPassword: e.tookPassword || e.hasPassword}
 }
 
 // SignsInOrOut reports whether that is what e is for.
@@ -41,5 +42,5 @@ func (e Errand) KeepsLogin() bool {
 	has := func(words Set) bool {
 		return slices.ContainsFunc(e.controls, func(term string) bool { return words[term] })
 	}
-	return has(dataVerbs) && !has(logins) && !slices.Contains(e.fields, "password")
+	return has(dataVerbs) && !has(logins) && !e.tookPassword
 }

@@ -55,7 +55,8 @@ func listen(context playwright.BrowserContext, opts Options) *events {
 		opts: opts, documents: map[playwright.Frame]*document{}, newTabs: map[string]*document{}, fetched: map[string]*document{}, opened: make(chan struct{}),
 		journal: journal{exchanges: map[playwright.Request]*exchange{}, ended: make(chan struct{})},
 		traffic: traffic{
-			open: map[playwright.Request]*request{}, longPolls: map[string]bool{}, released: map[string]time.Time{}, repeats: map[string]repeat{},
+			open: map[playwright.Request]*request{}, longPolls: map[string]bool{}, released: map[string]time.Time{},
+			sinceAction: sinceAction{repeats: map[string]repeat{}},
 		},
 	}
 	context.OnRequest(locked(v, v.onRequest))
@@ -206,9 +207,7 @@ func (e *Executor) markAction(o *operation) {
 	v.acted, v.dialogs, v.tab, v.arrived = time.Now(), nil, nil, false
 	v.downloads, v.checked = v.downloads[v.checked:], 0
 	e.lastAction, e.earlierDownloads, e.destination = o.Kind, len(v.downloads), ""
-	v.answered, v.refused, v.changed, v.refusal, v.readRefusal, v.lastFailure = false, false, false, "", "", ""
-	v.usedControl, v.late = o.Target != nil, ""
-	clear(v.repeats)
+	v.sinceAction = sinceAction{repeats: map[string]repeat{}, usedControl: o.Target != nil}
 	// A page that can be acted on has outlived its scripts' errors, but still lacks its data.
 	v.breakages = slices.DeleteFunc(v.breakages, func(b breakage) bool { return !b.lostData() })
 }

@@ -182,7 +182,8 @@ func (e *Executor) readNumber(ctx context.Context, got quantity, m measure, el *
 		el.Texts, language = el.Values, "en"
 	}
 	got.found, got.subject, got.fresh, got.text = true, el.element(), el.Fresh, el.uncaptioned()
-	if got.details = el.Details; priced.MatchString(el.Texts[0]) {
+	got.details = el.Details
+	if priced.MatchString(el.Texts[0]) {
 		got.price = el.Texts[0]
 	}
 	if got.actual = quoteShort(got.text); el.Was.Type == "password" {

@@ -74,7 +74,11 @@ type traffic struct {
 	longPolls map[string]bool      // endpoints that have stayed open for a whole wait
 	released  map[string]time.Time // when an endpoint that was held open last answered
 
-	// These are of the time since the last action.
+	sinceAction
+}
+
+// sinceAction is the part of the traffic that starts afresh with each action.
+type sinceAction struct {
 	repeats     map[string]repeat
 	usedControl bool   // the action had a target
 	answered    bool   // some request was
@@ -82,8 +86,8 @@ type traffic struct {
 	changed     bool   // one that was to change something succeeded
 	lastFailure string // how the latest for data failed, if it did
 	refusal     string // what the server said to one that was to change something
-	late        string // an overtaken request that was answered after all
 	readRefusal string // likewise, of a request for data
+	late        string // an overtaken request that was answered after all
 }
 
 type repeat struct {
@@ -134,7 +138,8 @@ func (v *events) isOvertaken(r *request) bool {
 		}
 		return numerals.ReplaceAllString(endpoint, "")
 	}
-	return slices.ContainsFunc(slices.Collect(maps.Keys(v.repeats)), func(question string) bool { return kindOf(question) == kindOf(r.endpoint()) })
+	kind := kindOf(r.endpoint())
+	return slices.ContainsFunc(slices.Collect(maps.Keys(v.repeats)), func(question string) bool { return kindOf(question) == kind })
 }
 
 // onAnswer notes the headers of r's response.

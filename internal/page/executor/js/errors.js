@@ -32,7 +32,7 @@ const errorGrade = memo("errorGrade", (el) => {
   if (complains && !isData && floatingNoteAround(el) && hasAppeared(el) && /\b(errors?|invalid|fail\w*|denied|declined|unable|could)/i.test(text)) return 2;
   if (colors.includes("red") && !isLabel && (isAlert || !isData) && (!STOCK.test(text) || (complains && answers))) return isAlert || !hasStood(el) ? 2 : 1;
   if (!isData && (isLoneNews(el) || isAtField()) && /^\D+ \D+ \D+$/.test(text) && looksOf({ el, rank: 0 }).includes("red")) return 1;
-  if (!isData && isLoneNews(el) && REFUSES.test(text)) return 1;
+  if (!isData && REFUSES.test(text) && isLoneNews(el)) return 1;
   const isCalm = (/\b(success|info|warning)\b/.test(marks) && !/\b(could not|couldn't|failed to)\b/i.test(text)) || colors.includes("green") || (REASSURES.test(text) && !complains);
   return isAlert && !isCalm ? (complains ? 2 : 1) : 0;
 });
