@@ -115,6 +115,33 @@ func TestChecksDoNotOutrunThePage(t *testing.T) {
 	}
 }
 
+// A page hears of a fade's end with the next frame, and a look may come before that.
+func TestAFadeLastsUntilThePageHearsOfItsEnd(t *testing.T) {
+	t.Parallel()
+	for name, start := range map[string]string{
+		"a script's animation": "p.animate({opacity: [1, 0]}, 400)",
+		"a transition":         "p.style.cssText = 'transition: max-height 400ms; max-height: 0'; look()",
+		"keyframes":            "p.style.animation = 'out 400ms'; look()",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := open(t, `<style>@keyframes out { to { opacity: 0 } } p { max-height: 9em }</style><p id=p>Fern</p>`, patient)
+			s.must("op: settle")
+			got, err := s.Page().Evaluate(`async () => {
+				const look = () => __openqa.call("unrest", "{}").includes('"reacting":true');
+				` + start + `;
+				p.getAnimations()[0].finish();
+				const unheard = look();
+				for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+				return unheard + " " + look();
+			}`)
+			if got != "true false" {
+				t.Errorf("reacting before and after the frame: %v, %v", got, err)
+			}
+		})
+	}
+}
+
 func TestAToastThatIsGoneStillCounts(t *testing.T) {
 	t.Parallel()
 	s := open(t, `<p id=t role=status></p><button onclick="t.textContent='Saved'; requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => t.remove(), 100)))">Go</button>`, patient)

@@ -29,8 +29,6 @@ const activity = {
   requests: new Set(),
   /** Whether one has failed since the last action. */
   failed: false,
-  /** @type {Set<Animation>} The fades of whose end the page has yet to hear, which it does only with the next frame. */
-  fades: new Set(),
   /** @type {Set<string>} The addresses of shared workers' scripts. */
   workers: new Set(),
 };
@@ -208,15 +206,8 @@ function markAction(el = null) {
   noteTouch(el);
   refusedField = null;
   activity.failed = false;
-  activity.fades.clear();
+  forgetFades();
   activity.acted = now();
-}
-
-/** Whether an animation is a brief one that fades a text out or folds it up. @param {Animation} animation */
-function takesTextAway({ effect }) {
-  if (!(effect instanceof KeyframeEffect) || Number(effect.getComputedTiming().endTime) > REACTION_TIMER_MS || !effect.target?.textContent?.trim() || effect.pseudoElement) return false;
-  const end = effect.getKeyframes().at(-1);
-  return [end?.["opacity"], end?.["height"], end?.["maxHeight"]].some((value) => /^0(px)?$/.test(String(value)));
 }
 
 /** What keeps the page from being at rest. */
@@ -237,7 +228,7 @@ function unrest() {
     workers: [...activity.workers],
     opening: activity.opening.at >= activity.acted && now() - activity.opening.at < SHORT_TIMER_MS && !activity.opening.isOff(),
     parsing: document.readyState === "loading",
-    reacting: loading || justAsked || brief.length > 0 || animations.some(takesTextAway) || [...activity.fades].some((fade) => fade.playState === "finished"),
+    reacting: isFading(animations) || loading || justAsked || brief.length > 0,
     counting,
     working: loading || justAsked || timers.length > 0 || refresh !== null || counting,
     moving: animations.length > 0 || mayGoOnFrom(activity.mutated) || now() - Math.max(activity.mutated, activity.acted) < 50,

@@ -286,6 +286,7 @@ Object.defineProperty(window, "__openqa", {
 
 watchTimers();
 watchFrames();
+watchFades();
 watchMutations();
 watchSubmits();
 watchPresses();

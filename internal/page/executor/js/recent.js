@@ -159,6 +159,7 @@ function watchMutations() {
     if (document.readyState === "loading") return;
     for (const record of records) {
       const added = record.type === "childList";
+      if (record.attributeName === "style") noteStyle(record.target);
       for (const node of added ? record.addedNodes : [record.target]) {
         noteChange(node, added);
         noteNumber(node);
@@ -179,8 +180,6 @@ function watchMutations() {
   for (const name of ["transitionend", "animationend"]) {
     addEventListener(name, ({ target }) => target instanceof Element && closest(target, (a) => past.changed.has(a)) && noteChange(target, false), true);
   }
-  addEventListener("animationstart", ({ target }) => target instanceof Element && target.getAnimations().filter(takesTextAway).forEach((fade) => activity.fades.add(fade)), true);
-  addEventListener("animationend", () => activity.fades.forEach((fade) => fade.playState !== "running" && activity.fades.delete(fade)), true);
   for (const name of ["pointerdown", "keydown"]) addEventListener(name, (event) => event.isTrusted && noteInput(), true);
   for (const name of ["keydown", "pointerup", "beforeinput"]) addEventListener(name, (event) => event.isTrusted && (activity.pressed = now()), true);
   addEventListener("DOMContentLoaded", () => nativeTimeout(readFirstHTML, STARTUP_MS));
