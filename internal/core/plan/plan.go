@@ -54,7 +54,7 @@ type Match string
 const (
 	Equals     Match = ""
 	Contains   Match = "contains"
-	Shows      Match = "shows" // Contains, unless the words before it deny it
+	Shows      Match = "shows" // Contains, unless the words beside it deny it
 	StartsWith Match = "starts_with"
 	EndsWith   Match = "ends_with"
 	Regexp     Match = "regexp" // RE2 syntax

@@ -115,5 +115,6 @@ func Patterns() map[string]string {
 		"numberEnd":    splitsAtEnd.String(),
 		"addressSplit": splitsAddress.String(),
 		"denial":       denial.String(),
+		"answeredNo":   answeredNo.String(),
 	}
 }

@@ -146,16 +146,22 @@ var splitsAddress = regexp.MustCompile(`[\p{L}\p{N}][._+-]\x00[^\s@]+@|@[^\s@]+\
 
 // denial matches a cut after words that deny what follows: "could not be",
 // "not currently", "failed to", "no changes were", "no payment" before "received".
-// A cross denies a good word. "Mark as" only offers it, "will be" promises it, and the "No" before a number denies nothing.
+// A cross or "tell me when" denies a good word. "Mark as" only offers it, "will be" promises it, and the "No" before a number denies nothing.
 var denial = regexp.MustCompile(`(\b(` + denyingWords + `|(failed|fails|unable|yet) to)|n't)` +
 	`( (be|been|being|is|are|was|were|has|have|had|could|can|will|get|got|an?|yet|longer|more|now|ever|even|always|quite|able to|going to|at (all|present|this time|the moment)|so far|anymore|\w{3,}ly))* \x00\D` +
 	`|\bnot \x00|\bmark( \w+){0,2} as \x00` +
 	`|(\b(not|never|cannot)|n't)( \w+){1,3} (as|be|been) \x00` +
 	`|\b(non|un)-\x00|\b(partially|partly) \x00|(^|[\t\n]|\b(waiting|ready|due) )to be \x00|\bwill (soon )?be \x00(\w+ed|sent|paid)( (to|once|after|when|within|shortly)\b|[.!]|$)|\b0 \x00in stock` +
-	`|[✗✘❌🚫][ \t]?\x00(verified|confirmed|paid|active|enabled|connected|approved|available|included|supported|valid|complete|completed|done|passed|in stock)\b` +
+	`|([✗✘❌🚫][ \t]?|\bme (when|once|if) ((\w+ ){0,3}(is|are) |\w+'(s|re) )?(back )?)\x00(back )?` + goodState + `\b` +
 	`|\b(no|none of (the|your)) (\w+ ){1,2}(is|are|was|were|ha(s|ve) been|(could|can|will) be) \x00` +
 	`|` + vainSearch +
 	`|\bno \w+ \x00(\w{3,}ed|sent|found|paid|made|available)\b`)
+
+// answeredNo matches a cut between a good word and its denial: "Verified: No".
+var answeredNo = regexp.MustCompile(`\b` + goodState + `\x00[:?][ \t]?(no|false|never)([\t\n]|$)`)
+
+// goodState matches the words that a page may show for a state that a thing lacks.
+const goodState = `(verified|confirmed|paid|active|enabled|connected|approved|published|available|included|supported|valid|complete|completed|done|passed|in stock)`
 
 // vainSearch matches a cut before the query that a page repeats to say that it has found nothing.
 const vainSearch = `\b(((no|0|zero) (\w+ )?(results?|matches|hits)|(no (\w+ ){1,3}|nothing )found|\w*(not|n't) find( \w+){1,3}) for:?\s` +
@@ -190,7 +196,7 @@ func isWhole(text string, start, end int) bool {
 // isAffirmed reports whether part stands somewhere in text where nothing denies it.
 func isAffirmed(text, part string) bool {
 	for at := indexFrom(text, part, 0); at >= 0; at = indexFrom(text, part, at+1) {
-		if !denial.MatchString(strings.ToLower(around(text, at))) {
+		if !denial.MatchString(strings.ToLower(around(text, at))) && !answeredNo.MatchString(strings.ToLower(around(text, at+len(part)))) {
 			return true
 		}
 	}

@@ -73,17 +73,20 @@ func (c *checking) judgeAbsence(ctx context.Context, v verdict, settled, last bo
 // refuseFalseRemoval fails an absence that may be so only because something went wrong.
 func (c *checking) refuseFalseRemoval(r recent) error {
 	const hint = "check first for something that the page shows in answer"
+	const orIgnore = "; if the request is beside the point, match it in `ignoreRequests`"
 	switch refusal := c.events.refusedChange(); {
 	case len(c.seen) > 0:
 	case r.Loading:
 		return fault.New(fault.BrokenPage, "the page shows only that it is loading, so an absence proves nothing").WithHint("if it is meant to, check that first")
 	case r.Bare && c.events.refusedRead() != "":
-		return fault.New(fault.BrokenPage, "the page has no content, and %s, so an absence proves nothing", c.events.refusedRead()).WithHint(hint + "; if the request is beside the point, match it in `ignoreRequests`")
+		return fault.New(fault.BrokenPage, "the page has no content, and %s, so an absence proves nothing", c.events.refusedRead()).WithHint(hint + orIgnore)
 	case r.Crashed && c.document().status < 400:
 		return fault.New(fault.BrokenPage, "the page shows only an error, so an absence proves nothing").WithHint(hint)
 	case !c.deniesAll() && !c.sought.wasIn(r.Before):
 	case refusal != "" && !r.answersFailure():
-		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).WithHint(hint + ", or reload; if the request is beside the point, match it in `ignoreRequests`")
+		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).WithHint(hint + ", or reload" + orIgnore)
+	case c.events.refusedSearch() != "" && !c.errand.SignsInOrOut():
+		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the search: %s", c.events.refusedSearch()).WithHint(hint + orIgnore)
 	case r.OnlyError:
 		return fault.New(fault.BrokenPage, "it has gone with the rest of the page, which shows only an error").WithHint(hint)
 	}

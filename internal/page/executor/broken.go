@@ -102,6 +102,9 @@ func (v *events) onOutcome(r *request, response playwright.Response, message str
 	}
 	if response != nil && response.Status() < 400 {
 		v.changed = v.changed || !r.reads() && !r.start.Before(v.acted)
+		if r.carriesData() {
+			v.unsearched = ""
+		}
 		retried := func(b breakage) bool { return b.request != nil && r.reads() && b.request.String() == r.String() }
 		v.breakages = slices.DeleteFunc(v.breakages, retried)
 		return
@@ -117,6 +120,17 @@ func (v *events) onOutcome(r *request, response playwright.Response, message str
 	} else if response.Status() != 404 && response.Status() != 401 && !r.start.Before(v.acted) { // those may only say that there is none, or nobody
 		v.readRefusal = message
 	}
+	isQuery := r.reads() && r.carriesData() && strings.Contains(r.URL(), "?")
+	if isQuery && r.ofInput && !r.start.Before(v.acted) && response != nil && slices.Contains([]int{401, 403, 429}, response.Status()) {
+		v.unsearched = message
+	}
+}
+
+// refusedSearch returns a query of the last action's that the server did not let in, or "".
+func (v *events) refusedSearch() string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.unsearched
 }
 
 // refusedRead returns a request for data that the server has refused since the last action, or "".

@@ -257,7 +257,7 @@ func nearMiss(text string, match plan.Match, expected string) string {
 	case match != plan.Shows && match != plan.Contains:
 		return ""
 	case fits(text, plan.Contains, expected):
-		return `the words before it deny it; if they do not matter, say "contains", as in: The page contains ` + quoteShort(expected)
+		return `the words beside it deny it; if they do not matter, say "contains", as in: The page contains ` + quoteShort(expected)
 	case fits(textmatch.Fold(text), match, expected):
 		return "its words lie in separate blocks or rows: check each on its own"
 	case strings.Contains(textmatch.Fold(text), textmatch.Fold(expected)):

@@ -37,7 +37,7 @@ type quantity struct {
 	series.Amount
 	text      string // as the page has it, or the number
 	details   string
-	price     string       // the text with its period or code, if it is a price that has one
+	price     string       // the text with its period or code, if it is a price
 	share     series.Share // if it has no one number
 	found     bool
 	hasNumber bool
@@ -154,7 +154,7 @@ func (e *Executor) measureShown(ctx context.Context, m measure) (quantity, error
 }
 
 var (
-	priced   = regexp.MustCompile(`^\p{Sc}?[\d.,]+ ?\p{Sc}?( ?(/ ?|per )\pL+| [A-Z]{3})$`)
+	priced   = regexp.MustCompile(`^\p{Sc}?[\d.,]+ ?\p{Sc}?( ?(/ ?|per )\pL+| [A-Z]{3})?$`)
 	withNote = regexp.MustCompile(`^(\p{Sc}?[\d.,]+) \(.*\)$`) // "4.2 (10 reviews)"
 )
 

@@ -1,8 +1,8 @@
 // Compares texts as Go's textmatch does, with its patterns, and names as wholes.
 
 const INVISIBLE = new RegExp(PATTERNS.invisible, "gu");
-const [WORD, UNSPACED, SPLITS_AT_START, SPLITS_AT_END, SPLITS_ADDRESS, DENIAL] = [
-  PATTERNS.word, PATTERNS.unspaced, PATTERNS.numberStart, PATTERNS.numberEnd, PATTERNS.addressSplit, PATTERNS.denial,
+const [WORD, UNSPACED, SPLITS_AT_START, SPLITS_AT_END, SPLITS_ADDRESS, DENIAL, ANSWERED_NO] = [
+  PATTERNS.word, PATTERNS.unspaced, PATTERNS.numberStart, PATTERNS.numberEnd, PATTERNS.addressSplit, PATTERNS.denial, PATTERNS.answeredNo,
 ].map((pattern) => new RegExp(pattern, "u"));
 
 // Each \p in a literal costs every new page a search of Unicode's tables, so the common ones stand once.
@@ -49,7 +49,7 @@ function mentions(text, part) {
   for (let at = along.indexOf(part); at >= 0 && part; at = along.indexOf(part, at + 1)) {
     const end = at + part.length;
     const splitsNumber = SPLITS_AT_START.test(around(at)) || SPLITS_AT_END.test(around(end));
-    if (!splitsWord(at) && !splitsWord(end) && !splitsNumber && !DENIAL.test(around(at))) return true;
+    if (!splitsWord(at) && !splitsWord(end) && !splitsNumber && !DENIAL.test(around(at)) && !ANSWERED_NO.test(around(end))) return true;
   }
   return false;
 }
