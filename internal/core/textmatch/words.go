@@ -146,13 +146,16 @@ var splitsAddress = regexp.MustCompile(`[\p{L}\p{N}][._+-]\x00[^\s@]+@|@[^\s@]+\
 
 // denial matches a cut after words that deny what follows: "could not be",
 // "not currently", "failed to", "no changes were", "no payment" before "received".
-// A cross or "tell me when" denies a good word. "Mark as" only offers it, "will be" promises it, and the "No" before a number denies nothing.
+// A cross, "tell me when", "once it is" or "needs to be" denies a good word.
+// "Mark as" only offers it, "will be" promises it, and the "No" before a number denies nothing.
 var denial = regexp.MustCompile(`(\b(` + denyingWords + `|(failed|fails|unable|yet) to)|n't)` +
 	`( (be|been|being|is|are|was|were|has|have|had|could|can|will|get|got|an?|yet|longer|more|now|ever|even|always|quite|able to|going to|at (all|present|this time|the moment)|so far|anymore|\w{3,}ly))* \x00\D` +
 	`|\bnot \x00|\bmark( \w+){0,2} as \x00` +
 	`|(\b(not|never|cannot)|n't)( \w+){1,3} (as|be|been) \x00` +
 	`|\b(non|un)-\x00|\b(partially|partly) \x00|(^|[\t\n]|\b(waiting|ready|due) )to be \x00|\bwill (soon )?be \x00(\w+ed|sent|paid)( (to|once|after|when|within|shortly)\b|[.!]|$)|\b0 \x00in stock` +
-	`|([✗✘❌🚫][ \t]?|\bme (when|once|if) ((\w+ ){0,3}(is|are) |\w+'(s|re) )?(back )?)\x00(back )?` + goodState + `\b` +
+	`|([✗✘❌🚫][ \t]?|\bme (when|once|if) (\w+'(s|re) )?(back )?|\b(me (when|if)|once|until|unless) (\w+ ){1,3}(is|are|ha(s|ve) been) (back )?` +
+	`|\b(needs?|has|have|scheduled|going|about) to be )\x00(back )?` + goodState + `\b` +
+	`|\bback \x00in stock (on|by|in|next|soon)\b` +
 	`|\b(no|none of (the|your)) (\w+ ){1,2}(is|are|was|were|ha(s|ve) been|(could|can|will) be) \x00` +
 	`|` + vainSearch +
 	`|\bno \w+ \x00(\w{3,}ed|sent|found|paid|made|available)\b`)

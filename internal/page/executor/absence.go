@@ -85,7 +85,7 @@ func (c *checking) refuseFalseRemoval(r recent) error {
 	case !c.deniesAll() && !c.sought.wasIn(r.Before):
 	case refusal != "" && !r.answersFailure():
 		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the change: %s", refusal).WithHint(hint + ", or reload" + orIgnore)
-	case c.events.refusedSearch() != "" && !c.errand.SignsInOrOut():
+	case c.events.refusedSearch() != "" && !r.explainsFailure() && !c.errand.SignsInOrOut():
 		return fault.New(fault.BrokenPage, "it has gone from the page, but the server refused the search: %s", c.events.refusedSearch()).WithHint(hint + orIgnore)
 	case r.OnlyError:
 		return fault.New(fault.BrokenPage, "it has gone with the rest of the page, which shows only an error").WithHint(hint)

@@ -121,12 +121,12 @@ func (v *events) onOutcome(r *request, response playwright.Response, message str
 		v.readRefusal = message
 	}
 	isQuery := r.reads() && r.carriesData() && strings.Contains(r.URL(), "?")
-	if isQuery && r.ofInput && !r.start.Before(v.acted) && response != nil && slices.Contains([]int{401, 403, 429}, response.Status()) {
+	if isQuery && r.ofInput && !r.start.Before(v.acted) && response != nil && response.Status() < 500 && response.Status() != 404 {
 		v.unsearched = message
 	}
 }
 
-// refusedSearch returns a query of the last action's that the server did not let in, or "".
+// refusedSearch returns a query of the last action's that the server refused, or "".
 func (v *events) refusedSearch() string {
 	v.mu.Lock()
 	defer v.mu.Unlock()

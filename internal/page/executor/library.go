@@ -20,7 +20,7 @@ var library = sync.OnceValue(func() string {
 	var code strings.Builder
 	for _, name := range []string{
 		"dom", "words", "aria", "states", "invalid", "visible", "cover", "handlers", "ink", "text", "unread", "sieve", "labels", "names", "table", "layout", "sections", "captions", "pairs", "fields", "lists", "messages", "icons", "kinds", "find", "rivals", "describe", "explain",
-		"activity", "counting", "fades", "recent", "effect", "reach", "clipboard", "direct", "pagecopy", "members", "looks", "errors", "inspect", "world", "locators", "readers", "bidi", "api",
+		"activity", "counting", "exits", "recent", "effect", "reach", "clipboard", "direct", "pagecopy", "members", "looks", "errors", "inspect", "world", "locators", "readers", "bidi", "api",
 	} {
 		source, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
 		code.Write(source)

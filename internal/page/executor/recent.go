@@ -185,6 +185,13 @@ func (r recent) answersFailure() bool {
 	return slices.ContainsFunc(r.Glimpses, func(g glimpse) bool { return g.AfterFailure })
 }
 
+// explainsFailure reports whether that was a message, and not data or word that there is none.
+func (r recent) explainsFailure() bool {
+	return slices.ContainsFunc(r.Glimpses, func(g glimpse) bool {
+		return g.AfterFailure && !emptiness.MatchString(g.Text) && (g.Role != "" || g.Error > 0 || !g.InRow)
+	})
+}
+
 // broughtUp reports whether what a check has just found is the last action's doing.
 func (r recent) broughtUp(o *operation, v verdict) bool {
 	switch s := soughtBy(o); {
@@ -199,7 +206,7 @@ func (r recent) broughtUp(o *operation, v verdict) bool {
 
 var (
 	// emptiness matches what a page says in place of data that has not arrived.
-	emptiness = regexp.MustCompile(`(?i)^(no|nothing)\b|\bempty\b`)
+	emptiness = regexp.MustCompile(`(?i)^(no|nothing)\b|^0 \pL|\bempty\b`)
 
 	// progress matches a line that tells of work in hand: "Saving", "Please wait...".
 	progress = regexp.MustCompile(`(?i)^\W*(\pL{2,}ing|please wait|in progress|one moment)\b|(…|\.\.\.|\bin progress)$`)

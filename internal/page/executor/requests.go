@@ -87,7 +87,7 @@ type sinceAction struct {
 	lastFailure string // how the latest for data failed, if it did
 	refusal     string // what the server said to one that was to change something
 	readRefusal string // likewise, of a request for data
-	unsearched  string // likewise, of a query that was not let in, unless anything has succeeded since
+	unsearched  string // likewise, of a query that a control set off, unless anything has succeeded since
 	late        string // an overtaken request that was answered after all
 }
 

@@ -206,7 +206,6 @@ function markAction(el = null) {
   noteTouch(el);
   refusedField = null;
   activity.failed = false;
-  forgetFades();
   activity.acted = now();
 }
 
@@ -221,6 +220,7 @@ function unrest() {
   const justAsked = [...activity.requests].some((r) => isUnheard(r) && r.began - ended < 2 * REACTION_TIMER_MS); // as late as a debounce makes it
   const brief = timers.filter((t) => t.set >= activity.acted && t.delay <= REACTION_TIMER_MS);
   const counting = isCounting();
+  const quiet = now() - Math.max(activity.mutated, activity.acted);
   return {
     undone: takeUndone(),
     copied: takeCopied(),
@@ -228,9 +228,9 @@ function unrest() {
     workers: [...activity.workers],
     opening: activity.opening.at >= activity.acted && now() - activity.opening.at < SHORT_TIMER_MS && !activity.opening.isOff(),
     parsing: document.readyState === "loading",
-    reacting: isFading(animations) || loading || justAsked || brief.length > 0,
+    reacting: isExiting(animations) || loading || justAsked || brief.length > 0,
     counting,
     working: loading || justAsked || timers.length > 0 || refresh !== null || counting,
-    moving: animations.length > 0 || mayGoOnFrom(activity.mutated) || now() - Math.max(activity.mutated, activity.acted) < 50,
+    moving: animations.length > 0 || mayGoOnFrom(activity.mutated) || quiet < 50 || (quiet < REACTION_TIMER_MS && awaitsFrame()), // a script's animation may have a delay
   };
 }

@@ -286,7 +286,7 @@ Object.defineProperty(window, "__openqa", {
 
 watchTimers();
 watchFrames();
-watchFades();
+watchExits();
 watchMutations();
 watchSubmits();
 watchPresses();

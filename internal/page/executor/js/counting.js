@@ -15,7 +15,7 @@ const framing = { awaited: NaN, first: -1 };
 function watchFrames() {
   window.requestAnimationFrame = new Proxy(requestAnimationFrame, {
     apply(native, self, args) {
-      if (Number.isNaN(framing.awaited)) {
+      if (!awaitsFrame()) {
         framing.awaited = now();
         nextFrame(() => (framing.awaited = NaN));
         if (framing.first < activity.acted) framing.first = framing.awaited;
@@ -31,6 +31,8 @@ function noteNumber(node) {
   for (const [el, count] of counts) if (now() - count.last > COUNT_PAUSE_MS) counts.delete(el);
   if (counts.size < 50 || counts.has(node.parentNode)) counts.set(node.parentNode, { began: counts.get(node.parentNode)?.began ?? now(), last: now() });
 }
+
+const awaitsFrame = () => !Number.isNaN(framing.awaited);
 
 /** Whether a script awaits a frame that it asked for before a change, however long before, or just after it. @param {number} changed when */
 const mayGoOnFrom = (changed) => framing.awaited < changed + 50;

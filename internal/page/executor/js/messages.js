@@ -57,7 +57,9 @@ const toastsIn = memo("toasts", (html) => {
   const toasts = [];
   for (const isOfKind of kinds) {
     const found = all.filter((el) => isOfKind(el) && isRemark(el) && isVisible(el) && !toasts.some((other) => holds(other, el) || holds(el, other)));
-    toasts.push(...innermost(found));
+    const parts = innermost(found);
+    const wholeOf = (/** @type {Element} */ el) => found.find((box) => box === parentOf(el) && parts.every((part) => part === el || !holds(box, part))) ?? el;
+    toasts.push(...(isOfKind === isCalledSo ? parts.map(wholeOf) : parts)); // a "toast-message" may stand beside its toast's button
   }
   return toasts;
 });
