@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -218,8 +219,7 @@ func (r *recorder) keep(ctx context.Context, e inspect.Event) {
 		r.recent, s.kept, r.unshown = r.recent[:len(r.recent)-1], s.kept[:len(s.kept)-1], max(r.unshown-1, 0)
 		e.Chosen = false
 	}
-	r.recent, r.unshown = append(r.recent, e), r.unshown+1
-	s.kept = append(s.kept, kept{text: text, learned: make([]recording.Entry, 1)})
+	r.add(text, e)
 }
 
 // supersedes reports whether the step for e does all that the one for last did.
@@ -273,16 +273,27 @@ func (r *recorder) check(ctx context.Context, e inspect.Event) {
 
 // perform runs a step that changes nothing a person can see, and keeps it if it passes.
 func (r *recorder) perform(ctx context.Context, text string, e inspect.Event) {
-	s := r.session
-	steps, err := s.expand(text)
-	if err != nil {
+	if err := r.try(ctx, text); err != nil {
 		r.notes = append(r.notes, fmt.Sprintf("`%s` was not kept: %v", text, err))
 		return
 	}
-	if result, _ := s.test.Run(ctx, s.scope, steps[0], nil); result.Failure != nil {
-		r.notes = append(r.notes, fmt.Sprintf("`%s` was not kept: %s", text, result.Failure.Message))
-		return
+	r.add(text, e)
+}
+
+func (r *recorder) try(ctx context.Context, text string) error {
+	s := r.session
+	steps, err := s.expand(text)
+	if err != nil {
+		return err
 	}
+	if result, _ := s.test.Run(ctx, s.scope, steps[0], nil); result.Failure != nil {
+		return errors.New(result.Failure.Message)
+	}
+	return nil
+}
+
+// add keeps text as the step for e.
+func (r *recorder) add(text string, e inspect.Event) {
 	r.recent, r.unshown = append(r.recent, e), r.unshown+1
-	s.kept = append(s.kept, kept{text: text, learned: make([]recording.Entry, 1), onlyLooks: e.Op.Kind.IsCheck()})
+	r.session.kept = append(r.session.kept, kept{text: text, learned: make([]recording.Entry, 1), onlyLooks: e.Op.Kind.IsCheck()})
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/openqa-go/openqa/internal/author/inspect"
 	"github.com/openqa-go/openqa/internal/core/literal"
 	"github.com/openqa-go/openqa/internal/core/plan"
-	"github.com/openqa-go/openqa/internal/run/recording"
 )
 
 // enter adds the step that leads to the tab in which the person now acts.
@@ -29,11 +28,14 @@ func (r *recorder) enter(ctx context.Context, tab playwright.Page) {
 		text = "Switch to the new tab"
 	}
 	switched := inspect.Event{Op: plan.Op{Kind: plan.SwitchTab}}
-	if !tab.IsClosed() {
+	switch {
+	case isNew: // the person has been there, though a popup may close before the Session can follow
+		if !tab.IsClosed() {
+			_ = r.try(ctx, text)
+		}
+		r.add(text, switched)
+	case !tab.IsClosed():
 		r.perform(ctx, text, switched)
-	} else if isNew { // it is too late to follow it there
-		r.recent, r.unshown = append(r.recent, switched), r.unshown+1
-		s.kept = append(s.kept, kept{text: text, learned: make([]recording.Entry, 1)})
 	}
 }
 
