@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -18,6 +17,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/openqa-go/openqa/internal/testkit/porttest"
 )
 
 func TestMain(m *testing.M) {
@@ -90,12 +91,8 @@ func isolate(env *testscript.Env) error {
 		}
 	}
 
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	env.Setenv("ADDRESS", listener.Addr().String())
-	return listener.Close()
+	env.Setenv("ADDRESS", porttest.Free(env.T().(testing.TB)))
+	return nil
 }
 
 // exits CODE PROGRAM ARGS... runs a program that must end with that code.

@@ -5,7 +5,6 @@ package appserver
 import (
 	"context"
 	"errors"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/openqa-go/openqa/internal/core/settings"
+	"github.com/openqa-go/openqa/internal/testkit/porttest"
 )
 
 // TestMain makes this binary the app, which is unwell for its first requests.
@@ -30,12 +30,7 @@ func TestMain(m *testing.M) {
 }
 
 func project(t *testing.T, command string) *settings.Settings {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	address := listener.Addr().String()
-	_ = listener.Close()
+	address := porttest.Free(t)
 	self, _ := os.Executable()
 	return &settings.Settings{
 		Root: t.TempDir(), Server: settings.Server{Command: command, URL: "http://" + address},

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"github.com/openqa-go/openqa/internal/core/results"
 	"github.com/openqa-go/openqa/internal/model/provider"
 	"github.com/openqa-go/openqa/internal/testkit/modeltest"
+	"github.com/openqa-go/openqa/internal/testkit/porttest"
 )
 
 func eachFormat(t *testing.T, test func(*testing.T, *rig)) {
@@ -138,10 +138,8 @@ func TestHang(t *testing.T) {
 
 func TestUnreachable(t *testing.T) {
 	eachFormat(t, func(t *testing.T, r *rig) {
-		gone := httptest.NewServer(nil)
-		gone.Close()
 		model, _ := provider.ParseModel(r.settings.Model)
-		r.settings.Vars[model.Kind.BaseURL] = gone.URL
+		r.settings.Vars[model.Kind.BaseURL] = "http://" + porttest.Free(t)
 		_, err := r.run(provider.Request{}, finish)
 		wantFault(t, err, "cannot reach", model.Kind.BaseURL)
 	})

@@ -9,13 +9,15 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/openqa-go/openqa/internal/testkit/porttest"
 )
 
 // Start runs a Mailpit on loopback until t ends. It returns its web address,
 // and its SMTP host and port. The test fails, and never skips, if there is none.
 func Start(t testing.TB) (url, smtp string) {
 	t.Helper()
-	web, smtp := freeAddress(t), freeAddress(t)
+	web, smtp := porttest.Free(t), porttest.Free(t)
 	cmd := exec.CommandContext(t.Context(), program(t), "--listen", web, "--smtp", smtp,
 		"--database", filepath.Join(t.TempDir(), "mail.db"), "--disable-version-check", "--smtp-disable-rdns")
 	cmd.Env = []string{} // no MP_ variable may have it relay
@@ -48,13 +50,4 @@ func program(t testing.TB) string {
 		t.Fatal("there is no mailpit: run `make mailpit`")
 	}
 	return path
-}
-
-func freeAddress(t testing.TB) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return listener.Addr().String()
 }
