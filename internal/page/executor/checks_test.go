@@ -142,6 +142,19 @@ func TestAFadeLastsUntilThePageHearsOfItsEnd(t *testing.T) {
 	}
 }
 
+// A look may come before the first frame of the whole document.
+func TestACountThatBeganWhileThePageArrivedGoesOn(t *testing.T) {
+	t.Parallel()
+	s := open(t, `<p id=n>0</p><script>
+		(function count() { n.textContent = 0; requestAnimationFrame(count) })();
+		document.addEventListener("DOMContentLoaded", () => say(__openqa.call("unrest", "{}").includes('"counting":true')))
+	</script><script src=/slow></script>`, patient)
+	s.must("op: check_text, match: contains, value: ']'")
+	if got := s.said(); got != "[true]" {
+		t.Errorf("counting: %s", got)
+	}
+}
+
 func TestAToastThatIsGoneStillCounts(t *testing.T) {
 	t.Parallel()
 	s := open(t, `<p id=t role=status></p><button onclick="t.textContent='Saved'; requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => t.remove(), 100)))">Go</button>`, patient)

@@ -153,10 +153,15 @@ function readFirstHTML() {
   for (const el of [...document.querySelectorAll(MESSAGES)].slice(0, 10)) glimpse(el, when);
 }
 
+/** Of a document that is arriving, only what a script has written over is a change. @param {MutationRecord[]} records */
+function noteEarlyNumbers(records) {
+  for (const record of records) if (record.removedNodes.length) record.addedNodes.forEach(noteNumber);
+}
+
 function watchMutations() {
   const observer = new MutationObserver((records) => {
     activity.mutated = now();
-    if (document.readyState === "loading") return;
+    if (document.readyState === "loading") return noteEarlyNumbers(records);
     for (const record of records) {
       const added = record.type === "childList";
       if (record.attributeName === "style") noteStyle(record.target);
@@ -168,7 +173,7 @@ function watchMutations() {
   });
   const watched = { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open", "data-state"] };
   observer.observe(document, watched);
-  document.addEventListener("readystatechange", () => document.readyState === "interactive" && observer.takeRecords()); // the parser's last
+  document.addEventListener("readystatechange", () => document.readyState === "interactive" && noteEarlyNumbers(observer.takeRecords())); // the parser's last
   const native = Element.prototype.attachShadow;
   Element.prototype.attachShadow = function attachShadow(/** @type {ShadowRootInit} */ init) {
     const root = native.call(this, init);
