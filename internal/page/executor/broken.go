@@ -113,16 +113,19 @@ func (v *events) onOutcome(r *request, response playwright.Response, message str
 	if x := v.exchangeOf(r.Request); x.mocked || x.offline {
 		return
 	}
-	if response == nil || response.Status() >= 500 || !r.carriesData() {
+	switch {
+	case response == nil || response.Status() >= 500 || !r.carriesData():
 		v.noteBreakage(breakage{page: r.Frame().Page(), message: message, request: r, response: response})
-	} else if !r.reads() && !r.start.Before(v.acted) {
+	case r.start.Before(v.acted):
+	case !r.reads():
 		v.refusal = message
-	} else if response.Status() != 404 && response.Status() != 401 && !r.start.Before(v.acted) { // those may only say that there is none, or nobody
-		v.readRefusal = message
-	}
-	isQuery := r.reads() && r.carriesData() && strings.Contains(r.URL(), "?")
-	if isQuery && r.ofInput && !r.start.Before(v.acted) && response != nil && response.Status() < 500 && response.Status() != 404 {
-		v.unsearched = message
+	case response.Status() != 404: // which may only say that there is none
+		if response.Status() != 401 { // or nobody
+			v.readRefusal = message
+		}
+		if r.ofInput && strings.Contains(r.URL(), "?") {
+			v.unsearched = message
+		}
 	}
 }
 
